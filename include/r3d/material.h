@@ -43,6 +43,9 @@ typedef struct r3d_material {
      * repeats every `tile_size` mesh units. At 0, faces with no texture coordinates take the
      * texture's mean colour. */
     float tile_size;
+    /* Borrowed. Its alpha multiplies that of `texture`, at the same coordinates, so that many
+     * materials can cut one texture in different ways. Ignored where there is no `texture`. */
+    const r3d_texture *mask;
 } r3d_material;
 
 /* Matt grey: diffuse 0.8, ambient 1. */
@@ -52,7 +55,8 @@ static inline r3d_material r3d_material_default(void) {
                                    {0, 0, 0}, 0,
                                    0,         NULL,
                                    {1, 1},    {0, 0},
-                                   false,     0};
+                                   false,     0,
+                                   NULL};
     return material;
 }
 
