@@ -6,7 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_root=${R3D_BUILD_DIR:-$root/build}
 
 # What any build of the library wants, with its optional features.
-library_packages=(gcc libc6-dev meson ninja-build pkg-config libstb-dev libwebp-dev libdeflate-dev)
+library_packages=(gcc libc6-dev meson ninja-build pkg-config libstb-dev libwebp-dev libtiff-dev
+    libdeflate-dev)
 
 say() { printf '%s\n' "$*" >&2; }
 

@@ -3,6 +3,7 @@
 #ifndef R3D_LOAD_H
 #define R3D_LOAD_H
 
+#include "r3d/image.h"
 #include "r3d/scene.h"
 
 #ifdef __cplusplus
@@ -16,10 +17,16 @@ typedef enum r3d_file_format {
     R3D_FORMAT_MAX_TEXT  /* the text mesh of a 3ds Max export script */
 } r3d_file_format;
 
-typedef struct r3d_bytes {
-    const void *data;
-    size_t size;
-} r3d_bytes;
+/* How much of a model is loaded. */
+typedef enum r3d_load_scope {
+    R3D_LOAD_ALL = 0,
+    /* For a mesh's facts. Only the headers of images are read, so materials have no textures, and
+     * damage within an image's pixels gets no warning. */
+    R3D_LOAD_NO_PIXELS,
+    /* Only r3d_mesh_info.files is filled in, at little more than the cost of reading the model. The
+     * mesh is empty, and broken geometry is no failure. */
+    R3D_LOAD_FILES
+} r3d_load_scope;
 
 /* The host's files, in place of the disk. Both calls come on the thread that loads. */
 typedef struct r3d_file_hook {
@@ -55,6 +62,10 @@ typedef struct r3d_load_options {
     /* Skips the search for back faces that can be culled, which pays off only over several frames.
      * Pictures stay the same. */
     bool draw_once;
+    r3d_load_scope scope;
+    /* Offered each image in this order, before r3d's own decoders. Borrowed for the load. */
+    const r3d_image_decoder *const *decoders;
+    uint32_t decoder_count;
 } r3d_load_options;
 
 /* Loads a model in any known format. Returns NULL on failure; free it with r3d_mesh_destroy. What

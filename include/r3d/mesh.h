@@ -63,8 +63,12 @@ typedef struct r3d_mesh_info {
     uint32_t warning_count;
     const char *const *warnings; /* what loading forgave */
     uint32_t file_count;
-    const char *const *files; /* paths: what loading read, and unread maps on the disk */
-    size_t bytes;             /* memory that the mesh holds, its own textures included */
+    /* Paths: what loading read, and the other files on the disk that the model names, even outside
+     * the folders that it may read. */
+    const char *const *files;
+    size_t bytes; /* memory that the mesh holds, its own textures included */
+    /* The format's up axis, for r3d_camera.up: +z for STL, and otherwise +y. */
+    r3d_vec3 up;
 } r3d_mesh_info;
 
 /* NULL for a NULL mesh. */

@@ -2,12 +2,9 @@
 #include "load/image.h"
 
 #include "load/lines.h"
+#include "load/webp.h"
 
 #include <limits.h>
-
-#ifdef R3D_HAVE_WEBP
-#include <webp/decode.h>
-#endif
 
 static bool starts(r3d_bytes file, size_t offset, const char *magic) {
     const size_t length = strlen(magic);
@@ -65,16 +62,14 @@ static uint64_t least_size(r3d_bytes file, const r3d_pixels *pixels) {
         return count / 1024;
     if (starts(file, 0, "BM"))
         return count / 8;
-    if (starts(file, 8, "WEBP"))
-        return 0;
     /* TGA, in runs or plain. */
     return bytes[2] & 8 ? count / 64 : 18u + bytes[0] + count * ((bytes[16] + 7u) / 8);
 }
 
-static r3d_status check_size(r3d_bytes file, const r3d_pixels *pixels, uint32_t largest,
-                             r3d_error *error) {
+static r3d_status check_size(r3d_bytes file, uint64_t least, const r3d_pixels *pixels,
+                             uint32_t largest, r3d_error *error) {
     const bool too_large = pixels->width > largest || pixels->height > largest;
-    const bool is_whole = pixels->width && pixels->height && least_size(file, pixels) <= file.size;
+    const bool is_whole = pixels->width && pixels->height && least <= file.size;
     if (too_large)
         return r3d_error_set(error, is_whole ? R3D_ERROR_LIMIT : R3D_ERROR_FORMAT,
                              "%s %ux%u, past the texture size limit of %u (max_texture_size)",
@@ -85,30 +80,6 @@ static r3d_status check_size(r3d_bytes file, const r3d_pixels *pixels, uint32_t 
                              "is damaged: %zu bytes cannot hold %ux%u texels", file.size,
                              pixels->width, pixels->height);
     return R3D_OK;
-}
-
-static r3d_status decode_webp(r3d_heap *heap, r3d_bytes file, uint32_t largest, r3d_pixels *pixels,
-                              r3d_error *error) {
-#ifdef R3D_HAVE_WEBP
-    int width, height;
-    if (!WebPGetInfo(file.data, file.size, &width, &height) ||
-        r3d_little_endian((const char *)file.data + 4) > file.size - 8)
-        return r3d_error_set(error, R3D_ERROR_FORMAT, "is damaged or cut short");
-    *pixels = (r3d_pixels){(uint32_t)width, (uint32_t)height, 4, NULL};
-    if (check_size(file, pixels, largest, error))
-        return error->code;
-    pixels->bytes = r3d_heap_alloc(heap, pixels->height, 4 * (size_t)pixels->width);
-    if (!pixels->bytes)
-        return error->code = R3D_ERROR_MEMORY;
-    if (WebPDecodeRGBAInto(file.data, file.size, pixels->bytes, r3d_heap_block_size(pixels->bytes),
-                           4 * width))
-        return R3D_OK;
-    return r3d_error_set(error, R3D_ERROR_FORMAT, "is damaged: it cannot be decoded");
-#else
-    (void)heap, (void)file, (void)largest, (void)pixels;
-    return r3d_error_set(error, R3D_ERROR_UNSUPPORTED,
-                         "is WebP, and r3d was built without libwebp");
-#endif
 }
 
 static uint32_t big_endian(r3d_bytes file, size_t offset) {
@@ -134,7 +105,7 @@ static bool read_size(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, bool *
     return true;
 }
 
-static r3d_status decode_with_stb(r3d_heap *heap, r3d_bytes file, uint32_t largest,
+static r3d_status decode_with_stb(r3d_heap *heap, const r3d_load_options *options, r3d_bytes file,
                                   r3d_pixels *pixels, r3d_error *error) {
     bool no_memory = false;
     if (file.size < 18 || file.size > INT_MAX ||
@@ -144,20 +115,48 @@ static r3d_status decode_with_stb(r3d_heap *heap, r3d_bytes file, uint32_t large
         return r3d_error_set(error, no_memory ? R3D_ERROR_MEMORY : R3D_ERROR_FORMAT, "is %s",
                              stranger ? stranger : "damaged, or not PNG, JPEG, BMP, TGA or WebP");
     }
-    if (check_size(file, pixels, largest, error))
+    if (check_size(file, least_size(file, pixels), pixels, options->limits.max_texture_size, error))
         return error->code;
+    if (options->scope != R3D_LOAD_ALL)
+        return R3D_OK;
     const char *failure = r3d_stb_decode(heap, file, pixels, &no_memory);
     if (no_memory)
         return error->code = R3D_ERROR_MEMORY;
     return failure ? r3d_error_set(error, R3D_ERROR_FORMAT, "is damaged: %s", failure) : R3D_OK;
 }
 
-r3d_status r3d_decode_image(r3d_heap *heap, r3d_bytes file, uint32_t largest, r3d_pixels *pixels,
-                            r3d_error *error) {
+static r3d_status decode_with(const r3d_image_decoder *decoder, r3d_heap *heap,
+                              const r3d_load_options *options, r3d_bytes file, r3d_pixels *pixels,
+                              r3d_error *error) {
+    r3d_error_set(error, R3D_ERROR_FORMAT, "cannot be decoded");
+    *pixels = (r3d_pixels){.channels = 4};
+    r3d_status status =
+        decoder->read_size(decoder->user, file, &pixels->width, &pixels->height, error);
+    status = status ? status : check_size(file, 0, pixels, options->limits.max_texture_size, error);
+    if (status || options->scope != R3D_LOAD_ALL)
+        return status;
+    pixels->bytes = r3d_heap_alloc(heap, pixels->height, 4 * (size_t)pixels->width);
+    return pixels->bytes ? decoder->decode(decoder->user, file, pixels->width, pixels->height,
+                                           pixels->bytes, error)
+                         : R3D_ERROR_MEMORY;
+}
+
+static const r3d_image_decoder *decoder_for(const r3d_load_options *options, r3d_bytes file) {
+    for (uint32_t i = 0; i <= options->decoder_count; i++) {
+        const r3d_image_decoder *decoder =
+            i < options->decoder_count ? options->decoders[i] : &r3d_webp_decoder;
+        if (decoder->recognizes(decoder->user, file))
+            return decoder;
+    }
+    return NULL;
+}
+
+r3d_status r3d_decode_image(r3d_heap *heap, const r3d_load_options *options, r3d_bytes file,
+                            r3d_pixels *pixels, r3d_error *error) {
     *pixels = (r3d_pixels){0};
-    const r3d_status status = starts(file, 0, "RIFF") && starts(file, 8, "WEBP")
-                                  ? decode_webp(heap, file, largest, pixels, error)
-                                  : decode_with_stb(heap, file, largest, pixels, error);
+    const r3d_image_decoder *decoder = decoder_for(options, file);
+    const r3d_status status = decoder ? decode_with(decoder, heap, options, file, pixels, error)
+                                      : decode_with_stb(heap, options, file, pixels, error);
     if (status) {
         r3d_heap_free(heap, pixels->bytes);
         pixels->bytes = NULL;

@@ -8,8 +8,8 @@
 /* Gives pixels in a block of the heap. Safe on any thread. The message says what is wrong with the
  * file, to follow its name; the code is R3D_ERROR_LIMIT only for a whole image that is too large.
  */
-r3d_status r3d_decode_image(r3d_heap *heap, r3d_bytes file, uint32_t largest, r3d_pixels *pixels,
-                            r3d_error *error);
+r3d_status r3d_decode_image(r3d_heap *heap, const r3d_load_options *options, r3d_bytes file,
+                            r3d_pixels *pixels, r3d_error *error);
 
 /* ---- stb.c ---- */
 

@@ -2,6 +2,7 @@
 #ifndef R3D_LOAD_LINES_H
 #define R3D_LOAD_LINES_H
 
+#include "load/bytes.h"
 #include "load/loader.h"
 
 #include <string.h>
@@ -51,11 +52,6 @@ static inline bool r3d_is_digit(char c) { return (uint8_t)(c - '0') < 10; }
 static inline bool r3d_is_break(char c) { return c == '\n' || c == '\r'; }
 static inline bool r3d_is_blank(char c) {
     return c == ' ' || c == '\t' || c == R3D_JOINT || c == '\f';
-}
-
-static inline uint32_t r3d_little_endian(const void *data) {
-    const uint8_t *b = data;
-    return b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
 }
 
 /* The next word of the line; empty at its end, and at a comment. */

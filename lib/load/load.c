@@ -24,6 +24,14 @@ static bool begin(r3d_loader *loader, const char *path, bool in_memory,
                              path ? "empty" : "NULL");
     if ((uint32_t)options->format > R3D_FORMAT_MAX_TEXT)
         return r3d_task_fail(&loader->task, R3D_ERROR_ARGUMENT, "`format` is no r3d_file_format");
+    if ((uint32_t)options->scope > R3D_LOAD_FILES)
+        return r3d_task_fail(&loader->task, R3D_ERROR_ARGUMENT, "`scope` is no r3d_load_scope");
+    for (uint32_t i = 0; i < options->decoder_count; i++) {
+        const r3d_image_decoder *decoder = options->decoders ? options->decoders[i] : NULL;
+        if (!decoder || !decoder->recognizes || !decoder->read_size || !decoder->decode)
+            return r3d_task_fail(&loader->task, R3D_ERROR_ARGUMENT,
+                                 "decoder %u is NULL, or lacks one of its calls", i);
+    }
     const uint64_t gib = 1u << 30;
     const r3d_limits given = options->limits;
     loader->options.limits =
@@ -55,6 +63,9 @@ static bool read_model(r3d_loader *loader, r3d_input *input) {
     r3d_reader *read = r3d_find_begin(loader) && r3d_task_advance(&loader->task, 0)
                            ? r3d_detect(loader, input)
                            : NULL;
+    if (read && loader->options.scope == R3D_LOAD_FILES)
+        return (read != r3d_read_obj || r3d_list_obj_files(loader, input)) &&
+               r3d_task_advance(&loader->task, 1);
     if (!read || !read(loader, input))
         return false;
     r3d_input_close(loader, input);

@@ -95,6 +95,8 @@ bool r3d_find(r3d_loader *loader, const char *folder, const char *name, r3d_foun
 
 typedef bool r3d_reader(r3d_loader *loader, const r3d_input *input);
 r3d_reader r3d_read_obj, r3d_read_stl_binary, r3d_read_stl_text, r3d_read_max_text;
+/* Lists the files that an OBJ file names, and reads none of its geometry. */
+r3d_reader r3d_list_obj_files;
 
 /* Picks the reader, and gets a text ready for it. NULL on failure. */
 r3d_reader *r3d_detect(r3d_loader *loader, r3d_input *input);

@@ -58,10 +58,9 @@ static void decode(void *context, uint32_t index, uint32_t worker) {
     image *next = &m->images[m->decoded + index];
     const r3d_bytes file = {next->input.data, (size_t)next->input.end};
     if (!next->status)
-        next->status =
-            r3d_decode_image(m->loader->task.heap, file, m->loader->options.limits.max_texture_size,
-                             &next->pixels, &m->errors[index]);
-    if (next->status || next->is_blended)
+        next->status = r3d_decode_image(m->loader->task.heap, &m->loader->options, file,
+                                        &next->pixels, &m->errors[index]);
+    if (next->status || next->is_blended || !next->pixels.bytes)
         return;
     next->texture = r3d_texture_adopt(m->loader->task.heap, &next->pixels);
     next->status = next->texture ? R3D_OK : R3D_ERROR_MEMORY;
@@ -276,8 +275,9 @@ static bool list_unread(mapping *m) {
 bool r3d_load_maps(r3d_loader *loader, const r3d_catalog *catalog, const uint32_t *chosen) {
     r3d_heap *heap = loader->task.heap;
     mapping m = {.loader = loader, .catalog = catalog};
+    const bool has_pixels = loader->options.scope == R3D_LOAD_ALL;
     bool done = request_all(&m, chosen) && list_unread(&m);
-    for (uint32_t i = 0; done && i < loader->mesh->info.material_count; i++)
+    for (uint32_t i = 0; done && has_pixels && i < loader->mesh->info.material_count; i++)
         done = chosen[i] == R3D_NONE ||
                apply(&m, &catalog->definitions[chosen[i]], &loader->mesh->materials[i]);
     for (uint32_t i = 0; i < m.paths.count; i++) {

@@ -236,6 +236,9 @@ bool r3d_grant_wishes(r3d_loader *loader, const r3d_wishes *wishes) {
     for (uint32_t i = 0; i < libraries->names.count && !task->error.code; i++)
         if (r3d_task_advance(task, task->fraction))
             read_libraries(&g, libraries->names.items[i], libraries->lines[i]);
+    r3d_path namesake;
+    if (loader->options.scope == R3D_LOAD_FILES && !libraries->names.count)
+        try_namesake(&g, &namesake);
     uint32_t *chosen = task->error.code
                            ? NULL
                            : r3d_task_alloc(task, wishes->materials.names.count, sizeof *chosen);

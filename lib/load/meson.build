@@ -2,6 +2,7 @@ sources += files(
   'detect.c',
   'find.c',
   'image.c',
+  'image_format.c',
   'input.c',
   'lines.c',
   'load.c',
@@ -10,6 +11,7 @@ sources += files(
   'max_text.c',
   'mtl.c',
   'obj.c',
+  'obj_files.c',
   'obj_indices.c',
   'obj_parse.c',
   'obj_quick.c',
@@ -17,6 +19,8 @@ sources += files(
   'report.c',
   'stb.c',
   'stl.c',
+  'tiff.c',
+  'webp.c',
   'words.c',
 )
 
@@ -24,6 +28,13 @@ webp = dependency('libwebp', required: get_option('webp'))
 if webp.found()
   library_deps += webp
   library_args += '-DR3D_HAVE_WEBP'
+endif
+
+# Before 4.5, libtiff could be kept from printing only through global state.
+tiff = dependency('libtiff-4', version: '>=4.5', required: get_option('tiff'))
+if tiff.found()
+  library_deps += tiff
+  library_args += '-DR3D_HAVE_TIFF'
 endif
 
 if not windows

@@ -14,6 +14,7 @@ static bool index_in_order(r3d_loader *loader) {
     r3d_primitives *list = &source->lists[2];
     list->count = source->position_count / 3;
     source->crease_degrees = CREASE_DEGREES;
+    loader->mesh->info.up = (r3d_vec3){0, 0, 1};
     if (!list->count)
         return r3d_task_fail(&loader->task, R3D_ERROR_FORMAT,
                              "the model is empty: it has no facets");

@@ -11,6 +11,7 @@ r3d_mesh *r3d_mesh_begin(r3d_task *task, r3d_heap heap, const r3d_threads *threa
     if (!mesh)
         return NULL;
     mesh->heap = heap;
+    mesh->info.up = (r3d_vec3){0, 1, 0};
     task->heap = &mesh->heap;
     task->jobs = r3d_jobs_create(task->heap, threads, &task->error);
     if (task->jobs)

@@ -5,12 +5,27 @@ endif
 
 install_subdir(meson.project_source_root() / 'include/r3d', install_dir: get_option('includedir'))
 
+# Only an app that calls r3d_tiff_decoder is to depend on libtiff, also where the linker's default
+# is to keep every library that it is given.
+as_needed = ['-Wl,--push-state,--as-needed', '-Wl,--pop-state']
+tiff_flags = []
+if tiff.found()
+  tiff_flags = cc.has_multi_link_arguments(as_needed) ? [as_needed[0], '-ltiff', as_needed[1]] : ['-ltiff']
+endif
+needed_deps = []
+foreach dep : library_deps
+  if dep.type_name() == 'library' or dep.name() != 'libtiff-4'
+    needed_deps += dep
+  endif
+endforeach
+tiff_folder = tiff.found() ? tiff.get_variable(pkgconfig: 'libdir', default_value: '') : ''
+
 # The library is static, so what it needs is listed for every link. Handing meson the target itself
 # would also require stb, of which only headers were used.
 import('pkgconfig').generate(
   name: 'r3d',
   description: 'Draws 3D models with no GPU',
-  libraries: ['-L${libdir}', '-lr3d'] + library_deps,
+  libraries: ['-L${libdir}', '-lr3d'] + needed_deps + (tiff_folder != '' ? ['-L' + tiff_folder] : []) + tiff_flags,
 )
 
 cmake_config = configuration_data()
@@ -18,12 +33,13 @@ cmake_config.set('ARCHIVE', import('fs').name(r3d.full_path()))
 cmake_config.set('LIBDIR', get_option('prefix') / get_option('libdir'))
 cmake_config.set('INCLUDEDIR', get_option('prefix') / get_option('includedir'))
 optional_libraries = []
-foreach dep : library_deps
+foreach dep : needed_deps
   if dep.found() and dep.type_name() not in ['library', 'internal'] and dep.name().startswith('lib')
     optional_libraries += dep.name().substring(3)
   endif
 endforeach
-cmake_config.set('OPTIONAL_LIBRARIES', ' '.join(optional_libraries))
+cmake_config.set('OPTIONAL_LIBRARIES', ' '.join(optional_libraries + (tiff.found() ? ['tiff'] : [])))
+cmake_config.set('TIFF_FLAGS', ';'.join(tiff_flags))
 cmake_config.set('SYSTEM_LIBRARIES', windows ? 'gdi32;user32;d2d1' : 'm;Threads::Threads')
 
 cmake_folder = get_option('libdir') / 'cmake/r3d'
