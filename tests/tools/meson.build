@@ -14,6 +14,16 @@ if deflate.found()
   test('png_stb', executable('test_png_stb', 'test_png.c', png_stb, dependencies: [tools_dep, stb]), workdir: here)
 endif
 
+if 'avx512' in instruction_sets and not windows
+  test(
+    'mask_spill',
+    find_program('mask-spill'),
+    args: cc.cmd_array() + instruction_sets['avx512'],
+    suite: 'script',
+    timeout: 120,
+  )
+endif
+
 if examples
   foreach name : ['render_flags', 'render_files']
     program = executable('test_' + name, 'test_' + name + '.c', dependencies: tools_dep)

@@ -57,7 +57,16 @@ INLINE vi vi_high_bytes(vi v) { return _mm512_srli_epi16(v, 8); }
 INLINE vm vm_and(vm a, vm b) { return _kand_mask16(a, b); }
 INLINE vm vm_or(vm a, vm b) { return _kor_mask16(a, b); }
 INLINE vm vm_but(vm a, vm except) { return _kandn_mask16(except, a); }
-INLINE uint32_t vm_bits(vm mask) { return mask; }
+
+INLINE uint32_t vm_bits(vm mask) {
+#if defined(__GNUC__) && !defined(__clang__)
+    /* A comparison clears the rest of its mask register, so gcc 12 merges the widening into it. If
+     * the result is then spilled, 16 bits are stored and 32 read back. The empty statement keeps
+     * the two apart, which _cvtmask16_u32 does not. */
+    __asm__("" : "+k"(mask));
+#endif
+    return mask;
+}
 
 INLINE vi vi_pick(vi table, vi index) { return _mm512_permutexvar_epi32(index, table); }
 
