@@ -13,7 +13,7 @@ typedef struct worker {
 struct r3d_jobs {
     r3d_heap *heap;
     r3d_threads threads;
-    bool started;
+    uint32_t process; /* the one in which the workers run; 0 before they start */
     r3d_monitor monitor;
 
     void (*job)(void *context, uint32_t index, uint32_t worker);
@@ -75,10 +75,15 @@ static void serve(void *argument) {
     }
 }
 
+static bool has_workers(const r3d_jobs *jobs) { return jobs->process == r3d_process_id(); }
+
+/* After a fork, the monitor and the counts still show the parent's workers, wherever they were.
+ * Locking or destroying that monitor could wait for ever, so it is written over. */
 static void start_workers(r3d_jobs *jobs) {
     uint32_t count = 1;
-    jobs->started = r3d_monitor_init(&jobs->monitor);
-    for (; jobs->started && count < jobs->threads.count; count++) {
+    jobs->run = jobs->joined = jobs->sleepers = (r3d_atomic){0};
+    jobs->process = r3d_monitor_init(&jobs->monitor) ? r3d_process_id() : 0;
+    for (; jobs->process && count < jobs->threads.count; count++) {
         worker *next = &jobs->workers[count];
         *next = (worker){.thread = {.run = serve, .argument = next}, .jobs = jobs, .index = count};
         if (!r3d_thread_start(&next->thread))
@@ -115,7 +120,7 @@ r3d_jobs *r3d_jobs_create(r3d_heap *heap, const r3d_threads *threads, r3d_error 
 void r3d_jobs_destroy(r3d_jobs *jobs) {
     if (!jobs)
         return;
-    if (jobs->started) {
+    if (has_workers(jobs)) {
         r3d_atomic_swap(&jobs->stopping, 1);
         r3d_atomic_add(&jobs->run, 2);
         wake_sleepers(jobs);
@@ -143,7 +148,7 @@ void r3d_jobs_run(r3d_jobs *jobs, uint32_t count,
         jobs->threads.parallel_for(jobs->threads.user, tasks, take_jobs, jobs);
         return;
     }
-    if (!jobs->started)
+    if (!has_workers(jobs))
         start_workers(jobs);
     r3d_atomic_add(&jobs->run, 1);
     wake_sleepers(jobs);

@@ -37,6 +37,9 @@ bool r3d_thread_start(r3d_thread *thread);
 void r3d_thread_join(r3d_thread *thread);
 void r3d_thread_yield(void);
 
+/* Differs in the child of a fork, which has none of its parent's other threads. */
+uint32_t r3d_process_id(void);
+
 /* The cores that the affinity mask and any CPU quota allow; at least 1. */
 uint32_t r3d_core_count(void);
 

@@ -47,6 +47,8 @@ bool r3d_thread_start(r3d_thread *thread) {
 void r3d_thread_join(r3d_thread *thread) { pthread_join(thread->handle, NULL); }
 void r3d_thread_yield(void) { sched_yield(); }
 
+uint32_t r3d_process_id(void) { return (uint32_t)getpid(); }
+
 uint32_t r3d_core_count(void) {
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     uint32_t cores = online > 0 ? (uint32_t)online : 1;

@@ -43,6 +43,8 @@ void r3d_thread_join(r3d_thread *thread) {
 
 void r3d_thread_yield(void) { SwitchToThread(); }
 
+uint32_t r3d_process_id(void) { return GetCurrentProcessId(); }
+
 uint32_t r3d_core_count(void) {
     DWORD_PTR allowed = 0, all = 0;
     uint32_t cores = 0;

@@ -7,7 +7,9 @@
 
 #include <sched.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 #endif
 
 enum { WIDTH = 211, HEIGHT = 133 };
@@ -304,6 +306,68 @@ static void workers_sleep_between_frames_that_are_far_apart(void **state) {
     r3d_backend_destroy(backend);
     r3d_renderer_destroy(renderer);
 }
+
+typedef struct server {
+    ledger book;
+    r3d_renderer *renderer;
+    r3d_backend *backend;
+    const r3d_scene *scene;
+    picture wanted;
+} server;
+
+static bool serves_the_picture(const server *s) {
+    const size_t bytes = (size_t)WIDTH * HEIGHT * 4;
+    void *pixels = memset(r3d_memory_get_image(s->backend).pixels, 0, bytes);
+    return r3d_render(s->renderer, s->scene, s->backend, NULL) == R3D_OK &&
+           r3d_renderer_stats(s->renderer).threads == 4 &&
+           memcmp(pixels, s->wanted.pixels, bytes) == 0;
+}
+
+/* The child draws `frames` frames, has `generations` - 1 below it, and frees the renderer. */
+static bool serves_in_a_child(server *s, int frames, int generations) {
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(200); /* so that a child that hangs does not outlive the test */
+        bool good = true;
+        for (int i = 0; i < frames; i++)
+            good &= serves_the_picture(s);
+        good &= generations == 1 || serves_in_a_child(s, 1, generations - 1);
+        r3d_renderer_destroy(s->renderer);
+        _exit(good && s->book.bytes == 0 ? 0 : 1);
+    }
+    int status = -1;
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+static void check_forks(const fixture *f, int frames) {
+    const r3d_memory_desc target = {.width = WIDTH, .height = HEIGHT};
+    server s = {.scene = &f->scene, .wanted = draw_with(&f->scene, target, NULL)};
+    s.renderer = r3d_renderer_create(
+        &(r3d_renderer_desc){.allocator = ledger_allocator(&s.book), .threads.count = 4}, NULL);
+    s.backend = r3d_memory_backend(&target, NULL);
+    /* The fork finds the workers still awake, and then asleep. */
+    for (long pause = 0; pause <= 20000000; pause += 20000000) {
+        assert_true(serves_the_picture(&s));
+        nanosleep(&(struct timespec){0, pause}, NULL);
+        assert_true(serves_in_a_child(&s, frames, frames ? 2 : 1));
+    }
+    assert_true(serves_the_picture(&s));
+    r3d_backend_destroy(s.backend);
+    r3d_renderer_destroy(s.renderer);
+    free(s.wanted.pixels);
+}
+
+static void a_renderer_can_be_destroyed_in_the_child_of_a_fork(void **state) {
+    check_forks(*state, 0);
+}
+
+static void a_renderer_draws_the_same_bytes_in_the_child_of_a_fork(void **state) {
+#ifdef __SANITIZE_THREAD__
+    print_message("skipped: TSan does not allow new threads after a fork\n");
+    skip();
+#endif
+    check_forks(*state, 2);
+}
 #endif
 
 int main(void) {
@@ -323,6 +387,8 @@ int main(void) {
         cmocka_unit_test(the_default_thread_count_respects_affinity_and_quota),
         cmocka_unit_test(a_frame_is_drawn_when_no_thread_can_start),
         cmocka_unit_test(workers_sleep_between_frames_that_are_far_apart),
+        cmocka_unit_test(a_renderer_can_be_destroyed_in_the_child_of_a_fork),
+        cmocka_unit_test(a_renderer_draws_the_same_bytes_in_the_child_of_a_fork),
 #endif
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
