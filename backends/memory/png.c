@@ -176,7 +176,7 @@ static r3d_status save(encoder *png, const char *path, r3d_error *error) {
 r3d_status r3d_memory_save_png(const r3d_backend *backend, const char *path, r3d_error *error) {
     if (!path)
         return r3d_error_set(error, R3D_ERROR_ARGUMENT, "cannot write a PNG: the path is NULL");
-    /* Encoding comes first, so that a process that is stopped in it leaves no file behind. */
+    /* Encoding comes first: it may take long, and an output must not stand idle. */
     encoder png = {0};
     r3d_status status = encode(&png, backend, error);
     if (status == R3D_OK)

@@ -13,10 +13,11 @@ typedef struct svg {
     r3d_backend backend;
     r3d_heap heap;
     r3d_svg_desc desc; /* its strings follow this struct */
+    r3d_frame frame;
     r3d_output *file;
     const r3d_batch *group; /* the first batch of the open group, if there is one */
     uint32_t path_color, path_count;
-    bool masking;
+    bool started, masking;
     r3d_xml xml;
 } svg;
 
@@ -145,7 +146,21 @@ static void put_head(svg *self, const r3d_frame *frame) {
 
 static r3d_status svg_begin(void *user, const r3d_frame *frame, r3d_target *target,
                             r3d_error *error) {
+    (void)error;
     svg *self = user;
+    self->frame = *frame;
+    self->started = false;
+    *target = (r3d_target){.width = self->desc.width,
+                           .height = self->desc.height,
+                           .can = R3D_CAN_LINES | R3D_CAN_ERASE | R3D_CAN_SUBPIXEL};
+    return R3D_OK;
+}
+
+/* Not before the list is ready: ordering may take long, and an output must not stand idle. */
+static r3d_status start_document(svg *self, r3d_error *error) {
+    if (self->started)
+        return R3D_OK;
+    self->started = true;
     if (self->desc.path) {
         self->file = r3d_output_open(&self->heap, self->desc.path, error);
         if (!self->file)
@@ -155,10 +170,7 @@ static r3d_status svg_begin(void *user, const r3d_frame *frame, r3d_target *targ
     self->xml.user = self->file ? self->file : self->desc.user;
     self->xml.failed = false;
     self->xml.used = 0;
-    put_head(self, frame);
-    *target = (r3d_target){.width = self->desc.width,
-                           .height = self->desc.height,
-                           .can = R3D_CAN_LINES | R3D_CAN_ERASE | R3D_CAN_SUBPIXEL};
+    put_head(self, &self->frame);
     return R3D_OK;
 }
 
@@ -198,7 +210,9 @@ static void put_masked(svg *self, const r3d_draw_list *list) {
 
 /* A failure to write is reported by svg_end, where the file can say why. */
 static r3d_status svg_draw(void *user, const r3d_draw_list *list, r3d_error *error) {
-    (void)error;
+    const r3d_status status = start_document(user, error);
+    if (status)
+        return status;
     bool erases = false;
     for (uint32_t b = 0; b < list->batch_count; b++)
         erases |= list->batches[b].paint->erases;
@@ -211,11 +225,12 @@ static r3d_status svg_draw(void *user, const r3d_draw_list *list, r3d_error *err
 
 static r3d_status svg_end(void *user, bool complete, r3d_error *error) {
     svg *self = user;
+    const r3d_status status = complete ? start_document(self, error) : R3D_OK;
     r3d_output *file = self->file;
     self->file = NULL;
-    if (!complete) {
+    if (!complete || status) {
         r3d_output_discard(file);
-        return R3D_OK;
+        return status;
     }
     r3d_xml_put(&self->xml, "</svg>\n");
     r3d_xml_flush(&self->xml);

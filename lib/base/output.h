@@ -1,8 +1,13 @@
-/* Writing a file so that a failure leaves the old one whole, and nothing else behind.
+/* Writing a file so that a failure, or the end of the process, leaves the old one whole and nothing
+ * else behind.
  *
- * The bytes go to a new file in the same folder, which takes the old one's place and permissions
- * at the end. A symbolic link is followed and stays a link. What cannot be replaced (a device, a
- * pipe, /dev/stdout) is written directly. */
+ * The bytes go to a temporary file in the same folder, which takes the old one's place and
+ * permissions at the end. A symbolic link is followed and stays a link. What cannot be replaced (a
+ * device, a pipe, /dev/stdout) is written directly.
+ *
+ * Where the system cannot remove the temporary file by itself, the thread's termination signals
+ * wait for its next write. So open an output only when the bytes are ready, and end it on the same
+ * thread. */
 #ifndef R3D_BASE_OUTPUT_H
 #define R3D_BASE_OUTPUT_H
 

@@ -1,4 +1,8 @@
-#include "base/output.h"
+/* The temporary file has no name until it is whole, so it goes with the process however that ends.
+ * While it must have one (at the end, or throughout where O_TMPFILE is lacking), signals wait. */
+#include "base/output_file.h"
+
+#include "base/output_signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,17 +14,21 @@
 
 enum { MAX_LINKS = 40, MAX_NAME_TRIES = 100 };
 
-struct r3d_output {
-    r3d_heap *heap;
-    const char *path;
-    int file;
-    int failure;              /* the first errno */
-    char target[PATH_MAX];    /* `path`, past its links */
-    char temporary[PATH_MAX]; /* empty when writing directly */
+struct r3d_output_file {
+    int descriptor;
+    int failure; /* the first errno */
+    r3d_held_signals held;
+    bool replaces;
+    struct stat old;          /* of the file that it replaces */
+    char target[PATH_MAX];    /* the path, past its links */
+    char temporary[PATH_MAX]; /* empty while there is no such name */
+    char unnamed[32];         /* where /proc shows an unnamed file; else empty */
 };
 
-static r3d_status report(const char *path, int failure, r3d_error *error) {
-    return r3d_error_set(error, R3D_ERROR_FILE, "cannot write %.300s: %s", path, strerror(failure));
+size_t r3d_output_file_size(void) { return sizeof(r3d_output_file); }
+
+static r3d_status report(int failure, r3d_error *error) {
+    return failure ? r3d_error_set(error, R3D_ERROR_FILE, "%s", strerror(failure)) : R3D_OK;
 }
 
 /* Replaces the last name in `path`, or all of it if `name` is absolute. Returns an errno. */
@@ -55,28 +63,6 @@ static int follow_links(char path[PATH_MAX]) {
     return ELOOP;
 }
 
-static int open_directly(r3d_output *output, int flags) {
-    output->file = open(output->path, O_WRONLY | O_CLOEXEC | O_NOCTTY | flags);
-    return output->file < 0 ? errno : 0;
-}
-
-static int open_temporary(r3d_output *output, mode_t mode) {
-    int failure = EEXIST;
-    for (int i = 0; i < MAX_NAME_TRIES && failure == EEXIST; i++) {
-        char name[64];
-        /* The address tells apart the threads of a process. */
-        (void)snprintf(name, sizeof name, ".r3d-%ld-%x-%d.tmp", (long)getpid(),
-                       (unsigned)((uintptr_t)output >> 4 & 0xFFFFFF), i);
-        memcpy(output->temporary, output->target, PATH_MAX);
-        failure = replace_name(output->temporary, name);
-        if (failure)
-            break;
-        output->file = open(output->temporary, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, mode);
-        failure = output->file < 0 ? errno : 0;
-    }
-    return failure;
-}
-
 /* Only root may give a file away, and some file systems have no owners or modes at all. */
 static void inherit(int file, const struct stat *old) {
     const bool same_group =
@@ -86,81 +72,135 @@ static void inherit(int file, const struct stat *old) {
     (void)fchmod(file, (old->st_mode & S_IRWXU) | group | others);
 }
 
-static int open_file(r3d_output *output) {
-    struct stat old;
-    const bool exists = stat(output->path, &old) == 0;
-    if (!exists && (errno != ENOENT || !output->path[0]))
-        return errno;
-    if (exists && !S_ISREG(old.st_mode))
-        return open_directly(output, 0);
+static int open_directly(r3d_output_file *file, const char *path, int flags) {
+    file->descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | flags);
+    return file->descriptor < 0 ? errno : 0;
+}
 
-    int failure = replace_name(output->target, output->path);
-    if (!failure)
-        failure = follow_links(output->target);
-    if (failure)
-        return failure;
-    if (!exists)
-        return open_temporary(output, 0666);
-    if (is_descriptor(output->target))
-        return open_directly(output, O_APPEND);
-    /* Renaming would replace even a write-protected file. */
-    if (faccessat(AT_FDCWD, output->target, W_OK, AT_EACCESS) != 0)
+static int create(r3d_output_file *file, const char *path, int flags) {
+    file->descriptor = open(path, O_CLOEXEC | flags, file->replaces ? 0600 : 0666);
+    if (file->descriptor < 0)
         return errno;
-    failure = open_temporary(output, 0600);
-    if (!failure)
-        inherit(output->file, &old);
+    if (file->replaces)
+        inherit(file->descriptor, &file->old);
+    return 0;
+}
+
+static int create_named(r3d_output_file *file) {
+    return create(file, file->temporary, O_WRONLY | O_CREAT | O_EXCL);
+}
+
+static bool create_unnamed(r3d_output_file *file) {
+#ifdef O_TMPFILE
+    char folder[PATH_MAX];
+    memcpy(folder, file->target, PATH_MAX);
+    if (replace_name(folder, ".") || create(file, folder, O_RDWR | O_TMPFILE))
+        return false;
+    (void)snprintf(file->unnamed, sizeof file->unnamed, "/proc/self/fd/%d", file->descriptor);
+#endif
+    return file->unnamed[0];
+}
+
+static int link_unnamed(r3d_output_file *file) {
+    return linkat(AT_FDCWD, file->unnamed, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) ? errno
+                                                                                         : 0;
+}
+
+/* Has `make` try temporary names beside the target, until one is free. */
+static int take_name(r3d_output_file *file, int (*make)(r3d_output_file *file)) {
+    file->held |= r3d_signals_hold();
+    int failure = EEXIST;
+    for (int i = 0; i < MAX_NAME_TRIES && failure == EEXIST; i++) {
+        char name[64];
+        /* The address tells apart the threads of a process. */
+        (void)snprintf(name, sizeof name, ".r3d-%ld-%x-%d.tmp", (long)getpid(),
+                       (unsigned)((uintptr_t)file >> 4 & 0xFFFFFF), i);
+        memcpy(file->temporary, file->target, PATH_MAX);
+        failure = replace_name(file->temporary, name);
+        if (!failure)
+            failure = make(file);
+    }
+    if (failure)
+        file->temporary[0] = '\0';
     return failure;
 }
 
-r3d_output *r3d_output_open(r3d_heap *heap, const char *path, r3d_error *error) {
-    r3d_output *output = r3d_heap_zeroed(heap, 1, sizeof *output);
-    if (!output) {
-        r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory while writing %s", path);
-        return NULL;
-    }
-    output->heap = heap;
-    output->path = path;
-    const int failure = open_file(output);
+static int open_file(r3d_output_file *file, const char *path) {
+    file->replaces = stat(path, &file->old) == 0;
+    if (!file->replaces && (errno != ENOENT || !path[0]))
+        return errno;
+    if (file->replaces && !S_ISREG(file->old.st_mode))
+        return open_directly(file, path, 0);
+
+    int failure = replace_name(file->target, path);
     if (!failure)
-        return output;
-    report(path, failure, error);
-    r3d_heap_free(heap, output);
-    return NULL;
+        failure = follow_links(file->target);
+    if (failure)
+        return failure;
+    if (file->replaces && is_descriptor(file->target))
+        return open_directly(file, path, O_APPEND);
+    /* Renaming would replace even a write-protected file. */
+    if (file->replaces && faccessat(AT_FDCWD, file->target, W_OK, AT_EACCESS) != 0)
+        return errno;
+    return create_unnamed(file) ? 0 : take_name(file, create_named);
 }
 
-bool r3d_output_write(void *user, const void *bytes, size_t size) {
-    r3d_output *output = user;
-    for (size_t done = 0; done < size && !output->failure;) {
-        const ssize_t count = write(output->file, (const char *)bytes + done, size - done);
+r3d_status r3d_output_file_open(r3d_output_file *file, const char *path, r3d_error *error) {
+    const int failure = open_file(file, path);
+    if (failure)
+        r3d_signals_release(file->held);
+    return report(failure, error);
+}
+
+static bool may_go_on(r3d_output_file *file) {
+    if (!file->failure && r3d_signals_are_fatal(file->held))
+        file->failure = EINTR;
+    return !file->failure;
+}
+
+bool r3d_output_file_write(r3d_output_file *file, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size && may_go_on(file);) {
+        const ssize_t count = write(file->descriptor, (const char *)bytes + done, size - done);
         if (count > 0)
             done += (size_t)count;
         else if (count == 0)
-            output->failure = ENOSPC;
+            file->failure = ENOSPC;
         else if (errno != EINTR)
-            output->failure = errno;
+            file->failure = errno;
     }
-    return !output->failure;
+    return !file->failure;
 }
 
-r3d_status r3d_output_commit(r3d_output *output, r3d_error *error) {
-    int failure = output->failure;
+/* For a sandbox that forbids links, or has no /proc. */
+static void copy_unnamed(r3d_output_file *file) {
+    const int unnamed = file->descriptor;
+    file->failure = take_name(file, create_named);
+    char piece[1 << 14];
+    for (off_t done = 0, count = 1; count > 0 && !file->failure; done += count) {
+        count = pread(unnamed, piece, sizeof piece, done);
+        if (count < 0)
+            file->failure = errno;
+        else
+            (void)r3d_output_file_write(file, piece, (size_t)count);
+    }
+    if (file->temporary[0])
+        (void)close(unnamed);
+    else
+        file->descriptor = unnamed;
+}
+
+r3d_status r3d_output_file_close(r3d_output_file *file, bool keep, r3d_error *error) {
+    if (keep && file->unnamed[0] && !file->failure && take_name(file, link_unnamed))
+        copy_unnamed(file);
     /* A network file system may report a full disk only now. */
-    if (close(output->file) != 0 && !failure)
-        failure = errno;
-    if (output->temporary[0]) {
-        if (!failure && rename(output->temporary, output->target) != 0)
-            failure = errno;
-        if (failure)
-            (void)unlink(output->temporary);
+    if (close(file->descriptor) != 0 && !file->failure)
+        file->failure = errno;
+    if (file->temporary[0]) {
+        if (keep && may_go_on(file) && rename(file->temporary, file->target) != 0)
+            file->failure = errno;
+        if (!keep || file->failure)
+            (void)unlink(file->temporary);
     }
-    const r3d_status status = failure ? report(output->path, failure, error) : R3D_OK;
-    r3d_heap_free(output->heap, output);
-    return status;
-}
-
-void r3d_output_discard(r3d_output *output) {
-    if (!output)
-        return;
-    output->failure = ECANCELED;
-    (void)r3d_output_commit(output, NULL);
+    r3d_signals_release(file->held);
+    return report(file->failure, error);
 }

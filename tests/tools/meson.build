@@ -8,6 +8,13 @@ foreach name : ['output', 'png']
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: tools_dep), workdir: here)
 endforeach
 
+# The names to wrap are glibc's.
+if cc.get_define('__GLIBC__', prefix: '#include <stdio.h>') != ''
+  wraps = '-Wl,--wrap=open64,--wrap=linkat,--wrap=write'
+  program = executable('test_signals', 'test_signals.c', dependencies: tools_dep, link_args: wraps)
+  test('signals', program, workdir: here, timeout: 120)
+endif
+
 # Where libdeflate is in the library, stb's compressor is linked in before it and tested too.
 if deflate.found()
   png_stb = files(meson.project_source_root() / 'backends/memory/png_stb.c')

@@ -6,7 +6,7 @@ endif
 spy_args = ['-Wl,--wrap=D2D1CreateFactory']
 foreach name : [
   'CreateCompatibleDC', 'CreateDIBSection', 'DeleteDC', 'DeleteObject', 'ExtCreatePen', 'GdiGradientFill',
-  'GetDC', 'Polygon', 'Polyline', 'ReleaseDC', 'StretchDIBits',
+  'GetDC', 'MoveFileExW', 'Polygon', 'Polyline', 'ReleaseDC', 'ReplaceFileW', 'StretchDIBits', 'WriteFile',
 ]
   spy_args += '-Wl,--wrap=__imp_' + name
 endforeach
@@ -22,6 +22,13 @@ foreach name : ['conformance', 'guest', 'lifetime', 'pictures']
   source = 'test_' + name + '.c'
   programs += {name: executable('test_' + name, source, dependencies: [harness_dep, conformance_dep, stb])}
 endforeach
+
+test(
+  'replace',
+  executable('test_replace', 'test_replace.c', dependencies: [harness_dep, tools_dep]),
+  suite: 'windows',
+  workdir: meson.current_build_dir(),
+)
 
 # Those that read a window back need it to be on top, so they run alone.
 test('pictures', programs['pictures'], suite: 'windows', timeout: 120)

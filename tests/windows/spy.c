@@ -1,3 +1,4 @@
+#include "harness.h"
 #include "spy.h"
 
 spy_log spy;
@@ -57,6 +58,32 @@ WATCH(int, StretchDIBits,
     spy.transfers++;
     return __real___imp_StretchDIBits(dc, x, y, w, h, from_x, from_y, from_w, from_h, bits, info,
                                       usage, op);
+}
+
+/* ---- Files ---- */
+
+WATCH(BOOL, WriteFile,
+      (HANDLE file, const void *bytes, DWORD size, DWORD *written, OVERLAPPED *place)) {
+    const BOOL result = __real___imp_WriteFile(file, bytes, size, written, place);
+    if (spy.exit_after_write)
+        ExitProcess(spy.exit_after_write);
+    return result;
+}
+WATCH(BOOL, MoveFileExW, (const wchar_t *from, const wchar_t *to, DWORD flags)) {
+    SetLastError(ERROR_SHARING_VIOLATION);
+    return spy.failing_moves-- > 0 ? FALSE : __real___imp_MoveFileExW(from, to, flags);
+}
+WATCH(BOOL, ReplaceFileW,
+      (const wchar_t *old, const wchar_t *replacement, const wchar_t *backup, DWORD flags,
+       void *exclude, void *reserved)) {
+    if (!spy.replace_error)
+        return __real___imp_ReplaceFileW(old, replacement, backup, flags, exclude, reserved);
+    if (spy.replace_error == ERROR_UNABLE_TO_MOVE_REPLACEMENT && !backup)
+        assert_true(DeleteFileW(old));
+    if (spy.replace_error == ERROR_UNABLE_TO_MOVE_REPLACEMENT_2)
+        assert_true(MoveFileW(old, backup ? backup : L"some other name"));
+    SetLastError(spy.replace_error);
+    return FALSE;
 }
 
 /* ---- Direct2D ---- */

@@ -1,9 +1,10 @@
-/* Counts what is asked of GDI and Direct2D, and makes calls fail. GDI is watched through the
+/* Counts what is asked of Windows, and makes calls fail. GDI and files are watched through the
  * linker's --wrap, and Direct2D by patching its vtables. */
 #ifndef TESTS_WINDOWS_SPY_H
 #define TESTS_WINDOWS_SPY_H
 
-#include "harness.h"
+#include <stdbool.h>
+#include <windows.h>
 
 typedef struct spy_log {
     int gdi_created, gdi_alive; /* bitmaps, pens and DCs */
@@ -15,6 +16,9 @@ typedef struct spy_log {
     bool fail_dib;
     int failing_end_draws; /* the next so many draw as usual, clear the target and return: */
     HRESULT end_draw_result;
+    DWORD replace_error;   /* ReplaceFile fails with it, and leaves what Microsoft says it does */
+    int failing_moves;     /* the next so many calls of MoveFileEx */
+    UINT exit_after_write; /* the process ends with this status, as by Ctrl+C */
 } spy_log;
 
 extern spy_log spy;

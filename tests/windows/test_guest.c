@@ -1,4 +1,5 @@
 /* Drawing on what is the caller's: a DC, a render target or a window. */
+#include "harness.h"
 #include "spy.h"
 
 enum { WIDTH = 120, HEIGHT = 90 };

@@ -1,5 +1,6 @@
 /* test_lifetime [PART OF A NAME]: windows that change and vanish, devices that are lost, and calls
  * that fail. */
+#include "harness.h"
 #include "spy.h"
 
 typedef struct fixture {

@@ -1,4 +1,5 @@
 /* Change one struct, get the same picture. */
+#include "harness.h"
 #include "spy.h"
 
 #define STB_IMAGE_IMPLEMENTATION

@@ -1,0 +1,44 @@
+#include "base/output_signals.h"
+
+#include <signal.h>
+#include <stddef.h>
+
+static const int stoppers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ};
+enum { COUNT = sizeof stoppers / sizeof *stoppers, ALL = (1 << COUNT) - 1 };
+
+/* Returns those that were blocked before. */
+static sigset_t change_mask(int how, r3d_held_signals which) {
+    sigset_t set, before;
+    sigemptyset(&set);
+    for (uint32_t i = 0; i < COUNT; i++)
+        if (which >> i & 1)
+            sigaddset(&set, stoppers[i]);
+    pthread_sigmask(how, &set, &before);
+    return before;
+}
+
+r3d_held_signals r3d_signals_hold(void) {
+    const sigset_t before = change_mask(SIG_BLOCK, ALL);
+    r3d_held_signals held = 0;
+    for (uint32_t i = 0; i < COUNT; i++)
+        held |= sigismember(&before, stoppers[i]) ? 0 : 1u << i;
+    return held;
+}
+
+bool r3d_signals_are_fatal(r3d_held_signals held) {
+    sigset_t pending;
+    if (!held || sigpending(&pending) != 0)
+        return false;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        struct sigaction action;
+        if (held >> i & 1 && sigismember(&pending, stoppers[i]) &&
+            sigaction(stoppers[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+            return true;
+    }
+    return false;
+}
+
+void r3d_signals_release(r3d_held_signals held) {
+    if (held)
+        change_mask(SIG_UNBLOCK, held);
+}
