@@ -1,143 +1,176 @@
-/* Tells an image's format, and checks what it claims before a decoder acts on it. */
+/* Picks an image's decoder, and checks what the image claims before the decoder acts on it. */
 #include "load/image.h"
 
-#include "load/lines.h"
+#include "load/bmp.h"
+#include "load/bytes.h"
+#include "load/image_format.h"
+#include "load/jpeg.h"
+#include "load/loader.h"
+#include "load/stb.h"
 #include "load/webp.h"
 
 #include <limits.h>
 
-static bool starts(r3d_bytes file, size_t offset, const char *magic) {
-    const size_t length = strlen(magic);
-    return file.size >= offset + length &&
-           memcmp((const char *)file.data + offset, magic, length) == 0;
-}
+typedef struct decoding {
+    r3d_heap *heap;
+    const r3d_load_options *options;
+    r3d_bytes file;
+    r3d_pixels *pixels;
+    r3d_error *error;
+} decoding;
 
-/* Returns the bytes that the Huffman tables in a segment take, or SIZE_MAX if one is too large. */
-static size_t huffman_size(const uint8_t *tables, size_t claimed, size_t held) {
-    size_t at = 0;
-    while (at < claimed) {
-        size_t codes = 0;
-        for (size_t i = at + 1; i <= at + 16 && i < held; i++)
-            codes += tables[i];
-        if (codes > 256)
-            return SIZE_MAX;
-        at += 17 + codes;
-    }
-    return at;
-}
-
-/* stb_image 2.27 writes past a Huffman table that claims more than 256 codes. This walks the
- * markers as it does. It also bounds the scans, each of which costs a pass over the whole image. */
-static bool jpeg_is_safe(r3d_bytes file) {
-    enum { HUFFMAN = 0xC4, SCAN = 0xDA, END = 0xD9, MOST_SCANS = 256 };
-    const uint8_t *bytes = file.data;
-    uint32_t scans = 0;
-    for (size_t at = 2; at + 4 <= file.size;) {
-        const uint8_t marker = bytes[at + 1];
-        if (bytes[at] != 0xFF || marker == 0xFF || marker == 0 ||
-            (marker >= 0xD0 && marker < END)) {
-            at++;
-            continue;
-        }
-        const size_t length = (size_t)bytes[at + 2] << 8 | bytes[at + 3];
-        if (marker == END)
-            break;
-        scans += marker == SCAN;
-        if (length < 2 || scans > MOST_SCANS ||
-            (marker == HUFFMAN &&
-             huffman_size(bytes + at + 4, length - 2, file.size - at - 4) != length - 2))
-            return false;
-        at += 2 + length;
-    }
-    return true;
-}
-
-/* The fewest bytes in which the format could hold an image of this size. */
-static uint64_t least_size(r3d_bytes file, const r3d_pixels *pixels) {
-    const uint8_t *bytes = file.data;
-    const uint64_t count = (uint64_t)pixels->width * pixels->height;
-    if (starts(file, 0, "\x89PNG"))
-        return count / 8 / 1032;
-    if (starts(file, 0, "\xFF\xD8"))
-        return count / 1024;
-    if (starts(file, 0, "BM"))
-        return count / 8;
-    /* TGA, in runs or plain. */
-    return bytes[2] & 8 ? count / 64 : 18u + bytes[0] + count * ((bytes[16] + 7u) / 8);
-}
-
-static r3d_status check_size(r3d_bytes file, uint64_t least, const r3d_pixels *pixels,
-                             uint32_t largest, r3d_error *error) {
-    const bool too_large = pixels->width > largest || pixels->height > largest;
-    const bool is_whole = pixels->width && pixels->height && least <= file.size;
-    if (too_large)
-        return r3d_error_set(error, is_whole ? R3D_ERROR_LIMIT : R3D_ERROR_FORMAT,
+/* `least` is the fewest bytes in which the format could hold an image of the size claimed. */
+static r3d_status check_size(const decoding *d, uint64_t least) {
+    const uint32_t width = d->pixels->width, height = d->pixels->height;
+    const uint32_t largest = d->options->limits.max_texture_size;
+    const bool is_whole = width && height && least <= d->file.size;
+    if (width > largest || height > largest)
+        return r3d_error_set(d->error, is_whole ? R3D_ERROR_LIMIT : R3D_ERROR_FORMAT,
                              "%s %ux%u, past the texture size limit of %u (max_texture_size)",
-                             is_whole ? "is" : "is damaged: it claims to be", pixels->width,
-                             pixels->height, largest);
+                             is_whole ? "is" : "is damaged: it claims to be", width, height,
+                             largest);
     if (!is_whole)
-        return r3d_error_set(error, R3D_ERROR_FORMAT,
-                             "is damaged: %zu bytes cannot hold %ux%u texels", file.size,
-                             pixels->width, pixels->height);
+        return r3d_error_set(d->error, R3D_ERROR_FORMAT,
+                             "is damaged: %zu bytes cannot hold %ux%u texels", d->file.size, width,
+                             height);
     return R3D_OK;
 }
 
-static uint32_t big_endian(r3d_bytes file, size_t offset) {
-    const uint8_t *b = (const uint8_t *)file.data + offset;
-    return (uint32_t)b[0] << 24 | (uint32_t)b[1] << 16 | (uint32_t)b[2] << 8 | b[3];
+static bool wants_pixels(const decoding *d) { return d->options->scope == R3D_LOAD_ALL; }
+
+static uint64_t texel_count(const decoding *d) {
+    return (uint64_t)d->pixels->width * d->pixels->height;
+}
+
+/* ---- The formats of stb_image ---- */
+
+static r3d_status run_stb(const decoding *d, r3d_bytes file) {
+    bool no_memory = false;
+    const char *failure =
+        wants_pixels(d) ? r3d_stb_decode(d->heap, file, d->pixels, &no_memory) : NULL;
+    if (no_memory)
+        return R3D_ERROR_MEMORY;
+    return failure ? r3d_error_set(d->error, R3D_ERROR_FORMAT, "is damaged: %s", failure) : R3D_OK;
+}
+
+/* Frees `copy`, which is NULL if memory ran out. */
+static r3d_status run_stb_on_copy(const decoding *d, uint8_t *copy) {
+    const r3d_status status =
+        copy ? run_stb(d, (r3d_bytes){copy, r3d_heap_block_size(copy)}) : R3D_ERROR_MEMORY;
+    r3d_heap_free(d->heap, copy);
+    return status;
+}
+
+static r3d_status refuse_header(const decoding *d) {
+    return r3d_error_set(d->error, R3D_ERROR_FORMAT, "is damaged or cut short in its header");
 }
 
 static bool has_color_key(r3d_bytes png) {
-    for (uint64_t at = 8; at + 8 <= png.size; at += UINT64_C(12) + big_endian(png, (size_t)at))
-        if (starts(png, (size_t)at + 4, "tRNS"))
+    const char *bytes = png.data;
+    for (uint64_t at = 8; at + 8 <= png.size; at += UINT64_C(12) + r3d_big_endian(bytes + at))
+        if (r3d_bytes_match(png, (size_t)at + 4, "tRNS", 4))
             return true;
     return false;
 }
 
 /* stb will not read the header of a PNG whose size it could not hold. */
-static bool read_size(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, bool *no_memory) {
-    if (!starts(file, 0, "\x89PNG") || !starts(file, 12, "IHDR") || file.size < 24)
-        return r3d_stb_size(heap, file, pixels, no_memory);
-    pixels->width = big_endian(file, 16);
-    pixels->height = big_endian(file, 20);
+static r3d_status decode_png(const decoding *d) {
+    enum { RGB = 2, BEST_DEFLATE = 1032 };
+    /* Apple's tools put a chunk of their own first. */
+    const size_t header = r3d_bytes_match(d->file, 12, "CgBI", 4) ? 28 : 12;
+    if (d->file.size < header + 14 || !r3d_bytes_match(d->file, header, "IHDR", 4))
+        return refuse_header(d);
+    const uint8_t *fields = (const uint8_t *)d->file.data + header + 4;
     /* Plain RGB decodes much faster as it is, but a tRNS chunk would give it alpha. */
-    pixels->channels = starts(file, 25, "\2") && !has_color_key(file) ? 3 : 4;
-    return true;
+    *d->pixels = (r3d_pixels){r3d_big_endian(fields), r3d_big_endian(fields + 4),
+                              fields[9] == RGB && !has_color_key(d->file) ? 3 : 4, NULL};
+    const r3d_status status = check_size(d, texel_count(d) / 8 / BEST_DEFLATE);
+    return status ? status : run_stb(d, d->file);
 }
 
-static r3d_status decode_with_stb(r3d_heap *heap, const r3d_load_options *options, r3d_bytes file,
-                                  r3d_pixels *pixels, r3d_error *error) {
+static r3d_status decode_jpeg(const decoding *d) {
+    r3d_jpeg jpeg;
+    r3d_status status = r3d_jpeg_read_segments(d->file, &jpeg, NULL, d->error);
+    *d->pixels = (r3d_pixels){jpeg.width, jpeg.height, 4, NULL};
+    status = status ? status : check_size(d, texel_count(d) / 1024);
+    if (status || !wants_pixels(d) || jpeg.clean_size == d->file.size)
+        return status ? status : run_stb(d, d->file);
+    uint8_t *clean = r3d_heap_alloc(d->heap, jpeg.clean_size, 1);
+    if (clean)
+        r3d_jpeg_read_segments(d->file, &jpeg, clean, d->error);
+    return run_stb_on_copy(d, clean);
+}
+
+static r3d_status decode_bmp(const decoding *d) {
+    r3d_bmp bmp;
+    r3d_status status = r3d_bmp_read_header(d->file, &bmp, d->error);
+    *d->pixels = (r3d_pixels){bmp.width, bmp.height, 4, NULL};
+    status = status ? status : check_size(d, r3d_bmp_least_size(&bmp));
+    return status || !wants_pixels(d)
+               ? status
+               : run_stb_on_copy(d, r3d_bmp_simplify(d->heap, d->file, &bmp));
+}
+
+static r3d_status decode_gif(const decoding *d) {
+    enum { BEST_LZW = 4096 };
+    if (d->file.size < 13)
+        return refuse_header(d);
+    const uint8_t *bytes = d->file.data;
+    *d->pixels =
+        (r3d_pixels){r3d_little_endian_16(bytes + 6), r3d_little_endian_16(bytes + 8), 4, NULL};
+    const r3d_status status = check_size(d, texel_count(d) / BEST_LZW);
+    return status ? status : run_stb(d, d->file);
+}
+
+/* TGA has no signature, so it is what is left. */
+static r3d_status decode_tga(const decoding *d) {
+    const uint8_t *bytes = d->file.data;
     bool no_memory = false;
-    if (file.size < 18 || file.size > INT_MAX ||
-        (starts(file, 0, "\xFF\xD8") ? !jpeg_is_safe(file) : starts(file, 0, "\xFF")) ||
-        !read_size(heap, file, pixels, &no_memory)) {
-        const char *stranger = file.size ? r3d_detect_stranger(file.data, file.size) : "empty";
-        return r3d_error_set(error, no_memory ? R3D_ERROR_MEMORY : R3D_ERROR_FORMAT, "is %s",
-                             stranger ? stranger : "damaged, or not PNG, JPEG, BMP, TGA or WebP");
+    if (d->file.size < 18 || bytes[1] > 1 ||
+        !r3d_stb_size(d->heap, d->file, d->pixels, &no_memory)) {
+        const char *what = d->file.size ? r3d_detect_stranger(d->file.data, d->file.size) : "empty";
+        return r3d_error_set(d->error, no_memory ? R3D_ERROR_MEMORY : R3D_ERROR_FORMAT, "is %s",
+                             what ? what : "damaged, or in no image format that r3d knows");
     }
-    if (check_size(file, least_size(file, pixels), pixels, options->limits.max_texture_size, error))
-        return error->code;
-    if (options->scope != R3D_LOAD_ALL)
-        return R3D_OK;
-    const char *failure = r3d_stb_decode(heap, file, pixels, &no_memory);
-    if (no_memory)
-        return error->code = R3D_ERROR_MEMORY;
-    return failure ? r3d_error_set(error, R3D_ERROR_FORMAT, "is damaged: %s", failure) : R3D_OK;
+    const bool in_runs = bytes[2] & 8;
+    const r3d_status status = check_size(
+        d, in_runs ? texel_count(d) / 64 : 18u + bytes[0] + texel_count(d) * ((bytes[16] + 7u) / 8));
+    return status ? status : run_stb(d, d->file);
 }
 
-static r3d_status decode_with(const r3d_image_decoder *decoder, r3d_heap *heap,
-                              const r3d_load_options *options, r3d_bytes file, r3d_pixels *pixels,
-                              r3d_error *error) {
-    r3d_error_set(error, R3D_ERROR_FORMAT, "cannot be decoded");
-    *pixels = (r3d_pixels){.channels = 4};
+static r3d_status decode_built_in(const decoding *d) {
+    const r3d_image_format format = r3d_image_format_of(d->file);
+    if (format == R3D_IMAGE_TIFF)
+        return r3d_error_set(d->error, R3D_ERROR_UNSUPPORTED,
+                             "is a TIFF image, and this program does not use r3d_tiff_decoder");
+    if (format == R3D_IMAGE_OTHER)
+        return r3d_error_set(d->error, R3D_ERROR_UNSUPPORTED,
+                             "is %s, which r3d does not read; convert it to PNG",
+                             r3d_image_format_name(d->file));
+    if (d->file.size > INT_MAX / 2)
+        return r3d_error_set(d->error, R3D_ERROR_UNSUPPORTED,
+                             "has more than 1 GiB, which r3d does not decode");
+    return format == R3D_IMAGE_PNG    ? decode_png(d)
+           : format == R3D_IMAGE_JPEG ? decode_jpeg(d)
+           : format == R3D_IMAGE_BMP  ? decode_bmp(d)
+           : format == R3D_IMAGE_GIF  ? decode_gif(d)
+                                      : decode_tga(d);
+}
+
+/* ---- Optional decoders ---- */
+
+static r3d_status decode_with(const decoding *d, const r3d_image_decoder *decoder) {
+    r3d_pixels *pixels = d->pixels;
+    /* For a decoder that fails without a word. */
+    r3d_error_set(d->error, R3D_ERROR_FORMAT, "cannot be decoded");
     r3d_status status =
-        decoder->read_size(decoder->user, file, &pixels->width, &pixels->height, error);
-    status = status ? status : check_size(file, 0, pixels, options->limits.max_texture_size, error);
-    if (status || options->scope != R3D_LOAD_ALL)
+        decoder->read_size(decoder->user, d->file, &pixels->width, &pixels->height, d->error);
+    status = status ? status : check_size(d, 0);
+    if (status || !wants_pixels(d))
         return status;
-    pixels->bytes = r3d_heap_alloc(heap, pixels->height, 4 * (size_t)pixels->width);
-    return pixels->bytes ? decoder->decode(decoder->user, file, pixels->width, pixels->height,
-                                           pixels->bytes, error)
+    pixels->bytes = r3d_heap_alloc(d->heap, pixels->height, 4 * (size_t)pixels->width);
+    return pixels->bytes ? decoder->decode(decoder->user, d->file, pixels->width, pixels->height,
+                                           pixels->bytes, d->error)
                          : R3D_ERROR_MEMORY;
 }
 
@@ -153,10 +186,10 @@ static const r3d_image_decoder *decoder_for(const r3d_load_options *options, r3d
 
 r3d_status r3d_decode_image(r3d_heap *heap, const r3d_load_options *options, r3d_bytes file,
                             r3d_pixels *pixels, r3d_error *error) {
-    *pixels = (r3d_pixels){0};
+    const decoding d = {heap, options, file, pixels, error};
     const r3d_image_decoder *decoder = decoder_for(options, file);
-    const r3d_status status = decoder ? decode_with(decoder, heap, options, file, pixels, error)
-                                      : decode_with_stb(heap, options, file, pixels, error);
+    *pixels = (r3d_pixels){.channels = 4};
+    const r3d_status status = decoder ? decode_with(&d, decoder) : decode_built_in(&d);
     if (status) {
         r3d_heap_free(heap, pixels->bytes);
         pixels->bytes = NULL;

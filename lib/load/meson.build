@@ -1,9 +1,11 @@
 sources += files(
+  'bmp.c',
   'detect.c',
   'find.c',
   'image.c',
   'image_format.c',
   'input.c',
+  'jpeg.c',
   'lines.c',
   'load.c',
   'maps.c',

@@ -1,5 +1,5 @@
-/* stb_image: four decoders, no exported symbol, and only the load's memory. */
-#include "load/image.h"
+/* stb_image: five decoders, no exported symbol, and only the load's memory. */
+#include "load/stb.h"
 
 #include <string.h>
 
@@ -39,6 +39,7 @@ static void *reallocate(void *block, size_t size) {
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_BMP
 #define STBI_ONLY_TGA
+#define STBI_ONLY_GIF
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STB_IMAGE_STATIC
@@ -89,9 +90,7 @@ bool r3d_stb_size(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, bool *no_m
     current = &s;
     const int known = stbi_info_from_memory(file.data, (int)file.size, &width, &height, NULL);
     current = NULL;
-    /* A BMP whose top row comes first has a negative height. */
-    *pixels = (r3d_pixels){(uint32_t)width, height < 0 ? 0 - (uint32_t)height : (uint32_t)height, 4,
-                           NULL};
+    *pixels = (r3d_pixels){(uint32_t)width, (uint32_t)height, 4, NULL};
     *no_memory = s.no_memory;
     return known && !s.no_memory;
 }

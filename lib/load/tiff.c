@@ -122,15 +122,17 @@ static r3d_status read_size(void *user, r3d_bytes bytes, uint32_t *width, uint32
     return status;
 }
 
-/* libtiff multiplies by an alpha that is marked as straight, and leaves any other as it is. A
- * channel with no mark, as Photoshop writes it, is straight. */
-static bool comes_premultiplied(TIFF *tiff) {
-    uint16_t count = 0, photometric = 0;
+/* libtiff multiplies colours by a straight alpha, which loses them where it is 0, but passes on
+ * those that it takes to be multiplied already. Returns whether they really are. */
+static bool keep_colors(TIFF *tiff) {
+    uint16_t count = 0;
     const uint16_t *kinds = NULL;
     TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
-    TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &photometric);
-    return count && (kinds[0] == EXTRASAMPLE_ASSOCALPHA ||
-                     (kinds[0] == EXTRASAMPLE_UNASSALPHA && photometric == PHOTOMETRIC_RGB));
+    if (!count || kinds[0] == EXTRASAMPLE_ASSOCALPHA)
+        return count > 0;
+    const uint16_t associated[4] = {EXTRASAMPLE_ASSOCALPHA};
+    return kinds[0] == EXTRASAMPLE_UNASSALPHA &&
+           (count > 4 || !TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, count, associated));
 }
 
 static void unpack(uint8_t *pixels, size_t count, bool premultiplied) {
@@ -156,10 +158,11 @@ static r3d_status decode(void *user, r3d_bytes bytes, uint32_t width, uint32_t h
     TIFF *tiff = open_tiff(&file, (uint64_t)width * height);
     if (!tiff)
         return damaged(file.failure, error);
+    const bool premultiplied = keep_colors(tiff);
     const bool done =
         TIFFReadRGBAImageOriented(tiff, width, height, (void *)pixels, ORIENTATION_TOPLEFT, 1);
     if (done)
-        unpack(pixels, (size_t)width * height, comes_premultiplied(tiff));
+        unpack(pixels, (size_t)width * height, premultiplied);
     TIFFClose(tiff);
     return done ? R3D_OK : damaged(file.failure, error);
 }
