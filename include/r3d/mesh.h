@@ -46,7 +46,8 @@ typedef struct r3d_mesh_desc {
 
 #define R3D_DEFAULT_CREASE 50.0f
 
-/* Returns NULL on failure. */
+/* Returns NULL on failure. What uses a position that is NaN, infinite or beyond 1e37 is left out,
+ * with a warning. A mesh with no elements is valid, and draws nothing. */
 r3d_mesh *r3d_mesh_create(const r3d_mesh_desc *desc, r3d_error *error);
 void r3d_mesh_destroy(r3d_mesh *mesh);
 
@@ -55,13 +56,13 @@ typedef struct r3d_mesh_info {
     uint32_t triangle_count; /* n - 2 per polygon */
     uint32_t line_count, point_count;
     double area;    /* of the triangles */
-    r3d_box bounds; /* of what is drawn, in the file's coordinates */
+    r3d_box bounds; /* of what is drawn, in the file's coordinates; zero if nothing is */
     uint32_t material_count;
     const r3d_material *materials;
     uint32_t part_count;
     const char *const *parts;
     uint32_t warning_count;
-    const char *const *warnings; /* what loading forgave */
+    const char *const *warnings; /* of defects that did not stop the mesh being made */
     uint32_t file_count;
     /* Paths: what loading read, and the other files on the disk that the model names, even outside
      * the folders that it may read. */

@@ -20,9 +20,18 @@ void r3d_file_close(r3d_file *file);
 /* The absolute path of something that exists, past all links, in r3d_path_join's form. */
 bool r3d_file_real_path(const char *path, r3d_path *real);
 
-/* The same for a path that a stranger chose, whose first `trusted` bytes are a real folder. Where
- * a name below that is missing, one that differs only in case stands in. Opens no device or share.
- */
-bool r3d_file_find(const r3d_path *path, size_t trusted, r3d_path *real);
+/* Calls `visit` for each name in a folder, until it returns false. A link counts as no folder. */
+void r3d_file_list(const char *folder, bool (*visit)(void *user, const char *name, bool is_folder),
+                   void *user);
+
+/* ---- Paths that a stranger chose. Nothing is opened, and no device or share is touched. ---- */
+
+/* How much of a path is a folder that may be looked into: what it shares with the real path of the
+ * folder `known`, or else the top of a disk of this machine. 0 if none is. */
+size_t r3d_file_trusted_length(const char *path, const char *known);
+/* Whether the last name is there, in a folder that is trusted or has passed this test. */
+bool r3d_file_exists(const char *path);
+/* For a real path. */
+bool r3d_file_is_regular(const char *path);
 
 #endif

@@ -53,39 +53,36 @@ bool r3d_file_real_path(const char *path, r3d_path *real) {
     return realpath(path, real->text) != NULL; /* no system's PATH_MAX is larger */
 }
 
-/* Respells the last name of `path`. Of several matches it takes the least, whatever their order. */
-static bool match_case(char *path, char *name) {
-    const char first = *name;
-    const size_t length = strlen(name);
-    *name = 0;
-    DIR *folder = opendir(path);
-    *name = first;
-    if (!folder)
-        return false;
-    bool found = false;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (r3d_text_starts(entry->d_name, name) && !entry->d_name[length] &&
-            (!found || strcmp(entry->d_name, name) < 0)) {
-            memcpy(name, entry->d_name, length + 1);
-            found = true;
-        }
-    (void)closedir(folder);
-    return found;
+void r3d_file_list(const char *folder, bool (*visit)(void *user, const char *name, bool is_folder),
+                   void *user) {
+    DIR *stream = opendir(folder);
+    if (!stream)
+        return;
+    for (const struct dirent *entry; (entry = readdir(stream));) {
+        struct stat status;
+        const bool is_folder =
+            entry->d_type == DT_UNKNOWN
+                ? fstatat(dirfd(stream), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+                      S_ISDIR(status.st_mode)
+                : entry->d_type == DT_DIR;
+        if (!visit(user, entry->d_name, is_folder))
+            break;
+    }
+    (void)closedir(stream);
 }
 
-bool r3d_file_find(const r3d_path *path, size_t trusted, r3d_path *real) {
-    r3d_path spelt = *path;
-    for (char *name = spelt.text + trusted; *name;) {
-        char *end = name + strcspn(name, "/");
-        const char separator = *end;
-        struct stat status;
-        *end = 0;
-        if (lstat(spelt.text, &status) != 0 && !match_case(spelt.text, name))
-            return false;
-        *end = separator;
-        name = end + (separator != 0);
-    }
-    return r3d_file_real_path(spelt.text, real);
+size_t r3d_file_trusted_length(const char *path, const char *known) {
+    return path[0] == '/' && path[1] != '/' ? r3d_path_shared_length(path, known) : 0;
+}
+
+bool r3d_file_exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+bool r3d_file_is_regular(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 size_t r3d_text_from_utf16(void *units, size_t count, char *utf8) {

@@ -108,35 +108,70 @@ bool r3d_file_real_path(const char *path, r3d_path *real) {
     return r3d_path_join(real, "", narrow.text + 6);
 }
 
-/* Following a link to a share would already send the user's credentials there, so no link or
- * junction is followed at all. Other reparse points, such as cloud files, are no links. */
-static bool is_plain(const char *path) {
+static HANDLE find_first(const char *path, WIN32_FIND_DATAW *found) {
     wchar_t buffer[WIDE_SIZE];
     const wchar_t *wide = widen(path, buffer);
+    return wide && wide[2] != L'.' ? FindFirstFileW(wide, found) : INVALID_HANDLE_VALUE;
+}
+
+/* Other reparse points, such as cloud files, are no links. */
+static bool is_link(const WIN32_FIND_DATAW *found) {
+    return found->dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT &&
+           IsReparseTagNameSurrogate(found->dwReserved0);
+}
+
+void r3d_file_list(const char *folder, bool (*visit)(void *user, const char *name, bool is_folder),
+                   void *user) {
+    r3d_path text;
     WIN32_FIND_DATAW found;
-    HANDLE search = wide && wide[2] != L'.' ? FindFirstFileW(wide, &found) : INVALID_HANDLE_VALUE;
+    HANDLE search =
+        r3d_path_join(&text, folder, "*") ? find_first(text.text, &found) : INVALID_HANDLE_VALUE;
+    if (search == INVALID_HANDLE_VALUE)
+        return;
+    for (bool more = true; more; more = more && FindNextFileW(search, &found))
+        if (WideCharToMultiByte(CP_UTF8, 0, found.cFileName, -1, text.text, sizeof text.text, NULL,
+                                NULL))
+            more = visit(user, text.text,
+                         found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY && !is_link(&found));
+    FindClose(search);
+}
+
+size_t r3d_file_trusted_length(const char *path, const char *known) {
+    const size_t shared = r3d_path_shared_length(path, known);
+    if (path[0] == '/') {
+        /* A share, as //server/share/, is touched only if the model is on it. */
+        uint32_t slashes = 0;
+        for (size_t i = 0; i < shared; i++)
+            slashes += path[i] == '/';
+        return slashes >= 4 ? shared : 0;
+    }
+    if (shared || !r3d_path_is_absolute(path))
+        return shared;
+    const char drive[] = {path[0], ':', '\\', 0};
+    return GetDriveTypeA(drive) == DRIVE_FIXED ? 3 : 0;
+}
+
+/* Following a link to a share would already send the user's credentials there, so no link or
+ * junction is followed at all. */
+bool r3d_file_exists(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    /* Streams and wildcards; and Windows drops dots and spaces at the end of a name, which could
+     * leave "..". */
+    if (strpbrk(name, ":*?<>\"|") || !name[strspn(name, ". ")])
+        return false;
+    WIN32_FIND_DATAW found;
+    HANDLE search = find_first(path, &found);
     if (search == INVALID_HANDLE_VALUE)
         return false;
     FindClose(search);
-    return !(found.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) ||
-           !IsReparseTagNameSurrogate(found.dwReserved0);
+    return !is_link(&found);
 }
 
-bool r3d_file_find(const r3d_path *path, size_t trusted, r3d_path *real) {
-    r3d_path part = *path;
-    if (strpbrk(part.text + trusted, ":*?<>\"|")) /* streams and wildcards */
-        return false;
-    for (char *name = part.text + trusted; *name;) {
-        char *end = name + strcspn(name, "/");
-        const char separator = *end;
-        *end = 0;
-        /* Windows drops dots and spaces at the end of a name, which could leave "..". */
-        if (name + strspn(name, ". ") == end || !is_plain(part.text))
-            return false;
-        *end = separator;
-        name = end + (separator != 0);
-    }
-    return r3d_file_real_path(part.text, real);
+bool r3d_file_is_regular(const char *path) {
+    wchar_t buffer[WIDE_SIZE];
+    const wchar_t *wide = widen(path, buffer);
+    /* A failure has every bit set. */
+    return wide && wide[2] != L'.' && !(GetFileAttributesW(wide) & FILE_ATTRIBUTE_DIRECTORY);
 }
 
 size_t r3d_text_from_utf16(void *units, size_t count, char *utf8) {

@@ -63,6 +63,16 @@ const char *r3d_path_below(const char *path, const char *folder) {
     return *rest && !starts_upward(rest) && !r3d_path_is_absolute(rest) ? rest : NULL;
 }
 
+size_t r3d_path_shared_length(const char *path, const char *folder) {
+    size_t shared = 0;
+    for (size_t i = 0; path[i] && path[i] == (folder[i] ? folder[i] : '/'); i++) {
+        shared = path[i] == '/' ? i + 1 : shared;
+        if (!folder[i])
+            break;
+    }
+    return shared;
+}
+
 const char *r3d_path_name(const char *path) {
     const char *name = path;
     for (; *path; path++) {

@@ -18,6 +18,10 @@ bool r3d_path_join(r3d_path *path, const char *folder, const char *name);
 /* For two paths in that form: the rest of `path` if it is below `folder`, else NULL. */
 const char *r3d_path_below(const char *path, const char *folder);
 
+/* For the same: the length of the folders, with their last '/', that `path` shares with `folder`.
+ */
+size_t r3d_path_shared_length(const char *path, const char *folder);
+
 /* What follows the last of this system's separators. */
 const char *r3d_path_name(const char *path);
 

@@ -19,9 +19,9 @@ static bool is_known_kind(const r3d_bmp *bmp) {
     const uint32_t bits = bmp->bits;
     if (has_runs(bmp))
         return bits == (bmp->compression == RLE8 ? 8u : 4u);
-    return bits == 16 || bits == 32 ? bmp->compression == RGB || has_masks(bmp)
-                                    : bmp->compression == RGB &&
-                                          (bits == 1 || bits == 4 || bits == 8 || bits == 24);
+    return bits == 16 || bits == 32
+               ? bmp->compression == RGB || has_masks(bmp)
+               : bmp->compression == RGB && (bits == 1 || bits == 4 || bits == 8 || bits == 24);
 }
 
 r3d_status r3d_bmp_read_header(r3d_bytes file, r3d_bmp *bmp, r3d_error *error) {
@@ -48,9 +48,10 @@ r3d_status r3d_bmp_read_header(r3d_bytes file, r3d_bmp *bmp, r3d_error *error) {
         bmp->compression = r3d_little_endian(bytes + 30);
     }
     if (!is_known_kind(bmp))
-        return r3d_error_set(error, R3D_ERROR_UNSUPPORTED,
-                             "is a BMP image of %u bits and compression %u, which r3d does not read",
-                             bmp->bits, bmp->compression);
+        return r3d_error_set(
+            error, R3D_ERROR_UNSUPPORTED,
+            "is a BMP image of %u bits and compression %u, which r3d does not read", bmp->bits,
+            bmp->compression);
     return R3D_OK;
 }
 

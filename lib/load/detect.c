@@ -124,7 +124,7 @@ r3d_reader *r3d_detect(r3d_loader *loader, r3d_input *input) {
     char last;
     if (!r3d_model_was_read(loader, r3d_input_read(input, input->end - 1, &last, 1)))
         return NULL;
-    if (!last)
+    if (!last && loader->options.scope != R3D_LOAD_FILES)
         return refuse(loader, "cut short: it ends in zero bytes, as an unfinished copy does");
     const r3d_file_format format = wanted ? wanted : format_of_text(loader, &h);
     return format == R3D_FORMAT_OBJ   ? r3d_read_obj

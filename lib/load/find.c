@@ -1,18 +1,29 @@
-/* Finds the files that a model names, within the folders that it may read. A path is judged as text
- * before the disk sees it, so nothing outside is touched, and again once its links are resolved. */
+/* A path is judged as text before the disk sees it, and again once its links are resolved. No file
+ * out of bounds is opened: it is only asked whether one is there. */
+#include "load/find.h"
+
 #include "base/error.h"
-#include "load/loader.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <string.h>
 
 /* A path from another machine is tried by this many of its last names, and then by fewer. */
 enum { LAST_NAMES = 4 };
+/* How far above a model its project's folder may be. */
+enum { LEVELS_UP = 3 };
+/* A folder with more subfolders than this holds a collection, and no one project. */
+enum { MOST_SUBFOLDERS = 32 };
 
 typedef struct search {
     r3d_loader *loader;
     r3d_found *found;
-    bool outside;        /* the name leads out of bounds */
+    const char *folder, *name;
+    const char *endings[LAST_NAMES]; /* of the name, the shortest first; or just the name */
+    uint32_t ending_count;
+    bool is_guessing;    /* at folders that the name says nothing of */
+    bool leads_outside;  /* the name, as it is written */
+    bool exists_outside; /* a file that a wider root would let be read */
     const char *refusal; /* why a file that exists was not opened */
 } search;
 
@@ -41,59 +52,210 @@ bool r3d_find_begin(r3d_loader *loader) {
     return true;
 }
 
+void r3d_find_finish(r3d_loader *loader) {
+    r3d_folders_finish(&loader->folders, loader->task.heap);
+    r3d_names_finish(loader->task.heap, &loader->neighbors);
+}
+
+/* ---- One path ---- */
+
 /* The part of the path that the model chose, or NULL if it is out of bounds. */
 static const char *within_bounds(const r3d_loader *loader, const r3d_path *path) {
     const char *rest = r3d_path_below(path->text, loader->folder.text);
     return rest ? rest : r3d_path_below(path->text, loader->root.text);
 }
 
+static bool list_file(r3d_loader *loader, const char *path) {
+    return r3d_names_add(loader->task.heap, &loader->mesh->files, path, strlen(path)) != R3D_NONE ||
+           r3d_task_out_of_memory(&loader->task);
+}
+
+/* Turns `path` into the real one. Out of bounds, no folder is looked through unless `any_case`. */
+static bool is_on_disk(r3d_loader *loader, r3d_path *path, bool any_case) {
+    const char *rest = within_bounds(loader, path);
+    const size_t trusted = rest ? (size_t)(rest - path->text)
+                                : r3d_file_trusted_length(path->text, loader->folder.text);
+    r3d_path spelt = *path;
+    return trusted &&
+           r3d_folders_find(&loader->folders, &loader->task, &spelt, trusted, rest || any_case) &&
+           r3d_file_real_path(spelt.text, path);
+}
+
 static bool try_path(search *s, const char *folder, const char *name) {
     r3d_loader *loader = s->loader;
-    r3d_path path;
-    if (loader->task.error.code || !r3d_path_join(&path, folder, name))
+    r3d_path *path = &s->found->path;
+    if (loader->task.error.code || !r3d_path_join(path, folder, name))
         return false;
-    const char *rest = within_bounds(loader, &path);
-    s->found->path = path;
-    if (rest && loader->uses_disk) {
-        if (!r3d_file_find(&path, (size_t)(rest - path.text), &s->found->path))
-            return false;
-        rest = within_bounds(loader, &s->found->path);
+    const bool as_written = name == s->name && !s->is_guessing,
+               starts_within = within_bounds(loader, path) != NULL;
+    s->leads_outside |= as_written && !starts_within;
+    if (loader->uses_disk && !is_on_disk(loader, path, as_written && !r3d_path_is_absolute(name)))
+        return false;
+    if (!starts_within || !within_bounds(loader, path)) {
+        s->leads_outside |= as_written;
+        if (loader->uses_disk && r3d_file_is_regular(path->text))
+            s->exists_outside = list_file(loader, path->text);
+        return false;
     }
-    s->outside |= !rest;
-    if (!rest)
-        return false;
-    const char *text = s->found->path.text;
     if (s->found->only_lists)
-        return r3d_names_add(loader->task.heap, &loader->mesh->files, text, strlen(text)) !=
-                   R3D_NONE ||
-               r3d_task_out_of_memory(&loader->task);
-    const char *failure = r3d_input_open(loader, &s->found->input, text);
-    if (failure)
-        r3d_input_close(loader, &s->found->input);
-    if (failure && loader->uses_disk && !s->refusal)
+        return r3d_file_is_regular(path->text) && list_file(loader, path->text);
+    const char *failure = r3d_input_open(loader, &s->found->input, path->text);
+    if (!failure)
+        return true;
+    r3d_input_close(loader, &s->found->input);
+    if (loader->uses_disk && r3d_file_is_regular(path->text))
+        list_file(loader, path->text);
+    if (loader->uses_disk && !s->refusal)
         s->refusal = failure;
-    return !failure;
+    return false;
 }
 
-static bool try_folders(search *s, const char *folder, const char *name) {
+/* ---- Likely places ---- */
+
+static bool try_folders(search *s, const char *name) {
     const char *own = s->loader->folder.text;
-    return try_path(s, folder, name) || (strcmp(folder, own) != 0 && try_path(s, own, name));
+    return try_path(s, s->folder, name) || (strcmp(s->folder, own) != 0 && try_path(s, own, name));
 }
 
-static bool try_endings(search *s, const char *folder, const char *name) {
-    const char *endings[LAST_NAMES] = {name};
-    uint32_t count = 0;
-    for (const char *at = name + strlen(name); at > name && count < LAST_NAMES; at--)
+static void split_endings(search *s) {
+    s->endings[0] = s->name;
+    s->ending_count = 0;
+    for (const char *at = s->name + strlen(s->name); at > s->name && s->ending_count < LAST_NAMES;
+         at--)
         if (at[-1] == '/' || at[-1] == '\\') {
             if (*at == '/' || *at == '\\' || !*at || strncmp(at, "..", 2) == 0)
                 break;
-            endings[count++] = at;
+            s->endings[s->ending_count++] = at;
         }
-    for (uint32_t i = count; i-- > 0;)
-        if (try_folders(s, folder, endings[i]))
+}
+
+static bool try_close_by(search *s) {
+    if (try_folders(s, s->name))
+        return true;
+    for (uint32_t i = s->ending_count; i-- > 0;)
+        if (try_folders(s, s->endings[i]))
             return true;
     r3d_path usual;
-    return r3d_path_join(&usual, "textures", endings[0]) && try_folders(s, folder, usual.text);
+    return r3d_path_join(&usual, "textures", s->endings[0]) && try_folders(s, usual.text);
+}
+
+/* Projects keep models in one folder and images in another, and name them from the top. */
+static bool try_project(search *s) {
+    static const char *const usual[] = {"textures", "texture", "tex", "maps", "images", "img"};
+    r3d_path folder = s->loader->folder, path;
+    const bool is_from_top =
+        s->ending_count && !r3d_path_is_absolute(s->name) && !strstr(s->name, "..");
+    s->is_guessing = true;
+    for (uint32_t level = 0; level <= LEVELS_UP; level++) {
+        /* Of the ancestors out of bounds, only the model's parent is worth a hint. */
+        if (level > 1 && !r3d_path_below(folder.text, s->loader->root.text))
+            return false;
+        path = folder;
+        if (level && !r3d_path_join(&folder, path.text, ".."))
+            return false;
+        if (level && is_from_top && try_path(s, folder.text, s->name))
+            return true;
+        for (uint32_t i = s->ending_count; level && i-- > 1;)
+            if (try_path(s, folder.text, s->endings[i]))
+                return true;
+        for (size_t i = 0; i < sizeof usual / sizeof *usual; i++)
+            if (r3d_path_join(&path, usual[i], s->endings[0]) &&
+                try_path(s, folder.text, path.text))
+                return true;
+    }
+    return false;
+}
+
+/* ---- Neighbouring folders, whatever their names ---- */
+
+static bool has_extension(const char *name, const char *extension) {
+    const char *dot = strrchr(name, '.');
+    return dot && strlen(dot) == strlen(extension) && r3d_text_starts(dot, extension);
+}
+
+/* The images in a folder with models of its own are theirs. */
+static void add_neighbor(r3d_loader *loader, const char *path) {
+    const r3d_listing listing = r3d_folders_list(&loader->folders, &loader->task, path);
+    for (uint32_t i = 0; i < listing.count; i++)
+        if (has_extension(loader->folders.entries[listing.first + i].name, ".obj"))
+            return;
+    if (r3d_names_add(loader->task.heap, &loader->neighbors, path, strlen(path)) == R3D_NONE)
+        r3d_task_out_of_memory(&loader->task);
+}
+
+static void add_subfolders(r3d_loader *loader, const char *folder) {
+    const r3d_listing listing = r3d_folders_list(&loader->folders, &loader->task, folder);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < listing.count; i++)
+        count += loader->folders.entries[listing.first + i].is_folder;
+    for (uint32_t i = 0; count <= MOST_SUBFOLDERS && i < listing.count; i++) {
+        const r3d_folder_entry entry = loader->folders.entries[listing.first + i];
+        r3d_path path;
+        if (entry.is_folder && *entry.name != '.' && !strchr(entry.name, '\\') &&
+            r3d_path_join(&path, folder, entry.name) && strcmp(path.text, loader->folder.text) != 0)
+            add_neighbor(loader, path.text);
+    }
+}
+
+static void list_neighbors(r3d_loader *loader) {
+    r3d_path parent;
+    loader->knows_neighbors = true;
+    add_subfolders(loader, loader->folder.text);
+    if (r3d_path_below(loader->folder.text, loader->root.text) &&
+        r3d_path_join(&parent, loader->folder.text, "..")) {
+        add_neighbor(loader, parent.text);
+        add_subfolders(loader, parent.text);
+    }
+}
+
+/* Takes a file of the name only if there is just one. */
+static bool try_neighbors(search *s) {
+    r3d_loader *loader = s->loader;
+    if (!loader->knows_neighbors)
+        list_neighbors(loader);
+    uint32_t count = 0, last = 0;
+    for (uint32_t i = 0; i < loader->neighbors.count; i++) {
+        r3d_path path;
+        if (r3d_path_join(&path, loader->neighbors.items[i], s->endings[0]) &&
+            within_bounds(loader, &path) && is_on_disk(loader, &path, true)) {
+            count++;
+            last = i;
+        }
+    }
+    s->found->is_guess = count == 1 && try_path(s, loader->neighbors.items[last], s->endings[0]);
+    return s->found->is_guess;
+}
+
+/* ---- The whole search ---- */
+
+/* A file that is where the model says, but is not read, has no stand-in. */
+static bool is_missing(const search *s) { return !s->refusal && !s->exists_outside; }
+
+static bool try_everywhere(search *s, const char *name, bool widely) {
+    s->name = name;
+    s->is_guessing = false;
+    split_endings(s);
+    return try_close_by(s) || (widely && is_missing(s) &&
+                               (try_project(s) || (s->loader->uses_disk && try_neighbors(s))));
+}
+
+static const char *const EXTENSIONS[] = {".png", ".jpg",  ".jpeg", ".tga", ".bmp",
+                                         ".gif", ".webp", ".tif",  ".tiff"};
+enum { COMMON_EXTENSIONS = 6 }; /* the first, which every build reads */
+
+static bool try_extensions(search *s, const char *name, size_t count) {
+    const char *dot = strrchr(name, '.');
+    const size_t stem = dot && !strpbrk(dot, "/\\") ? (size_t)(dot - name) : strlen(name);
+    r3d_path other;
+    for (size_t i = 0; i < count && stem < sizeof other.text - 8; i++) {
+        (void)snprintf(other.text, sizeof other.text, "%.*s%s", (int)stem, name, EXTENSIONS[i]);
+        /* Each question to a host may be costly. */
+        search next = *s;
+        if (!has_extension(name, EXTENSIONS[i]) &&
+            try_everywhere(&next, other.text, s->loader->uses_disk))
+            return s->found->is_guess = true;
+    }
+    return false;
 }
 
 static bool is_utf8(const char *text) {
@@ -103,19 +265,48 @@ static bool is_utf8(const char *text) {
     return true;
 }
 
-bool r3d_find(r3d_loader *loader, const char *folder, const char *name, r3d_found *found) {
-    search s = {.loader = loader, .found = found};
+static const char *why_not(const search *s, const char *name) {
+    const bool has_root = s->loader->options.root != NULL;
+    if (s->refusal)
+        return "cannot be read: ";
+    if (s->exists_outside)
+        return has_root ? "is outside the root folder (--root widens it)"
+                        : "is outside the model's folder (--root widens what may be read)";
+    if (s->leads_outside)
+        return has_root ? "was not found, and its path leads outside the root folder"
+                        : "was not found, and its path leads outside the model's folder";
+    return is_utf8(name) ? "was not found" : "was not found, and its name is not UTF-8";
+}
+
+static bool may_look(const r3d_loader *loader, const r3d_found *found) {
+    return loader->uses_disk || (loader->options.files.open && !found->only_lists);
+}
+
+static search begin_search(r3d_loader *loader, const char *folder, r3d_found *found) {
     found->input = (r3d_input){0};
-    const bool may_look = loader->uses_disk || loader->options.files.open;
-    if (may_look && (try_folders(&s, folder, name) || try_endings(&s, folder, name)))
+    found->is_guess = false;
+    return (search){.loader = loader, .found = found, .folder = folder};
+}
+
+bool r3d_find(r3d_loader *loader, const char *folder, const char *name, r3d_found *found) {
+    search s = begin_search(loader, folder, found);
+    const bool looks = may_look(loader, found);
+    if (looks && (try_everywhere(&s, name, found->is_image) ||
+                  (found->is_image && is_missing(&s) &&
+                   try_extensions(&s, name, sizeof EXTENSIONS / sizeof *EXTENSIONS))))
         return true;
-    const char *why =
-        !may_look   ? "was not looked for: a model in memory needs a file hook or a root"
-        : s.refusal ? "cannot be read: "
-        : s.outside && loader->options.root ? "is outside the root folder (--root widens it)"
-        : s.outside      ? "is outside the model's folder (--root widens what may be read)"
-        : !is_utf8(name) ? "was not found, and its name is not UTF-8"
-                         : "was not found";
-    (void)snprintf(found->failure, sizeof found->failure, "%s%s", why, s.refusal ? s.refusal : "");
+    (void)snprintf(found->failure, sizeof found->failure, "%s%s",
+                   looks ? why_not(&s, name)
+                         : "was not looked for: a model in memory needs a file hook or a root",
+                   s.refusal ? s.refusal : "");
     return false;
+}
+
+bool r3d_find_converted(r3d_loader *loader, const char *folder, const char *name,
+                        r3d_found *found) {
+    search s = begin_search(loader, folder, found);
+    for (size_t i = 0; i < COMMON_EXTENSIONS; i++)
+        if (has_extension(name, EXTENSIONS[i]))
+            return false;
+    return may_look(loader, found) && try_extensions(&s, name, COMMON_EXTENSIONS);
 }

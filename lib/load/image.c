@@ -133,8 +133,9 @@ static r3d_status decode_tga(const decoding *d) {
                              what ? what : "damaged, or in no image format that r3d knows");
     }
     const bool in_runs = bytes[2] & 8;
-    const r3d_status status = check_size(
-        d, in_runs ? texel_count(d) / 64 : 18u + bytes[0] + texel_count(d) * ((bytes[16] + 7u) / 8));
+    const r3d_status status =
+        check_size(d, in_runs ? texel_count(d) / 64
+                              : 18u + bytes[0] + texel_count(d) * ((bytes[16] + 7u) / 8));
     return status ? status : run_stb(d, d->file);
 }
 
@@ -144,8 +145,7 @@ static r3d_status decode_built_in(const decoding *d) {
         return r3d_error_set(d->error, R3D_ERROR_UNSUPPORTED,
                              "is a TIFF image, and this program does not use r3d_tiff_decoder");
     if (format == R3D_IMAGE_OTHER)
-        return r3d_error_set(d->error, R3D_ERROR_UNSUPPORTED,
-                             "is %s, which r3d does not read; convert it to PNG",
+        return r3d_error_set(d->error, R3D_ERROR_UNSUPPORTED, "is %s, which r3d does not read",
                              r3d_image_format_name(d->file));
     if (d->file.size > INT_MAX / 2)
         return r3d_error_set(d->error, R3D_ERROR_UNSUPPORTED,

@@ -92,14 +92,16 @@ static const char *convert_utf16(r3d_loader *loader, r3d_input *input, bool big_
     return failure;
 }
 
-/* Some programs end a text with NUL or with Ctrl-Z. */
+/* Some programs end a text with NUL or with Ctrl-Z, and some put a line break after that. */
 static const char *trim_end(r3d_input *input) {
     char tail[8];
-    size_t size =
-        input->end - input->start < sizeof tail ? (size_t)(input->end - input->start) : sizeof tail;
-    const char *failure = r3d_input_read(input, input->end - size, tail, size);
-    for (; !failure && size && (tail[size - 1] == 0 || tail[size - 1] == 0x1A); size--)
-        input->end--;
+    const uint64_t length = input->end - input->start;
+    size_t size = length < sizeof tail ? (size_t)length : sizeof tail;
+    const uint64_t start = input->end - size;
+    const char *failure = r3d_input_read(input, start, tail, size);
+    for (; !failure && size && strchr("\x1A\r\n", tail[size - 1]); size--)
+        if (tail[size - 1] == 0 || tail[size - 1] == 0x1A)
+            input->end = start + size - 1;
     return failure;
 }
 

@@ -1,4 +1,5 @@
 /* The ways in: a model from a path or from memory, and a palette. */
+#include "load/find.h"
 #include "load/materials.h"
 
 #include <string.h>
@@ -49,6 +50,7 @@ static bool begin(r3d_loader *loader, const char *path, bool in_memory,
 static r3d_mesh *end(r3d_loader *loader, r3d_input *input, r3d_error *error) {
     if (loader->mesh) {
         r3d_input_close(loader, input);
+        r3d_find_finish(loader);
         r3d_source_finish(loader->task.heap, &loader->source);
         r3d_names_finish(loader->task.heap, &loader->defects);
     }
@@ -69,8 +71,12 @@ static bool read_model(r3d_loader *loader, r3d_input *input) {
     if (!read || !read(loader, input))
         return false;
     r3d_input_close(loader, input);
+    loader->source.doubts_normals = true;
     loader->source.skips_culling = loader->options.draw_once;
-    return r3d_mesh_build(&loader->task, loader->mesh, &loader->source);
+    return r3d_mesh_build(&loader->task, loader->mesh, &loader->source) &&
+           (!r3d_mesh_is_empty(loader->mesh) ||
+            r3d_task_fail(&loader->task, R3D_ERROR_FORMAT,
+                          "nothing is left to draw: every element has a NaN or infinite vertex"));
 }
 
 r3d_mesh *r3d_load(const char *path, const r3d_load_options *options, r3d_error *error) {

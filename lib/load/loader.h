@@ -3,6 +3,7 @@
 #define R3D_LOAD_LOADER_H
 
 #include "base/file.h"
+#include "load/folders.h"
 #include "mesh/source.h"
 #include "r3d/load.h"
 
@@ -20,6 +21,9 @@ typedef struct r3d_loader {
     bool uses_disk;    /* for the files that the model names */
     /* Where those may be. On the disk, these are real paths. */
     r3d_path folder, root;
+    r3d_folders folders;
+    r3d_names neighbors; /* the folders round the model's in which a lost image may be */
+    bool knows_neighbors;
 } r3d_loader;
 
 /* A place in a file. Lines count from 1; 0 is the file as a whole. */
@@ -49,6 +53,8 @@ bool r3d_check_primitives(r3d_loader *loader, uint64_t count, const char *what);
 
 /* The end of a path that is too long for a message. */
 const char *r3d_shorten(const char *path);
+/* A real path for messages: by the folder that the caller gave, if it is in that. */
+void r3d_show_path(const r3d_loader *loader, const char *path, r3d_path *shown);
 
 /* ---- input.c ---- */
 
@@ -76,20 +82,6 @@ const char *r3d_input_decode(r3d_loader *loader, r3d_input *input); /* to UTF-8,
 
 /* Makes one of their reasons, if there is one, the load's error. Returns whether there was none. */
 bool r3d_model_was_read(r3d_loader *loader, const char *failure);
-
-/* ---- find.c ---- */
-
-bool r3d_find_begin(r3d_loader *loader);
-
-typedef struct r3d_found {
-    r3d_input input; /* the caller closes it */
-    r3d_path path;
-    char failure[160]; /* why there is no input, to follow the file's name in a warning */
-    bool only_lists;   /* set by the caller: add the file to the mesh's list, and open nothing */
-} r3d_found;
-
-/* Opens the file that another, in `folder`, calls `name`. */
-bool r3d_find(r3d_loader *loader, const char *folder, const char *name, r3d_found *found);
 
 /* ---- The formats, which fill in the source and the mesh's parts and materials ---- */
 

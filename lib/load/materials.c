@@ -2,7 +2,9 @@
 #include "load/materials.h"
 
 #include "base/text.h"
+#include "load/find.h"
 #include "load/lines.h"
+#include "load/maps.h"
 
 #include <stdio.h>
 
@@ -19,10 +21,11 @@ uint32_t r3d_wish(r3d_loader *loader, r3d_wish_list *list, const char *name, uin
 }
 
 void r3d_wishes_finish(r3d_wishes *wishes, r3d_heap *heap) {
-    r3d_names_finish(heap, &wishes->libraries.names);
-    r3d_names_finish(heap, &wishes->materials.names);
-    r3d_heap_free(heap, wishes->libraries.lines);
-    r3d_heap_free(heap, wishes->materials.lines);
+    r3d_wish_list *const lists[] = {&wishes->libraries, &wishes->materials, &wishes->others};
+    for (size_t i = 0; i < 3; i++) {
+        r3d_names_finish(heap, &lists[i]->names);
+        r3d_heap_free(heap, lists[i]->lines);
+    }
 }
 
 static void finish_catalog(r3d_catalog *catalog, r3d_heap *heap) {
@@ -31,13 +34,6 @@ static void finish_catalog(r3d_catalog *catalog, r3d_heap *heap) {
     r3d_names_finish(heap, &catalog->map_names);
     r3d_names_finish(heap, &catalog->mentions);
     r3d_heap_free(heap, catalog->definitions);
-}
-
-void r3d_show_path(const r3d_loader *loader, const char *path, r3d_path *shown) {
-    const char *rest = r3d_path_below(path, loader->folder.text);
-    const int length = rest ? (int)(r3d_path_name(loader->path) - loader->path) : 0;
-    (void)snprintf(shown->text, sizeof shown->text, "%.*s%s", length, loader->path,
-                   rest ? rest : path);
 }
 
 /* ---- Libraries ---- */
@@ -55,10 +51,10 @@ static bool read_library(gathering *g, r3d_input *input, const char *path) {
     const uint32_t known = g->catalog.libraries.count;
     if (r3d_names_find(&g->catalog.libraries, path, strlen(path)) != R3D_NONE)
         return true;
-    char head[512];
+    char head[513] = "";
     const char *failure = r3d_input_decode(loader, input);
-    const size_t size =
-        input->end - input->start < sizeof head ? (size_t)(input->end - input->start) : sizeof head;
+    const uint64_t length = input->end - input->start;
+    const size_t size = length < sizeof head ? (size_t)length : sizeof head - 1;
     failure = failure ? failure : r3d_input_read(input, input->start, head, size);
     const char *stranger = failure ? NULL : r3d_detect_stranger(head, size);
     if (!failure && !stranger && r3d_detect_binary(head, size))
@@ -72,7 +68,7 @@ static bool read_library(gathering *g, r3d_input *input, const char *path) {
         return r3d_task_out_of_memory(&loader->task);
     r3d_path shown;
     r3d_show_path(loader, path, &shown);
-    return r3d_read_mtl(loader, &g->catalog, input, known, shown.text);
+    return r3d_read_mtl(loader, &g->catalog, input, head, known, shown.text);
 }
 
 static bool try_library(gathering *g, const char *name) {
@@ -149,26 +145,30 @@ static bool add_material(r3d_loader *loader, const r3d_definition *definition, c
     return r3d_mesh_add_material(&loader->task, loader->mesh, &material) != R3D_NONE;
 }
 
-/* Under a texture or vertex colours, a Kd that is absent or black is white. */
-static void settle_diffuse(r3d_material *material, const r3d_definition *definition, bool colored) {
-    const r3d_color given = material->diffuse;
-    const bool black = given.r == 0 && given.g == 0 && given.b == 0;
-    const bool mapped = definition && definition->color_map.name;
-    if (definition && definition->has_diffuse && !(black && (mapped || colored)))
-        return;
-    const bool white = colored || (mapped && material->texture);
-    material->diffuse = white ? (r3d_color){1, 1, 1} : r3d_material_default().diffuse;
+static const r3d_definition *definition_at(const gathering *g, uint32_t index) {
+    return index == R3D_NONE ? NULL : &g->catalog.definitions[index];
 }
 
 static bool finish_materials(gathering *g, const uint32_t *chosen) {
     r3d_mesh *mesh = g->loader->mesh;
-    if (!r3d_load_maps(g->loader, &g->catalog, chosen))
-        return false;
-    for (uint32_t i = 0; i < mesh->info.material_count; i++)
-        settle_diffuse(&mesh->materials[i],
-                       chosen[i] == R3D_NONE ? NULL : &g->catalog.definitions[chosen[i]],
-                       g->loader->source.colors != NULL);
-    return true;
+    r3d_task *task = &g->loader->task;
+    r3d_map_colors *maps = r3d_task_alloc(task, mesh->info.material_count, sizeof *maps);
+    const bool done = maps && r3d_load_maps(g->loader, &g->catalog, chosen, maps);
+    for (uint32_t i = 0; done && i < mesh->info.material_count; i++)
+        r3d_settle_colors(&mesh->materials[i], definition_at(g, chosen[i]), &maps[i],
+                          g->loader->source.colors != NULL);
+    r3d_heap_free(task->heap, maps);
+    return done;
+}
+
+/* Scanners' programs write black for a vertex that has no colour but its texture's. */
+static void drop_colors_under_texture(gathering *g, const uint32_t *chosen) {
+    r3d_loader *loader = g->loader;
+    for (uint32_t i = 0; i < loader->mesh->info.material_count; i++)
+        if (chosen[i] != R3D_NONE && r3d_color_map(definition_at(g, chosen[i]))->name) {
+            r3d_heap_free(loader->task.heap, loader->source.colors);
+            loader->source.colors = NULL;
+        }
 }
 
 /* Some exporters write d 0 for opaque. That is sure only if nothing at all would show. */
@@ -218,34 +218,59 @@ static bool choose_materials(gathering *g, const r3d_wishes *wishes, uint32_t *c
                             namesake.text);
         }
         chosen[i] = place.line ? find_definition(&g->catalog, name) : R3D_NONE;
+        /* With no usemtl before any element, a library's only material is the model's. */
+        if (!place.line && list->names.count == 1 && g->catalog.names.count == 1) {
+            chosen[i] = 0;
+            name = g->catalog.names.items[0];
+        }
         if (chosen[i] == R3D_NONE && !means_default(name) && !g->lacks_library)
             r3d_forgive(g->loader, place, name,
                         "the material '%.100s' is not defined, so the default is used", name);
         if (g->loader->task.error.code ||
-            !add_material(g->loader,
-                          chosen[i] == R3D_NONE ? NULL : &g->catalog.definitions[chosen[i]], name))
+            !add_material(g->loader, definition_at(g, chosen[i]), name))
             return false;
     }
     return true;
 }
 
-bool r3d_grant_wishes(r3d_loader *loader, const r3d_wishes *wishes) {
-    r3d_task *task = &loader->task;
-    gathering g = {.loader = loader};
+static bool gather_files(gathering *g, const r3d_wishes *wishes) {
+    r3d_task *task = &g->loader->task;
     const r3d_wish_list *libraries = &wishes->libraries;
     for (uint32_t i = 0; i < libraries->names.count && !task->error.code; i++)
         if (r3d_task_advance(task, task->fraction))
-            read_libraries(&g, libraries->names.items[i], libraries->lines[i]);
-    r3d_path namesake;
-    if (loader->options.scope == R3D_LOAD_FILES && !libraries->names.count)
-        try_namesake(&g, &namesake);
-    uint32_t *chosen = task->error.code
-                           ? NULL
-                           : r3d_task_alloc(task, wishes->materials.names.count, sizeof *chosen);
-    const bool done = chosen && choose_materials(&g, wishes, chosen) && reveal(&g, chosen) &&
-                      finish_materials(&g, chosen);
+            read_libraries(g, libraries->names.items[i], libraries->lines[i]);
+    g->found.only_lists = true;
+    for (uint32_t i = 0; i < wishes->others.names.count && !task->error.code; i++)
+        if (r3d_task_advance(task, task->fraction))
+            r3d_find(g->loader, g->loader->folder.text, wishes->others.names.items[i], &g->found);
+    g->found.only_lists = false;
+    return !task->error.code;
+}
+
+bool r3d_grant_wishes(r3d_loader *loader, const r3d_wishes *wishes) {
+    r3d_task *task = &loader->task;
+    gathering g = {.loader = loader};
+    uint32_t *chosen = gather_files(&g, wishes)
+                           ? r3d_task_alloc(task, wishes->materials.names.count, sizeof *chosen)
+                           : NULL;
+    bool done = chosen && choose_materials(&g, wishes, chosen) && reveal(&g, chosen);
+    if (done && wishes->has_black_colors)
+        drop_colors_under_texture(&g, chosen);
+    done = done && finish_materials(&g, chosen);
+    if (done)
+        r3d_settle_emission(loader->mesh->materials, loader->mesh->info.material_count);
     r3d_heap_free(task->heap, chosen);
     finish_catalog(&g.catalog, task->heap);
+    return done;
+}
+
+bool r3d_list_wished_files(r3d_loader *loader, const r3d_wishes *wishes) {
+    gathering g = {.loader = loader};
+    r3d_path namesake;
+    if (!wishes->libraries.names.count && wishes->materials.names.count)
+        try_namesake(&g, &namesake);
+    const bool done = gather_files(&g, wishes) && r3d_load_maps(loader, &g.catalog, NULL, NULL);
+    finish_catalog(&g.catalog, loader->task.heap);
     return done;
 }
 

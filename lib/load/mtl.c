@@ -1,12 +1,14 @@
 /* The statements of an MTL file. */
+#include "load/mtl.h"
+
 #include "base/text.h"
 #include "load/lines.h"
-#include "load/materials.h"
 
 typedef struct mtl_reader {
     r3d_stream stream;
     r3d_catalog *catalog;
     uint32_t library;
+    bool is_linear; /* its colours are amounts of light, and no display values */
     r3d_definition *current;
     r3d_definition ignored; /* takes what comes before the first name, or under a repeated one */
 } mtl_reader;
@@ -54,16 +56,29 @@ static bool read_color(mtl_reader *r, r3d_word keyword, r3d_color *color) {
     return count > 0;
 }
 
-static void read_diffuse(mtl_reader *r, r3d_word keyword) {
-    r3d_color *c = &r->current->material.diffuse;
+/* sRGB's curve, by square roots alone, since pow's last bits differ between systems. */
+static float encode_srgb(float linear) {
+    const double x = linear;
+    if (x <= 0.0031308)
+        return (float)(12.92 * x);
+    double cube_root = 1;
+    for (uint32_t i = 0; i < 20; i++)
+        cube_root = sqrt(sqrt(x * cube_root));
+    return (float)(1.055 * cube_root * sqrt(sqrt(cube_root)) - 0.055);
+}
+
+static bool read_display_color(mtl_reader *r, r3d_word keyword, r3d_color *c) {
     if (!read_color(r, keyword, c))
-        return;
-    r->current->has_diffuse = true;
-    if (c->r > 16 || c->g > 16 || c->b > 16) {
+        return false;
+    if (!r3d_word_is(keyword, "ke") && (c->r > 16 || c->g > 16 || c->b > 16)) {
         *c = (r3d_color){c->r / 255, c->g / 255, c->b / 255};
-        r3d_forgive(r->stream.loader, r3d_stream_place(&r->stream), NULL,
-                    "Kd is far above 1, so it was read as running to 255");
+        if (r3d_word_is(keyword, "kd"))
+            r3d_forgive(r->stream.loader, r3d_stream_place(&r->stream), NULL,
+                        "Kd is far above 1, so it was read as running to 255");
+    } else if (r->is_linear) {
+        *c = (r3d_color){encode_srgb(c->r), encode_srgb(c->g), encode_srgb(c->b)};
     }
+    return true;
 }
 
 static void read_scalar(mtl_reader *r, r3d_word keyword) {
@@ -98,6 +113,11 @@ static void read_option_numbers(mtl_reader *r, float *numbers, uint32_t kept, ui
     }
 }
 
+static char channel_of(r3d_word word) {
+    const char letter = r3d_text_lower(*word.text);
+    return letter && strchr("rgbml", letter) ? letter : '\0';
+}
+
 /* Returns false, having read nothing, if the next word is no option. */
 static bool read_option(mtl_reader *r, r3d_map *map) {
     r3d_scanner *scanner = &r->stream.scanner;
@@ -115,7 +135,7 @@ static bool read_option(mtl_reader *r, r3d_map *map) {
     else if (r3d_word_is(option, "-clamp"))
         map->clamp = r3d_word_is_among(r3d_scan_word(scanner), "on 1 true");
     else if (r3d_word_is(option, "-imfchan"))
-        map->channel = r3d_text_lower(*r3d_scan_word(scanner).text);
+        map->channel = channel_of(r3d_scan_word(scanner));
     else if (r3d_word_is_among(option, "-blendu -blendv -cc -type -colorspace"))
         r3d_scan_word(scanner);
     else
@@ -140,33 +160,50 @@ static bool read_map(mtl_reader *r, r3d_map *map) {
 }
 
 static void read_statement(mtl_reader *r, r3d_word keyword) {
-    r3d_material *material = &r->current->material;
+    r3d_definition *definition = r->current;
+    r3d_material *material = &definition->material;
     if (r3d_word_is(keyword, "newmtl"))
         begin_material(r);
     else if (r3d_word_is(keyword, "kd"))
-        read_diffuse(r, keyword);
+        definition->has_diffuse |= read_display_color(r, keyword, &material->diffuse);
     else if (r3d_word_is(keyword, "ka"))
-        read_color(r, keyword, &material->ambient);
+        definition->has_ambient |= read_display_color(r, keyword, &material->ambient);
     else if (r3d_word_is(keyword, "ks"))
         read_color(r, keyword, &material->specular);
     else if (r3d_word_is(keyword, "ke"))
-        read_color(r, keyword, &material->emission);
+        read_display_color(r, keyword, &material->emission);
     else if (r3d_word_is_among(keyword, "ns illum d tr"))
         read_scalar(r, keyword);
     else if (r3d_word_is(keyword, "map_kd"))
-        read_map(r, &r->current->color_map);
+        read_map(r, &definition->diffuse_map);
+    else if (r3d_word_is(keyword, "map_ka"))
+        read_map(r, &definition->ambient_map);
+    else if (r3d_word_is_among(keyword, "map_ke map_emissive"))
+        read_map(r, &definition->emission_map);
     else if (r3d_word_is_among(keyword, "map_d map_opacity"))
-        read_map(r, &r->current->alpha_map);
-    else if (r3d_word_is_among(keyword, "map_ka map_ks map_ke map_ns map_bump map_refl map_pr "
-                                        "map_pm bump norm disp decal refl"))
-        read_map(r, &r->ignored.color_map);
+        read_map(r, &definition->alpha_map);
+    else if (r3d_text_starts(keyword.text, "map_") ||
+             r3d_word_is_among(keyword, "bump norm disp decal refl"))
+        read_map(r, &r->ignored.diffuse_map);
+}
+
+/* Its first comment is as "# Blender 4.2.0 MTL File: 'name'". Versions before 2.5, which had no
+ * linear colours, say "Blender3D". */
+static bool is_from_blender(const char *head) {
+    head += strspn(head, " \t\r\n");
+    if (*head != '#')
+        return false;
+    head += strspn(head, "# \t");
+    const char *kind = strstr(head, "MTL");
+    return r3d_text_starts(head, "Blender ") && kind && kind < head + strcspn(head, "\r\n");
 }
 
 bool r3d_read_mtl(r3d_loader *loader, r3d_catalog *catalog, const r3d_input *input,
-                  uint32_t library, const char *shown) {
+                  const char *head, uint32_t library, const char *shown) {
     mtl_reader r = {.stream = {.loader = loader, .input = input, .file = shown},
                     .catalog = catalog,
-                    .library = library};
+                    .library = library,
+                    .is_linear = is_from_blender(head)};
     r.current = &r.ignored;
     for (r3d_word keyword; (keyword = r3d_stream_word(&r.stream)).length;) {
         read_statement(&r, keyword);

@@ -68,6 +68,8 @@ static bool follow(obj_reader *r, r3d_obj_verb verb, const char *text, uint64_t 
         r->run.material = R3D_NONE;
         r->material_line = line;
         return set_text(r, &r->material, text);
+    case R3D_OBJ_OTHER_FILE:
+        return r3d_wish(r->loader, &r->wishes.others, text, line) != R3D_NONE;
     default:
         return r3d_wish(r->loader, &r->wishes.libraries, text, line) != R3D_NONE;
     }
@@ -329,13 +331,16 @@ static bool settle_colors(obj_reader *r) {
         return false;
     float *colors = source->colors;
     const float range = colors ? color_range(colors, count) : 1;
-    for (size_t i = 0; colors && i < count; i++)
+    bool is_black = colors != NULL;
+    for (size_t i = 0; colors && i < count; i++) {
+        const bool is_given = !isnan(colors[i]) || i / 3 < r->paint_count;
         if (!isnan(colors[i]))
             colors[i] = colors[i] < 0 ? 0 : colors[i] < range ? colors[i] / range : 1;
-        else if (i / 3 < r->paint_count)
-            colors[i] = (float)(r->paint[i / 3] >> (16 - 8 * (i % 3)) & 255) / 255;
         else
-            colors[i] = 1;
+            colors[i] = is_given ? (float)(r->paint[i / 3] >> (16 - 8 * (i % 3)) & 255) / 255 : 1;
+        is_black = is_black && (!is_given || colors[i] == 0);
+    }
+    r->wishes.has_black_colors = is_black;
     return true;
 }
 

@@ -17,8 +17,12 @@ typedef enum r3d_obj_verb {
     R3D_OBJ_GROUP,
     R3D_OBJ_SMOOTHING,
     R3D_OBJ_MATERIAL,
-    R3D_OBJ_LIBRARY
+    R3D_OBJ_LIBRARY,
+    R3D_OBJ_OTHER_FILE
 } r3d_obj_verb;
+
+/* Statements that name a file which r3d has no use for. */
+#define R3D_OBJ_FILE_KEYWORDS "maplib shadow_obj trace_obj"
 
 /* A line that changes the state for what follows. */
 typedef struct r3d_obj_statement {

@@ -172,8 +172,11 @@ static bool read_other(r3d_obj_parser *p, r3d_word keyword) {
         r3d_obj_note(p, R3D_OBJ_FREE_FORM);
         return true;
     }
-    if (r3d_word_is_among(keyword, "vp mg lod bevel c_interp d_interp usemap maplib shadow_obj "
-                                   "trace_obj ctech stech"))
+    if (r3d_word_is_among(keyword, R3D_OBJ_FILE_KEYWORDS))
+        return read_statement(p, R3D_OBJ_OTHER_FILE);
+    /* ZBrush ends a file with a NUL, which is in the middle once another is joined to it. */
+    if (r3d_word_is_among(keyword, "vp mg lod bevel c_interp d_interp usemap ctech stech") ||
+        (keyword.length == 1 && !*keyword.text))
         return true;
     if (memchr(keyword.text, 0, keyword.length))
         return refuse(p, "the file holds binary data", NO_WORD);

@@ -12,6 +12,13 @@ const char *r3d_shorten(const char *path) {
     return length > LONGEST_PATH ? path + length - LONGEST_PATH : path;
 }
 
+void r3d_show_path(const r3d_loader *loader, const char *path, r3d_path *shown) {
+    const char *rest = r3d_path_below(path, loader->folder.text);
+    const int length = rest ? (int)(r3d_path_name(loader->path) - loader->path) : 0;
+    (void)snprintf(shown->text, sizeof shown->text, "%.*s%s", length, loader->path,
+                   rest ? rest : path);
+}
+
 static void R3D_PRINTF(4, 0) compose(r3d_error *message, r3d_status code, r3d_place place,
                                      const char *format, va_list list) {
     char text[sizeof message->message], line[24] = "";

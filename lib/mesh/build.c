@@ -53,10 +53,11 @@ static bool narrow_positions(r3d_build *build) {
 bool r3d_mesh_build(r3d_task *task, r3d_mesh *mesh, r3d_source *source) {
     r3d_build build = {.task = task, .mesh = mesh, .source = source};
     const bool skips_culling = source->skips_culling;
-    const bool done = r3d_build_polygons(&build) && r3d_build_survey(&build) &&
-                      r3d_build_normals(&build) && narrow_positions(&build) &&
-                      r3d_build_groups(&build) && r3d_build_blocks(&build) &&
-                      r3d_build_clusters(&build);
+    const bool done =
+        r3d_build_polygons(&build) && r3d_build_survey(&build) &&
+        (r3d_mesh_is_empty(mesh) ||
+         (r3d_build_normals(&build) && narrow_positions(&build) && r3d_build_groups(&build) &&
+          r3d_build_blocks(&build) && r3d_build_clusters(&build)));
     r3d_heap_free(task->heap, build.positions);
     r3d_heap_free(task->heap, build.order);
     r3d_heap_free(task->heap, build.blocks);

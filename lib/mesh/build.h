@@ -45,6 +45,9 @@ bool r3d_build_blocks(r3d_build *build);
 bool r3d_build_clusters(r3d_build *build);
 bool r3d_build_closed(r3d_build *build);
 
+/* For the survey, in specks.c. Returns false, and leaves `body` alone, if there are no specks. */
+bool r3d_find_body(const r3d_build *build, r3d_box *body);
+
 /* The fraction of the remaining progress that a stage takes. */
 static inline float r3d_build_share(const r3d_build *build, float share) {
     return build->task->fraction + (1 - build->task->fraction) * share;

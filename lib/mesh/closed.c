@@ -285,7 +285,8 @@ bool r3d_build_closed(r3d_build *build) {
     r3d_task *task = build->task;
     const r3d_mesh *mesh = build->mesh;
     const uint32_t triangles = mesh->info.triangle_count;
-    if (build->has_boundary || !triangles)
+    /* The rays are spread over the bounds, so with specks they would miss the body. */
+    if (build->has_boundary || !triangles || mesh->has_specks)
         return true;
     const uint32_t workers = r3d_jobs_worker_count(task->jobs);
     const uint32_t count = (mesh->cluster_count + BUNDLE - 1) / BUNDLE;

@@ -17,21 +17,22 @@ static uint32_t primitives_of(const r3d_mesh_section *section) {
 }
 
 static bool check_arrays(r3d_task *task, const r3d_mesh_desc *desc) {
-    const char *missing = !desc->positions                           ? "positions"
+    const char *missing = desc->vertex_count && !desc->positions     ? "positions"
                           : desc->section_count && !desc->sections   ? "sections"
                           : desc->material_count && !desc->materials ? "materials"
                                                                      : NULL;
     if (missing)
         return r3d_task_fail(task, R3D_ERROR_ARGUMENT, "`%s` is NULL", missing);
-    if (!desc->vertex_count || !desc->index_count)
-        return r3d_task_fail(task, R3D_ERROR_ARGUMENT, "`%s` is 0, so there is nothing to draw",
-                             desc->vertex_count ? "index_count" : "vertex_count");
     if (desc->vertex_count > R3D_MOST_VERTICES || desc->index_count > R3D_MOST_PRIMITIVES)
         return r3d_task_fail(task, R3D_ERROR_LIMIT,
                              "%u vertices and %u indices are past the limit of %u each",
                              desc->vertex_count, desc->index_count, R3D_MOST_VERTICES);
     if (!(desc->crease_degrees >= 0 && desc->crease_degrees <= 180))
         return r3d_task_fail(task, R3D_ERROR_ARGUMENT, "`crease_degrees` is not from 0 to 180");
+    for (uint32_t i = 0; i < desc->material_count; i++)
+        if (!r3d_material_is_finite(&desc->materials[i]))
+            return r3d_task_fail(task, R3D_ERROR_ARGUMENT, "material %u holds a NaN or an infinity",
+                                 i);
     for (uint32_t i = 0; i < desc->index_count; i++) {
         const uint32_t index = desc->indices ? desc->indices[i] : i;
         if (index >= desc->vertex_count)
@@ -70,7 +71,20 @@ static bool copy_floats(r3d_task *task, float **copy, const float *given, size_t
     return *copy || !given;
 }
 
-static bool copy_vertices(r3d_task *task, r3d_source *source, const r3d_mesh_desc *desc) {
+static bool warn_of_position(r3d_task *task, r3d_mesh *mesh, size_t vertex) {
+    r3d_error warning;
+    r3d_error_set(
+        &warning, R3D_OK,
+        "%s: the position of vertex %zu is NaN, infinite or beyond 1e37, so what uses such "
+        "a vertex is left out",
+        task->subject, vertex);
+    return r3d_names_add(task->heap, &mesh->warnings, warning.message, strlen(warning.message)) !=
+               R3D_NONE ||
+           r3d_task_out_of_memory(task);
+}
+
+static bool copy_vertices(r3d_task *task, r3d_mesh *mesh, r3d_source *source,
+                          const r3d_mesh_desc *desc) {
     const size_t count = desc->vertex_count;
     source->position_count = desc->vertex_count;
     source->normal_count = desc->normals ? desc->vertex_count : 0;
@@ -81,9 +95,9 @@ static bool copy_vertices(r3d_task *task, r3d_source *source, const r3d_mesh_des
     for (size_t i = 0; i < count; i++) {
         const float *p = &desc->positions[3 * i];
         source->positions[i] = r3d_vec3_make(p[0], p[1], p[2]);
-        if (!r3d_position_is_usable(source->positions[i]))
-            return r3d_task_fail(task, R3D_ERROR_ARGUMENT,
-                                 "the position of vertex %zu is NaN, infinite or beyond 1e37", i);
+        if (!r3d_position_is_usable(source->positions[i]) && !mesh->warnings.count &&
+            !warn_of_position(task, mesh, i))
+            return false;
     }
     return copy_floats(task, &source->normals, desc->normals, 3 * count) &&
            copy_floats(task, &source->uvs, desc->uvs, 2 * count) &&
@@ -158,7 +172,7 @@ r3d_mesh *r3d_mesh_create(const r3d_mesh_desc *desc, r3d_error *error) {
         mesh = r3d_mesh_begin(&task, (r3d_heap){.allocator = full.allocator}, &full.threads);
     if (mesh) {
         r3d_source source = {.crease_degrees = full.crease_degrees};
-        if (copy_vertices(&task, &source, &full) && copy_materials(&task, mesh, &full) &&
+        if (copy_vertices(&task, mesh, &source, &full) && copy_materials(&task, mesh, &full) &&
             copy_sections(&task, mesh, &source, &full))
             r3d_mesh_build(&task, mesh, &source);
         r3d_source_finish(task.heap, &source);

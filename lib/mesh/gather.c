@@ -4,6 +4,9 @@
 
 /* Set in a key's position if `normal` is a packed normal and no index. */
 #define PACKED 0x80000000u
+/* Set there if the normal is to be turned round. */
+#define TURNED 0x40000000u
+#define INDEX (TURNED - 1)
 
 /* How far ahead the source's scattered memory is asked for. */
 enum { AHEAD = 48 };
@@ -28,14 +31,16 @@ static uint32_t number_corners(const r3d_patch *patch, const r3d_build *build,
     for (uint32_t f = 0; f < block->count; f++) {
         const size_t primitive = order[f];
         const bool packed = list.flags[primitive] & R3D_NEEDS_NORMALS;
+        const uint32_t marks =
+            (packed ? PACKED : 0) | (list.flags[primitive] & R3D_TURNS_NORMALS ? TURNED : 0);
         const uint32_t *normals = packed ? build->packed_normals : given;
         const size_t later = order[f + AHEAD < block->count ? f + AHEAD : f];
         r3d_prefetch(&list.positions[later * kind]);
         r3d_prefetch(&list.flags[later]);
         for (size_t k = 0; k < 3; k++) {
             const size_t corner = primitive * kind + (k < kind ? k : kind - 1);
-            const r3d_vertex_key key = {list.positions[corner] | (packed ? PACKED : 0),
-                                        uvs[corner] | no_uv, normals[corner] | no_normal};
+            const r3d_vertex_key key = {list.positions[corner] | marks, uvs[corner] | no_uv,
+                                        normals[corner] | no_normal};
             uint16_t *slot = &recent[(key.position * 0x9E3779B1u >> 16) & mask];
             const r3d_vertex_key *seen = &keys[*slot];
             /* With no branch: whether a corner is new is close to random. */
@@ -55,7 +60,7 @@ static float finite_or_zero(float value) { return fabsf(value) <= 1e30f ? value 
 
 static void fetch(r3d_patch_vertex *vertex, const r3d_build *build, r3d_vertex_key key) {
     const r3d_source *source = build->source;
-    const size_t position = key.position & ~PACKED;
+    const size_t position = key.position & INDEX;
     const float *p = &build->positions[3 * position], x = p[0], y = p[1], z = p[2];
     *vertex =
         (r3d_patch_vertex){.position = {x, y, z}, .place = (uint32_t)r3d_hash_floats(x, y, z)};
@@ -65,8 +70,9 @@ static void fetch(r3d_patch_vertex *vertex, const r3d_build *build, r3d_vertex_k
         vertex->normal[1] = (float)n.y + 0.0f;
         vertex->normal[2] = (float)n.z + 0.0f;
     } else if (key.normal != R3D_NONE) {
+        const float sign = key.position & TURNED ? -1 : 1;
         for (size_t k = 0; k < 3; k++)
-            vertex->normal[k] = source->normals[3 * (size_t)key.normal + k] + 0.0f;
+            vertex->normal[k] = sign * source->normals[3 * (size_t)key.normal + k] + 0.0f;
     }
     for (size_t k = 0; k < 2 && key.uv != R3D_NONE; k++)
         vertex->uv[k] = finite_or_zero(source->uvs[2 * (size_t)key.uv + k]);
@@ -78,7 +84,7 @@ static void fetch_all(const r3d_patch *patch, const r3d_build *build, uint32_t c
     const r3d_source *source = build->source;
     for (uint32_t i = 1; i < count; i++) {
         const r3d_vertex_key later = patch->keys[i + AHEAD < count ? i + AHEAD : i];
-        r3d_prefetch(&build->positions[3 * (size_t)(later.position & ~PACKED)]);
+        r3d_prefetch(&build->positions[3 * (size_t)(later.position & INDEX)]);
         if (!(later.position & PACKED) && later.normal != R3D_NONE)
             r3d_prefetch(&source->normals[3 * (size_t)later.normal]);
         if (later.uv != R3D_NONE)

@@ -52,6 +52,9 @@ struct r3d_mesh {
     r3d_mesh_info info;
     /* Added to every position. Floats are too coarse for map coordinates. */
     r3d_vec3 origin;
+    /* `info.bounds`, less any specks that lie far from the rest. */
+    r3d_box body;
+    bool has_specks;
     /* The triangles, all together, bound solids and face outwards: from outside `info.bounds`, no
      * back face can be seen. */
     bool closed;
@@ -65,5 +68,12 @@ struct r3d_mesh {
     void **owned; /* blocks of the heap: cluster data, names and textures */
     size_t owned_count;
 };
+
+static inline bool r3d_mesh_is_empty(const r3d_mesh *mesh) {
+    return !mesh->info.point_count && !mesh->info.line_count && !mesh->info.triangle_count;
+}
+
+/* Whether it holds no NaN and no infinity. */
+bool r3d_material_is_finite(const r3d_material *material);
 
 #endif

@@ -15,6 +15,7 @@ sources += files(
   'normals.c',
   'polygons.c',
   'rays.c',
+  'specks.c',
   'survey.c',
   'task.c',
   'texture.c',

@@ -20,7 +20,8 @@ enum {
     R3D_CONTINUES = 8, /* is of the same polygon as the triangle before */
     R3D_HAS_UVS = 16,
     R3D_NEEDS_NORMALS = 32,
-    R3D_DROPPED = 64
+    R3D_DROPPED = 64,
+    R3D_TURNS_NORMALS = 128 /* its own point against its winding */
 };
 
 /* The flags of triangle i of `count` in a fan. */
@@ -59,6 +60,7 @@ typedef struct r3d_source {
     r3d_primitives lists[3]; /* points, lines, triangles */
     r3d_run *runs;
     float crease_degrees; /* 0 for the default */
+    bool doubts_normals;  /* turn round those that point against their triangle's winding */
     bool skips_culling;   /* no cones, and never closed */
 } r3d_source;
 
@@ -74,7 +76,7 @@ void r3d_source_finish(r3d_heap *heap, r3d_source *source);
 /* An empty mesh, whose heap the task then uses. NULL on failure. */
 r3d_mesh *r3d_mesh_begin(r3d_task *task, r3d_heap heap, const r3d_threads *threads);
 /* Makes the groups and clusters, and empties `source`. Primitives at unusable positions
- * are left out. Progress rises to 1. */
+ * are left out, which may leave none. Progress rises to 1. */
 bool r3d_mesh_build(r3d_task *task, r3d_mesh *mesh, r3d_source *source);
 /* Returns the finished mesh. If the task failed, destroys it, passes on the error and returns NULL.
  */

@@ -63,6 +63,23 @@ static uint8_t attribute_flags(const r3d_source *source, size_t triangle, bool b
     return (uint8_t)((has_uvs ? R3D_HAS_UVS : 0) | (has_normals ? 0 : R3D_NEEDS_NORMALS));
 }
 
+/* Both sides of a face are drawn, and the normals are turned round for its back. Normals that point
+ * against the winding would so point away from the eye on both, whichever of the two is at fault.
+ * Those that lie in the face's plane, as on a card of grass, are meant. */
+static bool normals_oppose(const r3d_source *source, size_t triangle, r3d_vec3 face,
+                           double length) {
+    const r3d_primitives *list = &source->lists[2];
+    const uint32_t *normals = (list->normals ? list->normals : list->positions) + 3 * triangle;
+    double sum = 0;
+    for (uint32_t k = 0; k < 3; k++) {
+        const float *n = &source->normals[3 * (size_t)normals[k]];
+        sum += r3d_vec3_dot(face, r3d_vec3_make(n[0], n[1], n[2]));
+        if (sum > 0.8 * length) /* as nearly always, after one corner */
+            return false;
+    }
+    return sum < -0.3 * length;
+}
+
 static void survey_slice(void *context, uint32_t slice, uint32_t worker) {
     (void)worker;
     survey *s = context;
@@ -89,8 +106,13 @@ static void survey_slice(void *context, uint32_t slice, uint32_t worker) {
         r3d_box_add(&found.bounds, c);
         found.kept++;
         if (kind == R3D_TRIANGLES) {
-            const uint8_t flags = attribute_flags(&source, i, bad_normals);
-            found.area += r3d_vec3_length(r3d_triangle_normal(a, b, c)) / 2;
+            const r3d_vec3 face = r3d_triangle_normal(a, b, c);
+            const double length = r3d_vec3_length(face);
+            uint8_t flags = attribute_flags(&source, i, bad_normals);
+            if (source.doubts_normals && !(flags & R3D_NEEDS_NORMALS) &&
+                normals_oppose(&source, i, face, length))
+                flags |= R3D_TURNS_NORMALS;
+            found.area += length / 2;
             found.flags |= flags;
             list->flags[i] |= flags;
         }
@@ -141,10 +163,11 @@ bool r3d_build_survey(r3d_build *build) {
         if (!survey_kind(build, &s, counts[i]))
             return false;
     }
-    if (!info->point_count && !info->line_count && !info->triangle_count)
-        return r3d_task_fail(build->task, R3D_ERROR_FORMAT,
-                             "nothing is left to draw: every element has a NaN or infinite vertex");
-    const r3d_vec3 low = info->bounds.low, high = info->bounds.high;
+    if (r3d_mesh_is_empty(build->mesh))
+        info->bounds = (r3d_box){{0, 0, 0}, {0, 0, 0}};
+    build->mesh->body = info->bounds;
+    build->mesh->has_specks = r3d_find_body(build, &build->mesh->body);
+    const r3d_vec3 low = build->mesh->body.low, high = build->mesh->body.high;
     const double size = r3d_vec3_length(r3d_vec3_sub(high, low));
     build->mesh->origin = (r3d_vec3){origin_of(low.x, high.x, size), origin_of(low.y, high.y, size),
                                      origin_of(low.z, high.z, size)};

@@ -8,12 +8,6 @@ static bool in_range(double value, double low, double high) {
     return value >= low && value <= high;
 }
 
-static bool finite_material(const r3d_material *m) {
-    return finite_color(m->diffuse) && finite_color(m->ambient) && finite_color(m->specular) &&
-           finite_color(m->emission) && isfinite(m->shininess + m->transparency + m->tile_size) &&
-           isfinite(m->uv_scale[0] + m->uv_scale[1] + m->uv_offset[0] + m->uv_offset[1]);
-}
-
 static r3d_status check_overrides(const r3d_object *object, unsigned index, r3d_error *error) {
     if (object->override_count && !object->overrides)
         return REFUSE("object %u has an override_count, but its overrides are NULL", index);
@@ -24,7 +18,7 @@ static r3d_status check_overrides(const r3d_object *object, unsigned index, r3d_
         if (change->replaces != R3D_ANY && change->replaces >= object->mesh->info.material_count)
             return REFUSE("override %u of object %u names a material that its mesh lacks", i,
                           index);
-        if (!finite_material(&change->material))
+        if (!r3d_material_is_finite(&change->material))
             return REFUSE("override %u of object %u holds a NaN or an infinity", i, index);
     }
     return R3D_OK;

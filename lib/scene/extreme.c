@@ -17,6 +17,9 @@ typedef struct gauge {
     r3d_vec3 along;
     double offset;
     r3d_vec3 stretch; /* the lengths that `place` gives the three axes */
+    /* Vertices farther than `reach` from `center` do not count. 0 is no bound. */
+    r3d_vec3 center;
+    double reach;
 } gauge;
 
 static r3d_vec3 off_axis(r3d_vec3 v, r3d_vec3 axis) {
@@ -36,7 +39,12 @@ static gauge gauge_of(const search *s, const r3d_object *object) {
     const r3d_mat4 place =
         r3d_mat4_mul(r3d_mat4_translation(r3d_vec3_scale(s->shape->origin, -1)), to_world);
     const r3d_vec3 x = column(&place, 0), y = column(&place, 1), z = column(&place, 2);
+    const r3d_mesh *mesh = object->mesh;
+    const r3d_vec3 size = r3d_vec3_sub(mesh->body.high, mesh->body.low);
     return (gauge){
+        .center =
+            r3d_vec3_add(r3d_vec3_sub(mesh->body.low, mesh->origin), r3d_vec3_scale(size, 0.5)),
+        .reach = s->shape->skips_specks && mesh->has_specks ? r3d_vec3_length(size) : 0,
         .place = place,
         .along = {r3d_vec3_dot(s->along, x), r3d_vec3_dot(s->along, y), r3d_vec3_dot(s->along, z)},
         .offset = r3d_vec3_dot(s->along, column(&place, 3)),
@@ -64,7 +72,8 @@ static void search_cluster(search *s, const gauge *g, const r3d_cluster *cluster
     for (size_t i = 0; i < count; i++) {
         const r3d_vec3 p = {x[i], y[i], z[i]};
         const double value = score(s, g, p);
-        if (value > s->best) {
+        if (value > s->best &&
+            (g->reach == 0 || r3d_vec3_length(r3d_vec3_sub(p, g->center)) <= g->reach)) {
             s->best = value;
             s->point = r3d_mat4_point(g->place, p);
         }

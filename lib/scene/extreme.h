@@ -9,6 +9,7 @@
 typedef struct r3d_shape {
     const r3d_scene *scene; /* has passed r3d_check_objects */
     r3d_vec3 origin, axis;
+    bool skips_specks; /* the vertices outside a mesh's body */
 } r3d_shape;
 
 /* Returns false if the shape has no vertices. */

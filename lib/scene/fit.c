@@ -117,6 +117,30 @@ static r3d_vec3 in_world(const framing *f, const stance *s, double depth) {
     return r3d_vec3_add(f->x.shape->origin, r3d_vec3_add(aside, r3d_vec3_scale(f->x.back, depth)));
 }
 
+static bool bounds_of(const r3d_shape *shape, r3d_box *bounds) {
+    static const r3d_vec3 sides[6] = {{.x = -1}, {.y = -1}, {.z = -1},
+                                      {.x = 1},  {.y = 1},  {.z = 1}};
+    r3d_vec3 at[6];
+    for (uint32_t i = 0; i < 6; i++)
+        if (!r3d_shape_extreme(shape, sides[i], &at[i]))
+            return false;
+    *bounds = (r3d_box){{at[0].x, at[1].y, at[2].z}, {at[3].x, at[4].y, at[5].z}};
+    return true;
+}
+
+/* Centres the shape on what is to be framed, which is specks only if nothing else is shown. Returns
+ * false if nothing is. */
+static bool choose_shape(const r3d_scene *scene, r3d_shape *shape) {
+    r3d_box box = {0};
+    *shape = (r3d_shape){.scene = scene, .skips_specks = true};
+    if (r3d_check_objects(scene, NULL))
+        return false;
+    shape->skips_specks = bounds_of(shape, &box);
+    const bool shown = shape->skips_specks || bounds_of(shape, &box);
+    shape->origin = r3d_vec3_scale(r3d_vec3_add(box.low, box.high), 0.5);
+    return shown;
+}
+
 static r3d_camera fit(const r3d_scene *scene, double aspect, bool turntable) {
     r3d_camera camera = scene ? scene->camera : (r3d_camera){0};
     const r3d_vec3 up = unit_or(camera.up, (r3d_vec3){.y = 1});
@@ -124,10 +148,9 @@ static r3d_camera fit(const r3d_scene *scene, double aspect, bool turntable) {
     const r3d_mat4 view = r3d_mat4_look_at(back, (r3d_vec3){0, 0, 0}, up);
     const bool has_fov = camera.fov_degrees > 0 && camera.fov_degrees < 180;
 
-    r3d_box box = {0};
-    const bool shown = r3d_scene_bounds(scene, &box);
-    const r3d_shape shape = {scene, r3d_vec3_scale(r3d_vec3_add(box.low, box.high), 0.5),
-                             turntable ? up : (r3d_vec3){0, 0, 0}};
+    r3d_shape shape;
+    const bool shown = choose_shape(scene, &shape);
+    shape.axis = turntable ? up : (r3d_vec3){0, 0, 0};
     const double remoteness = r3d_vec3_length(shape.origin);
     const framing f = {.x = {&shape, {view.m[0], view.m[4], view.m[8]}, back},
                        .y = {&shape, {view.m[1], view.m[5], view.m[9]}, back},
@@ -155,15 +178,6 @@ r3d_camera r3d_camera_fit_turntable(const r3d_scene *scene, double aspect) {
 }
 
 bool r3d_scene_bounds(const r3d_scene *scene, r3d_box *bounds) {
-    if (!bounds || r3d_check_objects(scene, NULL))
-        return false;
-    static const r3d_vec3 sides[6] = {{.x = -1}, {.y = -1}, {.z = -1},
-                                      {.x = 1},  {.y = 1},  {.z = 1}};
-    const r3d_shape shape = {.scene = scene};
-    r3d_vec3 at[6];
-    for (uint32_t i = 0; i < 6; i++)
-        if (!r3d_shape_extreme(&shape, sides[i], &at[i]))
-            return false;
-    *bounds = (r3d_box){{at[0].x, at[1].y, at[2].z}, {at[3].x, at[4].y, at[5].z}};
-    return true;
+    return bounds && !r3d_check_objects(scene, NULL) &&
+           bounds_of(&(r3d_shape){.scene = scene}, bounds);
 }

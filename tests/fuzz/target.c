@@ -16,8 +16,9 @@ static const struct {
     {"model.obj",
      TEXT("mtllib model.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 1\nvt -1 0\nvt 2 0\nvt 1 3\n"
           "usemtl paint\nf 1/1 2/2 3/3\nl 1 4\nusemtl other\nf 1/1 3/3 4/2\nf 2 3 4\np 4\n")},
-    {"model.mtl", TEXT("newmtl paint\nKs 1 1 1\nNs 9\nmap_Kd quad.png\n"
-                       "newmtl other\nd 0.5\nmap_Kd mask.tga\nmap_d quad.png\n")},
+    {"model.mtl",
+     TEXT("newmtl paint\nKs 1 1 1\nNs 9\nmap_Kd quad.png\n"
+          "newmtl other\nd 0.5\nmap_Kd mask.tga\nmap_d quad.png\nKe 1 0 0\nmap_Ke quad.png\n")},
     {"quad.png", TEXT("\0\0\2\0\0\0\0\0\0\0\0\0\2\0\1\0\x18\0\1\2\3\xF0\xE0\xD0")},
     {"mask.tga", TEXT("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\3\0\x20\0\1\2\3\0\4\5\6\x80\7\7\7\xFF")},
 };
@@ -79,11 +80,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     r3d_bytes input = {data, size};
     const bool max = strcmp(FUZZED, "model.txt") == 0;
-    const r3d_load_options options = {.threads.count = 1,
-                                      .files = {.open = serve, .user = &input},
-                                      .limits = {.max_texture_size = 256, .max_memory = 1 << 28},
-                                      .format =
-                                          max && size % 2 ? R3D_FORMAT_MAX_TEXT : R3D_FORMAT_AUTO};
+    const r3d_image_decoder *tiff = r3d_tiff_decoder();
+    const r3d_load_options options = {
+        .threads.count = 1,
+        .scope = size % 11 > R3D_LOAD_FILES ? R3D_LOAD_ALL : (r3d_load_scope)(size % 11),
+        .decoders = &tiff,
+        .decoder_count = 1,
+        .files = {.open = serve, .user = &input},
+        .limits = {.max_texture_size = 256, .max_memory = 1 << 28},
+        .format = max && size % 2 ? R3D_FORMAT_MAX_TEXT : R3D_FORMAT_AUTO};
     r3d_error error = {0};
     r3d_mesh *mesh = r3d_load(max                                ? "model.txt"
                               : strcmp(FUZZED, "model.stl") == 0 ? "model.stl"

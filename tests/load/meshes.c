@@ -38,6 +38,32 @@ buffer read_file(const char *path) {
     return contents;
 }
 
+int run_table(const char *path, CMUnitTestFunction test, const struct CMUnitTest *others,
+              size_t other_count) {
+    enum { MOST_TESTS = 128, MOST_COLUMNS = 16 };
+    static char *rows[MOST_TESTS][MOST_COLUMNS];
+    struct CMUnitTest tests[MOST_TESTS];
+    buffer table = read_file(path);
+    size_t count = 0;
+    for (char *at = strchr(table.data, '\n') + 1; *at && count + other_count < MOST_TESTS;
+         count++) {
+        char separator = '\t';
+        for (size_t i = 0; separator == '\t' && i < MOST_COLUMNS; i++) {
+            rows[count][i] = at;
+            at += strcspn(at, "\t\n");
+            separator = *at;
+            *at = 0;
+            at += separator != 0;
+        }
+        tests[count] = (struct CMUnitTest){rows[count][0], test, .initial_state = rows[count]};
+    }
+    for (size_t i = 0; i < other_count; i++)
+        tests[count + i] = others[i];
+    const int failed = _cmocka_run_group_tests(path, tests, count + other_count, NULL, NULL);
+    free(table.data);
+    return failed || count == 0 || count + other_count == MOST_TESTS;
+}
+
 buffer make_tga(uint32_t width, uint32_t height, const uint32_t *texels) {
     const uint8_t header[18] = {
         [2] = 2, [12] = width & 255, width >> 8, height & 255, height >> 8, 32, 0x28};
@@ -132,6 +158,11 @@ triangle *triangles_of(const r3d_mesh *mesh, size_t count) {
             }
         }
     return all;
+}
+
+uint32_t texel(const r3d_image *image, uint32_t level, int x, int y) {
+    const r3d_mip *mip = &image->levels[level];
+    return image->texels[(int)mip->offset + y * (int)(mip->width + 2) + x];
 }
 
 void require_utf16(void) {

@@ -6,6 +6,8 @@
 #include "support/support.h"
 
 #define CASES SOURCE_DIR "/tests/load/cases/"
+#define IMAGES SOURCE_DIR "/tests/load/images/"
+#define TWINS SOURCE_DIR "/tests/load/twins/"
 
 /* Four vertices of a unit square, with uvs. */
 #define SQUARE "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
@@ -19,6 +21,10 @@ typedef struct buffer {
 void put(buffer *out, const char *format, ...) R3D_PRINTF(2, 3);
 void put_bytes(buffer *out, const void *bytes, size_t size);
 buffer read_file(const char *path);
+/* Runs a test for each row of a file of tab-separated values, after its heading, and then `others`.
+ * The test is named by the first cell, and its state is the row as a `char **`. */
+int run_table(const char *path, CMUnitTestFunction test, const struct CMUnitTest *others,
+              size_t other_count);
 /* An uncompressed TGA of 0xAARRGGBB texels, top row first. */
 buffer make_tga(uint32_t width, uint32_t height, const uint32_t *texels);
 
@@ -55,6 +61,9 @@ typedef struct triangle {
 /* In the order of the file, with room for `count`. The caller frees them. */
 triangle *triangles_of(const r3d_mesh *mesh, size_t count);
 r3d_vec3 face_normal(const triangle *t); /* as long as the area */
+
+/* Premultiplied, as 0xAABBGGRR. */
+uint32_t texel(const r3d_image *image, uint32_t level, int x, int y);
 
 /* Of everything that the renderer reads. */
 uint64_t mesh_hash(const r3d_mesh *mesh);

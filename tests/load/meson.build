@@ -12,7 +12,22 @@ if not windows and localedef.found() and import('fs').is_file('/usr/share/i18n/l
   locale = custom_target(output: 'de_DE', command: [localedef, '-i', 'de_DE', '-f', 'ISO-8859-1', '@OUTPUT@'], build_by_default: true)
 endif
 
-foreach name : ['cases', 'files', 'formats', 'limits', 'materials', 'mesh', 'obj', 'polygons', 'textures']
+foreach name : [
+  'cases',
+  'files',
+  'finding',
+  'formats',
+  'images',
+  'limits',
+  'masks',
+  'materials',
+  'mesh',
+  'obj',
+  'polygons',
+  'specks',
+  'textures',
+  'twins',
+]
   program = executable('test_' + name, 'test_' + name + '.c', dependencies: load_dep)
   test('load_' + name, program, workdir: here, env: {'LOCPATH': here}, depends: locale, timeout: 60)
 endforeach

@@ -4,7 +4,7 @@
 #include <dirent.h>
 #include <locale.h>
 
-enum { NAME, OUTCOME, TRIANGLES, LINES, POINTS, AREA, MIN, MAX, COLOR, MESSAGE, COLUMNS };
+enum { NAME, OUTCOME, TRIANGLES, LINES, POINTS, AREA, MIN, MAX, COLOR, MESSAGE };
 
 static r3d_vec3 triple(const char *text) {
     char *rest;
@@ -116,22 +116,7 @@ static void the_models_of_assimp_load(void **state) {
 }
 
 int main(void) {
-    static char *rows[100][COLUMNS];
-    struct CMUnitTest tests[COUNT(rows) + 2] = {cmocka_unit_test(a_comma_locale_changes_nothing),
-                                                cmocka_unit_test(the_models_of_assimp_load)};
-    buffer table = read_file(CASES "expected.tsv");
-    size_t count = 0;
-    for (char *at = strchr(table.data, '\n'); at && at[1] && count < COUNT(rows); count++) {
-        for (int i = 0; i < COLUMNS; i++) {
-            rows[count][i] = ++at;
-            at += strcspn(at, "\t");
-            *at = 0;
-        }
-        at = strchr(at + 1, '\n');
-        tests[2 + count] = (struct CMUnitTest){rows[count][NAME], loads_as_its_row_says,
-                                               .initial_state = rows[count]};
-    }
-    const int failed = _cmocka_run_group_tests("cases", tests, 2 + count, NULL, NULL);
-    free(table.data);
-    return failed || count == 0;
+    const struct CMUnitTest others[] = {cmocka_unit_test(a_comma_locale_changes_nothing),
+                                        cmocka_unit_test(the_models_of_assimp_load)};
+    return run_table(CASES "expected.tsv", loads_as_its_row_says, others, COUNT(others));
 }

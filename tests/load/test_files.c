@@ -23,7 +23,8 @@ static bool reaches(const char *name, const char *root, const char *warning) {
     r3d_mesh *mesh = load_with("top/own/model.obj", &(r3d_load_options){.root = root});
     const bool red = mesh->info.materials[0].diffuse.g == 0;
     assert_warning(mesh, warning);
-    assert_int_equal(mesh->info.file_count, 1 + red);
+    /* A file is listed also where it is out of bounds. */
+    assert_int_equal(mesh->info.file_count, 1 + (red || strstr(warning, "outside")));
     r3d_mesh_destroy(mesh);
     free(text.data);
     return red;

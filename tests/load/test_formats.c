@@ -60,6 +60,77 @@ static void binary_stl_loads_whatever_its_header_says(void **state) {
     free(uncounted.data);
 }
 
+static void a_wrong_count_gives_way_to_the_facets_that_are_there(void **state) {
+    (void)state;
+    static const uint32_t counts[] = {1, 3, 5, 12, 0x20202020, UINT32_MAX};
+    for (size_t i = 0; i < COUNT(counts); i++) {
+        buffer file = binary_stl("", counts[i]);
+        assert_tetrahedron(file.data, file.size, "model.stl", "but the file holds 4");
+        free(file.data);
+    }
+    buffer padded = binary_stl("", 4);
+    put_bytes(&padded, (char[100]){0}, 100);
+    assert_tetrahedron(padded.data, padded.size, "model.stl", "100 bytes after the last triangle");
+    free(padded.data);
+}
+
+static void facet_colours_follow_the_convention_of_the_header(void **state) {
+    (void)state;
+    /* Seen from +z, the third facet is in front. */
+    static const struct {
+        const char *header;
+        uint16_t others, third;
+        uint32_t color;
+        bool at_vertices;
+    } cases[] = {{"", 0, 0, 0xCCCCCC, false},
+                 {"", 0x801F, 0x801F, 0x0000FF, false},
+                 {"", 0x801F, 0xFC00, 0xFF0000, true},
+                 {"", 0x801F, 0x7C00, 0xCCCCCC, true},
+                 {"", 7, 8, 0xCCCCCC, false},
+                 {"", 0x8000, 0x8000, 0xCCCCCC, false},
+                 {"", 0xCDCD, 0xCDCD, 0xCCCCCC, false},
+                 {"STLB COLOR=\x33\x99\xCC\xFF", 0x8000, 0x8000, 0x3399CC, false},
+                 {"COLOR=\x33\x99\xCC\xFF", 0, 0, 0x3399CC, false},
+                 {"COLOR=\x33\x99\xCC\xFF", 0x8000, 0x001F, 0xFF0000, true},
+                 {"COLOR=\x33\x99\xCC\xFF", 0x001F, 0x801F, 0x3399CC, true},
+                 {"COLOR=\x33\x99\xCC\xFF", 0x001F, 0, 0x000000, true},
+                 {"COLOR=", 0, 0, 0xCCCCCC, false}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        buffer file = binary_stl(cases[i].header, 4);
+        for (size_t f = 0; f < 4; f++)
+            memcpy(file.data + 132 + 50 * f, f == 2 ? &cases[i].third : &cases[i].others, 2);
+        r3d_mesh *mesh = r3d_load_memory(file.data, file.size, NULL, NULL, NULL);
+        assert_color(probe(&(r3d_object){.mesh = mesh}, 0.25, 0.25), cases[i].color);
+        assert_int_equal(mesh->groups[0].has_colors, cases[i].at_vertices);
+        r3d_mesh_destroy(mesh);
+        free(file.data);
+    }
+}
+
+static void only_stl_has_z_up(void **state) {
+    (void)state;
+    buffer files[] = {binary_stl("", 4), text_stl("solid", "facet", "end", "\n"), {0}};
+    put(&files[2], SQUARE);
+    for (size_t i = 0; i < COUNT(files); i++) {
+        r3d_mesh *mesh = r3d_load_memory(files[i].data, files[i].size, NULL, NULL, NULL);
+        const r3d_vec3 up = mesh->info.up;
+        assert_true(up.x == 0 && up.y == (i == 2) && up.z == (i < 2));
+        r3d_mesh_destroy(mesh);
+        free(files[i].data);
+    }
+}
+
+static void a_name_may_run_into_its_keyword(void **state) {
+    (void)state;
+    buffer file = text_stl("solidleft arm", "facet normal 0 0 1", "end", "\n");
+    put(&file, "left arm\n");
+    r3d_mesh *mesh = load_text(file.data);
+    assert_warning(mesh, NULL);
+    assert_string_equal(mesh->info.parts[0], "left arm");
+    r3d_mesh_destroy(mesh);
+    free(file.data);
+}
+
 static void text_stl_loads_in_every_dialect(void **state) {
     (void)state;
     buffer files[] = {
@@ -89,15 +160,34 @@ static void each_solid_is_a_part(void **state) {
     r3d_mesh_destroy(mesh);
 }
 
-static void an_stl_cut_anywhere_is_an_error(void **state) {
-    (void)state;
-    buffer files[] = {binary_stl("solid x", 4),
-                      text_stl("solid x", "facet normal 0 0 1", "end", "\n")};
-    for (size_t i = 0; i < COUNT(files); i++) {
-        for (size_t size = 5; size < files[i].size; size++)
-            assert_refused(files[i].data, size, R3D_ERROR_FORMAT, "cut short");
-        free(files[i].data);
+/* `whole` is the number of facets if the cut is between two, and else 0. */
+static void assert_cut(const buffer *file, size_t size, uint32_t whole) {
+    if (!whole) {
+        assert_refused(file->data, size, R3D_ERROR_FORMAT, "cut short");
+        return;
     }
+    r3d_mesh *mesh = r3d_load_memory(file->data, size, NULL, NULL, NULL);
+    assert_non_null(mesh);
+    assert_int_equal(mesh->info.triangle_count, whole);
+    assert_warning(mesh, "may be cut short");
+    r3d_mesh_destroy(mesh);
+}
+
+static void an_stl_that_is_cut_loads_only_if_it_ends_on_a_whole_facet(void **state) {
+    (void)state;
+    buffer binary = binary_stl("solid x", 4);
+    for (size_t size = 5; size < binary.size; size++)
+        assert_cut(&binary, size, size > 84 && size % 50 == 34 ? (uint32_t)(size - 84) / 50 : 0);
+    buffer text = text_stl("solid x", "facet normal 0 0 1", "end", "\n");
+    const char *facet_end = NULL;
+    for (uint32_t size = 5, whole = 0; size < text.size; size++) {
+        const char *cut = text.data + size;
+        if (size > 8 && memcmp(cut - 8, "endfacet", 8) == 0)
+            whole++, facet_end = cut;
+        assert_cut(&text, size, whole == 4 || (whole && cut <= facet_end + 1) ? whole : 0);
+    }
+    free(binary.data);
+    free(text.data);
     assert_text_refused("solid x\nendsolid x\n", "empty");
     assert_text_refused("solid x\nfacet\nvertex 1 2\nendloop\n",
                         ":4: a vertex needs three numbers");
@@ -132,7 +222,8 @@ static void max_text_counts_from_zero_or_one(void **state) {
         assert_tetrahedron(file.data, file.size, "mesh.txt", NULL);
         r3d_mesh *mesh = load_text(file.data);
         triangle *t = triangles_of(mesh, 4);
-        assert_true(t[0].at[1].y == 1 && t[0].normals[1].z == 0.8f);
+        assert_true(t[0].at[1].y == 1 && t[0].normals[1].z == -0.8f && t[1].normals[1].y == -0.6f &&
+                    t[2].normals[1].z == 0.8f);
         assert_true(t[0].uvs[0][0] == 0.25f && t[0].uvs[1][0] == 0.75f && t[0].uvs[1][1] == 1);
         free(t);
         r3d_mesh_destroy(mesh);
@@ -172,11 +263,15 @@ int main(void) {
         cmocka_unit_test(binary_stl_loads_whatever_its_header_says),
         cmocka_unit_test(text_stl_loads_in_every_dialect),
         cmocka_unit_test(each_solid_is_a_part),
-        cmocka_unit_test(an_stl_cut_anywhere_is_an_error),
+        cmocka_unit_test(an_stl_that_is_cut_loads_only_if_it_ends_on_a_whole_facet),
         cmocka_unit_test(the_obj_loader_refuses_an_stl),
         cmocka_unit_test(max_text_counts_from_zero_or_one),
         cmocka_unit_test(max_text_that_reaches_no_count_counts_from_zero),
         cmocka_unit_test(broken_max_text_is_an_error),
+        cmocka_unit_test(a_wrong_count_gives_way_to_the_facets_that_are_there),
+        cmocka_unit_test(facet_colours_follow_the_convention_of_the_header),
+        cmocka_unit_test(only_stl_has_z_up),
+        cmocka_unit_test(a_name_may_run_into_its_keyword),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

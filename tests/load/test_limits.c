@@ -55,7 +55,7 @@ static void a_tiny_file_that_claims_a_huge_count_costs_nothing(void **state) {
     uint8_t stl[134] = {[80] = 255, 255, 255, 255};
     assert_cheap_refusal(stl, sizeof stl, NULL, 0, "max_triangles");
     stl[83] = 1;
-    assert_cheap_refusal(stl, sizeof stl, NULL, 0, "cut short");
+    assert_cheap_refusal(stl, sizeof stl - 1, NULL, 0, "cut short");
     assert_cheap_refusal("4000000000 1 0\n0 0 0", 0, NULL, 0, "max_vertices");
     assert_cheap_refusal("3 99999999999999999999999 0\n", 0, NULL, 0, "max_triangles");
     assert_cheap_refusal("100000000 100000000 0\n0 0 0", 0, NULL, 0, "cut short");
@@ -74,9 +74,12 @@ static void a_tiny_image_that_claims_a_huge_size_costs_nothing(void **state) {
     buffer files[] = {read_file(CASES "crlf/quad.png"),
                       read_file(CASES "texture-wrong-case/maps/quad.jpg"),
                       read_file(CASES "texture-absolute/quad.bmp"),
-                      read_file(CASES "texture-backslash/materials/maps/quad.tga")};
+                      read_file(CASES "texture-backslash/materials/maps/quad.tga"),
+                      read_file(IMAGES "plain.gif"),
+                      read_file(IMAGES "rle8.bmp")};
     const size_t frame = find(&files[1], "\xFF\xC0");
-    const size_t high_bytes[][2] = {{18, 22}, {frame + 5, frame + 7}, {19, 23}, {13, 15}};
+    const size_t high_bytes[][2] = {{18, 22}, {frame + 5, frame + 7}, {19, 23}, {13, 15}, {7, 9},
+                                    {19, 23}};
     for (size_t i = 0; i < COUNT(files); i++) {
         files[i].data[high_bytes[i][0]] = files[i].data[high_bytes[i][1]] = 0x3F;
         assert_cheap_refusal(PAINTED_SQUARE, 0, files[i].data, files[i].size, "cannot hold 161");
@@ -112,6 +115,19 @@ static bool load_and_draw(const char *path, const r3d_load_options *options, r3d
     return done;
 }
 
+static bool load_in_part(const char *path, const r3d_load_options *options, r3d_error *error) {
+    r3d_load_options partial = *options;
+    partial.root = TWINS "texture-in-root/quirk";
+    bool done = true;
+    for (partial.scope = R3D_LOAD_NO_PIXELS; done && partial.scope <= R3D_LOAD_FILES;
+         partial.scope++) {
+        r3d_mesh *mesh = r3d_load(path, &partial, error);
+        done = mesh != NULL;
+        r3d_mesh_destroy(mesh);
+    }
+    return done;
+}
+
 static bool load_palette(const char *path, const r3d_load_options *options, r3d_error *error) {
     r3d_palette *palette = r3d_load_mtl(path, options, error);
     const bool done = palette != NULL;
@@ -121,13 +137,18 @@ static bool load_palette(const char *path, const r3d_load_options *options, r3d_
 
 static bool create_both(const char *path, const r3d_load_options *options, r3d_error *error) {
     (void)path;
-    const float numbers[] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
+    const float numbers[] = {0, 0, 0, 1, 0, 0, 0, 1, 0}, with_nan[9] = {NAN};
     r3d_texture *texture =
         r3d_texture_create(&(r3d_texture_desc){3, 3, numbers, 0, options->allocator}, error);
     const r3d_mesh_desc desc = {3,       numbers, numbers,
                                 numbers, numbers, .allocator = options->allocator};
     r3d_mesh *mesh = texture ? r3d_mesh_create(&desc, error) : NULL;
-    const bool done = mesh != NULL;
+    r3d_mesh *empty =
+        mesh
+            ? r3d_mesh_create(&(r3d_mesh_desc){3, with_nan, .allocator = options->allocator}, error)
+            : NULL;
+    const bool done = empty != NULL;
+    r3d_mesh_destroy(empty);
     r3d_mesh_destroy(mesh);
     r3d_texture_destroy(texture);
     return done;
@@ -137,8 +158,11 @@ static void fail_each_allocation(attempt *run, const char *path, served *files) 
     for (size_t turn = 1;; turn++) {
         ledger book = {.fail_at = turn};
         r3d_error error = {0};
+        const r3d_image_decoder *tiff = r3d_tiff_decoder();
         const r3d_load_options options = {.allocator = ledger_allocator(&book),
                                           .threads.count = 1,
+                                          .decoders = &tiff,
+                                          .decoder_count = 1,
                                           .files = files ? serve(files) : (r3d_file_hook){0}};
         const bool done = run(path, &options, &error);
         assert_int_equal(book.bytes, 0);
@@ -160,6 +184,14 @@ static void every_failed_allocation_is_an_error_with_no_leak(void **state) {
     static const char *const paths[] = {CASES "texture-wrong-case/model.obj",
                                         CASES "texture-absolute/model.obj",
                                         CASES "texture-webp/model.obj",
+                                        TWINS "texture-converted/quirk/model.obj",
+                                        TWINS "texture-gif/quirk/model.obj",
+                                        TWINS "texture-tiff/quirk/model.obj",
+                                        TWINS "ke-with-map-ke/quirk/model.obj",
+                                        TWINS "alpha-all-zero/quirk/model.obj",
+                                        TWINS "stl-colours-magics/quirk/model.stl",
+                                        TWINS "stl-endsolid-missing/quirk/model.stl",
+                                        CASES "texture-outside-folder/model.obj",
                                         CASES "mtl-renamed/model.obj",
                                         CASES "point-cloud/model.obj",
                                         SOURCE_DIR "/tests/fuzz/seeds/stl/binary.stl",
@@ -184,8 +216,32 @@ static void every_failed_allocation_is_an_error_with_no_leak(void **state) {
     fail_each_allocation(load_and_draw, "model.obj", files);
     fail_each_allocation(load_palette, "model.mtl", files);
     fail_each_allocation(create_both, "arrays", NULL);
+    fail_each_allocation(load_in_part, TWINS "texture-in-root/quirk/obj/model.obj", NULL);
+    fail_each_allocation(load_in_part, TWINS "texture-converted/quirk/model.obj", NULL);
     free(png.data);
     free(tga.data);
+}
+
+static void every_failed_allocation_in_an_image_is_an_error_with_no_leak(void **state) {
+    (void)state;
+    enum { SIDE = 1025 }; /* too large to copy for a mask */
+    uint32_t *texels = calloc((size_t)SIDE * SIDE, sizeof *texels);
+    texels[0] = 0xFFFFFFFF;
+    buffer images[] = {read_file(IMAGES "rle8.bmp"), read_file(IMAGES "rle8.bmp"),
+                       read_file(IMAGES "progressive.jpg"), make_tga(SIDE, SIDE, texels)};
+    buffer mask = read_file(IMAGES "holed.png");
+    images[1].size -= 20;
+    put(&images[2], "stray");
+    for (size_t i = 0; i < COUNT(images); i++) {
+        served files[] = {{"model.mtl", "newmtl a\nmap_Kd a\nmap_d b\nnewmtl b\nmap_Kd a\n", 0, 0},
+                          {"a", images[i].data, images[i].size, 0},
+                          {"b", mask.data, mask.size, 0},
+                          {0}};
+        fail_each_allocation(load_palette, "model.mtl", files);
+        free(images[i].data);
+    }
+    free(mask.data);
+    free(texels);
 }
 
 typedef struct watcher {
@@ -247,6 +303,7 @@ int main(void) {
         cmocka_unit_test(a_tiny_image_that_claims_a_huge_size_costs_nothing),
         cmocka_unit_test(every_failed_allocation_is_an_error_with_no_leak),
         cmocka_unit_test(every_failed_allocation_in_utf16_is_an_error_with_no_leak),
+        cmocka_unit_test(every_failed_allocation_in_an_image_is_an_error_with_no_leak),
         cmocka_unit_test(progress_rises_to_one_and_can_cancel_at_every_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,7 +34,7 @@ static void every_term_is_read(void **state) {
         "d -halo 0.75\nillum 2\nNi 1.5\nbump -bm 1 absent.png\nnewmtl paint\nKd 0 0 0\n");
     const r3d_material *m = &mesh->info.materials[0];
     assert_warning(mesh, NULL);
-    assert_true(m->ambient.b == 0.25f && m->diffuse.r == 0.5f && m->specular.g == 0.5f &&
+    assert_true(m->ambient.b == 1 && m->diffuse.r == 0.5f && m->specular.g == 0.5f &&
                 m->emission.b == 0.125f);
     assert_true(m->shininess == 32 && m->transparency == 0.25f);
     r3d_mesh_destroy(mesh);
@@ -56,6 +56,106 @@ static void slips_in_a_material_are_forgiven(void **state) {
                  "'absent.png' was not found");
     assert_looks("<!DOCTYPE html>\n", 0.5, 0xCCCCCC,
                  "model.obj:1: the material file 'model.mtl' is an HTML page");
+}
+
+static void ka_is_only_the_colour_of_a_material_that_has_no_other(void **state) {
+    (void)state;
+    assert_looks("newmtl paint\nKa 0.2 0.6 0.8\n", 0.5, 0x3399CC, NULL);
+    assert_looks("newmtl paint\nKa 0.2 0.6 0.8\nKd 0 0 0\n", 0.5, 0x3399CC, NULL);
+    assert_looks("newmtl paint\nKa 0.2 0.6 0.8\nKd 1 0 0\n", 0.5, 0xFF0000, NULL);
+    assert_looks("newmtl paint\nKa 0.2 0.6 0.8\nmap_Kd 1 orange.tga\n", 0.5, ORANGE, NULL);
+    assert_looks("newmtl paint\nKa 0 0 0\n", 0.5, 0xCCCCCC, NULL);
+    assert_looks("newmtl paint\nKa 1 1 1\nKd 0 0 0\n", 0.5, 0, NULL);
+}
+
+static void kd_tints_a_texture_unless_it_is_grey_or_its_mean(void **state) {
+    (void)state;
+    assert_looks("newmtl paint\nKd 0.588 0.588 0.59\nmap_Kd 1 orange.tga\n", 0.5, ORANGE, NULL);
+    assert_looks("newmtl paint\nKd 0.97 0.43 0.2\nmap_Kd 1 orange.tga\n", 0.5, ORANGE, NULL);
+    assert_looks("newmtl paint\nKd 1 0.9 0.8\nmap_Kd 1 orange.tga\n", 0.5, 0xFF5C29, NULL);
+    assert_looks("newmtl paint\nKd 0.4 0.4 0.4\nmap_Kd absent.png\n", 0.5, 0x666666, "not found");
+    assert_looks("newmtl paint\nKd 0.4 0.4 0.4\nmap_d mask.tga\n", 0.75, 0x666666, NULL);
+}
+
+static void another_map_stands_in_for_an_absent_map_kd(void **state) {
+    (void)state;
+    assert_looks("newmtl paint\nKd 0.8\nmap_Ka 1 orange.tga\n", 0.5, ORANGE, NULL);
+    assert_looks("newmtl paint\nmap_Kd 1 orange.tga\nmap_Ka absent.png\n", 0.5, ORANGE, NULL);
+    assert_looks("newmtl paint\nKd 0\nKe 1\nmap_Ke 1 orange.tga\n", 0.5, ORANGE, NULL);
+}
+
+static void emission_does_not_hide_a_model(void **state) {
+    (void)state;
+    assert_looks("newmtl paint\nKe 1 1 1\nmap_Kd 1 orange.tga\n", 0.5, ORANGE, NULL);
+    assert_looks("newmtl paint\nKe 1\nmap_Kd 1 orange.tga\nmap_Ke 1 orange.tga\n", 0.5, ORANGE,
+                 NULL);
+    assert_looks("newmtl paint\nKe 1\nKd 0 0 1\nmap_Ke absent.png\n", 0.5, 0x0000FF, "not found");
+    assert_looks("newmtl paint\nKe 1\nKd 0 0 1\n", 0.5, 0x0000FF, NULL);
+}
+
+static void emission_that_is_meant_stays(void **state) {
+    (void)state;
+    assert_looks("newmtl paint\nKe 0 0 0.4\nmap_Kd 1 orange.tga\n", 0.5, 0xFF6699, NULL);
+    assert_looks("newmtl paint\nKe 0.5\nKd 0 0 0.2\nmap_Ke 1 orange.tga\n", 0.5, 0x80334D, NULL);
+    assert_looks("newmtl paint\nKe 1\nKd 0\n", 0.5, 0xFFFFFF, NULL);
+    served files[] = {{"model.obj", PAINTED_SQUARE "usemtl wall\nf 1 2 3\n", 0, 0},
+                      {"model.mtl", "newmtl paint\nKd 0.8\nKe 1 1 1\nnewmtl wall\nKd 0.5\n", 0, 0},
+                      {0}};
+    r3d_mesh *mesh = load_served(files);
+    assert_near(mesh->info.materials[0].emission.g, 1, 0);
+    r3d_mesh_destroy(mesh);
+}
+
+static void only_blender_s_colours_are_linear(void **state) {
+    (void)state;
+    static const char *const comments[] = {
+        "# Blender 4.2.0 MTL File: 'None'",
+        "\r\n# Blender MTL File: 'a.blend'\n# Material Count: 1", "# Blender3D MTL File: a.blend",
+        "# Blender would show these darker\n# MTL", "# MeshLab\n# Blender MTL File"};
+    const double given[] = {0.002, 0.214, 0.9};
+    for (size_t i = 0; i < COUNT(comments); i++) {
+        buffer mtl = {0};
+        put(&mtl, "%s\nnewmtl paint\nKd 0.002 0.214 0.9\nKe 0 0.214 0\n", comments[i]);
+        r3d_mesh *mesh = load_mtl(mtl.data);
+        const r3d_material *m = mesh->info.materials;
+        assert_near(m->diffuse.r, i < 2 ? 12.92 * given[0] : given[0], 1e-6);
+        assert_near(m->diffuse.g, i < 2 ? 1.055 * pow(given[1], 1 / 2.4) - 0.055 : given[1], 1e-6);
+        assert_near(m->diffuse.b, i < 2 ? 1.055 * pow(given[2], 1 / 2.4) - 0.055 : given[2], 1e-6);
+        assert_near(m->emission.g, m->diffuse.g, 0);
+        r3d_mesh_destroy(mesh);
+        free(mtl.data);
+    }
+}
+
+static uint32_t color_of(const char *obj, const char *mtl) {
+    buffer orange = make_tga(1, 1, &ORANGE);
+    served files[] = {{"model.obj", obj, 0, 0},
+                      {"model.mtl", mtl, 0, 0},
+                      {"orange.tga", orange.data, orange.size, 0},
+                      {0}};
+    r3d_mesh *mesh = load_served(files);
+    const uint32_t color = probe(&(r3d_object){.mesh = mesh}, 0.25, 0.25);
+    r3d_mesh_destroy(mesh);
+    free(orange.data);
+    return color;
+}
+
+static void with_no_usemtl_only_a_lone_material_is_taken(void **state) {
+    (void)state;
+    const char *obj = "mtllib model.mtl\n" SQUARE "f 1 2 3 4\n", *red = "newmtl a\nKd 1 0 0\n";
+    assert_color(color_of(obj, red), 0xFF0000);
+    assert_color(color_of(obj, "newmtl a\nKd 1 0 0\nnewmtl b\n"), 0xCCCCCC);
+    assert_color(color_of("mtllib model.mtl\n" SQUARE "f 1 2 4\nusemtl a\nf 2 3 4\n", red),
+                 0xCCCCCC);
+}
+
+static void vertex_colours_give_way_to_a_texture_only_if_all_are_black(void **state) {
+    (void)state;
+#define BLACK_CORNERS "mtllib model.mtl\nusemtl a\nv 0 0 0 0 0 0\nv 1 0 0 0 0 0\nv 0 1 0 0 0 0\n"
+    const char *textured = "newmtl a\nmap_Kd orange.tga\n";
+    assert_color(color_of(BLACK_CORNERS "f 1 2 3\n", textured), ORANGE);
+    assert_color(color_of(BLACK_CORNERS "v 1 1 0 1 0 0\nf 1 2 3\nf 2 4 3\n", textured), 0);
+    assert_color(color_of(BLACK_CORNERS "f 1 2 3\n", "newmtl a\nKd 1 1 1\n"), 0);
 }
 
 static void a_map_is_found_behind_options_quotes_and_foreign_paths(void **state) {
@@ -180,6 +280,14 @@ int main(void) {
         cmocka_unit_test(a_comment_may_follow_a_material_name),
         cmocka_unit_test(warnings_stop_at_a_hundred),
         cmocka_unit_test(a_palette_repaints_the_materials_that_it_names),
+        cmocka_unit_test(ka_is_only_the_colour_of_a_material_that_has_no_other),
+        cmocka_unit_test(kd_tints_a_texture_unless_it_is_grey_or_its_mean),
+        cmocka_unit_test(another_map_stands_in_for_an_absent_map_kd),
+        cmocka_unit_test(emission_does_not_hide_a_model),
+        cmocka_unit_test(emission_that_is_meant_stays),
+        cmocka_unit_test(only_blender_s_colours_are_linear),
+        cmocka_unit_test(with_no_usemtl_only_a_lone_material_is_taken),
+        cmocka_unit_test(vertex_colours_give_way_to_a_texture_only_if_all_are_black),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -221,16 +221,17 @@ static void arrays_give_the_same_mesh_as_a_file(void **state) {
 static void bad_arrays_are_refused_by_name(void **state) {
     (void)state;
     const uint32_t indices[] = {0, 1, 4};
-    const float with_nan[9] = {[4] = NAN};
+    const r3d_material materials[] = {
+        {.shininess = 1}, {.emission.g = NAN}, {.uv_scale[1] = INFINITY}};
     const r3d_mesh_section painted = {.index_count = 3, .material = 1};
     const struct {
         r3d_mesh_desc desc;
         const char *message;
     } cases[] = {
         {{.vertex_count = 3}, "`positions` is NULL"},
-        {{.positions = POSITIONS}, "`vertex_count` is 0"},
         {{.vertex_count = 4, .positions = POSITIONS}, "no multiple of 3"},
-        {{.vertex_count = 3, .positions = with_nan}, "vertex 1 is NaN"},
+        {{.material_count = 2, .materials = materials}, "material 1 holds a NaN"},
+        {{.material_count = 1, .materials = materials + 2}, "material 0 holds a NaN or an inf"},
         {{.vertex_count = 4, .positions = POSITIONS, .index_count = 3, .indices = indices},
          "index 2 is 4"},
         {{.vertex_count = 3, .positions = POSITIONS, .section_count = 1, .sections = &painted},
@@ -246,6 +247,68 @@ static void bad_arrays_are_refused_by_name(void **state) {
     assert_null(r3d_mesh_create(NULL, NULL));
 }
 
+static void a_nan_vertex_drops_only_its_own_faces(void **state) {
+    (void)state;
+    const float positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 5, NAN, 0, INFINITY, 0, 0};
+    const uint32_t indices[] = {0, 1, 3, 0, 1, 2, 4, 1, 2};
+    r3d_mesh *mesh =
+        r3d_mesh_create(&(r3d_mesh_desc){5, positions, .index_count = 9, .indices = indices}, NULL);
+    assert_warning(mesh, "vertex 3 is NaN");
+    assert_true(mesh->info.triangle_count == 1 && mesh->info.bounds.high.x == 1);
+    assert_color(probe(&(r3d_object){.mesh = mesh}, 0.25, 0.25), 0xCCCCCC);
+    r3d_mesh_destroy(mesh);
+}
+
+static void a_mesh_with_no_faces_is_valid_and_changes_nothing(void **state) {
+    (void)state;
+    const float with_nan[9] = {[4] = NAN};
+    const r3d_mesh_desc descs[] = {
+        {0}, {3, POSITIONS, .indices = (uint32_t[]){0}}, {3, with_nan, .colors = with_nan}};
+    r3d_mesh *square = load_text("v 5 5 0\nv 6 5 0\nv 6 6 0\nv 5 6 0\nf 1 2 3 4\n");
+    for (size_t i = 0; i < COUNT(descs); i++) {
+        r3d_mesh *mesh = r3d_mesh_create(&descs[i], NULL);
+        assert_non_null(mesh);
+        assert_true(!mesh->info.triangle_count && r3d_vec3_length(mesh->info.bounds.high) == 0);
+        const r3d_object objects[] = {{.mesh = mesh}, {.mesh = square}};
+        assert_color(probe(objects, 0, 0), 0);
+        for (uint32_t count = 1; count <= 2; count++) {
+            r3d_scene scene = {.objects = objects, .object_count = count};
+            scene.camera = r3d_camera_fit(&scene, 1);
+            r3d_box box = {0};
+            r3d_hit hit;
+            assert_int_equal(r3d_scene_bounds(&scene, &box), count == 2);
+            assert_near(box.low.x, count == 2 ? 5 : 0, 1e-6);
+            assert_int_equal(r3d_pick(&scene, 9, 9, 4.5, 4.5, &hit, NULL), R3D_OK);
+            assert_int_equal(hit.object, count == 2 ? 1 : R3D_NONE);
+        }
+        r3d_mesh_destroy(mesh);
+    }
+    r3d_mesh_destroy(square);
+}
+
+static void a_file_s_normals_are_turned_only_if_they_oppose_the_winding(void **state) {
+    (void)state;
+    r3d_mesh *mesh = load_text(SQUARE "vn 0 0 1\nvn 0 0 -1\nvn 0 1 -0.01\n"
+                                      "f 1//1 2//1 3//1\nf 3//1 2//1 1//1\nf 1//2 2//2 3//2\n"
+                                      "f 3//2 2//2 1//2\nf 1//3 2//3 3//3\n");
+    triangle *t = triangles_of(mesh, 5);
+    for (size_t i = 0; i < 4; i++) {
+        assert_near(face_normal(&t[i]).z, i % 2 ? -0.5 : 0.5, 0);
+        for (size_t k = 0; k < 3; k++)
+            assert_near(t[i].normals[k].z, i % 2 ? -1 : 1, 0);
+    }
+    assert_near(t[4].normals[0].y, 1, 1e-3);
+    free(t);
+    r3d_mesh_destroy(mesh);
+
+    const float corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0}, down[] = {0, 0, -1, 0, 0, -1, 0, 0, -1};
+    mesh = r3d_mesh_create(&(r3d_mesh_desc){3, corners, .normals = down}, NULL);
+    t = triangles_of(mesh, 1);
+    assert_near(t->normals[0].z, -1, 0);
+    free(t);
+    r3d_mesh_destroy(mesh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(clusters_are_full_small_and_hold_each_triangle_once),
@@ -258,6 +321,9 @@ int main(void) {
         cmocka_unit_test(spot_is_closed_in_spite_of_its_seams),
         cmocka_unit_test(arrays_give_the_same_mesh_as_a_file),
         cmocka_unit_test(bad_arrays_are_refused_by_name),
+        cmocka_unit_test(a_nan_vertex_drops_only_its_own_faces),
+        cmocka_unit_test(a_mesh_with_no_faces_is_valid_and_changes_nothing),
+        cmocka_unit_test(a_file_s_normals_are_turned_only_if_they_oppose_the_winding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

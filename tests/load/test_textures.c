@@ -1,10 +1,5 @@
-/* Textures from pixels, and from image files good and bad. */
+/* Textures from pixels. */
 #include "meshes.h"
-
-static uint32_t texel(const r3d_image *image, uint32_t level, int x, int y) {
-    const r3d_mip *mip = &image->levels[level];
-    return image->texels[(int)mip->offset + y * (int)(mip->width + 2) + x];
-}
 
 static r3d_texture *create(uint32_t width, uint32_t height, const uint32_t *pixels) {
     r3d_texture *texture = r3d_texture_create(
@@ -105,91 +100,12 @@ static void bad_pixels_are_refused(void **state) {
     assert_contains(error.message, "stride");
 }
 
-static r3d_mesh *load_image(const void *data, size_t size) {
-    served files[] = {{"model.obj", PAINTED_SQUARE, 0, 0},
-                      {"model.mtl", "newmtl paint\nKd 0.2 0.6 0.8\nmap_Kd image\n", 0, 0},
-                      {"image", data, size, 0},
-                      {0}};
-    return load_served(files);
-}
-
-static void a_wide_image_arrives_texel_for_texel(void **state) {
-    (void)state;
-    enum { WIDTH = 2500, HEIGHT = 3 };
-    static uint32_t grey[WIDTH * HEIGHT];
-    for (uint32_t i = 0; i < COUNT(grey); i++)
-        grey[i] = 0xFF000000 | i % 251 * 0x010001 | i / 251 << 8;
-    buffer file = make_tga(WIDTH, HEIGHT, grey);
-    r3d_mesh *mesh = load_image(file.data, file.size);
-    const r3d_image *image = r3d_texture_image(mesh->info.materials[0].texture);
-    for (int i = 0; i < WIDTH * HEIGHT; i++)
-        assert_int_equal(texel(image, 0, i % WIDTH, i / WIDTH), grey[i]);
-    r3d_mesh_destroy(mesh);
-    free(file.data);
-}
-
-static void assert_damaged(const void *data, size_t size, const char *warning) {
-    r3d_mesh *mesh = load_image(data, size);
-    assert_warning(mesh, "model.mtl:3: the texture 'image' is");
-    assert_warning(mesh, warning);
-    assert_null(mesh->info.materials[0].texture);
-    assert_near(mesh->info.materials[0].diffuse.g, 0.6, 1e-7);
-    r3d_mesh_destroy(mesh);
-}
-
-static void an_image_cut_short_is_a_warning(void **state) {
-    (void)state;
-    static const char *const paths[] = {CASES "crlf/quad.png", CASES "texture-absolute/quad.bmp",
-                                        CASES "texture-wrong-case/maps/quad.jpg",
-                                        CASES "texture-backslash/materials/maps/quad.tga",
-                                        CASES "texture-webp/quad.webp"};
-    for (size_t i = 0; i < COUNT(paths); i++) {
-        buffer file = read_file(paths[i]);
-        /* The last bytes of some formats hold no texels. */
-        for (size_t size = 1; size + 26 < file.size; size += 1 + size / 16)
-            assert_damaged(file.data, size, "image");
-        free(file.data);
-    }
-    assert_damaged("version https://git-lfs.github.com/spec/v1\n", 0, "Git LFS");
-}
-
-static void a_huffman_table_that_is_too_large_is_not_decoded(void **state) {
-    (void)state;
-    buffer file = read_file(CASES "texture-wrong-case/maps/quad.jpg");
-    size_t at = 0;
-    while (memcmp(file.data + at, "\xFF\xC4", 2) != 0)
-        at++;
-    memset(file.data + at + 5, 255, 16);
-    assert_damaged(file.data, file.size, "damaged");
-    free(file.data);
-}
-
-static void a_png_colour_key_cuts_holes(void **state) {
-    (void)state;
-    buffer plain = read_file(CASES "crlf/quad.png"), keyed = {0};
-    enum { AFTER_HEADER = 33, COLOR_TYPE = 25, RGB = 2 };
-    assert_int_equal(plain.data[COLOR_TYPE], RGB);
-    put_bytes(&keyed, plain.data, AFTER_HEADER);
-    put_bytes(&keyed, "\0\0\0\6tRNS\0\xFF\0\x66\0\x33\0\0\0\0", 18);
-    put_bytes(&keyed, plain.data + AFTER_HEADER, plain.size - AFTER_HEADER);
-    r3d_mesh *mesh = load_image(keyed.data, keyed.size);
-    assert_int_equal(r3d_texture_image(mesh->info.materials[0].texture)->alpha, R3D_ALPHA_CUTOUT);
-    assert_color(probe(&(r3d_object){.mesh = mesh}, 0.25, 0.25), 0);
-    r3d_mesh_destroy(mesh);
-    free(plain.data);
-    free(keyed.data);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mip_levels_are_box_filtered_and_bordered_at_any_size),
         cmocka_unit_test(alpha_is_premultiplied_and_classified),
         cmocka_unit_test(samples_are_bilinear_and_wrap_or_clamp),
         cmocka_unit_test(bad_pixels_are_refused),
-        cmocka_unit_test(a_wide_image_arrives_texel_for_texel),
-        cmocka_unit_test(an_image_cut_short_is_a_warning),
-        cmocka_unit_test(a_huffman_table_that_is_too_large_is_not_decoded),
-        cmocka_unit_test(a_png_colour_key_cuts_holes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

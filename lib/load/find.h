@@ -1,0 +1,29 @@
+/* Finds the files that a model names, within the folders that it may read. */
+#ifndef R3D_LOAD_FIND_H
+#define R3D_LOAD_FIND_H
+
+#include "load/loader.h"
+
+/* Works out those folders. */
+bool r3d_find_begin(r3d_loader *loader);
+void r3d_find_finish(r3d_loader *loader);
+
+typedef struct r3d_found {
+    /* Set by the caller. */
+    bool is_image;   /* which is looked for more widely, and under other extensions */
+    bool only_lists; /* add the file to the mesh's list, and open nothing */
+    /* Set by a search. */
+    r3d_input input; /* the caller closes it */
+    r3d_path path;
+    bool is_guess;     /* the user should be told which file stands in */
+    char failure[160]; /* why there is no input, to follow the file's name in a warning */
+} r3d_found;
+
+/* Opens the file that another, in `folder`, calls `name`. One that exists, but may not or cannot be
+ * read, is still added to the mesh's list. */
+bool r3d_find(r3d_loader *loader, const char *folder, const char *name, r3d_found *found);
+
+/* Likewise for a copy in a common format of an image that is named as being in a rare one. */
+bool r3d_find_converted(r3d_loader *loader, const char *folder, const char *name, r3d_found *found);
+
+#endif
