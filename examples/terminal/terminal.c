@@ -46,6 +46,8 @@ int main(int argc, char **argv) {
     r3d_mesh *mesh = argc == 2 ? r3d_load(argv[1], NULL, &error) : NULL;
     r3d_renderer *renderer = mesh ? r3d_renderer_create(NULL, &error) : NULL;
     r3d_scene scene = {.objects = &(r3d_object){.mesh = mesh}, .object_count = mesh != NULL};
+    if (mesh)
+        scene.camera.up = r3d_mesh_get_info(mesh)->up;
     scene.camera = r3d_camera_fit(&scene, COLUMNS / (2.0 * ROWS));
     const bool drawn = renderer && r3d_render(renderer, &scene, &backend, &error) == R3D_OK;
     if (!drawn)

@@ -22,7 +22,7 @@ struct loader {
     shared_int percent, cancelled, done;
     r3d_mesh *mesh;
     r3d_error error;
-    const char *root;
+    r3d_load_options options;
     char path[];
 };
 
@@ -33,8 +33,9 @@ static bool on_progress(void *user, float fraction) {
 }
 
 static void load(loader *l) {
-    const r3d_load_options options = {.root = l->root, .progress = on_progress, .progress_user = l};
-    l->mesh = r3d_load(l->path, &options, &l->error);
+    l->options.progress = on_progress;
+    l->options.progress_user = l;
+    l->mesh = r3d_load(l->path, &l->options, &l->error);
     put(&l->done, 1);
 }
 
@@ -60,11 +61,11 @@ static bool start(loader *l) { return pthread_create(&l->thread, NULL, run, l) =
 static void join(loader *l) { pthread_join(l->thread, NULL); }
 #endif
 
-loader *loader_start(const char *path, const char *root, r3d_error *error) {
+loader *loader_start(const char *path, const r3d_load_options *options, r3d_error *error) {
     const size_t size = strlen(path) + 1;
     loader *l = calloc(1, sizeof *l + size);
     if (l) {
-        l->root = root;
+        l->options = *options;
         memcpy(l->path, path, size);
         if (start(l))
             return l;

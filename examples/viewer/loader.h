@@ -6,8 +6,8 @@
 
 typedef struct loader loader;
 
-/* `root` may be NULL, and must outlive the loader. Returns NULL on failure. */
-loader *loader_start(const char *path, const char *root, r3d_error *error);
+/* What the options point to must outlive the loader. Returns NULL on failure. */
+loader *loader_start(const char *path, const r3d_load_options *options, r3d_error *error);
 int loader_percent(loader *l);
 bool loader_is_done(loader *l);
 /* Asks it to stop soon, without waiting. */

@@ -4,7 +4,6 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <string.h>
 
 #define SAY(v, ...) r3d_error_set(&(v)->status, R3D_OK, __VA_ARGS__)
 
@@ -29,7 +28,7 @@ static void start_loading(viewer *v, const char *path) {
     r3d_error_set(&v->next_name, R3D_OK, "%s", base_name(path));
     SAY(v, "Loading %s", v->next_name.message);
     v->percent = 0;
-    v->loader = loader_start(path, v->root, &v->status);
+    v->loader = loader_start(path, &v->flags.load, &v->status);
     window_set_ticking(v->window, v->loader != NULL);
 }
 
@@ -45,9 +44,10 @@ static void show_model(viewer *v, r3d_mesh *mesh) {
     v->scene.object_count = 1;
     v->name = v->next_name;
     v->picked = NULL;
+    const r3d_mesh_info *info = r3d_mesh_get_info(mesh);
+    v->scene.camera.up = r3d_vec3_length(v->flags.up) > 0 ? v->flags.up : info->up;
     reset_view(v);
 
-    const r3d_mesh_info *info = r3d_mesh_get_info(mesh);
     for (uint32_t i = 0; i < info->warning_count; i++)
         fprintf(stderr, "r3d-view: warning: %s\n", info->warnings[i]);
     if (info->warning_count)
@@ -180,16 +180,19 @@ static void handle(void *user, const event *e) {
     }
 }
 
-static int view(const char *path, const char *root) {
-    viewer v = {.root = root, .fitted = true};
+static int view(viewer_flags flags) {
+    const r3d_image_decoder *const decoders[] = {r3d_tiff_decoder()};
+    flags.load.decoders = decoders;
+    flags.load.decoder_count = 1;
+    viewer v = {.flags = flags, .fitted = true};
     v.scene = (r3d_scene){.objects = &v.object, .background = r3d_color_hex(0x343a44)};
     const window_desc desc = {"r3d-view", 900, 660, 320, 240, handle, &v};
     r3d_error error;
     v.window = window_open(&desc, &error);
     v.renderer = v.window ? r3d_renderer_create(NULL, &error) : NULL;
     if (v.renderer) {
-        if (path)
-            start_loading(&v, path);
+        if (flags.model)
+            start_loading(&v, flags.model);
         window_run(v.window);
         stop_loading(&v);
     } else {
@@ -202,37 +205,8 @@ static int view(const char *path, const char *root) {
     return status;
 }
 
-static const char usage[] = "Usage: r3d-view [MODEL] [--root DIR]\n";
-
-static void print_help(void) {
-    printf("%sShows a model in a window. Its materials and textures must be within its own\n"
-           "folder, or within DIR.\n\n",
-           usage);
-    for (const help_line *line = viewer_help; line->input; line++)
-        printf("  %-14s%s\n", line->input, line->effect);
-}
-
 int program_main(int argc, char **argv) {
-    const char *path = NULL, *root = NULL;
-    for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
-            print_help();
-            return 0;
-        }
-        if (strcmp(argv[i], "--version") == 0) {
-            puts("r3d-view " R3D_VERSION);
-            return 0;
-        }
-        if (strcmp(argv[i], "--root") == 0 && i + 1 < argc) {
-            root = argv[++i];
-        } else if (argv[i][0] != '-' && !path) {
-            path = argv[i];
-        } else {
-            notice complaint;
-            r3d_error_set(&complaint, R3D_ERROR_ARGUMENT, "cannot use the argument %s", argv[i]);
-            fprintf(stderr, "r3d-view: %s\n%s", complaint.message, usage);
-            return 2;
-        }
-    }
-    return view(path, root);
+    viewer_flags flags;
+    int status;
+    return flags_read(&flags, argc, argv, &status) ? view(flags) : status;
 }

@@ -2,6 +2,7 @@
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
+#include "flags.h"
 #include "loader.h"
 #include "steering.h"
 
@@ -19,7 +20,7 @@ typedef struct viewer {
     bool fitted; /* the camera is the fit's, so it follows the window's shape */
     bool shows_help;
 
-    const char *root;
+    viewer_flags flags;
     loader *loader; /* NULL unless a model is on its way */
     int percent;
     notice name, next_name; /* of the open model, and of the one on its way */

@@ -25,6 +25,7 @@ static r3d_backend *create_backend(HWND window, uint32_t width, uint32_t height)
 
 static bool paint(HWND window, HDC dc, LONG width, LONG height) {
     r3d_scene scene = {.objects = &object, .object_count = 1, .background = {0.2f, 0.3f, 0.4f}};
+    scene.camera.up = r3d_mesh_get_info(object.mesh)->up;
     scene.camera = r3d_camera_fit_turntable(&scene, (double)width / height);
     r3d_orbit_rotate(&scene.camera, GetTickCount() / 1000.0, 0);
     if (!backend)

@@ -2,7 +2,14 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifdef _WIN32
+#include <windows.h>
+
+#include <shellapi.h>
+#else
 #include <sys/stat.h>
+#endif
 
 r3d_status program_save(r3d_renderer *renderer, const r3d_scene *scene, uint32_t width,
                         uint32_t height, const char *path, r3d_error *error) {
@@ -15,21 +22,26 @@ r3d_status program_save(r3d_renderer *renderer, const r3d_scene *scene, uint32_t
     return status;
 }
 
+/* A link that leads nowhere takes a name too: saving would follow it. */
+static bool is_taken(const char *name) {
+#ifdef _WIN32
+    return GetFileAttributesA(name) != INVALID_FILE_ATTRIBUTES;
+#else
+    struct stat facts;
+    return lstat(name, &facts) == 0;
+#endif
+}
+
 file_name program_unused_name(const char *stem) {
     file_name name;
-    struct stat facts;
     unsigned number = 0;
     do
         snprintf(name.text, sizeof name.text, "%s-%u.png", stem, ++number);
-    while (stat(name.text, &facts) == 0);
+    while (is_taken(name.text));
     return name;
 }
 
 #ifdef _WIN32
-#include <windows.h>
-
-#include <shellapi.h>
-
 /* A windowed program has no console of its own, but may have been started from one. */
 static void borrow_console(void) {
     const bool has_out = GetFileType(GetStdHandle(STD_OUTPUT_HANDLE)) != FILE_TYPE_UNKNOWN;

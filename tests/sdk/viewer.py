@@ -4,6 +4,7 @@ import contextlib
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from xdnd import drop
 PROGRAM = sys.argv[1]
 WINE = PROGRAM.endswith(".exe")
 FRONT, RIGHT, TOP, REST = FACES = (204, 0, 51), (51, 204, 102), (102, 51, 255), (255, 204, 153)
+GREY = (204, 204, 204)
 BAR, ALARM, HELP = (0x1B, 0x1E, 0x24), (0x8C, 0x2A, 0x2A), (0x22, 0x26, 0x2D)
 
 
@@ -130,6 +132,11 @@ def a_screenshot_is_the_picture_and_replaces_no_file(desktop):
         until("the file is there", (app.folder / "r3d-view-2.png").exists)
         assert Picture.of(app.folder / "r3d-view-2.png").rows() == has_box(app, box).rows(0, 630)
         assert (app.folder / "r3d-view-1.png").read_text() == "mine"
+        if not WINE:
+            (app.folder / "r3d-view-3.png").symlink_to("elsewhere")
+            app.keys("c")
+            until("the link is passed over", (app.folder / "r3d-view-4.png").exists)
+            assert not (app.folder / "elsewhere").exists()
 
 
 def a_dropped_file_opens_and_a_bad_one_keeps_the_model(desktop):
@@ -142,7 +149,38 @@ def a_dropped_file_opens_and_a_bad_one_keeps_the_model(desktop):
         good.write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
         drop(app, good)
         app.titled("^zwei W.+rter.obj - 1 triangles")
-        app.shows("the triangle is there", lambda p: p.at(2, p.height - 2) == BAR and p.count((204, 204, 204)) > 9999)
+        app.shows("the triangle is there", lambda p: p.at(2, p.height - 2) == BAR and p.count(GREY) > 9999)
+
+
+def each_model_stands_on_its_formats_axis_unless_up_is_given(desktop):
+    def stands(picture):
+        left, top, right, bottom = picture.box(GREY) or (0, 0, 0, 0)
+        return bottom - top > 500 and right - left < 250
+
+    def lies(picture):
+        left, top, right, bottom = picture.box(GREY) or (0, 0, 0, 0)
+        return right - left > 500
+
+    with tempfile.TemporaryDirectory() as folder:
+        corners = ("-1 0 0", "1 0.5 0", "0 0 9")
+        stl, obj = Path(folder, "spire.stl"), Path(folder, "spire.obj")
+        stl.write_text("solid\nfacet normal 0 0 0\nouter loop\n" + "".join(f"vertex {c}\n" for c in corners) +
+                       "endloop\nendfacet\nendsolid\n")
+        obj.write_text("".join(f"v {c}\n" for c in corners) + "f 1 2 3\n")
+        for flags, as_stl, as_obj in (((), stands, lies), (("--up", "y"), lies, lies), (("--up", "z"), stands, stands)):
+            with App(desktop, PROGRAM, "spire.stl", stl, *flags) as app:
+                app.keys("s", "s", "s")
+                app.shows(f"the STL {as_stl.__name__}", as_stl)
+                for path, posture in ((obj, as_obj), (stl, as_stl)):
+                    drop(app, path)
+                    app.titled(f"^{path.name} ")
+                    app.shows(f"{path.name} {posture.__name__}", posture)
+
+
+def max_memory_refuses_a_larger_model(desktop):
+    model = HERE.parent.parent / "examples/models/lighthouse/lighthouse.obj"
+    with App(desktop, PROGRAM, "No model", model, "--max-memory", "1") as app:
+        until("the limit is named", lambda: "memory limit of 1048576 bytes" in app.errors())
 
 
 def a_missing_file_leaves_an_empty_window_with_the_error(desktop):
@@ -200,8 +238,9 @@ def with_no_display_it_says_so_and_exits_1():
 
 
 def wrong_usage_exits_2():
-    result = subprocess.run(command(PROGRAM, "--fast"), env=environment(), capture_output=True, text=True)
-    assert result.returncode == 2 and "--fast" in result.stderr, result
+    for words in (["--fast"], ["--up", "w"], ["--max-memory", "-1"], ["--max-memory"]):
+        result = subprocess.run(command(PROGRAM, *words), env=environment(), capture_output=True, text=True)
+        assert result.returncode == 2 and words[0] in result.stderr.splitlines()[0], result
 
 
 need("Xvfb", "xdotool", "import", "xprop", *["wine"] * WINE)
@@ -217,6 +256,8 @@ with Desktop(WINE) as shared:
         keys_change_the_mode_the_up_axis_and_the_help,
         a_screenshot_is_the_picture_and_replaces_no_file,
         a_dropped_file_opens_and_a_bad_one_keeps_the_model,
+        each_model_stands_on_its_formats_axis_unless_up_is_given,
+        max_memory_refuses_a_larger_model,
         a_missing_file_leaves_an_empty_window_with_the_error,
         it_sleeps_while_nothing_moves,
         the_window_and_its_text_follow_the_dpi,
