@@ -1,5 +1,7 @@
 #include "canvas.h"
 
+#include "system.h"
+
 #include <r3d/svg.h>
 #ifdef _WIN32
 #include <r3d/d2d.h>
@@ -25,18 +27,21 @@ static bool write_nowhere(void *user, const void *bytes, size_t size) {
     return true;
 }
 
-static r3d_backend *open_svg(const render_options *options, r3d_svg_desc desc, r3d_error *error) {
-    desc.width = options->width;
-    desc.height = options->height;
-    desc.aliased = options->samples == 1;
+static r3d_backend *open_svg(const render_canvas *canvas, r3d_svg_desc desc, r3d_error *error) {
+    desc.width = canvas->options->width;
+    desc.height = canvas->options->height;
+    desc.aliased = canvas->options->samples == 1;
+    desc.allocator = canvas->allocator;
     return r3d_svg_backend(&desc, error);
 }
 
 static r3d_backend *open_windows(const render_canvas *canvas, r3d_error *error) {
     const bool gdi = canvas->options->backend == BACKEND_GDI;
 #ifdef _WIN32
-    const r3d_gdi_desc gdi_desc = {.read_back = canvas->pixels, .mode = R3D_WIN32_NATIVE};
-    const r3d_d2d_desc d2d_desc = {.read_back = canvas->pixels, .mode = R3D_WIN32_NATIVE};
+    const r3d_gdi_desc gdi_desc = {
+        .read_back = canvas->pixels, .mode = R3D_WIN32_NATIVE, .allocator = canvas->allocator};
+    const r3d_d2d_desc d2d_desc = {
+        .read_back = canvas->pixels, .mode = R3D_WIN32_NATIVE, .allocator = canvas->allocator};
     return gdi ? r3d_gdi_backend(&gdi_desc, error) : r3d_d2d_backend(&d2d_desc, error);
 #else
     r3d_error_set(error, R3D_ERROR_UNSUPPORTED, "--backend %s needs Windows", gdi ? "gdi" : "d2d");
@@ -47,21 +52,29 @@ static r3d_backend *open_windows(const render_canvas *canvas, r3d_error *error) 
 static r3d_backend *open_backend(render_canvas *canvas, r3d_error *error) {
     const render_options *options = canvas->options;
     if (options->format == FORMAT_SVG)
-        return open_svg(options, (r3d_svg_desc){.write = write_nowhere}, error);
-    const r3d_memory_desc desc = {
-        .width = options->width, .height = options->height, .samples = options->samples};
+        return open_svg(canvas, (r3d_svg_desc){.write = write_nowhere}, error);
+    const r3d_memory_desc desc = {.width = options->width,
+                                  .height = options->height,
+                                  .samples = options->samples,
+                                  .allocator = canvas->allocator};
     canvas->pixels = r3d_memory_backend(&desc, error);
     if (!canvas->pixels || options->backend == BACKEND_MEMORY)
         return canvas->pixels;
     return open_windows(canvas, error);
 }
 
-r3d_status canvas_open(render_canvas *canvas, const render_options *options, r3d_error *error) {
-    *canvas = (render_canvas){.options = options};
-    canvas->renderer = r3d_renderer_create(&options->renderer, error);
+r3d_status canvas_open(render_canvas *canvas, const render_options *options, memory_budget *budget,
+                       r3d_error *error) {
+    *canvas = (render_canvas){.options = options, .allocator = budget_allocator(budget)};
+    r3d_renderer_desc desc = options->renderer;
+    desc.allocator = canvas->allocator;
+    canvas->renderer = r3d_renderer_create(&desc, error);
     if (canvas->renderer)
         canvas->backend = open_backend(canvas, error);
-    return canvas->backend ? R3D_OK : error->code;
+    if (canvas->backend)
+        return R3D_OK;
+    canvas_close(canvas);
+    return error->code;
 }
 
 void canvas_close(render_canvas *canvas) {
@@ -69,24 +82,30 @@ void canvas_close(render_canvas *canvas) {
         r3d_backend_destroy(canvas->backend);
     r3d_backend_destroy(canvas->pixels);
     r3d_renderer_destroy(canvas->renderer);
+    *canvas = (render_canvas){0};
 }
 
 static r3d_status write_svg(render_canvas *canvas, const r3d_scene *scene, const char *path,
                             int *failure, r3d_error *error) {
     const r3d_svg_desc desc = {.path = path, .write = path ? NULL : write_stdout, .user = failure};
-    r3d_backend *svg = open_svg(canvas->options, desc, error);
+    r3d_backend *svg = open_svg(canvas, desc, error);
+    system_begin_saving();
     const r3d_status status = svg ? r3d_render(canvas->renderer, scene, svg, error) : error->code;
+    system_end_saving();
     r3d_backend_destroy(svg);
     return status;
 }
 
 static r3d_status write_png(render_canvas *canvas, const r3d_scene *scene, const char *path,
                             int *failure, r3d_error *error) {
-    const r3d_status status = r3d_render(canvas->renderer, scene, canvas->backend, error);
+    r3d_status status = r3d_render(canvas->renderer, scene, canvas->backend, error);
     if (status)
         return status;
-    return path ? r3d_memory_save_png(canvas->pixels, path, error)
-                : r3d_memory_write_png(canvas->pixels, write_stdout, failure, error);
+    system_begin_saving();
+    status = path ? r3d_memory_save_png(canvas->pixels, path, error)
+                  : r3d_memory_write_png(canvas->pixels, write_stdout, failure, error);
+    system_end_saving();
+    return status;
 }
 
 r3d_status canvas_write(render_canvas *canvas, const r3d_scene *scene, const char *path,

@@ -2,17 +2,20 @@
 #ifndef RENDER_CANVAS_H
 #define RENDER_CANVAS_H
 
+#include "budget.h"
 #include "options.h"
 
 typedef struct render_canvas {
     const render_options *options;
+    r3d_allocator allocator;
     r3d_renderer *renderer;
     r3d_backend *backend; /* for SVG, one whose documents go nowhere */
     r3d_backend *pixels;  /* the memory backend: `backend` itself, or where that is read back to */
 } render_canvas;
 
-/* Call canvas_close whatever the result. */
-r3d_status canvas_open(render_canvas *canvas, const render_options *options, r3d_error *error);
+/* A canvas that is zeroed, has failed to open or was closed has no `backend`, and may be closed. */
+r3d_status canvas_open(render_canvas *canvas, const render_options *options, memory_budget *budget,
+                       r3d_error *error);
 void canvas_close(render_canvas *canvas);
 
 /* Draws the scene and writes it to `path`, or to standard output if that is NULL. */

@@ -1,6 +1,8 @@
 /* r3d-render: draws models into PNG and SVG files. */
+#include "blank.h"
 #include "canvas.h"
 #include "guard.h"
+#include "model.h"
 #include "names.h"
 #include "print.h"
 #include "stage.h"
@@ -14,9 +16,11 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
 typedef struct render_run {
     const render_options *options;
+    memory_budget budget;
     render_canvas canvas;
     file_guard guard;
-    uint32_t model; /* the one at hand */
+    uint32_t *namesakes; /* for each model */
+    uint32_t model;      /* the one at hand */
     double load_ms;
     r3d_error error;
 } render_run;
@@ -25,30 +29,43 @@ static r3d_status out_of_memory(render_run *run) {
     return r3d_error_set(&run->error, R3D_ERROR_MEMORY, "out of memory");
 }
 
+/* To standard output if `path` is NULL. */
+static r3d_status write_picture(render_run *run, const r3d_scene *scene, const char *path) {
+    const r3d_status status = canvas_write(&run->canvas, scene, path, &run->error);
+    const char *reason = status ? NULL : blank_reason(&run->canvas, scene);
+    if (reason) {
+        r3d_error warning;
+        r3d_error_set(&warning, R3D_OK, "nothing of %.180s shows in %.180s: %s",
+                      run->options->models[run->model], path ? path : "the picture", reason);
+        print_message("warning", warning.message);
+    }
+    return status;
+}
+
 static r3d_status write_file(render_run *run, const r3d_scene *scene, const char *path) {
-    r3d_status status = guard_check(&run->guard, path, &run->error);
+    const bool named_by_user = run->options->output && !run->options->turntable_frames;
+    r3d_status status = guard_check(&run->guard, path, named_by_user, &run->error);
     if (!status)
-        status = canvas_write(&run->canvas, scene, path, &run->error);
+        status = write_picture(run, scene, path);
     if (status)
         return status;
-    /* A name that the user did not choose is worth telling. */
-    if (!run->options->output || run->options->turntable_frames) {
+    if (!named_by_user) {
         print_text(stdout, path);
         putchar('\n');
         (void)fflush(stdout);
     }
-    return guard_add(&run->guard, path, "another picture of this run", &run->error);
+    return guard_add_picture(&run->guard, path, &run->error);
 }
 
 static r3d_status write_frames(render_run *run, render_stage *stage) {
     const render_options *options = run->options;
     if (options_to_stdout(options))
-        return canvas_write(&run->canvas, &stage->scene, NULL, &run->error);
+        return write_picture(run, &stage->scene, NULL);
     const uint32_t frames = options->turntable_frames ? options->turntable_frames : 1;
     r3d_status status = R3D_OK;
     for (uint32_t frame = 0; frame < frames && !status; frame++) {
         stage_turn(stage, frame, frames);
-        char *path = picture_path(options, run->model, frame);
+        char *path = picture_path(options, run->model, run->namesakes[run->model], frame);
         status = path ? write_file(run, &stage->scene, path) : out_of_memory(run);
         free(path);
     }
@@ -89,13 +106,20 @@ static bool draw(render_run *run, const r3d_mesh *mesh) {
     const r3d_mesh_info *info = r3d_mesh_get_info(mesh);
     render_stage stage;
     r3d_status status = stage_set(&stage, run->options, mesh, &run->error);
-    for (uint32_t i = 0; i < info->file_count && !status; i++)
-        status = guard_add(&run->guard, info->files[i], "a file that the model uses", &run->error);
+    if (!status)
+        status = guard_add_files(&run->guard, run->model, info, &run->error);
+    if (!status && !run->canvas.backend)
+        status = canvas_open(&run->canvas, run->options, &run->budget, &run->error);
     if (!status)
         status =
             run->options->action == ACTION_BENCH ? bench(run, &stage) : write_frames(run, &stage);
-    if (status)
+    if (status) {
+        budget_explain(&run->budget, "drawing", &run->error);
         print_message(run->options->models[run->model], run->error.message);
+    }
+    /* The memory that one model's frames keep must not count against the next. */
+    if (run->budget.megabytes)
+        canvas_close(&run->canvas);
     if (stage.unknown_material)
         print_known_materials(info);
     if (stage.unknown_part)
@@ -104,24 +128,12 @@ static bool draw(render_run *run, const r3d_mesh *mesh) {
     return !status;
 }
 
-/* With a depth buffer, one frame's back faces cost less to draw than to rule out. */
-static bool is_one_quick_frame(const render_options *options) {
-    return !options->bench_frames && !options->turntable_frames && options->format == FORMAT_PNG &&
-           options->backend == BACKEND_MEMORY && options->style.order <= R3D_ORDER_DEPTH &&
-           options->style.cull != R3D_CULL_BACK;
-}
-
 static bool do_model(render_run *run) {
-    const char *path = run->options->models[run->model];
-    progress_bar bar = progress_start();
-    const r3d_load_options options = {.threads = run->options->renderer.threads,
-                                      .root = run->options->root,
-                                      .progress = progress_update,
-                                      .progress_user = &bar,
-                                      .draw_once = is_one_quick_frame(run->options)};
-    r3d_mesh *mesh = r3d_load(path, &options, &run->error);
-    run->load_ms = system_now_ms() - bar.start_ms;
-    progress_finish(&bar);
+    const bool draws = run->options->action != ACTION_INFO;
+    const double start = system_now_ms();
+    r3d_mesh *mesh = model_load(run->options, run->model, draws ? R3D_LOAD_ALL : R3D_LOAD_NO_PIXELS,
+                                &run->budget, &run->error);
+    run->load_ms = system_now_ms() - start;
     if (!mesh) {
         print_message(NULL, run->error.message);
         return false;
@@ -130,10 +142,10 @@ static bool do_model(render_run *run) {
     for (uint32_t i = 0; i < info->warning_count; i++)
         print_message("warning", info->warnings[i]);
     bool good = true;
-    if (run->options->action == ACTION_INFO)
-        print_info(path, info);
-    else
+    if (draws)
         good = draw(run, mesh);
+    else
+        print_info(run->options->models[run->model], info);
     r3d_mesh_destroy(mesh);
     return good;
 }
@@ -162,16 +174,23 @@ static r3d_status prepare(render_run *run) {
     if (options_to_stdout(options) && options->format == FORMAT_PNG && system_is_terminal(stdout))
         return r3d_error_set(&run->error, R3D_ERROR_FILE,
                              "will not write a PNG to a terminal; redirect standard output");
-    r3d_status status = canvas_open(&run->canvas, options, &run->error);
-    for (uint32_t i = 0; i < options->model_count && !status; i++)
-        status = guard_add(&run->guard, options->models[i], "a model", &run->error);
+    run->namesakes = count_namesakes(options);
+    r3d_status status = run->namesakes
+                            ? canvas_open(&run->canvas, options, &run->budget, &run->error)
+                            : out_of_memory(run);
+    if (status)
+        budget_explain(&run->budget, "a picture of this size", &run->error);
+    else
+        status = guard_open(&run->guard, options, &run->budget, &run->error);
+    if (run->budget.megabytes)
+        canvas_close(&run->canvas);
     if (!status && options->out_dir && options->action == ACTION_DRAW)
         status = make_folders(run, options->out_dir);
     return status;
 }
 
 static int do_models(const render_options *options) {
-    render_run run = {.options = options};
+    render_run run = {.options = options, .budget.megabytes = options->max_megabytes};
     const uint32_t count = options->model_count;
     const bool ready = options->action == ACTION_INFO || prepare(&run) == R3D_OK;
     if (!ready)
@@ -188,7 +207,8 @@ static int do_models(const render_options *options) {
     if (failures && count > 1)
         fprintf(stderr, "r3d-render: %u of %u models failed\n", failures, count);
     canvas_close(&run.canvas);
-    guard_free(&run.guard);
+    guard_close(&run.guard);
+    free(run.namesakes);
     return ready && !failures ? EXIT_DONE : EXIT_FAILED;
 }
 

@@ -5,7 +5,7 @@ render_flags_dep = declare_dependency(
   dependencies: r3d_dep,
 )
 
-render_sources = files('canvas.c', 'guard.c', 'help.c', 'main.c', 'print.c')
+render_sources = files('blank.c', 'budget.c', 'canvas.c', 'guard.c', 'help.c', 'main.c', 'model.c', 'print.c')
 render_sources += windows ? files('system_windows.c') : files('system_posix.c')
 # These start the program at wmain, with wildcards expanded.
 windows_link_args = msvc ? ['wsetargv.obj'] : ['-municode', '-static']

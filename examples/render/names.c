@@ -19,30 +19,56 @@ const char *name_extension(const char *path) {
     return dot ? dot : name + strlen(name);
 }
 
-static bool starts_match(const char *a, const char *b, size_t length) {
-    for (size_t i = 0; i < length; i++)
-        if (tolower((unsigned char)a[i]) != tolower((unsigned char)b[i]))
-            return false;
-    return true;
+static int compare_starts(const char *a, const char *b, size_t length) {
+    int order = 0;
+    for (size_t i = 0; i < length && !order; i++)
+        order = tolower((unsigned char)a[i]) - tolower((unsigned char)b[i]);
+    return order;
 }
 
-bool names_match(const char *a, const char *b) { return starts_match(a, b, strlen(a) + 1); }
+bool names_match(const char *a, const char *b) { return compare_starts(a, b, strlen(a) + 1) == 0; }
 
 static size_t stem_length(const char *name) { return (size_t)(name_extension(name) - name); }
 
+typedef struct stem {
+    const char *name;
+    size_t length;
+    uint32_t model;
+} stem;
+
 /* Case is ignored because the folder may ignore it, or be copied to one that does. */
-static uint32_t count_earlier_namesakes(const render_options *options, uint32_t model) {
-    const char *name = own_name(options->models[model]);
-    const size_t length = stem_length(name);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < model; i++) {
-        const char *other = own_name(options->models[i]);
-        count += stem_length(other) == length && starts_match(name, other, length);
-    }
-    return count;
+static int compare_stems(const stem *a, const stem *b) {
+    if (a->length != b->length)
+        return a->length < b->length ? -1 : 1;
+    return compare_starts(a->name, b->name, a->length);
 }
 
-char *picture_path(const render_options *options, uint32_t model, uint32_t frame) {
+static int compare_stems_and_places(const void *first, const void *second) {
+    const stem *a = first, *b = second;
+    const int order = compare_stems(a, b);
+    return order ? order : (a->model > b->model) - (a->model < b->model);
+}
+
+uint32_t *count_namesakes(const render_options *options) {
+    const uint32_t count = options->model_count;
+    stem *stems = calloc(count, sizeof *stems);
+    uint32_t *namesakes = stems ? calloc(count, sizeof *namesakes) : NULL;
+    if (namesakes) {
+        for (uint32_t i = 0; i < count; i++) {
+            const char *name = own_name(options->models[i]);
+            stems[i] = (stem){name, stem_length(name), i};
+        }
+        qsort(stems, count, sizeof *stems, compare_stems_and_places);
+        for (uint32_t i = 1; i < count; i++)
+            if (compare_stems(&stems[i - 1], &stems[i]) == 0)
+                namesakes[stems[i].model] = namesakes[stems[i - 1].model] + 1;
+    }
+    free(stems);
+    return namesakes;
+}
+
+char *picture_path(const render_options *options, uint32_t model, uint32_t namesakes,
+                   uint32_t frame) {
     const char *folder = options->out_dir ? options->out_dir : "";
     const bool joined = !*folder || strchr(PATH_SEPARATORS, folder[strlen(folder) - 1]);
     const char *name = options->output ? options->output : own_name(options->models[model]);
@@ -52,9 +78,8 @@ char *picture_path(const render_options *options, uint32_t model, uint32_t frame
 
     /* The number follows "-render", where no other model's name can put one. */
     char namesake[16] = "", numbered[16] = "";
-    const uint32_t earlier = count_earlier_namesakes(options, model);
-    if (earlier)
-        (void)snprintf(namesake, sizeof namesake, "-%u", earlier + 1);
+    if (namesakes)
+        (void)snprintf(namesake, sizeof namesake, "-%u", namesakes + 1);
     if (options->turntable_frames) {
         const int digits = snprintf(NULL, 0, "%03u", options->turntable_frames - 1);
         (void)snprintf(numbered, sizeof numbered, "-%0*u", digits & 7, frame);

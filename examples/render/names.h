@@ -10,8 +10,13 @@ const char *name_extension(const char *path);
 /* Whether two names differ at most in the case of ASCII letters. */
 bool names_match(const char *a, const char *b);
 
+/* For each of the options' models, how many before it have its name. The caller frees the array.
+ * NULL if memory ran out. */
+uint32_t *count_namesakes(const render_options *options);
+
 /* The path of one frame of one of the options' models, which no other frame or model shares. The
  * caller frees it. NULL if memory ran out. */
-char *picture_path(const render_options *options, uint32_t model, uint32_t frame);
+char *picture_path(const render_options *options, uint32_t model, uint32_t namesakes,
+                   uint32_t frame);
 
 #endif

@@ -9,6 +9,7 @@
 #define TEXT(number) #number
 #define UP_TO(limit) "from 1 to " TEXT(limit)
 #define MAX_FRAMES 1000000
+#define MAX_MEGABYTES 1000000000
 #define WRONG(...) r3d_error_set(error, R3D_ERROR_ARGUMENT, __VA_ARGS__)
 
 /* A slate blue of middling brightness, against which white, grey and black all stand out. */
@@ -87,6 +88,10 @@ static bool set_threads(render_options *o, const char *value) {
     return read_count(value, R3D_MAX_THREADS, &o->renderer.threads.count);
 }
 
+static bool set_max_memory(render_options *o, const char *value) {
+    return read_count(value, MAX_MEGABYTES, &o->max_megabytes);
+}
+
 static bool set_turntable(render_options *o, const char *value) {
     return read_count(value, MAX_FRAMES, &o->turntable_frames);
 }
@@ -99,7 +104,7 @@ static bool set_bench(render_options *o, const char *value) {
 static void pick_format(render_options *o, uint32_t i) { o->format = (render_format)i; }
 static void pick_backend(render_options *o, uint32_t i) { o->backend = (render_backend)i; }
 static void pick_view(render_options *o, uint32_t i) { o->view = (render_view)i; }
-static void pick_up(render_options *o, uint32_t i) { o->z_up = i == 1; }
+static void pick_up(render_options *o, uint32_t i) { o->up = i ? UP_Z : UP_Y; }
 static void pick_aa(render_options *o, uint32_t i) { o->samples = i ? 4 : 1; }
 static void pick_shading(render_options *o, uint32_t i) { o->style.shading = (r3d_shading)i; }
 static void pick_mode(render_options *o, uint32_t i) { o->style.mode = (r3d_mode)i; }
@@ -128,6 +133,7 @@ static const flag flags[] = {
     {"--material", "NAME=RRGGBB", add_paint, NULL},
     {"--hide", "the name of a part", add_hidden, NULL},
     {"--threads", "a count " UP_TO(R3D_MAX_THREADS), set_threads, NULL},
+    {"--max-memory", "a whole number of megabytes, at least 1", set_max_memory, NULL},
     {"--turntable", "a number of frames " UP_TO(MAX_FRAMES), set_turntable, NULL},
     {"--bench", "a number of frames " UP_TO(MAX_FRAMES), set_bench, NULL},
     {"--format", "png|svg", NULL, pick_format},

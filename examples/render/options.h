@@ -23,6 +23,7 @@ typedef enum render_view {
     VIEW_FROM_EYE
 } render_view;
 
+typedef enum render_up { UP_OF_FORMAT, UP_Y, UP_Z } render_up;
 typedef enum render_format { FORMAT_PNG, FORMAT_SVG, FORMAT_FROM_NAME } render_format;
 typedef enum render_backend { BACKEND_MEMORY, BACKEND_GDI, BACKEND_D2D } render_backend;
 
@@ -45,13 +46,15 @@ typedef struct render_options {
     render_backend backend;
     uint32_t width, height, samples;
     uint32_t turntable_frames, bench_frames; /* 0 if not asked for */
+    uint32_t max_megabytes;                  /* likewise */
     r3d_renderer_desc renderer;
 
     r3d_scene style; /* all but objects, lights, and the camera's eye, target and up */
     render_view view;
+    render_up up;
     r3d_vec3 eye, target, light;
     float ambient;
-    bool z_up, has_target, has_light, has_ambient;
+    bool has_target, has_light, has_ambient;
 
     render_paint *paints;
     uint32_t paint_count;

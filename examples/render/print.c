@@ -87,6 +87,7 @@ void print_info(const char *model, const r3d_mesh_info *info) {
     const double size = r3d_vec3_length(r3d_vec3_sub(info->bounds.high, info->bounds.low));
     json_point("min", info->bounds.low, fmax(size, 1e-300));
     json_point("max", info->bounds.high, fmax(size, 1e-300));
+    json_string(", \"up\": ", info->up.z > 0 ? "z" : "y");
     fputs(", \"materials\": [", stdout);
     for (uint32_t i = 0; i < info->material_count; i++)
         json_string(i ? ", " : "", material_name(info, i));

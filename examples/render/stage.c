@@ -68,13 +68,19 @@ static r3d_status change_object(render_stage *stage, const render_options *optio
     return R3D_OK;
 }
 
+static r3d_vec3 up_axis(const render_options *options, const r3d_mesh *mesh) {
+    if (options->up == UP_OF_FORMAT)
+        return r3d_mesh_get_info(mesh)->up;
+    return r3d_vec3_make(0, options->up == UP_Y, options->up == UP_Z);
+}
+
 /* From a y-up direction to the file's. The front of a z-up model faces -y. */
-static r3d_vec3 upright(const render_options *options, r3d_vec3 v) {
-    return options->z_up ? r3d_vec3_make(v.x, -v.z, v.y) : v;
+static r3d_vec3 upright(r3d_vec3 axis, r3d_vec3 v) {
+    return axis.z > 0 ? r3d_vec3_make(v.x, -v.z, v.y) : v;
 }
 
 /* Gives the camera the direction of --view, which fitting keeps. */
-static void face_side(r3d_camera *camera, const render_options *options) {
+static void face_side(r3d_camera *camera, r3d_vec3 axis, const render_options *options) {
     static const r3d_vec3 sides[] = {{0, 0, 1}, {0, 0, -1}, {-1, 0, 0},
                                      {1, 0, 0}, {0, 1, 0},  {0, -1, 0}};
     r3d_vec3 side = sides[options->view];
@@ -83,8 +89,8 @@ static void face_side(r3d_camera *camera, const render_options *options) {
     if (side.y != 0 && options->turntable_frames)
         side.z = 1e-4;
     else if (side.y != 0)
-        camera->up = upright(options, r3d_vec3_make(0, 0, -side.y));
-    camera->eye = upright(options, side);
+        camera->up = upright(axis, r3d_vec3_make(0, 0, -side.y));
+    camera->eye = upright(axis, side);
 }
 
 /* Centres a fitted camera on another point, and backs away far enough to still show everything. */
@@ -108,7 +114,8 @@ static r3d_vec3 middle_seen_from(const r3d_scene *scene, const render_options *o
     const double size = r3d_vec3_length(r3d_vec3_sub(box.high, box.low));
     if (r3d_vec3_length(r3d_vec3_sub(middle, options->eye)) > size * 1e-6)
         return middle;
-    return r3d_vec3_add(middle, upright(options, r3d_vec3_make(0, 0, size > 0 ? -size / 2 : -1)));
+    return r3d_vec3_add(middle,
+                        upright(scene->camera.up, r3d_vec3_make(0, 0, size > 0 ? -size / 2 : -1)));
 }
 
 static void set_camera(render_stage *stage, const render_options *options) {
@@ -121,7 +128,7 @@ static void set_camera(render_stage *stage, const render_options *options) {
         return;
     }
     if (options->view != VIEW_THREE_QUARTER)
-        face_side(camera, options);
+        face_side(camera, stage->axis, options);
     const double aspect = (double)options->width / options->height;
     *camera = options->turntable_frames ? r3d_camera_fit_turntable(scene, aspect)
                                         : r3d_camera_fit(scene, aspect);
@@ -131,9 +138,8 @@ static void set_camera(render_stage *stage, const render_options *options) {
 
 r3d_status stage_set(render_stage *stage, const render_options *options, const r3d_mesh *mesh,
                      r3d_error *error) {
-    *stage = (render_stage){.scene = options->style,
-                            .object.mesh = mesh,
-                            .axis = upright(options, r3d_vec3_make(0, 1, 0))};
+    *stage = (render_stage){
+        .scene = options->style, .object.mesh = mesh, .axis = up_axis(options, mesh)};
     stage->scene.objects = &stage->object;
     stage->scene.object_count = 1;
     const r3d_status status = change_object(stage, options, error);

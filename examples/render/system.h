@@ -28,6 +28,14 @@ typedef struct file_identity {
 /* Returns false unless `path` leads to a regular file. */
 bool system_identify(const char *path, file_identity *identity);
 
+/* Whether the last name in `path` is a symbolic link, even one that leads nowhere. */
+bool system_is_link(const char *path);
+
+/* Stand on either side of a call that puts a file in place, so that Ctrl+C does not end the
+ * process half way through that. */
+void system_begin_saving(void);
+void system_end_saving(void);
+
 /* Makes one folder. Returns 0, also if something has the name already, or an errno. */
 int system_make_folder(const char *path);
 

@@ -30,6 +30,15 @@ bool system_identify(const char *path, file_identity *identity) {
     return true;
 }
 
+bool system_is_link(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+/* The library holds signals back by itself, for just as long as it must. */
+void system_begin_saving(void) {}
+void system_end_saving(void) {}
+
 int system_make_folder(const char *path) {
     return mkdir(path, 0777) == 0 || errno == EEXIST ? 0 : errno;
 }

@@ -24,6 +24,20 @@ static wchar_t *to_wide(const char *text) {
     return wide;
 }
 
+static HANDLE saving; /* a mutex */
+
+void system_begin_saving(void) { WaitForSingleObject(saving, INFINITE); }
+void system_end_saving(void) { ReleaseMutex(saving); }
+
+/* Runs on a thread of its own, and then the process ends. A save that outlasts the wait is still
+ * drawing or writing, and Windows deletes its unfinished file. */
+static BOOL WINAPI on_interrupt(DWORD event) {
+    enum { PATIENCE_MS = 500 };
+    (void)event;
+    WaitForSingleObject(saving, PATIENCE_MS);
+    return FALSE;
+}
+
 #ifdef __MINGW32__
 /* The shell leaves *.obj for the program to expand, and this asks the C library to. */
 int _dowildcard = -1;
@@ -40,6 +54,8 @@ int wmain(int argc, wchar_t **argv) {
         const UINT code_page = GetConsoleOutputCP();
         SetConsoleOutputCP(CP_UTF8);
         (void)_setmode(_fileno(stdout), _O_BINARY);
+        saving = CreateMutexW(NULL, FALSE, NULL);
+        SetConsoleCtrlHandler(on_interrupt, TRUE);
         status = render_main(count, words);
         SetConsoleOutputCP(code_page);
     } else {
@@ -80,6 +96,19 @@ bool system_identify(const char *path, file_identity *identity) {
         *identity = (file_identity){info.dwVolumeSerialNumber,
                                     (uint64_t)info.nFileIndexHigh << 32 | info.nFileIndexLow};
     return known;
+}
+
+/* Other reparse points, such as cloud files, are no links. */
+bool system_is_link(const char *path) {
+    wchar_t *wide = to_wide(path);
+    WIN32_FIND_DATAW found;
+    HANDLE search = wide ? FindFirstFileW(wide, &found) : INVALID_HANDLE_VALUE;
+    free(wide);
+    if (search == INVALID_HANDLE_VALUE)
+        return false;
+    FindClose(search);
+    return found.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT &&
+           IsReparseTagNameSurrogate(found.dwReserved0);
 }
 
 int system_make_folder(const char *path) {

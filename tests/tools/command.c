@@ -50,6 +50,20 @@ int cube_enter(void **state) {
     return failure;
 }
 
+void write_triangle(const char *name, const char *statements) {
+    char path[256], text[1024];
+    const char *slash = strrchr(name, '/');
+    (void)snprintf(path, sizeof path, "%s.mtl", name);
+    (void)snprintf(text, sizeof text, "newmtl m\n%s\n", statements);
+    write_text(path, text);
+    (void)snprintf(path, sizeof path, "%s.obj", name);
+    (void)snprintf(text, sizeof text,
+                   "mtllib %s.mtl\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\n"
+                   "vt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n",
+                   slash ? slash + 1 : name);
+    write_text(path, text);
+}
+
 uint32_t color_in(const char *path, double x, double y) {
     const picture image = read_png(path);
     const uint32_t pixel = pixel_at(&image, (int)(x * image.width), (int)(y * image.height));

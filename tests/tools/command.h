@@ -5,6 +5,8 @@
 #include "scratch.h"
 
 #define LIGHTHOUSE "\"" SOURCE_DIR "/examples/models/lighthouse/lighthouse.obj\""
+#define SMALL " --size 32x32 "
+#define TRIANGLE "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n"
 
 enum {
     RED = 0xFF0000,
@@ -27,6 +29,9 @@ int render(const char *format, ...) R3D_PRINTF(1, 2);
  * +x, -x, +y, -y, +z and -z, in the materials red, cyan, green, magenta, blue and yellow. */
 #define cube_test(test) cmocka_unit_test_setup_teardown(test, cube_enter, scratch_leave)
 int cube_enter(void **state);
+
+/* Writes NAME.obj and NAME.mtl: a triangle that faces +z, in a material of these statements. */
+void write_triangle(const char *name, const char *statements);
 
 /* As 0xRRGGBB, at these shares of a picture's width and height. */
 uint32_t color_in(const char *path, double x, double y);

@@ -1,9 +1,6 @@
 /* What r3d-render reads, writes and says, also when things go wrong. */
 #include "command.h"
 
-#define SMALL " --size 32x32 "
-#define TRIANGLE "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n"
-
 /* The cube's two files, stdout and stderr. */
 enum { FILES_AT_START = 4 };
 
@@ -27,6 +24,8 @@ static void wrong_usage_exits_2_and_names_the_cause(void **state) {
         {"--mode solid+", "solid|wire|solid+wire|hidden-line"},
         {"--aa 2", "1|4"},
         {"--threads 0", "--threads"},
+        {"--max-memory 0", "--max-memory"},
+        {"--max-memory 2G", "megabytes"},
         {"--turntable -3", "--turntable"},
         {"-o a.jpg", ".png or .svg"},
         {"-o a.png --format svg", "--format"},
@@ -73,28 +72,6 @@ static void a_failure_exits_1_and_leaves_the_old_picture(void **state) {
     assert_int_equal(render("cube.obj -o missing/a.png" SMALL), 1);
     assert_contains(text_of("stderr"), "missing/a.png");
     assert_int_equal(count_files("."), FILES_AT_START + 3);
-}
-
-static void files_that_the_model_uses_are_never_written_over(void **state) {
-    (void)state;
-    assert_int_equal(render("cube.obj -o a-render.png --size 8x8"), 0);
-    write_text("a.mtl", "newmtl m\nmap_Kd a-render.png\n");
-    write_text("a.obj", "mtllib a.mtl\nusemtl m\n" TRIANGLE);
-    static const char *const cases[] = {"", "-o ./a-render.png", "--out-dir .",
-                                        "--format png -o a.mtl", "--format svg -o a.obj"};
-    for (size_t i = 0; i < COUNT(cases); i++) {
-        assert_int_equal(render("a.obj %s" SMALL, cases[i]), 1);
-        assert_contains(text_of("stderr"), "will not write over");
-    }
-    write_text("a.mtl", "newmtl m\nmap_Bump -bm 2 a-render.png\n");
-    assert_int_equal(render("a.obj" SMALL), 1);
-    write_text("a.mtl", "newmtl m\nnewmtl unused\nmap_Kd a-render.png\n");
-    assert_int_equal(render("a.obj" SMALL), 1);
-    const picture texture = read_png("a-render.png");
-    assert_int_equal(texture.width, 8);
-    free(texture.rgba);
-    assert_contains(text_of("a.mtl"), "newmtl");
-    assert_contains(text_of("a.obj"), "mtllib");
 }
 
 static void a_batch_goes_on_past_a_bad_file_and_keeps_namesakes_apart(void **state) {
@@ -145,7 +122,7 @@ static void info_prints_json_and_draws_nothing(void **state) {
     assert_string_equal(
         text_of("stdout"),
         "{\"model\": \"cube.obj\", \"triangles\": 12, \"lines\": 0, \"points\": 0, \"area\": 24, "
-        "\"min\": [-1, -1, -1], \"max\": [1, 1, 1], "
+        "\"min\": [-1, -1, -1], \"max\": [1, 1, 1], \"up\": \"y\", "
         "\"materials\": [\"red\", \"cyan\", \"green\", \"magenta\", \"blue\", \"yellow\"], "
         "\"parts\": [\"+x\", \"-x\", \"+y\", \"-y\", \"+z\", \"-z\"], \"warnings\": []}\n");
     assert_int_equal(count_files("."), FILES_AT_START);
@@ -157,6 +134,33 @@ static void info_prints_json_and_draws_nothing(void **state) {
     assert_contains(text_of("stdout"), "\"parts\": [\"a\\\"b\\\\c??\"]");
     assert_contains(text_of("stdout"), "gone.mtl");
     assert_contains(text_of("stderr"), "warning");
+}
+
+static void info_needs_no_memory_for_a_textures_pixels(void **state) {
+    assert_int_equal(render("cube.obj -o big.png --size 2048x1024 --aa 1"), 0);
+    write_triangle("a", "map_Kd big.png");
+    assert_int_equal(render("a.obj --max-memory 6" SMALL), 1);
+    assert_int_equal(render("a.obj --max-memory 6 --info"), 0);
+    assert_contains(text_of("stdout"), "\"warnings\": []");
+}
+
+static void max_memory_bounds_each_step_and_is_named(void **state) {
+    assert_int_equal(render("cube.obj -o big.png --size 2048x1024 --aa 1"), 0);
+    write_triangle("a", "map_Kd big.png");
+    static const char *const cases[][2] = {
+        {"a.obj" SMALL, "a.obj: loading needs"},
+        {"cube.obj --size 2048x1024", "a picture of this size"},
+        {"cube.obj --size 1024x1024", "cube.obj: drawing needs"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        write_text("old.png", "old");
+        assert_int_equal(render("%s -o old.png --threads 2 --max-memory 6", cases[i][0]), 1);
+        assert_contains(text_of("stderr"), cases[i][1]);
+        assert_contains(text_of("stderr"), "6 MB (--max-memory)");
+        assert_string_equal(text_of("old.png"), "old");
+        assert_int_equal(render("%s -o old.png --threads 2 --max-memory 64", cases[i][0]), 0);
+    }
+    assert_int_equal(render("cube.obj a.obj cube.obj --threads 2 --max-memory 6" SMALL), 1);
+    assert_string_equal(text_of("stdout"), "cube-render.png\ncube-render-2.png\n");
 }
 
 static double json_number(const char *key) {
@@ -177,6 +181,8 @@ static void bench_prints_json_and_writes_only_what_o_names(void **state) {
 }
 
 #ifndef _WIN32
+#include <signal.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static void a_full_disk_exits_1_and_leaves_the_old_picture(void **state) {
@@ -197,16 +203,28 @@ static void a_full_disk_exits_1_and_leaves_the_old_picture(void **state) {
     assert_int_equal(count_files("."), FILES_AT_START + 3);
 }
 
-static void links_do_not_get_round_the_guard(void **state) {
-    (void)state;
-    assert_int_equal(symlink("cube.mtl", "a.png"), 0);
-    assert_int_equal(render("cube.obj -o a.png" SMALL), 1);
-    assert_contains(text_of("cube.mtl"), "newmtl");
+/* The signal is sent when the first of a great many frames has been written. */
+static int status_after_signal(int number, const char *format) {
+    char command[4096], line[64];
+    (void)snprintf(command, sizeof command,
+                   "echo $$; exec %s cube.obj --out-dir out --turntable 100000 --format %s" SMALL,
+                   command_start(), format);
+    (void)signal(number, SIG_DFL);
+    FILE *printed = popen(command, "r");
+    assert_non_null(fgets(line, sizeof line, printed));
+    const pid_t process = (pid_t)strtol(line, NULL, 10);
+    assert_true(process > 1 && fgets(line, sizeof line, printed) && kill(process, number) == 0);
+    return pclose(printed);
+}
 
-    write_text("b.obj", TRIANGLE);
-    assert_int_equal(symlink("cube-render.png", "b-render.png"), 0);
-    assert_int_equal(render("cube.obj b.obj" SMALL), 1);
-    assert_contains(text_of("stderr"), "another picture");
+static void a_signal_ends_the_run_and_leaves_no_temporary_file(void **state) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < 2 * COUNT(numbers); i++) {
+        const int status = status_after_signal(numbers[i / 2], i % 2 ? "svg" : "png");
+        assert_true(WIFSIGNALED(status) && WTERMSIG(status) == numbers[i / 2]);
+        assert_int_equal(run_shell("rm out/cube-render-*"), 0);
+        assert_int_equal(count_files("out"), 0);
+    }
 }
 
 static void control_characters_in_arguments_reach_no_terminal(void **state) {
@@ -228,15 +246,16 @@ int main(int argc, char **argv) {
         cube_test(wrong_usage_exits_2_and_names_the_cause),
         scratch_test(help_and_version_need_no_model),
         cube_test(a_failure_exits_1_and_leaves_the_old_picture),
-        cube_test(files_that_the_model_uses_are_never_written_over),
         cube_test(a_batch_goes_on_past_a_bad_file_and_keeps_namesakes_apart),
         cube_test(standard_output_gets_the_picture_and_nothing_else),
         scratch_test(names_may_be_any_unicode),
         cube_test(info_prints_json_and_draws_nothing),
+        cube_test(info_needs_no_memory_for_a_textures_pixels),
+        cube_test(max_memory_bounds_each_step_and_is_named),
         cube_test(bench_prints_json_and_writes_only_what_o_names),
 #ifndef _WIN32
         cube_test(a_full_disk_exits_1_and_leaves_the_old_picture),
-        cube_test(links_do_not_get_round_the_guard),
+        cube_test(a_signal_ends_the_run_and_leaves_no_temporary_file),
         cube_test(control_characters_in_arguments_reach_no_terminal),
 #endif
     };

@@ -61,6 +61,38 @@ static void each_view_faces_its_side_for_either_up_axis(void **state) {
     }
 }
 
+static void each_model_stands_on_its_formats_axis_unless_up_is_given(void **state) {
+    write_text("a.stl", "solid\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\n"
+                        "vertex 0 1 4\nendloop\nendfacet\nendsolid\n");
+    static const char *const flags[] = {"", "--view front", "--eye 9,9,9"};
+    for (size_t i = 0; i < COUNT(flags); i++) {
+        assert_int_equal(render("a.stl cube.obj --out-dir own %s" SMALL, flags[i]), 0);
+        assert_int_equal(render("a.stl cube.obj --out-dir y --up y %s" SMALL, flags[i]), 0);
+        assert_int_equal(render("a.stl cube.obj --out-dir z --up z %s" SMALL, flags[i]), 0);
+        assert_true(same_pixels("own/a-render.png", "z/a-render.png"));
+        assert_false(same_pixels("own/a-render.png", "y/a-render.png"));
+        assert_true(same_pixels("own/cube-render.png", "y/cube-render.png"));
+    }
+    assert_int_equal(render("a.stl --info"), 0);
+    assert_contains(text_of("stdout"), "\"up\": \"z\"");
+}
+
+static void a_tiff_texture_is_drawn(void **state) {
+    assert_int_equal(render("cube.obj --shading unlit --eye 0,0,2 -o blue.png" SMALL), 0);
+#ifndef _WIN32
+    const bool converted = run_shell("convert blue.png blue.tif") == 0;
+#else
+    const bool converted = false;
+#endif
+    write_triangle("a", "map_Kd blue.tif");
+    assert_int_equal(render("a.obj " PLAIN "--shading unlit --view front"), 0);
+    if (!converted || strstr(text_of("stderr"), "without libtiff")) {
+        print_message("skipped: this needs ImageMagick, and a build with libtiff\n");
+        skip();
+    }
+    assert_int_equal(color_in("a.png", 0.5, 0.5), BLUE);
+}
+
 static void from_the_top_the_front_is_at_the_bottom(void **state) {
     (void)state;
     assert_int_equal(middle_with("--shading unlit --view top --fov 90 --hide +y"), MAGENTA);
@@ -249,6 +281,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         scratch_test(with_no_flags_the_model_fills_a_picture_named_after_it),
         cube_test(each_view_faces_its_side_for_either_up_axis),
+        cube_test(each_model_stands_on_its_formats_axis_unless_up_is_given),
+        cube_test(a_tiff_texture_is_drawn),
         cube_test(from_the_top_the_front_is_at_the_bottom),
         cube_test(eye_target_and_field_of_view_set_the_scale),
         cube_test(eye_and_target_each_work_alone),
