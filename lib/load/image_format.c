@@ -36,6 +36,7 @@ static const signature SIGNATURES[] = {
     {AT(0, "\xFF\x4F\xFF\x51"), R3D_IMAGE_OTHER, "a JPEG 2000 image"},
     {AT(4, "JXL \r\n"), R3D_IMAGE_OTHER, "a JPEG XL image"},
     {AT(0, "\xFF\x0A"), R3D_IMAGE_OTHER, "a JPEG XL image"},
+    {AT(0, "\0\0\1\0"), R3D_IMAGE_OTHER, "a Windows icon (ICO)"},
     {AT(0, "qoif"), R3D_IMAGE_OTHER, "a QOI image"},
     {AT(0, "PVR\3"), R3D_IMAGE_OTHER, "a PVR image"},
     {AT(0, "\x13\xAB\xA1\x5C"), R3D_IMAGE_OTHER, "an ASTC image"},
