@@ -122,16 +122,23 @@ static r3d_status decode_gif(const decoding *d) {
     return status ? status : run_stb(d, d->file);
 }
 
+static bool is_tga(const uint8_t *header) {
+    const uint32_t has_palette = header[1], kind = header[2] & ~8u, bits = header[16];
+    if (has_palette)
+        return has_palette == 1 && kind == 1 && (bits == 8 || bits == 16);
+    return (kind == 2 || kind == 3) && (bits == 15 || (bits % 8 == 0 && bits >= 8 && bits <= 32));
+}
+
 /* TGA has no signature, so it is what is left. */
 static r3d_status decode_tga(const decoding *d) {
     const uint8_t *bytes = d->file.data;
-    bool no_memory = false;
-    if (d->file.size < 18 || bytes[1] > 1 ||
-        !r3d_stb_size(d->heap, d->file, d->pixels, &no_memory)) {
+    if (d->file.size < 18 || !is_tga(bytes)) {
         const char *what = d->file.size ? r3d_detect_stranger(d->file.data, d->file.size) : "empty";
-        return r3d_error_set(d->error, no_memory ? R3D_ERROR_MEMORY : R3D_ERROR_FORMAT, "is %s",
+        return r3d_error_set(d->error, R3D_ERROR_FORMAT, "is %s",
                              what ? what : "damaged, or in no image format that r3d knows");
     }
+    *d->pixels =
+        (r3d_pixels){r3d_little_endian_16(bytes + 12), r3d_little_endian_16(bytes + 14), 4, NULL};
     const bool in_runs = bytes[2] & 8;
     const r3d_status status =
         check_size(d, in_runs ? texel_count(d) / 64

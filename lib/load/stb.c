@@ -42,6 +42,7 @@ static void *reallocate(void *block, size_t size) {
 #define STBI_ONLY_GIF
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
+#define STBI_NO_FAILURE_STRINGS
 #define STB_IMAGE_STATIC
 #ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION
@@ -83,17 +84,6 @@ static int is_at_end(void *user) {
 }
 
 enum { TABLES = 1 << 20 };
-
-bool r3d_stb_size(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, bool *no_memory) {
-    session s = {.heap = heap, .largest_block = TABLES};
-    int width = 0, height = 0;
-    current = &s;
-    const int known = stbi_info_from_memory(file.data, (int)file.size, &width, &height, NULL);
-    current = NULL;
-    *pixels = (r3d_pixels){(uint32_t)width, (uint32_t)height, 4, NULL};
-    *no_memory = s.no_memory;
-    return known && !s.no_memory;
-}
 
 const char *r3d_stb_decode(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, bool *no_memory) {
     static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, is_at_end};

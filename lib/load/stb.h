@@ -5,8 +5,6 @@
 #include "mesh/texture.h"
 #include "r3d/image.h"
 
-/* Reads only the header. False if it is none that stb knows, or if memory ran out. */
-bool r3d_stb_size(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, bool *no_memory);
 /* Returns NULL, or what is wrong. `pixels` has the header's size. */
 const char *r3d_stb_decode(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, bool *no_memory);
 
