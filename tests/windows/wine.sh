@@ -36,4 +36,9 @@ start_wine() {
     # Wine's own processes start here, and stay, so that none holds a test's output open.
     wineserver -p
     "$wine" wineboot >/dev/null 2>&1 </dev/null || die "Wine did not start."
+    # So does the desktop, which would lock the redirected output of the first program to need it.
+    # It lasts while any program runs, such as a shell that waits for input. rundll32 starts it.
+    [[ -p $WINEPREFIX/idle ]] || mkfifo "$WINEPREFIX/idle"
+    "$wine" cmd >/dev/null 2>&1 <>"$WINEPREFIX/idle" &
+    "$wine" rundll32 >/dev/null 2>&1 </dev/null || true
 }
