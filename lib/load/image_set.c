@@ -87,7 +87,7 @@ static bool find(r3d_image_set *set, finder *find_with, uint32_t library, uint32
     (void)r3d_path_join(&folder, set->catalog->libraries.items[library], "..");
     set->found.is_image = true;
     /* What follows an extension is a comment, which must not pass for a part of the extension. */
-    const bool bare_first = *bare.text && (quoted || !strchr(end, '.'));
+    const bool bare_first = end && *bare.text && (quoted || !strchr(end, '.'));
     const char *first = bare_first ? bare.text : name, *second = bare_first ? name : bare.text;
     char failure[sizeof set->found.failure];
     if (find_with(set->loader, folder.text, first, &set->found))

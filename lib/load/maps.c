@@ -201,9 +201,9 @@ static void apply_plain(mapping *m, uint32_t index) {
     const uint32_t color = m->wanted[index].color;
     if (!material->texture && color != R3D_NONE)
         material->texture = m->uses[color].texture;
-    if (!material->texture)
-        return;
     const r3d_definition *d = definition_of(m, index);
+    if (!d || !material->texture)
+        return;
     const r3d_map *map = color == R3D_NONE ? &d->alpha_map : r3d_color_map(d);
     memcpy(material->uv_scale, map->scale, sizeof map->scale);
     memcpy(material->uv_offset, map->offset, sizeof map->offset);

@@ -20,7 +20,7 @@ static buffer filled_tga(uint32_t side, uint32_t color, uint32_t first) {
 static size_t load_many(const char *shared_map, buffer shared, const char *own_map,
                         const buffer *own, r3d_load_scope scope, r3d_mesh **mesh) {
     buffer obj = {0}, mtl = {0};
-    char names[MATERIALS][8];
+    char names[MATERIALS][16];
     served files[MATERIALS + 4] = {[2] = {"shared", shared.data, shared.size, 0}};
     put(&obj, "mtllib model.mtl\n" SQUARE);
     for (int i = 0; i < MATERIALS; i++) {
