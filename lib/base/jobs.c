@@ -13,7 +13,7 @@ typedef struct worker {
 struct r3d_jobs {
     r3d_heap *heap;
     r3d_threads threads;
-    uint32_t process; /* the one in which the workers run; 0 before they start */
+    uint32_t process; /* the one in which the workers run; 0 if there are none */
     r3d_monitor monitor;
 
     void (*job)(void *context, uint32_t index, uint32_t worker);
@@ -75,13 +75,17 @@ static void serve(void *argument) {
     }
 }
 
-static bool has_workers(const r3d_jobs *jobs) { return jobs->process == r3d_process_id(); }
+/* The child of a fork has none of the workers, and a monitor that they may hold for ever. It starts
+ * no others: POSIX does not promise that it can, and TSan and qemu stop a child that tries. */
+static void forget_workers_after_fork(r3d_jobs *jobs) {
+    if (jobs->process && jobs->process != r3d_process_id()) {
+        jobs->process = 0;
+        jobs->threads.count = 1;
+    }
+}
 
-/* After a fork, the monitor and the counts still show the parent's workers, wherever they were.
- * Locking or destroying that monitor could wait for ever, so it is written over. */
 static void start_workers(r3d_jobs *jobs) {
     uint32_t count = 1;
-    jobs->run = jobs->joined = jobs->sleepers = (r3d_atomic){0};
     jobs->process = r3d_monitor_init(&jobs->monitor) ? r3d_process_id() : 0;
     for (; jobs->process && count < jobs->threads.count; count++) {
         worker *next = &jobs->workers[count];
@@ -120,7 +124,8 @@ r3d_jobs *r3d_jobs_create(r3d_heap *heap, const r3d_threads *threads, r3d_error 
 void r3d_jobs_destroy(r3d_jobs *jobs) {
     if (!jobs)
         return;
-    if (has_workers(jobs)) {
+    forget_workers_after_fork(jobs);
+    if (jobs->process) {
         r3d_atomic_swap(&jobs->stopping, 1);
         r3d_atomic_add(&jobs->run, 2);
         wake_sleepers(jobs);
@@ -139,6 +144,7 @@ void r3d_jobs_run(r3d_jobs *jobs, uint32_t count,
     jobs->context = context;
     jobs->count = count;
     r3d_atomic_swap(&jobs->next, 0);
+    forget_workers_after_fork(jobs);
     if (count < 2 || jobs->threads.count < 2) {
         take_jobs(jobs, 0);
         return;
@@ -148,7 +154,7 @@ void r3d_jobs_run(r3d_jobs *jobs, uint32_t count,
         jobs->threads.parallel_for(jobs->threads.user, tasks, take_jobs, jobs);
         return;
     }
-    if (!has_workers(jobs))
+    if (!jobs->process)
         start_workers(jobs);
     r3d_atomic_add(&jobs->run, 1);
     wake_sleepers(jobs);

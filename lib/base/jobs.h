@@ -9,7 +9,7 @@
 uint32_t r3d_thread_count(const r3d_threads *threads);
 
 /* Threads start with the first run that can use them; those that cannot start are done without.
- * They start anew in the child of a fork that was made between two runs.
+ * So are those that a fork between two runs has left behind.
  * On r3d's own pool, worker 0 is the calling thread. `heap` must outlive the jobs. */
 r3d_jobs *r3d_jobs_create(r3d_heap *heap, const r3d_threads *threads, r3d_error *error);
 void r3d_jobs_destroy(r3d_jobs *jobs);

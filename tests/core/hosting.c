@@ -315,11 +315,11 @@ typedef struct server {
     picture wanted;
 } server;
 
-static bool serves_the_picture(const server *s) {
+static bool serves_the_picture(const server *s, uint32_t threads) {
     const size_t bytes = (size_t)WIDTH * HEIGHT * 4;
     void *pixels = memset(r3d_memory_get_image(s->backend).pixels, 0, bytes);
     return r3d_render(s->renderer, s->scene, s->backend, NULL) == R3D_OK &&
-           r3d_renderer_stats(s->renderer).threads == 4 &&
+           r3d_renderer_stats(s->renderer).threads == threads &&
            memcmp(pixels, s->wanted.pixels, bytes) == 0;
 }
 
@@ -330,7 +330,7 @@ static bool serves_in_a_child(server *s, int frames, int generations) {
         alarm(200); /* so that a child that hangs does not outlive the test */
         bool good = true;
         for (int i = 0; i < frames; i++)
-            good &= serves_the_picture(s);
+            good &= serves_the_picture(s, 1);
         good &= generations == 1 || serves_in_a_child(s, 1, generations - 1);
         r3d_renderer_destroy(s->renderer);
         _exit(good && s->book.bytes == 0 ? 0 : 1);
@@ -347,11 +347,11 @@ static void check_forks(const fixture *f, int frames) {
     s.backend = r3d_memory_backend(&target, NULL);
     /* The fork finds the workers still awake, and then asleep. */
     for (long pause = 0; pause <= 20000000; pause += 20000000) {
-        assert_true(serves_the_picture(&s));
+        assert_true(serves_the_picture(&s, 4));
         nanosleep(&(struct timespec){0, pause}, NULL);
         assert_true(serves_in_a_child(&s, frames, frames ? 2 : 1));
     }
-    assert_true(serves_the_picture(&s));
+    assert_true(serves_the_picture(&s, 4));
     r3d_backend_destroy(s.backend);
     r3d_renderer_destroy(s.renderer);
     free(s.wanted.pixels);
@@ -362,10 +362,6 @@ static void a_renderer_can_be_destroyed_in_the_child_of_a_fork(void **state) {
 }
 
 static void a_renderer_draws_the_same_bytes_in_the_child_of_a_fork(void **state) {
-#ifdef __SANITIZE_THREAD__
-    print_message("skipped: TSan does not allow new threads after a fork\n");
-    skip();
-#endif
     check_forks(*state, 2);
 }
 #endif
