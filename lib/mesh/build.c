@@ -54,7 +54,7 @@ bool r3d_mesh_build(r3d_task *task, r3d_mesh *mesh, r3d_source *source) {
     r3d_build build = {.task = task, .mesh = mesh, .source = source};
     const bool skips_culling = source->skips_culling;
     const bool done =
-        r3d_build_polygons(&build) && r3d_build_survey(&build) &&
+        r3d_build_polygons(&build) && r3d_build_two_sided(&build) && r3d_build_survey(&build) &&
         (r3d_mesh_is_empty(mesh) ||
          (r3d_build_normals(&build) && narrow_positions(&build) && r3d_build_groups(&build) &&
           r3d_build_blocks(&build) && r3d_build_clusters(&build)));

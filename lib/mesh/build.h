@@ -36,9 +36,10 @@ typedef struct r3d_build {
     bool has_boundary;        /* some edge has no opposite */
 } r3d_build;
 
-bool r3d_build_polygons(r3d_build *build); /* cuts each fan again, to suit its polygon's shape */
-bool r3d_build_survey(r3d_build *build);   /* flags, counts, bounds, area and origin */
-bool r3d_build_fans(r3d_build *build);     /* for the normals, which free them */
+bool r3d_build_polygons(r3d_build *build);  /* cuts each fan again, to suit its polygon's shape */
+bool r3d_build_two_sided(r3d_build *build); /* cuts faces that lie back to back alike */
+bool r3d_build_survey(r3d_build *build);    /* flags, counts, bounds, area and origin */
+bool r3d_build_fans(r3d_build *build);      /* for the normals, which free them */
 bool r3d_build_normals(r3d_build *build);
 bool r3d_build_groups(r3d_build *build); /* groups, and `order` */
 bool r3d_build_blocks(r3d_build *build);

@@ -19,4 +19,5 @@ sources += files(
   'survey.c',
   'task.c',
   'texture.c',
+  'two_sided.c',
 )

@@ -146,6 +146,61 @@ static void a_quad_is_cut_along_its_shorter_diagonal_if_that_is_inside(void **st
     assert_near(diagonal_of("v 0 1 0\nv 1 0 0\nv 0 9 0\nv -1 0 0\n"), 8, 0);
 }
 
+/* Each face is a warped polygon, and is there again backwards, from another corner. */
+static void both_sides_of_a_face_get_the_same_triangles(void **state) {
+    (void)state;
+    enum { FACES = 300 };
+    uint64_t seed = 51;
+    for (int corners = 4; corners <= 9; corners++) {
+        buffer text = {0};
+        for (int i = 0; i < FACES * corners; i++) {
+            const double angle = 2 * R3D_PI * i / corners;
+            const int place = i / corners;
+            put(&text, "v %.3f %.3f %.3f\nvt %d 0\nvt %d 1\n", 3 * place + cos(angle), sin(angle),
+                random_in(&seed, 0, 0.02), i, i);
+        }
+        for (int i = 0; i < 2 * FACES * (corners - 2); i++) {
+            const int back = i / (FACES * (corners - 2)), face = i / (corners - 2) % FACES,
+                      k = i % (corners - 2);
+            const int fan[3] = {back, back ? k + 3 : k + 1, k + 2};
+            put(&text, "f");
+            for (int c = 0; c < 3; c++) {
+                const int index = face * corners + fan[c] % corners;
+                put(&text, " %d/%d", index + 1, 2 * index + 1 + back);
+            }
+            put(&text, "\n");
+        }
+        r3d_mesh *mesh = load_text(text.data);
+        const size_t per_face = (size_t)corners - 2, half = FACES * per_face;
+        triangle *all = triangles_of(mesh, 2 * half);
+        for (size_t i = 0; i < 3 * half; i++) {
+            const triangle *front = &all[i / 3], *back = &all[half + i / 3 - i / 3 % per_face];
+            for (size_t k = 1;
+                 k < per_face && r3d_vec3_length(r3d_vec3_sub(front->at[1], back->at[1])) > 0; k++)
+                back++;
+            assert_true(r3d_vec3_length(r3d_vec3_sub(front->at[i % 3], back->at[2 - i % 3])) == 0);
+            assert_true(front->uvs[i % 3][0] == back->uvs[2 - i % 3][0]);
+            assert_true(front->uvs[i % 3][1] == 0 && back->uvs[i % 3][1] == 1);
+        }
+        free(all);
+        free(text.data);
+        r3d_mesh_destroy(mesh);
+    }
+}
+
+static void a_tetrahedron_is_no_two_sided_face(void **state) {
+    (void)state;
+    r3d_mesh *mesh = load_text("v 0 0 0\nv 1 0 0.5\nv 1 1 0\nv 0 1 0.5\nvt 0 0\n"
+                               "f 1/1 3/1 2/1\nf 1/1 4/1 3/1\nf 2/1 3/1 4/1\nf 2/1 4/1 1/1\n");
+    triangle *all = triangles_of(mesh, 4);
+    double volume = 0;
+    for (size_t i = 0; i < 4; i++)
+        volume += r3d_vec3_dot(face_normal(&all[i]), all[i].at[0]) / 3;
+    assert_near(volume, 1.0 / 6, 1e-6);
+    free(all);
+    r3d_mesh_destroy(mesh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_stars_are_covered_either_way_round),
@@ -154,6 +209,8 @@ int main(void) {
         cmocka_unit_test(holes_stay_open_and_their_bridges_are_no_edges),
         cmocka_unit_test(an_outline_that_crosses_itself_still_gives_all_its_triangles),
         cmocka_unit_test(a_quad_is_cut_along_its_shorter_diagonal_if_that_is_inside),
+        cmocka_unit_test(both_sides_of_a_face_get_the_same_triangles),
+        cmocka_unit_test(a_tetrahedron_is_no_two_sided_face),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
