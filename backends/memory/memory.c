@@ -14,7 +14,8 @@ static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, 
         (r3d_target){.width = canvas->desc.width,
                      .height = canvas->desc.height,
                      .can = R3D_CAN_DEPTH | R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE |
-                            R3D_CAN_LIGHT | R3D_CAN_ERASE | R3D_CAN_BAND | R3D_CAN_SUBPIXEL,
+                            R3D_CAN_LIGHT | R3D_CAN_ERASE | R3D_CAN_BAND | R3D_CAN_SUBPIXEL |
+                            R3D_CAN_SORT | R3D_CAN_MASK | R3D_CAN_LINES | R3D_CAN_HIDE_LINES,
                      .samples = canvas->desc.samples};
     return R3D_OK;
 }

@@ -3,4 +3,4 @@ library_deps += deflate
 sources += files('png.c', deflate.found() ? 'png_libdeflate.c' : 'png_stb.c')
 
 sources += files('bins.c', 'memory.c', 'rows.c')
-kernels += files('blend.c', 'occlusion.c', 'opaque.c', 'shade.c', 'tile.c', 'visibility.c')
+kernels += files('forward.c', 'occlusion.c', 'opaque.c', 'resolve.c', 'shade.c', 'strokes.c', 'tile.c', 'visibility.c')

@@ -2,7 +2,7 @@
  * before their vertices are even read. */
 #include "kernel.h"
 
-enum { BUCKETS = 256 };
+enum { BUCKETS = 256, STEEPEST = 32 };
 
 static float nearest_of(const r3d_batch *batch) {
     return batch->nearest > 0 ? batch->nearest : INFINITY;
@@ -10,10 +10,7 @@ static float nearest_of(const r3d_batch *batch) {
 
 /* Steps of about one part in a hundred. */
 static uint32_t coarse_depth(const r3d_batch *batch) {
-    const float nearest = nearest_of(batch);
-    uint32_t bits;
-    memcpy(&bits, &nearest, sizeof bits);
-    return bits >> 17;
+    return r3d_float_key(nearest_of(batch)) >> 17;
 }
 
 /* A counting sort, which keeps the list's order within a step. */
@@ -39,16 +36,21 @@ static void sort_near_first(const r3d_batch *all, const uint32_t *batches, uint3
         order[starts[keys[i]]++] = (uint16_t)i;
 }
 
-static uint32_t within(uint32_t at, uint32_t start, uint32_t size) {
-    return at < start ? 0 : at - start < size ? at - start : size;
+static uint32_t within(uint32_t at, uint32_t start, uint32_t low, uint32_t high) {
+    return at < start + low ? low : at - start < high ? at - start : high;
 }
 
-static bool is_hidden(const r3d_tile *tile, const r3d_batch *batch) {
-    const uint32_t left = within(batch->left, tile->x, tile->width),
-                   right = within(batch->right, tile->x, tile->width);
-    const uint32_t top = within(batch->top, tile->y, tile->height),
-                   bottom = within(batch->bottom, tile->y, tile->height);
-    const vf nearest = vf_set(nearest_of(batch) * (1 + 2 * R3D_TOLERANCE_PER_DEPTH));
+bool R3D_KERNEL(r3d_is_occluded)(const r3d_tile *tile, const r3d_batch *batch) {
+    const r3d_window window = tile->window;
+    const uint32_t reach = r3d_batch_reach(batch);
+    const uint32_t left = within(batch->left, tile->x + reach, window.left, window.right),
+                   right = within(batch->right + reach, tile->x, window.left, window.right);
+    const uint32_t top = within(batch->top, tile->y + reach, window.top, window.bottom),
+                   bottom = within(batch->bottom + reach, tile->y, window.top, window.bottom);
+    /* A stroke shows over a face that rises beside it. */
+    const float rise =
+        (float)(STEEPEST * reach) * r3d_depth_per_pixel(&tile->list->view, batch->nearest);
+    const vf nearest = vf_set(nearest_of(batch) * (1 + 2 * R3D_TOLERANCE_PER_DEPTH) + rise);
     for (uint32_t s = 0; s < tile->samples; s++) {
         const float *depths = tile->depths + (size_t)s * TILE_PIXELS;
         for (uint32_t x = left & ~3u; x < right; x += 4) {
@@ -73,7 +75,7 @@ void R3D_KERNEL(r3d_record_batches)(r3d_tile *tile, const uint32_t *batches, uin
     uint32_t waiting = count;
     for (uint32_t turn = 0; turn < count; turn++) {
         const uint32_t i = any_order ? order[turn] : turn;
-        if (any_order && is_hidden(tile, &all[batches[i]]))
+        if (any_order && R3D_KERNEL(r3d_is_occluded)(tile, &all[batches[i]]))
             continue;
         prefetch_batch(&all[batches[i]]);
         if (waiting < count)

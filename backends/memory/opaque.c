@@ -148,7 +148,21 @@ static void spread_colors(const r3d_tile *tile) {
     }
 }
 
+static void keep_slopes(const r3d_tile *tile) {
+    for (uint32_t at = 0; at < tile->samples * TILE_PIXELS; at += LANES) {
+        const vi ids = vi_load(tile->ids + at);
+        const vm recorded = vi_lt(vi_set(0), slot_of(ids));
+        if (!vm_bits(recorded))
+            continue;
+        uint32_t records[LANES];
+        vi_store(records, record_of(ids));
+        store_three(tile, tile->slopes + at, recorded, vf_gather_quads(tile->slope_quads, records));
+    }
+}
+
 void R3D_KERNEL(r3d_shade_records)(r3d_tile *tile) {
+    if (tile->slopes)
+        keep_slopes(tile);
     queue self;
     self.tile = tile;
     self.single_count = 0;

@@ -57,12 +57,12 @@ INLINE v_triangles fetch_triangles(const r3d_tile *tile, const batch_tables *tab
     return t;
 }
 
-/* Trims the boxes to the tile, and returns which of them have anything left. */
+/* Trims the boxes to the tile's window, and returns which of them have anything left. */
 INLINE vm trim_boxes(const r3d_tile *tile, v_triangles *t) {
-    t->left = vi_max(t->left, vi_set(0));
-    t->top = vi_max(t->top, vi_set(0));
-    t->right = vi_min(t->right, vi_set((int32_t)tile->width - 1));
-    t->bottom = vi_min(t->bottom, vi_set((int32_t)tile->height - 1));
+    t->left = vi_max(t->left, vi_set((int32_t)tile->window.left));
+    t->top = vi_max(t->top, vi_set((int32_t)tile->window.top));
+    t->right = vi_min(t->right, vi_set((int32_t)tile->window.right - 1));
+    t->bottom = vi_min(t->bottom, vi_set((int32_t)tile->window.bottom - 1));
     return vi_lt(vi_set(-1), vi_or(vi_sub(t->right, t->left), vi_sub(t->bottom, t->top)));
 }
 
@@ -96,11 +96,22 @@ INLINE void store_plane(float *quads, const v_basis *basis, vf3 plane) {
                    plane.y, plane.z);
 }
 
+/* r3d_triangle_fineness. A corner's share changes by its opposite edge over twice the area. */
+INLINE vf fineness_of(const v_basis *b) {
+    const vf first = vf_add(vf_abs(vf_sub(b->x1, b->x2)), vf_abs(vf_sub(b->y1, b->y2)));
+    const vf steepest = vf_max(
+        first, vf_max(vf_add(vf_abs(b->x1), vf_abs(b->y2)), vf_add(vf_abs(b->x2), vf_abs(b->y1))));
+    const vf small = vf_sqrt(vf_abs(vf_sub(vf_mul(b->x1, b->y1), vf_mul(b->x2, b->y2))));
+    return vf_max(small, vf_scale(steepest, 1.0f / 8));
+}
+
 /* Writes the triangles' planes from the tile's next free record on. */
 INLINE void store_records(const r3d_tile *tile, const batch_tables *tables, const v_triangles *t,
                           const v_basis *basis, vf3 depth) {
     const size_t first = 4 * (size_t)tile->record_count;
     store_plane(planes_of(tile, 0) + first, basis, depth);
+    if (tile->slopes)
+        vf_store_quads(tile->slope_quads + first, depth.y, depth.z, fineness_of(basis));
     for (uint32_t row = 0; row < tables->rest_count; row += 3) {
         vf3 at[3];
         for (uint32_t k = 0; k < 3; k++) {

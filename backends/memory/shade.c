@@ -127,13 +127,13 @@ INLINE vi texel_position(vf coordinate, vf size, bool clamp) {
     return vi_of(vf_mad(vf_clamp(fraction, 0, 1), fine, vf_set(128.5f)));
 }
 
-static void locate_texels(shading *self) {
-    const r3d_image *image = self->paint->image;
+/* The footprints were worked out for the paint's image, and `density` suits them to this one. */
+static void locate_texels(shading *self, const r3d_image *image, float density) {
     const float *u = self->uvs[0], *v = self->uvs[1];
     const bool clamp = self->paint->clamp;
     for (uint32_t i = 0, count = self->count; i < count; i += LANES) {
-        const vf footprint =
-            vf_max(vf_load(self->footprints[0] + i), vf_load(self->footprints[1] + i));
+        const vf footprint = vf_scale(
+            vf_max(vf_load(self->footprints[0] + i), vf_load(self->footprints[1] + i)), density);
         /* Half the exponent of the square, rounded, is the nearest level. */
         const vi exponent = vi_shr(vi_of_bits(vf_clamp(footprint, 1, 1e30f)), 23);
         const vi level = vi_min(vi_shr(vi_sub(exponent, vi_set(126)), 1),
@@ -160,8 +160,8 @@ INLINE vi mix_to_bytes(vi a, vi b, vi weight) {
 }
 INLINE vf channel(vi half) { return vf_scale(vf_of(half), 1.0f / (255 * 256)); }
 
-static void filter_texels(shading *self) {
-    const uint32_t *texels = self->paint->image->texels;
+static void filter_texels(shading *self, const r3d_image *image) {
+    const uint32_t *texels = image->texels;
     for (uint32_t i = 0, count = self->count; i < count; i += LANES) {
         vi upper[2], lower[2];
         vi_gather_pairs(texels, self->upper + i, upper);
@@ -176,6 +176,26 @@ static void filter_texels(shading *self) {
                         channel(vi_shr(rb, 16))});
         vf_store(self->texels[3] + i, channel(vi_shr(ga, 16)));
     }
+}
+
+static float texel_count(const r3d_image *image) {
+    return (float)image->levels[0].width * (float)image->levels[0].height;
+}
+
+static void sample_images(shading *self) {
+    const r3d_image *image = self->paint->image, *mask = self->paint->mask;
+    float alphas[SPAN];
+    if (mask) {
+        locate_texels(self, mask, texel_count(mask) / texel_count(image));
+        filter_texels(self, mask);
+        memcpy(alphas, self->texels[3], self->count * sizeof *alphas);
+    }
+    locate_texels(self, image, 1);
+    filter_texels(self, image);
+    for (uint32_t k = 0; mask && k < 4; k++)
+        for (uint32_t i = 0; i < self->count; i += LANES)
+            vf_store(self->texels[k] + i,
+                     vf_mul(vf_load(self->texels[k] + i), vf_load(alphas + i)));
 }
 
 static void place_pixels(shading *self) {
@@ -199,7 +219,8 @@ static void place_pixels(shading *self) {
 static void combine(const shading *self) {
     const r3d_paint paint = *self->paint;
     const uint32_t attributes = self->attributes;
-    const bool see_through = attributes & R3D_HAS_UV && paint.image->alpha != R3D_ALPHA_OPAQUE;
+    const bool see_through =
+        attributes & R3D_HAS_UV && (paint.image->alpha != R3D_ALPHA_OPAQUE || paint.mask);
     const bool has_highlight = attributes & R3D_HAS_NORMAL && self->light.has_highlight;
     uint32_t *const out = self->span->colors;
     for (uint32_t i = 0, count = self->count; i < count; i += LANES) {
@@ -241,10 +262,8 @@ void R3D_KERNEL(r3d_shade_span)(const r3d_tile *tile, r3d_span *span, const r3d_
         else
             interpolate(&self, R3D_MANY_RECORDS);
     }
-    if (attributes & R3D_HAS_UV) {
-        locate_texels(&self);
-        filter_texels(&self);
-    }
+    if (attributes & R3D_HAS_UV)
+        sample_images(&self);
     if (attributes & R3D_HAS_NORMAL) {
         if (r3d_needs_positions(&tile->list->view, paint))
             place_pixels(&self);

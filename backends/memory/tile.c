@@ -92,7 +92,9 @@ static void write_distances(const r3d_tile *tile, bool empty) {
         for (uint32_t x = 0; x < tile->width; x++) {
             float depth = 0;
             for (uint32_t s = 0; !empty && s < tile->samples; s++) {
-                const float sample = tile->depths[s * TILE_PIXELS + address_of(x, y)];
+                const uint32_t at = s * TILE_PIXELS + address_of(x, y);
+                const float stroke = tile->strokes ? r3d_stroke_depths(tile)[at] : 0;
+                const float sample = stroke > 0 ? stroke : tile->depths[at];
                 depth = sample > depth ? sample : depth;
             }
             row[x] = depth == 0          ? INFINITY
@@ -102,35 +104,83 @@ static void write_distances(const r3d_tile *tile, bool empty) {
     }
 }
 
-static void draw_batches(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
+static void draw_forward(r3d_tile *tile, const r3d_batch *batch) {
+    if (tile->list->depth_test && R3D_KERNEL(r3d_is_occluded)(tile, batch))
+        return;
+    (batch->kind == R3D_TRIANGLES ? R3D_KERNEL(r3d_draw_triangles)
+                                  : R3D_KERNEL(r3d_draw_strokes))(tile, batch);
+}
+
+/* Blends these batches in depth order. A window that overflows the A-buffer is drawn in parts:
+ * `halvings` is how often to halve it before trying. */
+static bool blend_window(r3d_tile *tile, const uint32_t *batches, uint32_t count, r3d_window window,
+                         uint32_t halvings) {
+    const uint32_t columns = (window.right - window.left + 3) / 4,
+                   rows = (window.bottom - window.top + 3) / 4;
+    if (!halvings || columns * rows == 1) {
+        tile->window = window;
+        tile->abuffer.count = 0;
+        tile->abuffer.overflowed = false;
+        uint32_t done = 0;
+        while (done < count && !tile->abuffer.overflowed)
+            draw_forward(tile, &tile->list->batches[batches[done++]]);
+        if (!tile->abuffer.overflowed) {
+            R3D_KERNEL(r3d_resolve_abuffer)(tile);
+            return true;
+        }
+        if (columns * rows == 1)
+            return false;
+        for (halvings = 1; halvings < 4 && done << halvings < count + count / 2;)
+            halvings++;
+    }
+    r3d_window first = window, second = window;
+    if (columns >= rows)
+        first.right = second.left = window.left + columns / 2 * 4;
+    else
+        first.bottom = second.top = window.top + rows / 2 * 4;
+    return blend_window(tile, batches, count, first, halvings - 1) &&
+           blend_window(tile, batches, count, second, halvings - 1);
+}
+
+static bool is_opaque_faces(const r3d_batch *batch) {
+    return batch->kind == R3D_TRIANGLES && batch->paint->alpha == R3D_ALPHA_OPAQUE;
+}
+
+static bool draw_batches(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
     const size_t words = (size_t)tile->samples * TILE_PIXELS;
     fill(tile->depths, words, 0);
     fill(tile->colors, words, tile->canvas->background);
+    if (tile->strokes)
+        fill(r3d_stroke_depths(tile), words, 0);
+    tile->window = (r3d_window){0, 0, tile->width, tile->height};
     tile->record_count = tile->slot_count = 0;
     const r3d_batch *all = tile->list->batches;
-    uint32_t opaque = 0;
-    while (opaque < count && all[batches[opaque]].paint->alpha == R3D_ALPHA_OPAQUE)
-        opaque++;
-    for (uint32_t i = 0; i < opaque; i += RANKS - 1) {
+    uint32_t done = 0;
+    while (done < count && is_opaque_faces(&all[batches[done]]))
+        done++;
+    for (uint32_t i = 0; i < done; i += RANKS - 1) {
         fill(tile->ids, words, 0);
-        R3D_KERNEL(r3d_record_batches)
-        (tile, batches + i, opaque - i < RANKS ? opaque - i : RANKS - 1);
+        R3D_KERNEL(r3d_record_batches)(tile, batches + i, done - i < RANKS ? done - i : RANKS - 1);
         R3D_KERNEL(r3d_shade_records)(tile);
     }
-    for (uint32_t i = opaque; i < count; i++)
-        R3D_KERNEL(r3d_blend_batch)(tile, &all[batches[i]]);
+    for (; done < count && !r3d_is_sorted_here(tile->list, &all[batches[done]]); done++)
+        draw_forward(tile, &all[batches[done]]);
+    if (done < count && !blend_window(tile, batches + done, count - done, tile->window, 0))
+        return false;
     if (tile->samples == 4)
         average_samples(tile->colors);
+    return true;
 }
 
-void R3D_KERNEL(r3d_draw_tile)(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
-    if (count) {
-        draw_batches(tile, batches, count);
-        write_colors(tile);
-    } else {
+bool R3D_KERNEL(r3d_draw_tile)(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
+    if (!count)
         write_background(tile);
-    }
+    else if (draw_batches(tile, batches, count))
+        write_colors(tile);
+    else
+        return false;
     v_end_streams();
     if (tile->canvas->distances)
         write_distances(tile, count == 0);
+    return true;
 }

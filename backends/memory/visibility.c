@@ -246,7 +246,8 @@ void R3D_KERNEL(r3d_record_batch)(r3d_tile *tile, const r3d_batch *batch, uint32
     load_rest(&tables, batch);
     /* Colours that need only interpolating cost less to work out at once than to come back for. */
     const bool at_once = batch->attributes == (R3D_HAS_POSITION | R3D_HAS_COLOR) &&
-                         tile->samples == 1 && touching.large_count >= touching.small_count;
+                         tile->samples == 1 && !tile->slopes &&
+                         touching.large_count >= touching.small_count;
     if (at_once) {
         memcpy(touching.large + touching.large_count, touching.small,
                touching.small_count * sizeof *touching.small);

@@ -58,6 +58,9 @@ typedef struct r3d_paint {
      * `color` as the diffuse colour and `glow` as the emission. */
     r3d_color ambient, specular;
     float shininess; /* 0 if there is no highlight */
+    /* NULL, or a second image whose alpha multiplies the first's. Only sent to a backend with
+     * R3D_CAN_MASK. */
+    const r3d_image *mask;
 } r3d_paint;
 
 typedef enum r3d_attribute {
@@ -132,7 +135,8 @@ typedef struct r3d_draw_list {
     const r3d_batch *batches; /* to be drawn in this order */
     uint32_t batch_count;
     /* If set, a sample is drawn when its depth plus the triangle's r3d_depth_tolerance is at least
-     * the depth there. Blended paints come last, back to front, and write no depth. */
+     * the depth there. Blended paints come last and write no depth; they run back to front unless
+     * the target has R3D_CAN_SORT. */
     bool depth_test;
     uint32_t top, bottom; /* the rows to draw: all of them, unless the target has R3D_CAN_BAND */
     r3d_view view;
@@ -146,6 +150,28 @@ typedef struct r3d_draw_list {
 static inline float r3d_depth_tolerance(float slope, float nearest, float farthest) {
     const float snap = slope * R3D_TOLERANCE_PER_SLOPE, range = nearest - farthest;
     return (snap < range ? snap : range) + nearest * R3D_TOLERANCE_PER_DEPTH;
+}
+
+/* How much the depth changes over one pixel of a face that slopes at 45 degrees. */
+static inline float r3d_depth_per_pixel(const r3d_view *view, float depth) {
+    return view->perspective ? view->pixel_size * depth : view->pixel_size / view->depth_scale;
+}
+
+/* How little a triangle's plane says of the surface beyond it, per pixel: the triangle may be one
+ * of many small ones on a curve, or a sliver that snapping has tilted. `area` is in pixels, and
+ * `longest` is the most of |dx| + |dy| over its edges. */
+static inline float r3d_triangle_fineness(float area, float longest) {
+    const float small = 1 / sqrtf(2 * area), thin = longest / (16 * area);
+    return small > thin ? small : thin;
+}
+
+/* For R3D_CAN_HIDE_LINES: a triangle hides a line or point where its plane, carried from the sample
+ * to the centre line, is nearer by more than this and both tolerances. `reach` is half the line's
+ * width. It is 0 unless the triangle is fine for that reach. */
+static inline float r3d_line_leeway(float slope, float depth_per_pixel, float reach,
+                                    float fineness) {
+    const float share = reach * fineness * 2 - 0.5f;
+    return reach * (slope + depth_per_pixel) * (share < 0 ? 0 : share < 1 ? share : 1);
 }
 
 /* ---- Reading a batch ---- */
@@ -205,7 +231,13 @@ enum {
     R3D_CAN_LINES = 1 << 5,       /* draw lines and points; else they arrive as triangles */
     R3D_CAN_ERASE = 1 << 6,       /* see r3d_paint; else such faces take the background's colour */
     R3D_CAN_BAND = 1 << 7,        /* take a large frame as several lists, each for a band of rows */
-    R3D_CAN_SUBPIXEL = 1 << 8 /* place corners to 1/256 pixel; else barely hidden faces are kept */
+    R3D_CAN_SUBPIXEL = 1 << 8, /* place corners to 1/256 pixel; else barely hidden faces are kept */
+    /* Under a depth test, blend each sample's fragments in depth order; else they come ordered. */
+    R3D_CAN_SORT = 1 << 9,
+    R3D_CAN_MASK = 1 << 10, /* sample a paint's mask too; else its texels arrive as colours */
+    /* With R3D_CAN_DEPTH and R3D_CAN_LINES: test lines and points by r3d_line_leeway, and take
+     * those whose centres are off the target; else they are pulled towards the eye. */
+    R3D_CAN_HIDE_LINES = 1 << 11
 };
 
 #define R3D_MAX_TARGET_SIZE 16384

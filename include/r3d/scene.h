@@ -39,7 +39,8 @@ typedef struct r3d_camera {
     /* Orthographic only: the world units that the picture spans from top to bottom. Default: what
      * `fov_degrees` spans at the target. */
     double height;
-    /* Distances along the line of sight. Default: all of the scene that is ahead of the eye. */
+    /* Distances along the line of sight. Default: all of the scene that is ahead of the eye; an
+     * orthographic view of a large ground starts far enough back not to cut it. */
     double near_plane, far_plane;
 } r3d_camera;
 

@@ -65,12 +65,12 @@ void r3d_arena_reset(r3d_arena *arena) {
     arena->failed = false;
 }
 
-bool r3d_arena_settle(r3d_arena *arena, uint32_t workers) {
+void r3d_arena_settle(r3d_arena *arena, uint32_t workers) {
     if (!arena->grew || workers == 1)
-        return true;
+        return;
     const size_t size = arena->most_used + arena->most_used / 8 + (size_t)workers * 2 * PIECE;
     r3d_arena_finish(arena);
-    return add_slab(arena, size) != NULL;
+    (void)add_slab(arena, size);
 }
 
 void r3d_arena_finish(r3d_arena *arena) {

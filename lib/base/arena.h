@@ -23,9 +23,9 @@ void *r3d_arena_zeroed(r3d_arena *arena, size_t count, size_t size);
 /* Takes back everything, cursors' pieces included. */
 void r3d_arena_reset(r3d_arena *arena);
 /* Ends a frame, and takes back everything. Next time the workers will share the same frame out
- * differently, so an arena that grew trades its slabs for one with room to spare. False if that
- * fails. */
-bool r3d_arena_settle(r3d_arena *arena, uint32_t workers);
+ * differently, so an arena that grew trades its slabs for one with room to spare. If that fails, it
+ * is left empty, and grows again. */
+void r3d_arena_settle(r3d_arena *arena, uint32_t workers);
 void r3d_arena_finish(r3d_arena *arena);
 
 /* One worker's way into an arena, which seldom takes the lock. Zeroed but for `arena`, it is

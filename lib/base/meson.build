@@ -1,4 +1,4 @@
-sources += files('arena.c', 'bits.c', 'cpu.c', 'error.c', 'heap.c', 'jobs.c', 'math.c')
+sources += files('arena.c', 'bits.c', 'cpu.c', 'error.c', 'heap.c', 'jobs.c', 'math.c', 'sort.c')
 sources += windows ? files('thread_windows.c') : files('quota.c', 'thread_posix.c')
 sources += files('output.c', windows ? 'output_windows.c' : ['output_posix.c', 'output_signals.c'])
 sources += files('path.c', windows ? 'file_windows.c' : 'file_posix.c')

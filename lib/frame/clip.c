@@ -41,15 +41,17 @@ static double clamp(double value, double low, double high) {
     return value > high ? high : value > low ? value : low;
 }
 
-static r3d_vertex to_screen(const r3d_plan *plan, const r3d_clip_vertex *corner) {
+static r3d_vertex to_screen(const r3d_plan *plan, const r3d_clip_vertex *corner, double margin) {
     r3d_vertex vertex = corner->vertex;
     if (corner->on_screen)
         return vertex;
     const double width = plan->target.width, height = plan->target.height;
     const double depth = plan->lens.perspective ? 1 / corner->clip[2] : corner->clip[2];
     const double shrink = plan->lens.perspective ? depth : 1;
-    vertex.at[R3D_X] = r3d_snap(clamp(width / 2 + corner->clip[0] * shrink, 0, width));
-    vertex.at[R3D_Y] = r3d_snap(clamp(height / 2 + corner->clip[1] * shrink, 0, height));
+    vertex.at[R3D_X] =
+        r3d_snap(clamp(width / 2 + corner->clip[0] * shrink, -margin, width + margin));
+    vertex.at[R3D_Y] =
+        r3d_snap(clamp(height / 2 + corner->clip[1] * shrink, -margin, height + margin));
     vertex.at[R3D_DEPTH] = (float)clamp(depth, 1e-30, 1e30);
     return vertex;
 }
@@ -57,7 +59,7 @@ static r3d_vertex to_screen(const r3d_plan *plan, const r3d_clip_vertex *corner)
 bool r3d_clip_stroke(const r3d_work *work, r3d_clip_vertex *ends, uint32_t count, r3d_vertex *out) {
     r3d_clip_vertex *first = ends, *last = ends + count - 1;
     for (uint32_t i = 0; i < R3D_CLIP_PLANES; i++) {
-        const double *plane = work->placement.clip_planes[i];
+        const double *plane = work->placement.stroke_planes[i];
         const bool first_in = inward(plane, first) >= 0, last_in = inward(plane, last) >= 0;
         if (!first_in && !last_in)
             return false;
@@ -67,7 +69,7 @@ bool r3d_clip_stroke(const r3d_work *work, r3d_clip_vertex *ends, uint32_t count
             *last = cut(plane, first, last);
     }
     for (uint32_t i = 0; i < count; i++)
-        out[i] = to_screen(work->plan, &ends[i]);
+        out[i] = to_screen(work->plan, &ends[i], work->surface->reach);
     return true;
 }
 
@@ -112,7 +114,7 @@ uint32_t r3d_clip_triangles(r3d_work *work, const r3d_source *source, const r3d_
         r3d_vertex polygon[MOST_CORNERS];
         double area = 0;
         for (uint32_t i = 0; i < count; i++) {
-            polygon[i] = to_screen(work->plan, &corners[i]);
+            polygon[i] = to_screen(work->plan, &corners[i], 0);
             area += i >= 2 ? r3d_screen_area(&polygon[0], &polygon[i - 1], &polygon[i]) : 0;
         }
         if (area > 0) {

@@ -14,8 +14,8 @@ typedef struct r3d_clip_vertex {
 r3d_clip_vertex r3d_clip_vertex_of(const r3d_placement *placement, const r3d_source *source,
                                    uint32_t index);
 
-/* Clips a point (count 1) or a line (2) and projects it into `out`. Returns false if none is left.
- */
+/* Clips a point (count 1) or a line (2) and projects it into `out`. Its centre may be off the
+ * target, by as much as it reaches. Returns false if none is left. */
 bool r3d_clip_stroke(const r3d_work *work, r3d_clip_vertex *ends, uint32_t count, r3d_vertex *out);
 
 /* Adds to `list` what is in view of the triangles of `crossing`, if it runs clockwise (or, with

@@ -41,7 +41,8 @@ static void set_normal_matrix(r3d_placement *placement, const r3d_mat4 *place) {
     }
 }
 
-static void set_planes(r3d_placement *placement, const r3d_plan *plan, r3d_band band) {
+static void set_planes(r3d_placement *placement, const r3d_plan *plan, r3d_band band,
+                       double reach) {
     const bool perspective = plan->lens.perspective;
     const double half_width = plan->target.width / 2.0, half_height = plan->target.height / 2.0;
     const double stroke = fmaxf(fmaxf(plan->scene->line_width, plan->scene->point_size), 3);
@@ -55,7 +56,7 @@ static void set_planes(r3d_placement *placement, const r3d_plan *plan, r3d_band 
         [R3D_BAND_BOTTOM] = {0, -1, band.bottom - half_height + stroke},
         [R3D_BAND_ABOVE] = {0, -1, band.top - half_height + stroke},
     };
-    double(*planes)[4] = placement->clip_planes;
+    double(*planes)[4] = placement->stroke_planes;
     for (uint32_t i = 0; i < R3D_PLANES; i++) {
         planes[i][0] = sides[i][0];
         planes[i][1] = sides[i][1];
@@ -68,6 +69,9 @@ static void set_planes(r3d_placement *placement, const r3d_plan *plan, r3d_band 
     const bool has_far = isfinite(plan->lens.far_plane);
     planes[R3D_FAR][2] = has_far ? -away : 0;
     planes[R3D_FAR][3] = has_far ? plan->lens.far_plane / plan->depth_scale - at_eye : 1;
+    memcpy(placement->clip_planes, planes, sizeof placement->clip_planes);
+    for (uint32_t i = R3D_LEFT; i <= R3D_BOTTOM; i++)
+        planes[i][perspective ? 2 : 3] += reach;
 
     for (uint32_t k = 0; k < 4; k++)
         for (uint32_t i = 0; i < R3D_PLANES; i++)
@@ -117,7 +121,7 @@ bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_item *i
     const r3d_mesh *mesh = item->object->mesh;
     const r3d_mat4 place = r3d_lens_place(&plan->lens, item->object);
     set_matrices(placement, plan, &place);
-    set_planes(placement, plan, band);
+    set_planes(placement, plan, band, item->surface->reach);
 
     const r3d_box box = mesh->info.bounds;
     const r3d_vec3 half = r3d_vec3_scale(r3d_vec3_sub(box.high, box.low), 0.5);

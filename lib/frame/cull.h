@@ -34,8 +34,10 @@ typedef struct r3d_placement {
     float camera[3][4]; /* to the camera's frame, in units of depth_scale */
     float normal[3][4];
     /* In clip space, a * X + b * Y + c * D + d is not negative on the inner side of each. */
-    double clip_planes[R3D_PLANES][4];
-    float planes[4][R3D_PLANES]; /* the same in the cluster's space, as a row per coefficient */
+    double clip_planes[R3D_CLIP_PLANES][4];
+    /* The same, with the sides moved out as far as the surface's strokes reach. */
+    double stroke_planes[R3D_PLANES][4];
+    float planes[4][R3D_PLANES]; /* those in the cluster's space, as a row per coefficient */
     float eye[4];                /* in the cluster's space; [3] is 0 if it is infinitely far */
     bool mirrored;
     bool culls_back;

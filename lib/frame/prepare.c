@@ -23,10 +23,14 @@ static void set_view(r3d_plan *plan) {
     plan->depth_scale = lens->unit;
     if (!lens->perspective) {
         /* Depths run from 1 to at most 2, where floats are evenly spaced. */
-        const double farthest = fmin(lens->farthest, lens->far_plane);
-        plan->depth_scale =
-            fmax(farthest - fmax(lens->nearest, lens->near_plane), 2 * lens->half_height);
-        plan->depth_offset = farthest + plan->depth_scale;
+        const double margin = 2 * R3D_MAX_LINE_WIDTH;
+        const r3d_distances seen =
+            r3d_lens_span(lens, plan->scene, (plan->target.width + margin) * plan->pixel_size / 2,
+                          (plan->target.height + margin) * plan->pixel_size / 2);
+        plan->depth_scale = fmax(seen.farthest - seen.nearest, 2 * lens->half_height);
+        plan->depth_offset = seen.farthest + plan->depth_scale;
+        /* Rounding may bring a vertex from far outside that span into view. */
+        plan->lens.far_plane = fmin(lens->far_plane, seen.farthest + plan->depth_scale / 2);
     }
     plan->view = (r3d_view){.perspective = lens->perspective,
                             .depth_scale = (float)plan->depth_scale,
@@ -66,6 +70,8 @@ static const r3d_surface *surface_for(const r3d_plan *plan, cached *cache, r3d_c
         *wire = r3d_wire_paint(plan->scene, surface);
         surface->wire = wire;
     }
+    if (surface->wire || group->kind != R3D_TRIANGLES)
+        surface->reach = (surface->wire ? surface->wire : &surface->paint)->width * 0.7072f;
     *entry = (cached){material, variant, surface};
     return surface;
 }
@@ -80,7 +86,8 @@ static void count_item(r3d_plan *plan, const r3d_item *item) {
                                                                   : face);
     plan->cluster_count += group->cluster_count;
     plan->triangle_count += triangles ? group->primitive_count : 0;
-    plan->blends |= surface->paint.alpha == R3D_ALPHA_BLEND;
+    plan->orders_blends |=
+        surface->paint.alpha == R3D_ALPHA_BLEND && !(plan->target.can & R3D_CAN_SORT);
 }
 
 static void list_items(r3d_plan *plan, const r3d_pass *pass) {
@@ -116,6 +123,10 @@ static void list_items(r3d_plan *plan, const r3d_pass *pass) {
 
 r3d_plan r3d_prepare(const r3d_pass *pass, const r3d_scene *scene) {
     r3d_plan plan = {.scene = scene, .target = pass->target, .lens = r3d_lens_of(scene)};
+    const uint32_t can = plan.target.can;
+    plan.tests_depth = can & R3D_CAN_DEPTH && scene->order <= R3D_ORDER_DEPTH;
+    plan.pulls_strokes =
+        plan.tests_depth ? !r3d_can_hide_lines(can) : scene->order == R3D_ORDER_FAST;
     set_view(&plan);
     list_items(&plan, pass);
     return plan;

@@ -3,25 +3,16 @@
 #define R3D_FRAME_PREPARE_H
 
 #include "list/pass.h"
-#include "mesh/mesh.h"
+#include "scene/layer.h"
 #include "scene/lens.h"
-
-/* The parts of a draw list, in order. Of coplanar faces the later shows, so a front face wins over
- * a back face: walls that are modelled as two faces, back to back, show the right side. */
-typedef enum r3d_layer {
-    R3D_LAYER_BACK,
-    R3D_LAYER_FRONT,
-    R3D_LAYER_STROKES,
-    R3D_LAYER_CUTOUT,
-    R3D_LAYER_BLEND,
-    R3D_LAYER_COUNT
-} r3d_layer;
 
 /* A material, as this frame draws it on one kind of group. */
 typedef struct r3d_surface {
     r3d_paint paint;
     const r3d_paint *wire; /* for the polygons' edges; NULL if the mode shows none */
     bool has_faces;
+    float reach; /* pixels by which its strokes may spread from their centre lines; 0 if it has none
+                  */
     uint32_t attributes;
     bool lights_vertices, flat;
     r3d_color diffuse, emission;     /* what vertices' colours are made from */
@@ -49,7 +40,9 @@ typedef struct r3d_plan {
     size_t item_count;
     uint64_t cluster_count, triangle_count;
     uint64_t most_bytes; /* roughly what the draw list would take if nothing were culled */
-    bool blends;
+    bool tests_depth;
+    bool orders_blends; /* some paint blends, and the backend cannot sort it */
+    bool pulls_strokes; /* nothing later will test them by their centre lines */
 } r3d_plan;
 
 /* If memory runs out, the plan has no items and the arena is marked. */

@@ -39,6 +39,8 @@ r3d_renderer *r3d_renderer_create(const r3d_renderer_desc *desc, r3d_error *erro
     renderer->heap = heap;
     renderer->plan_arena.heap = renderer->list_arena.heap = &renderer->heap;
     renderer->max_pieces = wanted.max_pieces ? wanted.max_pieces : R3D_DEFAULT_MAX_PIECES;
+    renderer->max_pieces =
+        renderer->max_pieces < R3D_MOST_PIECES ? renderer->max_pieces : R3D_MOST_PIECES;
     renderer->stats = (r3d_stats){.simd = simd, .threads = threads.count};
     renderer->jobs = r3d_jobs_create(&renderer->heap, &threads, error);
     if (renderer->jobs)
@@ -78,35 +80,37 @@ static r3d_status out_of_memory(r3d_error *error) {
     return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the frame's draw list");
 }
 
-static bool tests_depth(const r3d_plan *plan) {
-    return plan->target.can & R3D_CAN_DEPTH && plan->scene->order <= R3D_ORDER_DEPTH;
-}
-
 static r3d_status order(const r3d_pass *pass, const r3d_plan *plan, r3d_layers *layers,
                         r3d_batches *batches, r3d_error *error) {
-    const uint32_t first_ordered = tests_depth(plan) ? R3D_LAYER_BLEND : 0;
+    const uint32_t first_ordered = !plan->tests_depth    ? 0
+                                   : plan->orders_blends ? R3D_LAYER_BLEND_BACK
+                                                         : R3D_LAYER_COUNT;
     r3d_list as_given = {0}, to_order = {0};
-    for (uint32_t i = 0; i < R3D_LAYER_COUNT; i++)
+    uint32_t starts[R3D_LAYER_COUNT];
+    for (uint32_t i = 0; i < R3D_LAYER_COUNT; i++) {
+        starts[i] = to_order.count;
         r3d_list_join(i < first_ordered ? &as_given : &to_order, &layers->lists[i]);
+    }
     r3d_status status = R3D_OK;
     if (to_order.count) {
         *batches = r3d_list_flatten(&to_order, pass->arena);
         if (plan->scene->order == R3D_ORDER_FAST)
             *batches = r3d_order_fast(pass, *batches);
         else
-            status = r3d_order_exact(pass, batches, error);
+            status = r3d_order_exact(pass, batches, starts[R3D_LAYER_EDGES],
+                                     starts[R3D_LAYER_EDGES + 1], error);
         if (status || !as_given.count)
             return status;
-        for (uint32_t i = 0; i < batches->count; i++)
-            r3d_list_push(&as_given, pass->cursors, &batches->items[i]);
+        r3d_list_push_all(&as_given, pass->cursors, *batches);
     }
     *batches = r3d_list_flatten(&as_given, pass->arena);
     return status;
 }
 
 static r3d_batches adapt(const r3d_pass *pass, r3d_batches batches) {
-    const uint32_t interpolation = R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE;
-    if (!(pass->target.can & R3D_CAN_LINES))
+    const uint32_t interpolation =
+        R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE | R3D_CAN_MASK;
+    if (!r3d_can_hide_lines(pass->target.can))
         batches = r3d_widen(pass, batches);
     return (pass->target.can & interpolation) == interpolation ? batches
                                                                : r3d_subdivide(pass, batches);
@@ -138,7 +142,8 @@ static r3d_pass start_pass(r3d_renderer *renderer, r3d_arena *arena, const r3d_s
 static r3d_status draw_band(r3d_renderer *renderer, const r3d_plan *plan, r3d_band band,
                             const r3d_backend *backend, r3d_error *error) {
     r3d_stats *stats = &renderer->stats;
-    const r3d_pass pass = start_pass(renderer, &renderer->list_arena, plan->scene, plan->target);
+    r3d_pass pass = start_pass(renderer, &renderer->list_arena, plan->scene, plan->target);
+    pass.view = &plan->view;
 
     r3d_layers layers = r3d_transform(&pass, plan, band, stats->simd);
     lap(renderer, &stats->transform_ms);
@@ -155,7 +160,7 @@ static r3d_status draw_band(r3d_renderer *renderer, const r3d_plan *plan, r3d_ba
     count(stats, &layers, batches);
     lap(renderer, &stats->adapt_ms);
 
-    const r3d_draw_list list = {batches.items, batches.count, tests_depth(plan),
+    const r3d_draw_list list = {batches.items, batches.count, plan->tests_depth,
                                 band.top,      band.bottom,   plan->view};
     status = backend->draw(backend->user, &list, error);
     lap(renderer, &stats->backend_ms);
@@ -164,7 +169,8 @@ static r3d_status draw_band(r3d_renderer *renderer, const r3d_plan *plan, r3d_ba
 
 static uint32_t rows_per_band(const r3d_plan *plan) {
     /* Ordering needs the whole frame before it. */
-    const bool can_band = plan->target.can & R3D_CAN_BAND && tests_depth(plan) && !plan->blends;
+    const bool can_band =
+        plan->target.can & R3D_CAN_BAND && plan->tests_depth && !plan->orders_blends;
     const uint64_t bands = can_band ? plan->most_bytes / BAND_BYTES + 1 : 1;
     const uint64_t steps = (plan->target.height + R3D_BAND_ROWS - 1) / R3D_BAND_ROWS;
     return (uint32_t)((steps + bands - 1) / bands) * R3D_BAND_ROWS;
@@ -219,7 +225,8 @@ static r3d_status draw_frame(r3d_renderer *renderer, const r3d_scene *scene,
     stats->threads = r3d_jobs_worker_count(renderer->jobs);
     if (status || ended)
         return status ? status : ended;
-    return r3d_arena_settle(&renderer->list_arena, stats->threads) ? R3D_OK : out_of_memory(error);
+    r3d_arena_settle(&renderer->list_arena, stats->threads);
+    return R3D_OK;
 }
 
 r3d_status r3d_render(r3d_renderer *renderer, const r3d_scene *scene, r3d_backend *backend,

@@ -1,8 +1,18 @@
-/* Lines, points, and the edges of polygons. A stroke has one depth across its width, so it is
- * pulled towards the eye, or half of it would sink into the surface that it lies on. */
+/* Lines, points, and the edges of polygons. A stroke has one depth across its width, so under a
+ * plain depth test it is pulled towards the eye, or half of it would sink into its surface. */
 #include "frame/clip.h"
 
 enum { VERTICES = R3D_CLUSTER_VERTICES, MOST_EDGES = 3 * R3D_CLUSTER_PRIMITIVES };
+
+/* In pixels of depth for each pixel of width. A face that is edge-on would ask for any amount. */
+#define MOST_PULL 8
+
+static double width_as_depth(const r3d_plan *plan, const r3d_paint *paint,
+                             const r3d_vertex *vertex) {
+    const float depth = vertex->at[R3D_DEPTH];
+    const double by = paint->width * r3d_depth_per_pixel(&plan->view, depth);
+    return plan->view.perspective ? fmin(by, 0.02 * (double)depth) : by;
+}
 
 static void pull(r3d_vertex *vertex, double by) {
     const double depth = vertex->at[R3D_DEPTH];
@@ -14,10 +24,8 @@ void r3d_emit_strokes(r3d_work *work, const r3d_source *source) {
     const r3d_plan *plan = work->plan;
     const uint32_t corners = work->group->kind;
     const size_t stride = source->stride;
-    /* With no surface to go by, allow for one that slopes at 45 degrees. */
-    const double reach = (double)surface->paint.width * plan->pixel_size;
     r3d_writer writer;
-    r3d_writer_start(&writer, r3d_work_list(work, &surface->paint, R3D_LAYER_STROKES),
+    r3d_writer_start(&writer, &work->layers.lists[r3d_stroke_layer(surface->paint.alpha)],
                      work->cursor);
     r3d_writer_use(&writer, &surface->paint, work->group->kind, surface->attributes);
     for (uint32_t i = 0; i < source->primitive_count; i++) {
@@ -37,10 +45,9 @@ void r3d_emit_strokes(r3d_work *work, const r3d_source *source) {
         r3d_vertex seen[2];
         if (!r3d_clip_stroke(work, ends, corners, seen))
             continue;
-        for (uint32_t k = 0; k < corners; k++)
-            pull(&seen[k], plan->lens.perspective
-                               ? fmin(reach, 0.02) * (double)seen[k].at[R3D_DEPTH]
-                               : reach / plan->depth_scale);
+        /* With no surface to go by, allow for one that slopes at 45 degrees. */
+        for (uint32_t k = 0; plan->pulls_strokes && k < corners; k++)
+            pull(&seen[k], width_as_depth(plan, &surface->paint, &seen[k]));
         r3d_writer_add(&writer, seen, corners);
     }
     r3d_writer_flush(&writer);
@@ -74,8 +81,6 @@ static void find_corners(outline *self, const r3d_work *work, const r3d_source *
 
 static void add_edge(outline *self, uint8_t from, uint8_t to, double by) {
     const uint8_t low = from < to ? from : to, high = from < to ? to : from;
-    if (low == high)
-        return;
     if (self->known[low] >> high & 1) {
         double *old = &self->edges[self->numbers[low][high]].pull;
         *old = by > *old ? by : *old;
@@ -114,6 +119,11 @@ static double face_slope(const outline *self, const uint8_t index[3], bool persp
 
 uint32_t r3d_emit_edges(r3d_work *work, const r3d_source *source) {
     const r3d_paint *paint = work->surface->wire;
+    const r3d_plan *plan = work->plan;
+    const bool has_faces = work->surface->has_faces, pulls = plan->pulls_strokes && has_faces;
+    /* Ordering is spared the edges that a solid's front is sure to hide. */
+    const bool culls = plan->scene->cull == R3D_CULL_BACK ||
+                       (work->placement.culls_back && has_faces && !plan->tests_depth);
     outline self;
     find_corners(&self, work, source);
     uint32_t kept = 0;
@@ -121,19 +131,22 @@ uint32_t r3d_emit_edges(r3d_work *work, const r3d_source *source) {
         const uint32_t word = source->primitives[i];
         const uint8_t index[3] = {self.same_as[word & 255], self.same_as[word >> 8 & 255],
                                   self.same_as[word >> 16 & 255]};
-        double area;
-        const double by = face_slope(&self, index, work->plan->lens.perspective,
-                                     0.75 * (double)paint->width, &area);
-        if (work->plan->scene->cull == R3D_CULL_BACK && (area > 0) != work->placement.mirrored)
+        if (index[0] == index[1] || index[1] == index[2] || index[2] == index[0])
+            continue;
+        double area = 0;
+        const double by = culls || pulls ? face_slope(&self, index, plan->lens.perspective,
+                                                      0.75 * (double)paint->width, &area)
+                                         : 0;
+        if (culls && (area > 0) != work->placement.mirrored)
             continue;
         kept++;
         for (uint32_t k = 0; k < 3; k++)
             if (word >> (R3D_EDGE_SHIFT + k) & 1)
-                add_edge(&self, index[k], index[(k + 1) % 3], work->surface->has_faces ? by : 0);
+                add_edge(&self, index[k], index[(k + 1) % 3], by);
     }
 
     r3d_writer writer;
-    r3d_writer_start(&writer, r3d_work_list(work, paint, R3D_LAYER_STROKES), work->cursor);
+    r3d_writer_start(&writer, &work->layers.lists[R3D_LAYER_EDGES], work->cursor);
     r3d_writer_use(&writer, paint, R3D_LINES, R3D_HAS_POSITION);
     for (uint32_t i = 0; i < self.count; i++) {
         r3d_clip_vertex ends[2] = {self.corners[self.edges[i].ends[0]],
@@ -141,8 +154,9 @@ uint32_t r3d_emit_edges(r3d_work *work, const r3d_source *source) {
         r3d_vertex seen[2];
         if (!r3d_clip_stroke(work, ends, 2, seen))
             continue;
-        pull(&seen[0], self.edges[i].pull);
-        pull(&seen[1], self.edges[i].pull);
+        for (uint32_t k = 0; pulls && k < 2; k++)
+            pull(&seen[k],
+                 fmin(self.edges[i].pull, MOST_PULL * width_as_depth(plan, paint, &seen[k])));
         r3d_writer_add(&writer, seen, 2);
     }
     r3d_writer_flush(&writer);

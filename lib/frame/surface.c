@@ -12,7 +12,7 @@ static float line_width(const r3d_scene *scene) {
 static void set_texture(r3d_surface *surface, const r3d_group *group,
                         const r3d_material *material) {
     const r3d_image *image = r3d_texture_image(material->texture);
-    if (group->kind != R3D_TRIANGLES || !(group->has_uvs || material->tile_size > 0)) {
+    if (!r3d_maps_texture(group, material)) {
         float mean[4];
         r3d_image_sample(image, image->level_count - 1, 0.5f, 0.5f, true, mean);
         const float straight = mean[3] > 0 ? 1 / mean[3] : 0;
@@ -24,7 +24,7 @@ static void set_texture(r3d_surface *surface, const r3d_group *group,
     surface->attributes |= R3D_HAS_UV;
     surface->paint.image = image;
     surface->paint.clamp = material->clamp;
-    surface->paint.alpha = surface->paint.opacity < 1 ? R3D_ALPHA_BLEND : image->alpha;
+    surface->paint.mask = r3d_material_mask(material);
     surface->tile_size = material->tile_size;
     /* The material's v points up, and the draw list's down. */
     surface->uv_scale[0] = material->uv_scale[0] != 0 ? material->uv_scale[0] : 1;
@@ -40,7 +40,8 @@ static void set_lighting(r3d_surface *surface, const r3d_plan *plan, const r3d_m
     surface->paint.ambient = material->ambient;
     surface->paint.specular = ks;
     surface->paint.shininess = shiny ? material->shininess : 0;
-    if (plan->scene->shading == R3D_SHADING_PHONG && (plan->target.can & needed) == needed) {
+    if (plan->scene->shading == R3D_SHADING_PHONG && (plan->target.can & needed) == needed &&
+        r3d_can_sample(plan->target.can, &surface->paint)) {
         surface->attributes |= R3D_HAS_NORMAL;
         return;
     }
@@ -67,7 +68,7 @@ void r3d_surface_init(r3d_surface *surface, const r3d_plan *plan, const r3d_grou
     *surface = (r3d_surface){
         .paint = {.name = material->name ? material->name : "",
                   .opacity = opacity,
-                  .alpha = opacity < 1 ? R3D_ALPHA_BLEND : R3D_ALPHA_OPAQUE,
+                  .alpha = r3d_material_alpha(group, material),
                   .width = group->kind == R3D_POINTS ? point_size : line_width(scene)},
         .has_faces = triangles && scene->mode != R3D_MODE_WIRE,
         .attributes = R3D_HAS_POSITION,

@@ -76,7 +76,9 @@ static void transform_clusters(const stage *self, r3d_work *work, const r3d_clus
         prefetch_cluster(cluster);
         if (added - done == LOOK_AHEAD)
             transform_cluster(self, work, waiting[done++ % LOOK_AHEAD]);
-        waiting[added++ % LOOK_AHEAD] = (candidate){cluster, sight == R3D_PARTLY_IN_VIEW, faces};
+        /* With strokes, the view that boxes are culled to is wider than the target. */
+        waiting[added++ % LOOK_AHEAD] =
+            (candidate){cluster, sight == R3D_PARTLY_IN_VIEW || has_strokes, faces};
     }
     while (done < added)
         transform_cluster(self, work, waiting[done++ % LOOK_AHEAD]);
@@ -98,12 +100,13 @@ static void transform_job(void *context, uint32_t index, uint32_t worker) {
     uint64_t at = index * self->job_size;
     const uint64_t end =
         at + self->job_size < plan->cluster_count ? at + self->job_size : plan->cluster_count;
-    const r3d_object *placed = NULL;
+    const r3d_item *placed = NULL;
     bool in_view = false;
     for (const r3d_item *item = item_holding(plan, at); at < end; item++) {
-        if (!placed || item->object != placed)
+        if (!placed || item->object != placed->object ||
+            item->surface->reach != placed->surface->reach)
             in_view = r3d_place(&work.placement, plan, item, self->band);
-        placed = item->object;
+        placed = item;
         work.surface = item->surface;
         work.group = item->group;
         const r3d_cluster *clusters = item->object->mesh->clusters + item->group->first_cluster;

@@ -36,12 +36,6 @@ static inline r3d_vec3 r3d_source_position(const r3d_source *source, uint32_t ve
     return (r3d_vec3){x[0], x[source->stride], x[2 * (size_t)source->stride]};
 }
 
-static inline r3d_list *r3d_work_list(r3d_work *work, const r3d_paint *paint, r3d_layer if_opaque) {
-    return &work->layers.lists[paint->alpha == R3D_ALPHA_OPAQUE   ? if_opaque
-                               : paint->alpha == R3D_ALPHA_CUTOUT ? R3D_LAYER_CUTOUT
-                                                                  : R3D_LAYER_BLEND];
-}
-
 /* triangles.c: transforms, culls, clips and lights a cluster's triangles. Returns how many of them
  * it kept. */
 typedef uint32_t r3d_triangles_kernel(r3d_work *work, const r3d_source *source,

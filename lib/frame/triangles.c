@@ -220,7 +220,7 @@ static uint32_t emit_side(r3d_work *work, const r3d_source *source, const projec
                                                ? floats * sizeof *rows + 512
                                                : work->cursor->left);
 
-    r3d_list *list = r3d_work_list(work, &surface->paint, back ? R3D_LAYER_BACK : R3D_LAYER_FRONT);
+    r3d_list *list = &work->layers.lists[r3d_face_layer(surface->paint.alpha, back)];
     r3d_batch crossing, *batch = count ? r3d_list_grow(list, work->cursor) : &crossing;
     if (!batch)
         return 0;

@@ -29,10 +29,8 @@ static uint32_t trim(r3d_vertex *corners, uint32_t count, r3d_attribute axis, fl
 
 static float clamp(float value, float high) { return value > high ? high : value > 0 ? value : 0; }
 
-static void widen_stroke(const r3d_pass *pass, r3d_writer *writer, const r3d_batch *batch,
-                         uint32_t index) {
-    const r3d_vertex from = r3d_batch_vertex(batch, index, 0),
-                     to = r3d_batch_vertex(batch, index, batch->kind - 1u);
+static void add_rectangle(const r3d_pass *pass, r3d_writer *writer, const r3d_batch *batch,
+                          r3d_vertex from, r3d_vertex to) {
     const float dx = to.at[R3D_X] - from.at[R3D_X], dy = to.at[R3D_Y] - from.at[R3D_Y];
     const float length = sqrtf(dx * dx + dy * dy), half = batch->paint->width / 2;
     const float x = length > 0 ? dx / length * half : half, y = length > 0 ? dy / length * half : 0;
@@ -56,7 +54,47 @@ static void widen_stroke(const r3d_pass *pass, r3d_writer *writer, const r3d_bat
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t axis = R3D_X; axis <= R3D_Y; axis++)
             corners[i].at[axis] = r3d_snap(clamp(corners[i].at[axis], size[axis]));
+    r3d_writer_use(writer, batch->paint, R3D_TRIANGLES, batch->attributes);
     r3d_writer_add(writer, corners, count);
+}
+
+/* Keeps the stretch whose centre line is on the target as a stroke, and widens the rest. */
+static void trim_stroke(const r3d_pass *pass, r3d_writer *writer, const r3d_batch *batch,
+                        const r3d_vertex ends[2]) {
+    const double size[2] = {pass->target.width, pass->target.height};
+    double first = 0, last = 1, square = 0;
+    for (uint32_t axis = R3D_X; axis <= R3D_Y; axis++) {
+        const double start = ends[0].at[axis], run = (double)ends[1].at[axis] - start;
+        square += run * run;
+        if (run != 0) {
+            first = fmax(first, ((run > 0 ? 0 : size[axis]) - start) / run);
+            last = fmin(last, ((run > 0 ? size[axis] : 0) - start) / run);
+        } else if (start < 0 || start > size[axis]) {
+            last = -1;
+        }
+    }
+    /* A part's cap and that of the next take up one width between them. */
+    const double gap = square > 0 ? (double)batch->paint->width / sqrt(square) : 0;
+    if (first > last) {
+        add_rectangle(pass, writer, batch, ends[0], ends[1]);
+        return;
+    }
+    const r3d_vertex inside[2] = {r3d_vertex_snapped(ends, first, pass->perspective),
+                                  r3d_vertex_snapped(ends, last, pass->perspective)};
+    r3d_writer_use(writer, batch->paint, (r3d_primitive)batch->kind, batch->attributes);
+    r3d_writer_add(writer, inside, batch->kind);
+    if (first > gap)
+        add_rectangle(pass, writer, batch, ends[0],
+                      r3d_vertex_snapped(ends, first - gap, pass->perspective));
+    if (last + gap < 1)
+        add_rectangle(pass, writer, batch, r3d_vertex_snapped(ends, last + gap, pass->perspective),
+                      ends[1]);
+}
+
+static bool stays_as_it_is(const r3d_pass *pass, const r3d_batch *batch) {
+    return batch->kind == R3D_TRIANGLES ||
+           (pass->target.can & R3D_CAN_LINES && batch->left > 0 && batch->top > 0 &&
+            batch->right <= pass->target.width && batch->bottom <= pass->target.height);
 }
 
 static void widen_job(void *context, uint32_t job, uint32_t worker) {
@@ -68,13 +106,18 @@ static void widen_job(void *context, uint32_t job, uint32_t worker) {
     const uint32_t first = job * BATCHES_PER_JOB;
     for (uint32_t i = first; i < first + BATCHES_PER_JOB && i < self->batches.count; i++) {
         const r3d_batch *batch = &self->batches.items[i];
-        if (batch->kind == R3D_TRIANGLES) {
+        if (stays_as_it_is(self->pass, batch)) {
             r3d_list_push(&list, cursor, batch);
             continue;
         }
-        r3d_writer_use(&writer, batch->paint, R3D_TRIANGLES, batch->attributes);
-        for (uint32_t k = 0; k < batch->count; k++)
-            widen_stroke(self->pass, &writer, batch, k);
+        for (uint32_t k = 0; k < batch->count; k++) {
+            const r3d_vertex ends[2] = {r3d_batch_vertex(batch, k, 0),
+                                        r3d_batch_vertex(batch, k, batch->kind - 1u)};
+            if (self->pass->target.can & R3D_CAN_LINES)
+                trim_stroke(self->pass, &writer, batch, ends);
+            else
+                add_rectangle(self->pass, &writer, batch, ends[0], ends[1]);
+        }
         r3d_writer_flush(&writer);
     }
     self->results[job] = list;
@@ -82,7 +125,7 @@ static void widen_job(void *context, uint32_t job, uint32_t worker) {
 
 r3d_batches r3d_widen(const r3d_pass *pass, r3d_batches batches) {
     uint32_t first = 0;
-    while (first < batches.count && batches.items[first].kind == R3D_TRIANGLES)
+    while (first < batches.count && stays_as_it_is(pass, &batches.items[first]))
         first++;
     if (first == batches.count)
         return batches;

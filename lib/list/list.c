@@ -24,6 +24,11 @@ void r3d_list_push(r3d_list *list, r3d_cursor *cursor, const r3d_batch *batch) {
         *place = *batch;
 }
 
+void r3d_list_push_all(r3d_list *list, r3d_cursor *cursor, r3d_batches batches) {
+    for (uint32_t i = 0; i < batches.count; i++)
+        r3d_list_push(list, cursor, &batches.items[i]);
+}
+
 void r3d_list_join(r3d_list *list, r3d_list *tail) {
     if (!tail->first)
         return;
@@ -81,8 +86,8 @@ static void find_range(const float *values, uint32_t count, uint16_t *first, uin
         low = values[i] < low ? values[i] : low;
         high = values[i] > high ? values[i] : high;
     }
-    *first = (uint16_t)low;
-    *last = (uint16_t)(((int32_t)(high * 256) + 255) / 256);
+    *first = r3d_box_start(low);
+    *last = r3d_box_end(high);
 }
 
 void r3d_writer_flush(r3d_writer *writer) {
@@ -118,5 +123,14 @@ r3d_vertex r3d_vertex_between(const r3d_vertex *a, const r3d_vertex *b, double t
         const double start = a->at[i], end = b->at[i];
         between.at[i] = (float)(start + (end - start) * (i <= R3D_DEPTH ? t : in_space));
     }
+    /* In this form it stays above 0, however much nearer one end is. */
+    between.at[R3D_DEPTH] = (float)(from + to);
     return between;
+}
+
+r3d_vertex r3d_vertex_snapped(const r3d_vertex ends[2], double t, bool perspective) {
+    r3d_vertex point = r3d_vertex_between(&ends[0], &ends[1], t, perspective);
+    point.at[R3D_X] = r3d_snap(point.at[R3D_X]);
+    point.at[R3D_Y] = r3d_snap(point.at[R3D_Y]);
+    return point;
 }

@@ -29,6 +29,7 @@ typedef struct r3d_batches {
 /* Adds a batch for the caller to fill in; or returns NULL. */
 r3d_batch *r3d_list_grow(r3d_list *list, r3d_cursor *cursor);
 void r3d_list_push(r3d_list *list, r3d_cursor *cursor, const r3d_batch *batch);
+void r3d_list_push_all(r3d_list *list, r3d_cursor *cursor, r3d_batches batches);
 /* Moves all of `tail` to the end of `list`. */
 void r3d_list_join(r3d_list *list, r3d_list *tail);
 r3d_batches r3d_list_flatten(const r3d_list *list, r3d_arena *arena);
@@ -48,14 +49,23 @@ void r3d_writer_start(r3d_writer *writer, r3d_list *list, r3d_cursor *cursor);
 void r3d_writer_use(r3d_writer *writer, const r3d_paint *paint, r3d_primitive kind,
                     uint32_t attributes);
 /* Adds a point, a line, or a convex polygon of up to R3D_BATCH_VERTICES corners as a fan. Corners
- * must be snapped and on the target. Triangles that do not run clockwise are left out. */
+ * must be snapped, and a polygon's on the target. Triangles that do not run clockwise are left out.
+ */
 void r3d_writer_add(r3d_writer *writer, const r3d_vertex *corners, uint32_t count);
 /* Ends the current batch. Call it last, and before pushing to the list directly. */
 void r3d_writer_flush(r3d_writer *writer);
 
-/* To the nearest 1/256 pixel, for a coordinate that is not negative. */
+/* To the nearest 1/256 pixel, for a coordinate that is no farther off the target than a stroke's.
+ */
 static inline float r3d_snap(double coordinate) {
-    return (float)(int32_t)(coordinate * 256 + 0.5) / 256;
+    enum { SHIFT = 2 * 256 * R3D_MAX_LINE_WIDTH };
+    return (float)((int32_t)(coordinate * 256 + (SHIFT + 0.5)) - SHIFT) / 256;
+}
+
+/* The sides of a batch's box, for its least and its greatest coordinate. */
+static inline uint16_t r3d_box_start(float low) { return low > 0 ? (uint16_t)low : 0; }
+static inline uint16_t r3d_box_end(float high) {
+    return high > 0 ? (uint16_t)(((int32_t)(high * 256) + 255) / 256) : 0;
 }
 
 /* Twice the area, exact for snapped corners; positive if they run clockwise on screen. */
@@ -67,5 +77,7 @@ static inline double r3d_screen_area(const r3d_vertex *a, const r3d_vertex *b,
 
 /* The point a share `t` of the way from a to b on screen; not snapped. */
 r3d_vertex r3d_vertex_between(const r3d_vertex *a, const r3d_vertex *b, double t, bool perspective);
+/* The same between the ends of a line, and snapped. */
+r3d_vertex r3d_vertex_snapped(const r3d_vertex ends[2], double t, bool perspective);
 
 #endif

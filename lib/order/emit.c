@@ -2,8 +2,8 @@
 
 enum { JOB_STEPS = 2048 };
 
-/* Up to this width in pixels, a part of a line is near enough to a shorter line. */
-#define STROKE_WIDTH 2.0f
+/* In units: how far snapping leaves a corner from the side or the end that it lies on. */
+#define SNAPPED 2.0
 
 typedef struct emit_job {
     const r3d_pass *pass;
@@ -19,6 +19,7 @@ typedef struct emit_job {
 typedef struct fan {
     r3d_writer *writer;
     bool perspective;
+    const r3d_batch *batch;
     const r3d_shape *shape;
     r3d_vertex from[3]; /* the attributes at the shape's first three corners */
     uint32_t count;
@@ -38,7 +39,7 @@ static double edge_value(const r3d_shape *shape, uint32_t from, uint32_t to, r3d
 static r3d_vertex vertex_at(const fan *f, r3d_point point) {
     double weights[3] = {edge_value(f->shape, 1, 2, point), edge_value(f->shape, 2, 0, point),
                          edge_value(f->shape, 0, 1, point)};
-    if (f->shape->corners == 4) {
+    if (r3d_is_stroke(f->shape)) {
         weights[1] += weights[2];
         weights[2] = 0;
     }
@@ -75,6 +76,8 @@ static void fan_add(fan *f, r3d_point point) {
  * would give triangles with no area, which are left out, and which a backend that rounds corners
  * would then miss. */
 static void write_polygon(fan *f, r3d_polygon polygon, const r3d_seams *seams) {
+    r3d_writer_use(f->writer, f->batch->paint, R3D_TRIANGLES, f->batch->attributes);
+    f->count = 0;
     r3d_stitches stitches[R3D_MAX_CORNERS];
     r3d_point points[R3D_MAX_CORNERS];
     uint32_t count = 0;
@@ -101,26 +104,44 @@ static void write_polygon(fan *f, r3d_polygon polygon, const r3d_seams *seams) {
     r3d_writer_add(f->writer, f->corners, f->count);
 }
 
-/* Writes the stretch of the line whose square caps end where the piece does. */
-static void write_stroke(const fan *f, r3d_polygon polygon, double width) {
-    const r3d_vertex *from = &f->from[0], *to = &f->from[1];
-    const double dx = to->at[R3D_X] - from->at[R3D_X], dy = to->at[R3D_Y] - from->at[R3D_Y];
-    const double length = sqrt(dx * dx + dy * dy);
-    const r3d_plane pixels_along = {dx / length / R3D_UNITS, dy / length / R3D_UNITS,
-                                    -(from->at[R3D_X] * dx + from->at[R3D_Y] * dy) / length};
-    const r3d_range range = r3d_polygon_range(polygon, pixels_along);
-    const double span = range.high - range.low, middle = (range.low + range.high) / 2;
-    const double area = r3d_polygon_area(polygon) / R3D_UNITS / R3D_UNITS;
-    if (area < (span > width ? span : width) * width / 5)
+/* The stretch of the stroke's axis in which the piece has its whole width. */
+static r3d_range whole_width_of(const r3d_shape *stroke, r3d_polygon polygon, r3d_plane axis) {
+    r3d_range whole = {-INFINITY, INFINITY};
+    for (uint32_t side = 0; side < 4; side += 2) {
+        const r3d_plane inside = r3d_shape_side(stroke, side);
+        r3d_corner on_side[R3D_MAX_CORNERS];
+        uint32_t count = 0;
+        for (uint32_t i = 0; i < polygon.count; i++)
+            if (r3d_plane_at(inside, polygon.at[i].x, polygon.at[i].y) <
+                SNAPPED * r3d_plane_slope(inside))
+                on_side[count++] = polygon.at[i];
+        const r3d_range range = r3d_polygon_range((r3d_polygon){on_side, count}, axis);
+        whole = (r3d_range){fmax(whole.low, range.low), fmin(whole.high, range.high)};
+    }
+    return whole;
+}
+
+/* Writes as much of a line's piece as it can as a shorter line, and the ragged ends as polygons. */
+static void write_line(fan *f, r3d_polygon polygon, const r3d_seams *seams) {
+    const r3d_plane axis = r3d_stroke_axis(f->shape);
+    const r3d_range whole = whole_width_of(f->shape, polygon, axis);
+    const double half = f->shape->width / 2;
+    if (!(whole.high - whole.low > 2 * half + 1.0 / 8)) {
+        write_polygon(f, polygon, seams);
         return;
-    const double half = clamp((span - width) / 2, 1.0 / 16, length);
+    }
+    const double length = r3d_stroke_length(f->shape);
     r3d_vertex ends[2];
     for (uint32_t i = 0; i < 2; i++) {
-        const double t = clamp((i ? middle + half : middle - half) / length, 0, 1);
-        ends[i] = r3d_vertex_between(from, to, t, f->perspective);
-        ends[i].at[R3D_X] = r3d_snap(ends[i].at[R3D_X]);
-        ends[i].at[R3D_Y] = r3d_snap(ends[i].at[R3D_Y]);
+        r3d_plane beyond = {axis.a, axis.b, axis.c - (i ? whole.high : whole.low)};
+        beyond = i ? beyond : r3d_plane_flip(beyond);
+        r3d_clip_room room;
+        if (r3d_polygon_range(polygon, beyond).high > SNAPPED / R3D_UNITS)
+            write_polygon(f, r3d_polygon_trim(polygon, beyond, &room), seams);
+        const double t = clamp((i ? whole.high - half : whole.low + half) / length, 0, 1);
+        ends[i] = r3d_vertex_snapped(f->from, t, f->perspective);
     }
+    r3d_writer_use(f->writer, f->batch->paint, R3D_LINES, f->batch->attributes);
     r3d_writer_add(f->writer, ends, 2);
 }
 
@@ -130,21 +151,17 @@ static void write_step(const emit_job *job, const r3d_step *step, r3d_writer *wr
     f.writer = writer;
     f.perspective = job->pass->perspective;
     f.shape = step->shape;
-    f.count = 0;
+    f.batch = batch;
     for (uint32_t i = 0; i < 3; i++)
         f.from[i] = r3d_batch_vertex(batch, step->source % R3D_BATCH_PRIMITIVES,
                                      i < batch->kind ? i : batch->kind - 1u);
     r3d_corner corners[4];
     const r3d_polygon polygon =
         step->piece ? step->piece->polygon : r3d_shape_polygon(step->shape, corners);
-    const bool has_length =
-        f.from[0].at[R3D_X] != f.from[1].at[R3D_X] || f.from[0].at[R3D_Y] != f.from[1].at[R3D_Y];
-    const bool stroke = batch->kind == R3D_LINES && job->pass->target.can & R3D_CAN_LINES &&
-                        batch->paint->alpha == R3D_ALPHA_OPAQUE &&
-                        batch->paint->width <= STROKE_WIDTH && has_length;
-    r3d_writer_use(writer, batch->paint, stroke ? R3D_LINES : R3D_TRIANGLES, batch->attributes);
-    if (stroke)
-        write_stroke(&f, polygon, batch->paint->width);
+    /* Two parts of a blended line would blend twice, or not at all, where they meet. */
+    if (batch->kind == R3D_LINES && job->pass->target.can & R3D_CAN_LINES &&
+        batch->paint->alpha == R3D_ALPHA_OPAQUE)
+        write_line(&f, polygon, job->seams);
     else
         write_polygon(&f, polygon, job->seams);
 }
@@ -162,10 +179,10 @@ static void fit_bounds(r3d_batch *run) {
             bottom = y > bottom ? y : bottom;
         }
     }
-    run->left = (uint16_t)left;
-    run->top = (uint16_t)top;
-    run->right = (uint16_t)(((int32_t)(right * R3D_UNITS) + R3D_UNITS - 1) / R3D_UNITS);
-    run->bottom = (uint16_t)(((int32_t)(bottom * R3D_UNITS) + R3D_UNITS - 1) / R3D_UNITS);
+    run->left = r3d_box_start(left);
+    run->top = r3d_box_start(top);
+    run->right = r3d_box_end(right);
+    run->bottom = r3d_box_end(bottom);
 }
 
 static bool is_intact(const emit_job *job, const r3d_step *step) {

@@ -1,6 +1,8 @@
-/* Exact order: drop what is hidden, find what overlaps, sort that, and cut only the knots. */
+/* Exact order: drop what is hidden, set aside the edges that can come last, find what overlaps,
+ * sort that, and cut only the knots. */
 #include "order/emit.h"
 #include "order/graph.h"
+#include "order/hidden_lines.h"
 #include "order/order.h"
 
 /* Lines and points in one opaque colour look the same in any order. */
@@ -69,7 +71,15 @@ static r3d_status out_of_memory(r3d_error *error) {
     return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory while ordering the frame");
 }
 
-r3d_status r3d_order_exact(const r3d_pass *pass, r3d_batches *batches, r3d_error *error) {
+static uint32_t primitives_in(r3d_batches batches, uint32_t first, uint32_t end) {
+    uint32_t count = 0;
+    for (uint32_t i = first; i < end; i++)
+        count += batches.items[i].count;
+    return count;
+}
+
+r3d_status r3d_order_exact(const r3d_pass *pass, r3d_batches *batches, uint32_t first_edges,
+                           uint32_t end_edges, r3d_error *error) {
     if (is_one_ink(*batches))
         return R3D_OK;
     if (is_all_points(*batches)) {
@@ -78,9 +88,17 @@ r3d_status r3d_order_exact(const r3d_pass *pass, r3d_batches *batches, r3d_error
     }
     r3d_shapes shapes;
     r3d_tree tree;
-    if (!r3d_shapes_make(&shapes, pass, *batches) || !r3d_tree_make(&tree, pass, &shapes) ||
-        !r3d_hide(pass, &shapes, &tree))
+    if (!r3d_shapes_make(&shapes, pass, *batches))
         return out_of_memory(error);
+    r3d_shape *edges = shapes.items + primitives_in(*batches, 0, first_edges);
+    const uint32_t edge_count = primitives_in(*batches, first_edges, end_edges);
+    for (uint32_t i = 0; i < edge_count; i++)
+        edges[i].hidden = true;
+    if (!r3d_tree_make(&tree, pass, &shapes) || !r3d_hide(pass, &shapes, &tree))
+        return out_of_memory(error);
+    r3d_list last = {0};
+    if (edge_count)
+        last = r3d_remove_hidden_lines(pass, &shapes, &tree, edges, edge_count);
 
     /* Where nearly everything overlaps, all is taken for one knot, which needs no list of pairs. */
     r3d_overlaps overlaps;
@@ -101,5 +119,11 @@ r3d_status r3d_order_exact(const r3d_pass *pass, r3d_batches *batches, r3d_error
             "pieces (max_pieces); --order fast (R3D_ORDER_FAST) draws them roughly",
             (unsigned long)pass->max_pieces);
     *batches = emit_order(&cutter, order, count);
+    if (last.count) {
+        r3d_list all = {0};
+        r3d_list_push_all(&all, pass->cursors, *batches);
+        r3d_list_join(&all, &last);
+        *batches = r3d_list_flatten(&all, pass->arena);
+    }
     return pass->arena->failed ? out_of_memory(error) : R3D_OK;
 }

@@ -1,18 +1,12 @@
 #include "order/emit.h"
 #include "order/order.h"
 
-#include <string.h>
-
 static uint32_t key_of(const r3d_batch *batch, uint32_t primitive) {
     const float *depths = batch->vertices + (size_t)batch->stride * R3D_DEPTH;
     double sum = 0;
     for (uint32_t corner = 0; corner < batch->kind; corner++)
         sum += depths[batch->primitives[primitive] >> 8 * corner & 255];
-    /* Positive floats sort as their bits do. */
-    const float mean = (float)(sum / batch->kind);
-    uint32_t bits;
-    memcpy(&bits, &mean, sizeof bits);
-    return bits;
+    return r3d_float_key((float)(sum / batch->kind));
 }
 
 r3d_batches r3d_order_fast(const r3d_pass *pass, r3d_batches batches) {

@@ -3,7 +3,7 @@
 #define R3D_ORDER_GRAPH_H
 
 #include "order/overlaps.h"
-#include "order/sort.h"
+#include "base/sort.h"
 
 /* Lists each shape that is not hidden as a `value`, back to front. Neighbours that share the key
  * R3D_KNOT(key) != 0 are a knot: they cross or form cycles, but nothing else need come between

@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-/* Occluders are grown by this many units, so that rounding leaves no sliver between two. They are
- * grown once more for cutting, and twice to decide on a cut, so that what one leaves is clear of
- * it. */
-#define SEAL (1.0 / 4096)
 /* How far a backend that rounds corners to whole pixels may pull an occluder back from a shape. */
 #define ROUNDING_MARGIN 1.0
 
@@ -57,24 +53,23 @@ static r3d_bounds reach_of(const r3d_hider *hider, r3d_polygon polygon) {
                         grow_within(bounds.y, hider->margin, screen.y)};
 }
 
-static r3d_plane side_of_occluder(const r3d_shape *occluder, uint32_t edge) {
-    const int32_t *x = occluder->x + edge, *y = occluder->y + edge;
-    return r3d_plane_grow(r3d_edge_plane(x[0], y[0], x[1], y[1]), SEAL);
+static inline r3d_plane side_of_occluder(const r3d_shape *occluder, uint32_t edge) {
+    return r3d_plane_grow(r3d_shape_side(occluder, edge), R3D_SEAL);
 }
 
 /* A later face hides an earlier one only where it is really no farther. With the tolerance in its
  * favour, three that are nearly coplanar could each hide the next, and leave a hole. */
 static r3d_plane hiding_lead(const r3d_shape *occluder, const r3d_shape *shape) {
     r3d_plane lead = r3d_shape_lead(occluder, shape);
-    if (occluder->source > shape->source)
+    if (occluder->source > shape->source && !r3d_is_stroke(shape))
         lead.c += shape->nearest * 1e-11 - occluder->tolerance;
-    return r3d_plane_grow(lead, SEAL);
+    return r3d_plane_grow(lead, R3D_SEAL);
 }
 
 static bool hides_point(const r3d_shape *occluder, const r3d_shape *shape, r3d_corner point) {
     bool inside = occluder != shape;
-    for (uint32_t edge = 0; edge < 3; edge++)
-        inside &= r3d_plane_at(side_of_occluder(occluder, edge), point.x, point.y) > 0;
+    for (uint32_t edge = 0; edge < 3 && inside; edge++)
+        inside = r3d_plane_at(side_of_occluder(occluder, edge), point.x, point.y) > 0;
     return inside && (r3d_shape_clears(occluder, shape) ||
                       r3d_plane_at(hiding_lead(occluder, shape), point.x, point.y) > 0);
 }
@@ -112,7 +107,9 @@ static uint32_t keep_nearby(r3d_extent extent, r3d_shape **occluders, uint32_t c
     return kept;
 }
 
-/* Stacks up what `occluder` leaves of a part. Returns false if there is no room for it. */
+/* Stacks up what `occluder` leaves of a part. Returns false if there is no room for it. The
+ * occluder is sealed once more for cutting, and twice to decide on a cut, so that what it leaves is
+ * clear of it. */
 static bool subtract(r3d_hider *hider, const r3d_shape *shape, rest part,
                      const r3d_shape *occluder) {
     r3d_corner *next = part.polygon.at;
@@ -121,9 +118,9 @@ static bool subtract(r3d_hider *hider, const r3d_shape *shape, rest part,
     const uint32_t sides = r3d_shape_clears(occluder, shape) ? 3 : 4;
     for (uint32_t i = 0; i < sides; i++) {
         r3d_plane side = i < 3 ? side_of_occluder(occluder, i) : hiding_lead(occluder, shape);
-        if (r3d_polygon_range(inside, r3d_plane_grow(side, 2 * SEAL)).low >= 0)
+        if (r3d_polygon_range(inside, r3d_plane_grow(side, 2 * R3D_SEAL)).low >= 0)
             continue;
-        side = r3d_plane_grow(side, SEAL);
+        side = r3d_plane_grow(side, R3D_SEAL);
         if (hider->count == MAX_RESTS || next > hider->corners + REST_CORNERS - R3D_MAX_CORNERS ||
             inside.count + 4 > R3D_MAX_CORNERS)
             return false;
@@ -140,7 +137,7 @@ static bool subtract(r3d_hider *hider, const r3d_shape *shape, rest part,
 bool r3d_is_hidden(r3d_hider *hider, const r3d_shape *shape, r3d_polygon part,
                    r3d_shape **occluders, uint32_t count, int64_t *effort) {
     r3d_corner box[4];
-    if (hider->margin > 0 || shape->corners == 4)
+    if (hider->margin > 0 || r3d_is_stroke(shape))
         part = r3d_polygon_within(r3d_polygon_rectangle(reach_of(hider, part), box), part,
                                   hider->margin, &hider->room);
     if (part.count < 3)
@@ -174,16 +171,26 @@ typedef struct hide_job {
 typedef struct hide_search {
     const r3d_tree *tree;
     r3d_hider *hider;
-    r3d_leaves leaves;
+    uint32_t worker;
+    bool is_long;      /* the leaf at hand holds long shapes */
+    r3d_leaves leaves; /* if not, those that it meets */
     r3d_shape **occluders;
     uint32_t room;
     r3d_shape *last; /* the one that hid the last hidden shape's centre */
     int64_t effort;
 } hide_search;
 
-/* Lists the occluders that meet `extent` and come near enough to hide some of `shape`. */
-static uint32_t gather(hide_search *search, const r3d_shape *shape, r3d_extent extent) {
+/* Lists the occluders that meet this part of `shape`, and come near enough to hide some of it. */
+static uint32_t gather(hide_search *search, const r3d_shape *shape, r3d_polygon part,
+                       r3d_extent extent) {
     const r3d_tree *tree = search->tree;
+    if (search->is_long)
+        search->leaves = r3d_tree_search(tree,
+                                         (r3d_query){extent, 0, part,
+                                                     part.count > 1 && search->hider->margin == 0
+                                                         ? -R3D_SEAL
+                                                         : search->hider->margin},
+                                         search->worker);
     uint32_t count = 0;
     for (uint32_t i = 0; i < search->leaves.count && count + R3D_FANOUT <= search->room; i++) {
         const uint32_t leaf = search->leaves.items[i];
@@ -208,7 +215,7 @@ static bool is_shape_hidden(hide_search *search, const r3d_shape *shape) {
     r3d_hider *hider = search->hider;
     r3d_corner corners[4];
     const r3d_polygon polygon = r3d_shape_polygon(shape, corners);
-    const r3d_corner centre = r3d_polygon_centre(polygon);
+    r3d_corner centre = r3d_polygon_centre(polygon);
     /* In a stack of shapes, one hides most of the others. */
     int64_t once = (int64_t)CLIP_EFFORT * 2;
     if (search->last && r3d_extents_meet(search->last->extent, shape->extent) &&
@@ -218,7 +225,8 @@ static bool is_shape_hidden(hide_search *search, const r3d_shape *shape) {
     if (search->effort <= 0)
         return false;
 
-    uint32_t count = gather(search, shape, extent_of_point(hider, centre));
+    uint32_t count =
+        gather(search, shape, (r3d_polygon){&centre, 1}, extent_of_point(hider, centre));
     r3d_shape *nearest = NULL;
     for (uint32_t i = 0; i < count; i++) {
         r3d_shape *other = search->occluders[i];
@@ -228,7 +236,7 @@ static bool is_shape_hidden(hide_search *search, const r3d_shape *shape) {
     if (!nearest)
         return false;
     search->last = nearest;
-    count = gather(search, shape, r3d_extent_of(hider->shapes, reach_of(hider, polygon)));
+    count = gather(search, shape, polygon, r3d_extent_of(hider->shapes, reach_of(hider, polygon)));
     return r3d_is_hidden(hider, shape, polygon, search->occluders, count, &search->effort);
 }
 
@@ -247,14 +255,17 @@ static void hide_leaves(void *context, uint32_t index, uint32_t worker) {
     const r3d_tree *tree = job->tree;
     hide_search search = {.tree = tree,
                           .hider = job->hiders[worker],
+                          .worker = worker,
                           .occluders = job->occluders + (size_t)worker * job->room,
                           .room = job->room,
                           .effort = JOB_EFFORT};
     const uint32_t first = index * JOB_LEAVES * R3D_FANOUT, end = first + JOB_LEAVES * R3D_FANOUT;
     for (uint32_t slot = first; slot < end && slot < tree->sizes[0]; slot++) {
         if (slot % R3D_FANOUT == 0 && search.effort > 0) {
+            search.is_long = r3d_leaf_is_long(tree, slot / R3D_FANOUT);
             const r3d_extent leaf = grow_extent(search.hider, tree->extents[1][slot / R3D_FANOUT]);
-            search.leaves = r3d_tree_search(tree, leaf, 0, worker);
+            if (!search.is_long)
+                search.leaves = r3d_tree_search(tree, (r3d_query){.extent = leaf}, worker);
         }
         r3d_shape *shape = tree->slots[slot];
         if (!shape->hidden && is_shape_hidden(&search, shape))

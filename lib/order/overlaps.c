@@ -3,7 +3,7 @@
 enum { JOB_LEAVES = 32, RUN_PAIRS = 126 };
 
 /* The budgets: so many for any frame, and so many more for each shape. */
-enum { BASE_TESTS = 1 << 26, TESTS_EACH = 256, BASE_PAIRS = 1 << 20, PAIRS_EACH = 32 };
+enum { BASE_TESTS = 1 << 24, TESTS_EACH = 256, BASE_PAIRS = 1 << 20, PAIRS_EACH = 32 };
 /* Tests are counted in bulk, so that the total fits its 32 bits. */
 enum { TEST_BULK = 64 };
 
@@ -107,6 +107,27 @@ static void pair_slot(pair_search *search, const r3d_tree *tree, uint32_t slot, 
     test_pairs(search, tree->slots[slot], others, count);
 }
 
+static void pair_leaf(pair_search *search, const r3d_tree *tree, uint32_t leaf, uint32_t worker) {
+    const bool is_long = r3d_leaf_is_long(tree, leaf);
+    r3d_leaves leaves = {0};
+    if (!is_long)
+        leaves = r3d_tree_search(tree, (r3d_query){.extent = tree->extents[1][leaf], .first = leaf},
+                                 worker);
+    for (uint32_t slot = leaf * R3D_FANOUT; slot < (leaf + 1) * R3D_FANOUT; slot++) {
+        if (tree->extents[0][slot] == R3D_NO_EXTENT)
+            continue;
+        r3d_corner corners[4];
+        if (is_long)
+            leaves = r3d_tree_search(tree,
+                                     (r3d_query){tree->extents[0][slot], leaf,
+                                                 r3d_shape_polygon(tree->slots[slot], corners),
+                                                 -R3D_SEAL},
+                                     worker);
+        search->tests += is_long || slot % R3D_FANOUT == 0 ? leaves.count : 0;
+        pair_slot(search, tree, slot, leaves);
+    }
+}
+
 /* The totals only grow, so whether they end over budget does not depend on the threads. */
 static bool over_budget(pair_job *job) {
     return r3d_atomic_load(&job->tests) > job->max_tests / TEST_BULK ||
@@ -121,11 +142,7 @@ static void pair_leaves(void *context, uint32_t index, uint32_t worker) {
     for (uint32_t leaf = first; leaf < first + JOB_LEAVES && leaf < tree->sizes[1]; leaf++) {
         if ((leaf == first || !search.tests) && over_budget(job))
             break;
-        const r3d_leaves leaves = r3d_tree_search(tree, tree->extents[1][leaf], leaf, worker);
-        search.tests += leaves.count;
-        for (uint32_t slot = leaf * R3D_FANOUT; slot < (leaf + 1) * R3D_FANOUT; slot++)
-            if (tree->extents[0][slot] != R3D_NO_EXTENT)
-                pair_slot(&search, tree, slot, leaves);
+        pair_leaf(&search, tree, leaf, worker);
         if (search.tests > TEST_BULK * TEST_BULK) {
             r3d_atomic_add(&job->tests, search.tests / TEST_BULK);
             r3d_atomic_add(&job->pairs, search.pairs);

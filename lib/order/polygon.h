@@ -19,6 +19,9 @@ static inline double r3d_plane_at(r3d_plane plane, double x, double y) {
 static inline r3d_plane r3d_plane_flip(r3d_plane plane) {
     return (r3d_plane){-plane.a, -plane.b, -plane.c};
 }
+static inline r3d_plane r3d_plane_sub(r3d_plane a, r3d_plane b) {
+    return (r3d_plane){a.a - b.a, a.b - b.b, a.c - b.c};
+}
 /* The most that it changes over a step of one unit along both axes. */
 static inline double r3d_plane_slope(r3d_plane plane) { return fabs(plane.a) + fabs(plane.b); }
 /* Widens the positive side by `distance`. */

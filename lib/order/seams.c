@@ -2,19 +2,11 @@
 
 #include <stdlib.h>
 
-static r3d_point corner_of(const r3d_shape *shape, uint32_t corner) {
-    return (r3d_point){shape->x[corner], shape->y[corner]};
-}
-
-static r3d_edge edge_of(const r3d_shape *shape, uint32_t edge) {
-    return r3d_edge_between(corner_of(shape, edge), corner_of(shape, edge + 1));
-}
-
 /* A seam's number in the whole frame, which is odd if it is steep; 0 if it has no marks. */
 static uint32_t number_of(const r3d_seams *seams, const r3d_shape *shape, uint32_t seam) {
     if (seam >= R3D_NO_SEAM)
         return seam == R3D_NO_SEAM ? 0 : seam;
-    const r3d_edge *slot = r3d_edges_slot(&seams->edges, edge_of(shape, seam));
+    const r3d_edge *slot = r3d_edges_slot(&seams->edges, r3d_shape_edge(shape, seam));
     const bool steep =
         abs(shape->y[seam + 1] - shape->y[seam]) > abs(shape->x[seam + 1] - shape->x[seam]);
     return slot->high ? seams->first_edge + 2 * (uint32_t)(slot - seams->edges.slots) + steep : 0;
@@ -30,8 +22,8 @@ static r3d_keyed mark_at(uint32_t number, r3d_point point) {
 
 static bool is_new(const r3d_shape *shape, uint32_t seam, r3d_point point) {
     return seam > R3D_NO_SEAM ||
-           (seam < R3D_NO_SEAM && !r3d_same_point(point, corner_of(shape, seam)) &&
-            !r3d_same_point(point, corner_of(shape, seam + 1)));
+           (seam < R3D_NO_SEAM && !r3d_same_point(point, r3d_shape_corner(shape, seam)) &&
+            !r3d_same_point(point, r3d_shape_corner(shape, seam + 1)));
 }
 
 static void mark_piece(r3d_seams *seams, const r3d_piece *piece) {
@@ -43,7 +35,7 @@ static void mark_piece(r3d_seams *seams, const r3d_piece *piece) {
             if (!is_new(piece->shape, seam, point))
                 continue;
             if (seam < R3D_NO_SEAM) {
-                const r3d_edge edge = edge_of(piece->shape, seam);
+                const r3d_edge edge = r3d_shape_edge(piece->shape, seam);
                 *r3d_edges_slot(&seams->edges, edge) = edge;
             }
             seams->marks[seams->count++] = mark_at(number_of(seams, piece->shape, seam), point);
@@ -79,7 +71,7 @@ bool r3d_seams_make(r3d_seams *seams, const r3d_cutter *cutter) {
 bool r3d_seams_touch(const r3d_seams *seams, const r3d_shape *shape) {
     bool touched = false;
     for (uint32_t edge = 0; edge < 3 && seams->count && shape->corners == 3; edge++)
-        touched |= r3d_edges_slot(&seams->edges, edge_of(shape, edge))->high != 0;
+        touched |= r3d_edges_slot(&seams->edges, r3d_shape_edge(shape, edge))->high != 0;
     return touched;
 }
 

@@ -5,29 +5,74 @@
 /* Far above the rounding in cut corners, and far below anything that a sample can find. */
 #define TOUCHING (1.0 / 1024)
 
+/* In pixels. A stroke that shows for less than this before it passes behind a face only ends on it.
+ */
+#define SHORTEST_STUB 0.25
+
 enum { JOB_BATCHES = 64 };
 
 typedef struct shape_job {
     r3d_shapes *shapes;
+    const r3d_view *view;
     const uint32_t *firsts; /* each job's first shape */
 } shape_job;
 
 static float greater(float a, float b) { return a > b ? a : b; }
 static float lesser(float a, float b) { return a < b ? a : b; }
 
-/* From the depths at the first three corners. */
-static void set_depth(r3d_shape *shape, const float depth[3]) {
+static void set_depths(r3d_shape *shape, float nearest, float farthest) {
+    shape->nearest = nearest;
+    shape->farthest = farthest;
+    shape->tolerance =
+        r3d_depth_tolerance((float)(r3d_plane_slope(shape->depth) * R3D_UNITS), nearest, farthest);
+}
+
+static void set_plane(r3d_shape *shape, const float depth[3]) {
     const double x1 = shape->x[1] - shape->x[0], y1 = shape->y[1] - shape->y[0];
     const double x2 = shape->x[2] - shape->x[0], y2 = shape->y[2] - shape->y[0];
     const double rise1 = (double)depth[1] - depth[0], rise2 = (double)depth[2] - depth[0];
     const double area = x1 * y2 - x2 * y1, scale = area > 0 ? 1 / area : 0;
     const double a = (rise1 * y2 - rise2 * y1) * scale, b = (rise2 * x1 - rise1 * x2) * scale;
     shape->depth = (r3d_plane){a, b, depth[0] - a * shape->x[0] - b * shape->y[0]};
-    shape->nearest = greater(depth[0], greater(depth[1], depth[2]));
-    shape->farthest = lesser(depth[0], lesser(depth[1], depth[2]));
-    shape->tolerance = r3d_depth_tolerance((float)(r3d_plane_slope(shape->depth) * R3D_UNITS),
-                                           shape->nearest, shape->farthest);
+    set_depths(shape, greater(depth[0], greater(depth[1], depth[2])),
+               lesser(depth[0], lesser(depth[1], depth[2])));
+    const float longest =
+        greater((float)(fabs(x2 - x1) + fabs(y2 - y1)),
+                greater((float)(fabs(x1) + fabs(y1)), (float)(fabs(x2) + fabs(y2))));
     shape->hidden = area <= 0;
+    shape->width = (float)area / longest / R3D_UNITS;
+    shape->fineness =
+        r3d_triangle_fineness((float)area / (2 * R3D_UNITS * R3D_UNITS), longest / R3D_UNITS);
+}
+
+double r3d_stroke_length(const r3d_shape *stroke) {
+    const double dx = stroke->line.x[1] - stroke->line.x[0],
+                 dy = stroke->line.y[1] - stroke->line.y[0];
+    return sqrt(dx * dx + dy * dy) / R3D_UNITS;
+}
+
+r3d_plane r3d_stroke_axis(const r3d_shape *stroke) {
+    const double x = stroke->line.x[0], dx = stroke->line.x[1] - x;
+    const double y = stroke->line.y[0], dy = stroke->line.y[1] - y;
+    const double length = r3d_stroke_length(stroke),
+                 scale = length > 0 ? 1 / (length * R3D_UNITS * R3D_UNITS) : 0;
+    return (r3d_plane){dx * scale, dy * scale, -(x * dx + y * dy) * scale};
+}
+
+r3d_plane r3d_stroke_lead(const r3d_shape *stroke, const r3d_shape *face, float reach) {
+    const float slope = (float)(r3d_plane_slope(face->depth) * R3D_UNITS);
+    r3d_plane gap = r3d_plane_sub(stroke->depth, face->depth);
+    gap.c += stroke->tolerance + greater(face->tolerance, slope * R3D_TOLERANCE_PER_SLOPE) +
+             r3d_line_leeway(slope, stroke->line.per_pixel, reach, face->fineness);
+    const double first = r3d_plane_at(gap, stroke->line.x[0], stroke->line.y[0]);
+    const double last = r3d_plane_at(gap, stroke->line.x[1], stroke->line.y[1]);
+    if ((first < 0) == (last < 0))
+        return (r3d_plane){0, 0, first + last};
+    const r3d_plane axis = r3d_stroke_axis(stroke);
+    const double rate = (last - first) / r3d_stroke_length(stroke);
+    if (first + last < 0 && fmax(first, last) < fabs(rate) * SHORTEST_STUB)
+        return (r3d_plane){0, 0, first + last};
+    return (r3d_plane){axis.a * rate, axis.b * rate, axis.c * rate + first};
 }
 
 static void make_triangle(r3d_shape *shape, const r3d_batch *batch, uint32_t indices) {
@@ -42,10 +87,11 @@ static void make_triangle(r3d_shape *shape, const r3d_batch *batch, uint32_t ind
     shape->y[3] = shape->y[0];
     shape->corners = 3;
     shape->occludes = batch->paint->alpha == R3D_ALPHA_OPAQUE;
-    set_depth(shape, depth);
+    set_plane(shape, depth);
 }
 
-static void make_rectangle(r3d_shape *shape, const r3d_batch *batch, uint32_t primitive) {
+static void make_rectangle(r3d_shape *shape, const r3d_view *view, const r3d_batch *batch,
+                           uint32_t primitive) {
     const r3d_vertex ends[2] = {r3d_batch_vertex(batch, primitive, 0),
                                 r3d_batch_vertex(batch, primitive, batch->kind - 1u)};
     const double dx = ends[1].at[R3D_X] - ends[0].at[R3D_X];
@@ -63,8 +109,17 @@ static void make_rectangle(r3d_shape *shape, const r3d_batch *batch, uint32_t pr
     }
     shape->corners = 4;
     shape->inked = batch->paint->alpha == R3D_ALPHA_OPAQUE && batch->attributes == R3D_HAS_POSITION;
-    const float depth[3] = {ends[0].at[R3D_DEPTH], ends[1].at[R3D_DEPTH], ends[1].at[R3D_DEPTH]};
-    set_depth(shape, depth);
+    for (uint32_t i = 0; i < 2; i++) {
+        shape->line.x[i] = (int32_t)(ends[i].at[R3D_X] * R3D_UNITS);
+        shape->line.y[i] = (int32_t)(ends[i].at[R3D_Y] * R3D_UNITS);
+    }
+    const float first = ends[0].at[R3D_DEPTH], last = ends[1].at[R3D_DEPTH];
+    const double rate = length > 0 ? ((double)last - first) / length : 0;
+    const r3d_plane axis = r3d_stroke_axis(shape);
+    shape->depth = (r3d_plane){axis.a * rate, axis.b * rate, axis.c * rate + first};
+    shape->width = 2 * (float)half;
+    shape->line.per_pixel = r3d_depth_per_pixel(view, (first + last) / 2);
+    set_depths(shape, greater(first, last), lesser(first, last));
 }
 
 static r3d_range span_of(const int32_t values[4]) {
@@ -89,7 +144,7 @@ static void make_shapes(void *context, uint32_t index, uint32_t worker) {
             if (batch->kind == R3D_TRIANGLES)
                 make_triangle(shape, batch, batch->primitives[i]);
             else
-                make_rectangle(shape, batch, i);
+                make_rectangle(shape, job->view, batch, i);
             const r3d_bounds bounds = {span_of(shape->x), span_of(shape->y)};
             shape->extent = r3d_extent_of(job->shapes, bounds);
         }
@@ -111,7 +166,7 @@ bool r3d_shapes_make(r3d_shapes *shapes, const r3d_pass *pass, r3d_batches batch
     shapes->items = r3d_arena_alloc(pass->arena, shapes->count, sizeof *shapes->items);
     if (!shapes->items)
         return false;
-    r3d_jobs_run(pass->jobs, jobs, make_shapes, &(shape_job){shapes, firsts});
+    r3d_jobs_run(pass->jobs, jobs, make_shapes, &(shape_job){shapes, pass->view, firsts});
     return true;
 }
 

@@ -3,6 +3,7 @@
 #define R3D_ORDER_SHAPE_H
 
 #include "list/pass.h"
+#include "order/edges.h"
 #include "order/polygon.h"
 
 /* A primitive's place in a list of batches, which is also its rank in submission order. */
@@ -39,7 +40,36 @@ typedef struct r3d_shape {
     bool inked;    /* a line or point that is all one opaque colour, its paint's */
     bool hidden;
     uint32_t stamp; /* for r3d_untangle */
+    struct {
+        int32_t x[2], y[2]; /* the ends of its centre line */
+        float per_pixel;    /* r3d_depth_per_pixel */
+    } line;                 /* strokes only */
+    float width;            /* pixels: of a stroke, or roughly the least height of a triangle */
+    float fineness;         /* triangles only */
 } r3d_shape;
+
+static inline bool r3d_is_stroke(const r3d_shape *shape) { return shape->corners == 4; }
+
+/* Positive inside the edge from corner i to the next. A triangle's fourth corner is its first. */
+static inline r3d_plane r3d_shape_side(const r3d_shape *shape, uint32_t i) {
+    return r3d_edge_plane(shape->x[i], shape->y[i], shape->x[(i + 1) & 3], shape->y[(i + 1) & 3]);
+}
+
+static inline r3d_point r3d_shape_corner(const r3d_shape *shape, uint32_t i) {
+    return (r3d_point){shape->x[i & 3], shape->y[i & 3]};
+}
+
+static inline r3d_edge r3d_shape_edge(const r3d_shape *shape, uint32_t i) {
+    return r3d_edge_between(r3d_shape_corner(shape, i), r3d_shape_corner(shape, i + 1));
+}
+
+/* Occluders are grown by this many units, so that rounding leaves no sliver between two. */
+#define R3D_SEAL (1.0 / 4096)
+
+/* In pixels. */
+double r3d_stroke_length(const r3d_shape *stroke);
+/* Pixels from the start of a stroke's centre line, towards its end. Zero for a point. */
+r3d_plane r3d_stroke_axis(const r3d_shape *stroke);
 
 typedef struct r3d_shapes {
     r3d_batches batches;
@@ -70,16 +100,28 @@ static inline r3d_polygon r3d_shape_polygon(const r3d_shape *shape, r3d_corner *
     return (r3d_polygon){room, shape->corners};
 }
 
-/* Not negative where the depth buffer would show `a` rather than `b`. */
-static inline r3d_plane r3d_shape_lead(const r3d_shape *a, const r3d_shape *b) {
-    const double favour = a->source > b->source ? a->tolerance : -b->tolerance;
-    return (r3d_plane){a->depth.a - b->depth.a, a->depth.b - b->depth.b,
-                       a->depth.c - b->depth.c + favour};
+/* Not negative where a plain depth test would show `a` rather than `b`. */
+static inline r3d_plane r3d_flat_lead(const r3d_shape *a, const r3d_shape *b) {
+    r3d_plane lead = r3d_plane_sub(a->depth, b->depth);
+    lead.c += a->source > b->source ? a->tolerance : -b->tolerance;
+    return lead;
 }
 
-/* Whether all of `a` is nearer than all of `b`. */
+/* Not negative where the stroke's centre line is in front of the face's plane, with the leeway of
+ * this reach. It does not change across the stroke. */
+r3d_plane r3d_stroke_lead(const r3d_shape *stroke, const r3d_shape *face, float reach);
+
+/* Not negative where the memory backend's depth buffer would show `a` rather than `b`. */
+static inline r3d_plane r3d_shape_lead(const r3d_shape *a, const r3d_shape *b) {
+    if (a->corners == b->corners)
+        return r3d_flat_lead(a, b);
+    return r3d_is_stroke(a) ? r3d_stroke_lead(a, b, a->width / 2)
+                            : r3d_plane_flip(r3d_stroke_lead(b, a, b->width / 2));
+}
+
+/* Whether the ranges of their depths alone show that `a` is in front of `b`. */
 static inline bool r3d_shape_clears(const r3d_shape *a, const r3d_shape *b) {
-    return a->farthest > b->nearest + b->tolerance;
+    return a->corners == b->corners && a->farthest > b->nearest + b->tolerance;
 }
 
 typedef enum r3d_relation { R3D_APART, R3D_BEHIND, R3D_IN_FRONT, R3D_CROSSING } r3d_relation;

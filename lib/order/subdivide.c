@@ -81,7 +81,7 @@ static bool is_too_long(const plan *p, const r3d_batch *batch, const r3d_vertex 
     if (flat && length > FLAT_SHORTEST && color_step(a, b) > FLAT_STEP)
         return true;
     if (baked)
-        return (length > TEXEL_LONGEST && r3d_texels_between(paint->image, a, b) > 2) ||
+        return (length > TEXEL_LONGEST && r3d_texels_between(paint, a, b) > 2) ||
                r3d_texture_contrast(paint, a, b, pixels) > TEXEL_STEP;
     if (!is_affine(p->pass))
         return false;

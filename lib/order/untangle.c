@@ -1,28 +1,56 @@
-/* A small knot is cut by the plane of one of its pieces, as in a BSP tree, and what is still
- * knotted is then worked out afresh. A large one is first halved, by a line on the screen if that
- * helps, because the halves are then independent and soon lose most of what is hidden in them. */
+/* A small knot is cut by the plane of one of its pieces, and what is still knotted is then worked
+ * out afresh. A large one is first divided, as in a BSP tree. */
 #include "order/untangle.h"
+
+#include "order/splitter.h"
 
 #include <string.h>
 
 enum {
-    SMALL = 24,          /* at most half the bits of a mask, as cutting may double it */
-    PLANES_TO_TRY = 5,   /* in a large knot */
-    HIDING_EFFORT = 800, /* for each new piece */
-    MAX_DEPTH = 200,
-    MAX_CUTS = 1 << 29 /* so that seams have numbers */
+    SMALL = 24,         /* at most half the bits of a mask, as cutting may double it */
+    HIDING_EFFORT = 800 /* for each new piece */
 };
 
-static void solve(r3d_cutter *cutter, r3d_pieces set, uint32_t occluders);
+typedef enum step_kind {
+    STEP_PAINT,  /* the set is in order */
+    STEP_SOLVE,  /* nothing is known of it */
+    STEP_NARROW, /* likewise, and it has a part of the screen to itself */
+    STEP_RELATE, /* it is a small knot that has just been cut */
+    STEP_CUT     /* it is a small knot, to be cut by `splitter` */
+} step_kind;
+
+/* A set that waits for its turn. They are kept on a stack of their own, so there is no limit to how
+ * deep the division goes. */
+typedef struct r3d_untangling {
+    struct r3d_untangling *next;
+    step_kind kind;
+    r3d_pieces set;
+    uint32_t occluders; /* how many of the cutter's may hide any of it */
+    r3d_piece *splitter;
+} r3d_untangling;
+
+/* The last that is pushed is painted first. */
+static void push(r3d_cutter *cutter, r3d_untangling step) {
+    if (!step.set.count)
+        return;
+    r3d_untangling *top = cutter->spare_steps;
+    if (top)
+        cutter->spare_steps = top->next;
+    else
+        top = r3d_cursor_alloc(cutter->pass->cursors, sizeof *top);
+    cutter->stopped |= !top;
+    if (top) {
+        step.next = cutter->pending;
+        *top = step;
+        cutter->pending = top;
+    }
+}
+
+static void push_set(r3d_cutter *cutter, step_kind kind, r3d_pieces set, uint32_t occluders) {
+    push(cutter, (r3d_untangling){.kind = kind, .set = set, .occluders = occluders});
+}
 
 /* ---- Pieces ---- */
-
-static void append(r3d_pieces *set, r3d_piece *piece) {
-    piece->next = NULL;
-    *(set->last ? &set->last->next : &set->first) = piece;
-    set->last = piece;
-    set->count++;
-}
 
 static void add_piece(r3d_cutter *cutter, r3d_pieces *set, r3d_shape *shape, r3d_polygon polygon,
                       bool whole) {
@@ -37,14 +65,26 @@ static void add_piece(r3d_cutter *cutter, r3d_pieces *set, r3d_shape *shape, r3d
         return;
     }
     *piece = (r3d_piece){NULL, shape, {memcpy(piece + 1, polygon.at, size), polygon.count}, whole};
-    append(set, piece);
+    r3d_pieces_append(set, piece);
+}
+
+/* A part with too many corners to be cut again is added as two. */
+static void add_part(r3d_cutter *cutter, r3d_pieces *set, r3d_shape *shape, r3d_polygon part) {
+    if (part.count + 4 > R3D_MAX_CORNERS) {
+        const uint32_t middle = part.count / 2, seam = part.at[middle].seam;
+        part.at[middle].seam = R3D_NO_SEAM;
+        add_piece(cutter, set, shape, (r3d_polygon){part.at, middle + 1}, false);
+        part.at[middle].seam = seam;
+        part.at[middle - 1] = (r3d_corner){part.at[0].x, part.at[0].y, R3D_NO_SEAM};
+        part = (r3d_polygon){part.at + middle - 1, part.count - middle + 1};
+    }
+    add_piece(cutter, set, shape, part, false);
 }
 
 /* Replaces a piece by its parts on the two sides of a line, less any that is hidden. */
 static void cut(r3d_cutter *cutter, r3d_piece *piece, r3d_plane side, r3d_pieces *negative,
                 r3d_pieces *positive, uint32_t occluders) {
-    if (cutter->cuts >= cutter->pass->max_pieces || cutter->cuts >= MAX_CUTS ||
-        piece->polygon.count + 4 > R3D_MAX_CORNERS) {
+    if (cutter->cuts >= cutter->pass->max_pieces) {
         cutter->stopped = true;
         return;
     }
@@ -58,124 +98,57 @@ static void cut(r3d_cutter *cutter, r3d_piece *piece, r3d_plane side, r3d_pieces
         int64_t effort = HIDING_EFFORT;
         if (part.count >= 3 && !r3d_is_hidden(cutter->hider, piece->shape, part, cutter->occluders,
                                               occluders, &effort))
-            add_piece(cutter, i ? positive : negative, piece->shape, part, false);
+            add_part(cutter, i ? positive : negative, piece->shape, part);
     }
     piece->next = cutter->spare[piece->polygon.count];
     cutter->spare[piece->polygon.count] = piece;
 }
 
-static r3d_relation side_of(const r3d_piece *piece, const r3d_piece *splitter) {
-    if (piece->shape == splitter->shape)
-        return R3D_BEHIND;
-    return r3d_side_of(piece->polygon, r3d_shape_lead(piece->shape, splitter->shape));
-}
-
-/* Where the piece passes through the splitter's plane. A sample on an edge belongs to the face to
- * the right or below, so an upright or level cut must round up, or a whole row could change sides.
- */
-static r3d_plane crossing_line(const r3d_piece *piece, const r3d_piece *splitter) {
-    r3d_plane line = r3d_shape_lead(piece->shape, splitter->shape);
+/* A sample on an edge belongs to the face to the right or below, so an upright or level cut must
+ * round up, or a whole row could change sides. */
+static r3d_plane rounded_up(r3d_plane line) {
     if (fabs(line.a) > 4096 * fabs(line.b) || fabs(line.b) > 4096 * fabs(line.a))
         line.c -= (line.a + line.b) / 2;
     return line;
 }
 
-/* Shares out all but the splitter between the two sides of its plane, which may be one list. */
-static void split_by_plane(r3d_cutter *cutter, r3d_pieces set, const r3d_piece *splitter,
-                           r3d_pieces *back, r3d_pieces *front, uint32_t occluders) {
+/* ---- Dividing ---- */
+
+static void divide_by_piece(r3d_cutter *cutter, r3d_pieces set, r3d_piece *splitter,
+                            uint32_t occluders) {
+    r3d_pieces back = {0}, front = {0}, own = {0};
     for (r3d_piece *piece = set.first, *next; piece && !cutter->stopped; piece = next) {
         next = piece->next;
-        if (piece == splitter)
-            continue;
-        const r3d_relation side = side_of(piece, splitter);
-        if (side == R3D_CROSSING)
-            cut(cutter, piece, crossing_line(piece, splitter), back, front, occluders);
+        const r3d_plane lead = r3d_shape_lead(piece->shape, splitter->shape);
+        const r3d_relation side = r3d_side_of(piece->polygon, lead);
+        if (piece->shape == splitter->shape)
+            r3d_pieces_append(&own, piece);
+        else if (side == R3D_CROSSING)
+            cut(cutter, piece, rounded_up(lead), &back, &front, occluders);
         else
-            append(side == R3D_BEHIND ? back : front, piece);
+            r3d_pieces_append(side == R3D_BEHIND ? &back : &front, piece);
     }
+    push_set(cutter, STEP_SOLVE, front, occluders);
+    push_set(cutter, STEP_PAINT, own, occluders);
+    push_set(cutter, STEP_SOLVE, back, occluders);
 }
 
-static void solve_around(r3d_cutter *cutter, r3d_pieces set, r3d_piece *splitter,
-                         uint32_t occluders) {
-    r3d_pieces back = {0}, front = {0};
-    split_by_plane(cutter, set, splitter, &back, &front, occluders);
-    solve(cutter, back, occluders);
-    append(&cutter->done, splitter);
-    solve(cutter, front, occluders);
-}
-
-/* The larger a piece, the truer its plane is where the others lie. */
-static r3d_piece *largest_of(r3d_pieces set) {
-    r3d_piece *largest = set.first;
-    for (r3d_piece *piece = set.first; piece; piece = piece->next)
-        if (r3d_polygon_area(piece->polygon) > r3d_polygon_area(largest->polygon))
-            largest = piece;
-    return largest;
-}
-
-/* ---- Large knots ---- */
-
-/* Of solving two halves, as a share of solving the whole. */
-static double cost_of(uint32_t first, uint32_t second, uint32_t whole) {
-    return ((double)first * first + (double)second * second) / ((double)whole * whole);
-}
-
-typedef struct halving {
-    r3d_plane side;
-    double cost, width;
-} halving;
-
-/* Through the middle of the pieces, and between pixels if it can. */
-static halving halve_along(r3d_pieces set, r3d_plane axis) {
-    r3d_range all = {INFINITY, -INFINITY};
-    double sum = 0;
-    for (const r3d_piece *piece = set.first; piece; piece = piece->next) {
-        const r3d_range range = r3d_polygon_range(piece->polygon, axis);
-        all.low = range.low < all.low ? range.low : all.low;
-        all.high = range.high > all.high ? range.high : all.high;
-        sum += range.low + range.high;
+/* Sets keep the order of submission, which is the order for faces that lie in the plane. */
+static void divide_by_plane(r3d_cutter *cutter, r3d_pieces set, const r3d_shape *plane,
+                            uint32_t occluders) {
+    r3d_pieces sides[R3D_CROSSING] = {{0}};
+    for (r3d_piece *piece = set.first, *next; piece && !cutter->stopped; piece = next) {
+        next = piece->next;
+        r3d_plane line;
+        const r3d_relation side = r3d_side_of_plane(piece, plane, &line);
+        if (side == R3D_CROSSING)
+            cut(cutter, piece, line, &sides[R3D_BEHIND], &sides[R3D_IN_FRONT], occluders);
+        else
+            r3d_pieces_append(&sides[side], piece);
     }
-    const double step = all.high - all.low > 4 * R3D_UNITS ? R3D_UNITS : 1;
-    const double middle = floor(sum / 2 / set.count / step + 0.5) * step;
-    axis.c = -middle;
-    if (middle < all.low + 8 || middle > all.high - 8)
-        return (halving){axis, INFINITY, all.high - all.low};
-    uint32_t before = 0, after = 0;
-    for (const r3d_piece *piece = set.first; piece; piece = piece->next) {
-        const r3d_range range = r3d_polygon_range(piece->polygon, axis);
-        before += range.low < 0;
-        after += range.high > 0;
-    }
-    return (halving){axis, cost_of(before, after, set.count), all.high - all.low};
-}
-
-static halving choose_halving(r3d_pieces set) {
-    const halving x = halve_along(set, (r3d_plane){1, 0, 0});
-    const halving y = halve_along(set, (r3d_plane){0, 1, 0});
-    /* Little is hidden in long thin strips. */
-    return x.cost * (x.width * 4 + y.width) <= y.cost * (y.width * 4 + x.width) ? x : y;
-}
-
-static r3d_piece *choose_plane(r3d_pieces set, double *least) {
-    r3d_piece *best = largest_of(set);
-    const double large = r3d_polygon_area(best->polygon) * 0.6;
-    *least = INFINITY;
-    for (uint32_t i = 1; i <= PLANES_TO_TRY; i++) {
-        /* Steps of the golden ratio fall in with no pattern in the order of the pieces. */
-        r3d_piece *splitter = set.first;
-        for (uint64_t skip = (uint64_t)(i * 0x9e3779b9u) * set.count >> 32; skip > 0; skip--)
-            splitter = splitter->next;
-        while (large > 0 && r3d_polygon_area(splitter->polygon) < large)
-            splitter = splitter->next ? splitter->next : set.first;
-        uint32_t sides[4] = {0};
-        for (const r3d_piece *piece = set.first; piece; piece = piece->next)
-            sides[side_of(piece, splitter)]++;
-        const double cost = cost_of(sides[R3D_BEHIND] + sides[R3D_CROSSING],
-                                    sides[R3D_IN_FRONT] + sides[R3D_CROSSING], set.count);
-        best = cost < *least ? splitter : best;
-        *least = cost < *least ? cost : *least;
-    }
-    return best;
+    push_set(cutter, STEP_SOLVE, sides[R3D_IN_FRONT], occluders);
+    push_set(cutter, STEP_PAINT, sides[R3D_APART], occluders);
+    push_set(cutter, STEP_SOLVE, sides[R3D_BEHIND], occluders);
 }
 
 /* Moves the occluders that have a piece in the set to the front, and counts them. */
@@ -194,7 +167,8 @@ static uint32_t keep_occluders(r3d_cutter *cutter, r3d_pieces set, uint32_t occl
     return kept;
 }
 
-static void solve_halves(r3d_cutter *cutter, r3d_pieces set, r3d_plane side, uint32_t occluders) {
+static void divide_on_screen(r3d_cutter *cutter, r3d_pieces set, r3d_plane side,
+                             uint32_t occluders) {
     r3d_pieces halves[2] = {{0}, {0}};
     for (r3d_piece *piece = set.first, *next; piece && !cutter->stopped; piece = next) {
         next = piece->next;
@@ -202,23 +176,19 @@ static void solve_halves(r3d_cutter *cutter, r3d_pieces set, r3d_plane side, uin
         if (range.low < -0.25 && range.high > 0.25)
             cut(cutter, piece, side, &halves[0], &halves[1], occluders);
         else
-            append(&halves[range.high > 0.25], piece);
+            r3d_pieces_append(&halves[range.high > 0.25], piece);
     }
-    for (uint32_t i = 0; i < 2; i++)
-        solve(cutter, halves[i], keep_occluders(cutter, halves[i], occluders));
+    push_set(cutter, STEP_NARROW, halves[1], occluders);
+    push_set(cutter, STEP_NARROW, halves[0], occluders);
 }
 
-static void solve_large(r3d_cutter *cutter, r3d_pieces set, uint32_t occluders) {
-    const halving line = choose_halving(set);
-    if (line.cost > 1) {
-        double cost;
-        r3d_piece *splitter = choose_plane(set, &cost);
-        if (cost < 1 || line.cost > 1.8) {
-            solve_around(cutter, set, splitter, occluders);
-            return;
-        }
-    }
-    solve_halves(cutter, set, line.side, occluders);
+static void divide(r3d_cutter *cutter, r3d_pieces set, r3d_splitter splitter, uint32_t occluders) {
+    if (splitter.kind == R3D_SPLIT_ON_SCREEN)
+        divide_on_screen(cutter, set, splitter.line, occluders);
+    else if (splitter.kind == R3D_SPLIT_BY_PIECE)
+        divide_by_piece(cutter, set, splitter.piece, occluders);
+    else
+        divide_by_plane(cutter, set, &splitter.plane, occluders);
 }
 
 /* ---- Small knots ---- */
@@ -257,6 +227,13 @@ static void relate_all(const r3d_cutter *cutter, r3d_pieces set, cluster *c) {
             c->behind[i] |= c->behind[i] >> k & 1 ? c->behind[k] : 0;
 }
 
+/* A stroke's plane is no surface, so it cuts only other strokes. */
+static bool is_cut_by(const r3d_piece *piece, const r3d_piece *splitter) {
+    return piece->shape != splitter->shape && piece->shape->corners >= splitter->shape->corners &&
+           r3d_side_of(piece->polygon, r3d_shape_lead(piece->shape, splitter->shape)) ==
+               R3D_CROSSING;
+}
+
 /* The piece whose plane resolves most crossings for the fewest cuts; NULL if no plane cuts. */
 static r3d_piece *choose_splitter(const cluster *c, uint64_t knot) {
     r3d_piece *best = NULL;
@@ -266,7 +243,7 @@ static r3d_piece *choose_splitter(const cluster *c, uint64_t knot) {
             continue;
         int32_t cuts = 0;
         for (uint32_t k = 0; k < c->count; k++)
-            cuts += knot >> k & 1 && side_of(c->pieces[k], c->pieces[i]) == R3D_CROSSING;
+            cuts += knot >> k & 1 && is_cut_by(c->pieces[k], c->pieces[i]);
         if (cuts && cuts - 2 * c->crossings[i] < least) {
             least = cuts - 2 * c->crossings[i];
             best = c->pieces[i];
@@ -275,63 +252,68 @@ static r3d_piece *choose_splitter(const cluster *c, uint64_t knot) {
     return best;
 }
 
-static void solve_small(r3d_cutter *cutter, r3d_pieces set, uint32_t occluders);
-
-static void solve_knot(r3d_cutter *cutter, const cluster *c, uint64_t knot, uint32_t occluders) {
-    r3d_pieces set = {0}, parts = {0};
-    for (uint32_t i = 0; i < c->count; i++)
-        if (knot >> i & 1)
-            append(&set, c->pieces[i]);
-    if (set.count <= 1 || set.count > SMALL) {
-        solve(cutter, set, occluders);
-        return;
-    }
-    r3d_piece *splitter = choose_splitter(c, knot);
+/* The sides of the splitter's plane would give an order too, but far from a small splitter its
+ * plane is too rough to tell coplanar faces apart. */
+static void cut_knot(r3d_cutter *cutter, r3d_pieces set, r3d_piece *splitter, uint32_t occluders) {
     if (!splitter) {
-        /* Only slivers or the depth tolerance close this cycle, and any plane puts it in order. */
-        solve_around(cutter, set, largest_of(set), occluders);
+        /* Only strokes, slivers or the depth tolerance close this cycle. */
+        divide(cutter, set, r3d_splitter_for_cycle(set), occluders);
         return;
     }
-    /* The sides of the plane would give an order too, but far from a small splitter its plane is
-     * too rough to tell coplanar faces apart. */
-    split_by_plane(cutter, set, splitter, &parts, &parts, occluders);
-    append(&parts, splitter);
-    solve_small(cutter, parts, occluders);
+    r3d_pieces parts = {0};
+    for (r3d_piece *piece = set.first, *next; piece && !cutter->stopped; piece = next) {
+        next = piece->next;
+        if (is_cut_by(piece, splitter))
+            cut(cutter, piece, rounded_up(r3d_shape_lead(piece->shape, splitter->shape)), &parts,
+                &parts, occluders);
+        else
+            r3d_pieces_append(&parts, piece);
+    }
+    push_set(cutter, STEP_RELATE, parts, occluders);
 }
 
-static bool descend(r3d_cutter *cutter) {
-    cutter->stopped |= cutter->depth == MAX_DEPTH;
-    cutter->depth += !cutter->stopped;
-    return !cutter->stopped;
-}
-
-static void solve_small(r3d_cutter *cutter, r3d_pieces set, uint32_t occluders) {
-    if (!descend(cutter))
-        return;
+static void find_knots(r3d_cutter *cutter, r3d_pieces set, uint32_t occluders) {
     cluster c;
     relate_all(cutter, set, &c);
     /* A knot's members have the same mask, and one that lies behind has a part of it. So the least
      * mask is next. */
-    for (uint64_t left = ((uint64_t)1 << c.count) - 1; left;) {
-        uint64_t knot = left;
+    uint64_t knots[2 * SMALL];
+    uint32_t count = 0;
+    for (uint64_t left = ((uint64_t)1 << c.count) - 1; left; left &= ~knots[count++]) {
+        knots[count] = left;
         for (uint32_t i = 0; i < c.count; i++)
-            if (left >> i & 1 && (c.behind[i] & left) < knot)
-                knot = c.behind[i] & left;
-        left &= ~knot;
-        solve_knot(cutter, &c, knot, occluders);
+            if (left >> i & 1 && (c.behind[i] & left) < knots[count])
+                knots[count] = c.behind[i] & left;
     }
-    cutter->depth--;
+    while (count--) {
+        r3d_untangling step = {.kind = STEP_SOLVE, .occluders = occluders};
+        for (uint32_t i = 0; i < c.count; i++)
+            if (knots[count] >> i & 1)
+                r3d_pieces_append(&step.set, c.pieces[i]);
+        if (step.set.count > 1 && step.set.count <= SMALL) {
+            step.kind = STEP_CUT;
+            step.splitter = choose_splitter(&c, knots[count]);
+        }
+        push(cutter, step);
+    }
 }
 
-static void solve(r3d_cutter *cutter, r3d_pieces set, uint32_t occluders) {
-    if (set.count == 1) {
-        append(&cutter->done, set.first);
-    } else if (set.count <= SMALL) {
-        solve_small(cutter, set, occluders);
-    } else if (descend(cutter)) {
-        solve_large(cutter, set, occluders);
-        cutter->depth--;
+static void take_step(r3d_cutter *cutter, r3d_untangling step) {
+    if (step.kind == STEP_PAINT || step.set.count == 1) {
+        for (r3d_piece *piece = step.set.first, *next; piece; piece = next) {
+            next = piece->next;
+            r3d_pieces_append(&cutter->done, piece);
+        }
+        return;
     }
+    if (step.kind == STEP_NARROW)
+        step.occluders = keep_occluders(cutter, step.set, step.occluders);
+    if (step.kind == STEP_CUT)
+        cut_knot(cutter, step.set, step.splitter, step.occluders);
+    else if (step.set.count <= (step.kind == STEP_RELATE ? 2 * SMALL : SMALL))
+        find_knots(cutter, step.set, step.occluders);
+    else
+        divide(cutter, step.set, r3d_splitter_choose(step.set), step.occluders);
 }
 
 void r3d_untangle(r3d_cutter *cutter, const r3d_keyed *members, uint32_t count) {
@@ -357,5 +339,13 @@ void r3d_untangle(r3d_cutter *cutter, const r3d_keyed *members, uint32_t count) 
         if (shape->occludes)
             cutter->occluders[occluders++] = shape;
     }
-    solve(cutter, set, occluders);
+    push_set(cutter, STEP_SOLVE, set, occluders);
+    while (cutter->pending && !cutter->stopped) {
+        r3d_untangling *top = cutter->pending;
+        const r3d_untangling step = *top;
+        cutter->pending = top->next;
+        top->next = cutter->spare_steps;
+        cutter->spare_steps = top;
+        take_step(cutter, step);
+    }
 }

@@ -3,19 +3,8 @@
 #define R3D_ORDER_UNTANGLE_H
 
 #include "order/hide.h"
-#include "order/sort.h"
-
-typedef struct r3d_piece {
-    struct r3d_piece *next;
-    r3d_shape *shape;
-    r3d_polygon polygon; /* not snapped */
-    bool whole;          /* nothing was cut off */
-} r3d_piece;
-
-typedef struct r3d_pieces {
-    r3d_piece *first, *last;
-    uint32_t count;
-} r3d_pieces;
+#include "base/sort.h"
+#include "order/piece.h"
 
 /* Carries a frame's limit and spare memory from knot to knot. */
 typedef struct r3d_cutter {
@@ -23,9 +12,10 @@ typedef struct r3d_cutter {
     const r3d_shapes *shapes;
     r3d_hider *hider;
     r3d_shape **occluders;
-    r3d_piece *spare[R3D_MAX_CORNERS + 1]; /* by their number of corners */
-    r3d_pieces done;                       /* of all knots so far, in order */
-    uint32_t cuts, stamp, depth;
+    r3d_piece *spare[R3D_MAX_CORNERS + 1];        /* by their number of corners */
+    r3d_pieces done;                              /* of all knots so far, in order */
+    struct r3d_untangling *pending, *spare_steps; /* a stack: the top is the farthest */
+    uint32_t cuts, stamp;
     bool stopped; /* by the limit, or for lack of memory */
 } r3d_cutter;
 

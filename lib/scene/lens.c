@@ -5,21 +5,89 @@
 /* Depths are reciprocals in floating point, so a close near plane costs no precision. */
 #define NEAR_PER_UNIT 1e-4
 
-static void span_objects(r3d_lens *lens, const r3d_scene *scene) {
-    lens->nearest = INFINITY;
-    lens->farthest = -INFINITY;
-    for (uint32_t i = 0; i < scene->object_count; i++) {
-        const r3d_box box = scene->objects[i].mesh->info.bounds;
-        const r3d_mat4 place = r3d_mat4_mul(lens->view, scene->objects[i].world);
-        const r3d_vec3 back = {place.m[2], place.m[6], place.m[10]};
-        const r3d_vec3 half = r3d_vec3_scale(r3d_vec3_sub(box.high, box.low), 0.5);
-        const double middle = -r3d_vec3_dot(back, r3d_vec3_add(box.low, half)) - place.m[14];
-        const double reach = fabs(back.x * half.x) + fabs(back.y * half.y) + fabs(back.z * half.z);
-        lens->nearest = fmin(lens->nearest, middle - reach);
-        lens->farthest = fmax(lens->farthest, middle + reach);
+/* An object that is this many pictures across is scenery, such as the ground. */
+#define SCENERY 4
+
+/* An object's box in the camera's frame: its middle, and from there to three of its sides. */
+typedef struct placed_box {
+    r3d_vec3 middle, halves[3];
+} placed_box;
+
+static placed_box box_of(const r3d_lens *lens, const r3d_object *object, r3d_box box) {
+    const r3d_mat4 place = r3d_mat4_mul(lens->view, object->world);
+    const r3d_vec3 half = r3d_vec3_scale(r3d_vec3_sub(box.high, box.low), 0.5);
+    const double *m = place.m;
+    return (placed_box){r3d_mat4_point(place, r3d_vec3_add(box.low, half)),
+                        {r3d_vec3_scale((r3d_vec3){m[0], m[1], m[2]}, half.x),
+                         r3d_vec3_scale((r3d_vec3){m[4], m[5], m[6]}, half.y),
+                         r3d_vec3_scale((r3d_vec3){m[8], m[9], m[10]}, half.z)}};
+}
+
+static r3d_distances span_of(const placed_box *box) {
+    const double reach = fabs(box->halves[0].z) + fabs(box->halves[1].z) + fabs(box->halves[2].z);
+    return (r3d_distances){-box->middle.z - reach, -box->middle.z + reach};
+}
+
+/* A ground plane may span millions of units, of which the picture shows ten. So each pair of the
+ * box's sides narrows the span to where the lines of sight are between them. */
+static r3d_distances span_in_view(const placed_box *box, double half_width, double half_height) {
+    r3d_distances span = span_of(box);
+    for (uint32_t i = 0; i < 3; i++) {
+        const r3d_vec3 normal = r3d_vec3_cross(box->halves[(i + 1) % 3], box->halves[(i + 2) % 3]);
+        const double middle = -r3d_vec3_dot(normal, box->middle) / normal.z;
+        const double reach = (fabs(r3d_vec3_dot(normal, box->halves[i])) +
+                              fabs(normal.x) * half_width + fabs(normal.y) * half_height) /
+                             fabs(normal.z);
+        if (isfinite(middle + reach))
+            span = (r3d_distances){fmax(span.nearest, middle - reach),
+                                   fmin(span.farthest, middle + reach)};
     }
-    if (!(lens->nearest <= lens->farthest))
-        lens->nearest = lens->farthest = 0;
+    return span;
+}
+
+r3d_distances r3d_lens_span(const r3d_lens *lens, const r3d_scene *scene, double half_width,
+                            double half_height) {
+    r3d_distances all = {INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < scene->object_count; i++) {
+        const r3d_object *object = &scene->objects[i];
+        placed_box box = box_of(lens, object, object->mesh->body);
+        r3d_distances span = span_in_view(&box, half_width, half_height);
+        /* Far specks count only when they are all that there is to see. */
+        if (!(span.nearest <= span.farthest) && object->mesh->has_specks) {
+            box = box_of(lens, object, object->mesh->info.bounds);
+            span = span_in_view(&box, half_width, half_height);
+        }
+        if (span.nearest <= span.farthest)
+            all =
+                (r3d_distances){fmin(all.nearest, span.nearest), fmax(all.farthest, span.farthest)};
+    }
+    all = (r3d_distances){fmax(all.nearest, lens->near_plane), fmin(all.farthest, lens->far_plane)};
+    return all.nearest <= all.farthest ? all : (r3d_distances){0, 0};
+}
+
+static double farthest_of(const r3d_lens *lens, const r3d_scene *scene) {
+    double farthest = 0;
+    for (uint32_t i = 0; i < scene->object_count; i++) {
+        const placed_box box = box_of(lens, &scene->objects[i], scene->objects[i].mesh->body);
+        farthest = fmax(farthest, span_of(&box).farthest);
+    }
+    return farthest;
+}
+
+/* The lower lines of sight of an orthographic camera that looks down start below its eye, and may
+ * start under the ground. So amid scenery the view starts where they are all level with the eye. */
+static double orthographic_near(const r3d_lens *lens, const r3d_scene *scene, r3d_vec3 up) {
+    const r3d_vec3 tilt = r3d_mat4_direction(lens->view, up);
+    for (uint32_t i = 0; i < scene->object_count && fabs(tilt.z) > fabs(tilt.y) * 1e-9; i++) {
+        const placed_box box = box_of(lens, &scene->objects[i], scene->objects[i].mesh->body);
+        const r3d_distances span = span_of(&box);
+        const r3d_vec3 corner =
+            r3d_vec3_add(r3d_vec3_add(box.halves[0], box.halves[1]), box.halves[2]);
+        if (span.nearest < 0 && span.farthest > 0 &&
+            r3d_vec3_length(corner) > SCENERY * lens->half_height)
+            return -lens->half_height * fabs(tilt.y / tilt.z);
+    }
+    return 0;
 }
 
 r3d_lens r3d_lens_of(const r3d_scene *scene) {
@@ -33,12 +101,13 @@ r3d_lens r3d_lens_of(const r3d_scene *scene) {
                      .half_height = tan(r3d_radians(fov) / 2),
                      .near_plane = camera->near_plane,
                      .far_plane = camera->far_plane != 0 ? camera->far_plane : (double)INFINITY};
-    span_objects(&lens, scene);
-    lens.unit = lens.farthest > 0 ? fmin(distance, lens.farthest) : distance;
+    const double farthest = farthest_of(&lens, scene);
+    lens.unit = farthest > 0 ? fmin(distance, farthest) : distance;
     if (!lens.perspective)
         lens.half_height = camera->height > 0 ? camera->height / 2 : lens.half_height * distance;
-    else if (lens.near_plane == 0)
-        lens.near_plane = fmin(lens.unit, lens.far_plane) * NEAR_PER_UNIT;
+    if (lens.near_plane == 0)
+        lens.near_plane = lens.perspective ? fmin(lens.unit, lens.far_plane) * NEAR_PER_UNIT
+                                           : orthographic_near(&lens, scene, up);
     return lens;
 }
 

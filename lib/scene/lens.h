@@ -10,12 +10,19 @@ typedef struct r3d_lens {
     /* From the middle of the picture to its top: world units, at distance 1 if in perspective. */
     double half_height;
     double near_plane, far_plane; /* what is drawn; far_plane may be INFINITY */
-    double nearest, farthest;     /* the distances that the objects' boxes span */
     double unit;                  /* a distance typical of what is looked at; above 0 */
 } r3d_lens;
 
 /* For a scene that has passed r3d_check_scene. */
 r3d_lens r3d_lens_of(const r3d_scene *scene);
+
+typedef struct r3d_distances {
+    double nearest, farthest;
+} r3d_distances;
+
+/* Between these lies all that an orthographic lens shows within so many units of its axis. */
+r3d_distances r3d_lens_span(const r3d_lens *lens, const r3d_scene *scene, double half_width,
+                            double half_height);
 
 /* From the coordinates of the object's clusters to the camera's frame. */
 r3d_mat4 r3d_lens_place(const r3d_lens *lens, const r3d_object *object);

@@ -3,18 +3,24 @@
  * slips between them. */
 #include "r3d/camera.h"
 #include "scene/check.h"
+#include "scene/layer.h"
 #include "scene/lens.h"
 #include "scene/pick.h"
 
-/* Faces closer than this share of their distance are coplanar, and the later one shows. */
-#define COPLANAR 2e-6
+/* The nearest face on the ray. Depths here are distances. */
+typedef struct nearest_face {
+    r3d_vec3 plane; /* the steps of its distance in x and y, and the distance at the ray */
+    double slope, tolerance, fineness; /* as r3d_line_leeway has them */
+    r3d_layer layer;
+} nearest_face;
 
 typedef struct picker {
     const r3d_scene *scene;
     r3d_lens lens;
     r3d_ray ray;
-    r3d_mat4 shear;  /* from the camera's frame to the ray's */
-    double distance; /* of the best hit so far */
+    r3d_mat4 shear; /* from the camera's frame to the ray's */
+    nearest_face face;
+    double stroke_distance; /* of the nearest line or point that it does not hide */
     r3d_hit hit;
 } picker;
 
@@ -24,7 +30,8 @@ typedef struct target {
     const r3d_group *group;
     const r3d_material *material;
     r3d_mat4 to_ray;
-    double front; /* the sign of a front face's area, or 0 where both sides show */
+    r3d_alpha alpha;
+    double front; /* the sign of a front face's area */
     double reach; /* pixels that a line or point spreads to each side */
 } target;
 
@@ -50,20 +57,54 @@ static bool may_hit(const picker *p, const target *t, const r3d_cluster *cluster
            fabs(at.y) <= spread(t->to_ray.m + 1, cluster->extent) + slack;
 }
 
-static bool in_front(const picker *p, const target *t, double distance) {
-    const double tolerance = COPLANAR * fabs(distance) + /* a line lies on top of its surface */
-                             t->reach * r3d_ray_pixel_size(&p->ray, distance);
-    return distance >= p->lens.near_plane && distance <= p->lens.far_plane &&
-           distance <= p->distance + tolerance;
+static bool is_in_range(const picker *p, double distance) {
+    return distance >= p->lens.near_plane && distance <= p->lens.far_plane;
 }
 
-static bool meets_triangle(const target *t, const r3d_vec3 corners[3], r3d_vec3 *at) {
+static bool meets_triangle(const picker *p, const target *t, const r3d_vec3 corners[3],
+                           nearest_face *face) {
     double w[3];
     const double area = r3d_ray_weights(corners, w);
-    if (area == 0 || area * t->front < 0 || w[0] < 0 || w[1] < 0 || w[2] < 0)
+    const bool back = area * t->front < 0;
+    if (area == 0 || (back && p->scene->cull == R3D_CULL_BACK) || w[0] < 0 || w[1] < 0 || w[2] < 0)
         return false;
-    *at = (r3d_vec3){.z = w[0] * corners[0].z + w[1] * corners[1].z + w[2] * corners[2].z};
-    return true;
+    const r3d_vec3 edges[3] = {r3d_vec3_sub(corners[1], corners[0]),
+                               r3d_vec3_sub(corners[2], corners[1]),
+                               r3d_vec3_sub(corners[0], corners[2])};
+    const r3d_vec3 normal = r3d_vec3_cross(edges[0], edges[1]);
+    const double distance = w[0] * corners[0].z + w[1] * corners[1].z + w[2] * corners[2].z;
+    const double pixel = r3d_ray_pixel_size(&p->ray, distance);
+    double longest = 0, range = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        longest = fmax(longest, fabs(edges[i].x) + fabs(edges[i].y));
+        range = fmax(range, fabs(edges[i].z));
+    }
+    *face = (nearest_face){.plane = {-normal.x / area, -normal.y / area, distance},
+                           .slope = (fabs(normal.x) + fabs(normal.y)) / fabs(area) * pixel,
+                           .fineness = r3d_triangle_fineness(
+                               (float)(fabs(area) / 2 / pixel / pixel), (float)(longest / pixel)),
+                           .layer = r3d_face_layer(t->alpha, back)};
+    face->tolerance =
+        fmin(face->slope * (double)R3D_TOLERANCE_PER_SLOPE, range) +
+        fmax(fabs(distance), p->lens.unit * !p->ray.perspective) * (double)R3D_TOLERANCE_PER_DEPTH;
+    return is_in_range(p, distance);
+}
+
+/* The depth test, for faces that come in the order of their objects but not of their layers. */
+static bool shows_over(const nearest_face *face, const nearest_face *old) {
+    return face->layer >= old->layer ? face->plane.z <= old->plane.z + face->tolerance
+                                     : face->plane.z < old->plane.z - old->tolerance;
+}
+
+static bool stroke_shows(const picker *p, const target *t, r3d_vec3 center) {
+    const nearest_face *face = &p->face;
+    const double pixel = r3d_ray_pixel_size(&p->ray, center.z);
+    const double tolerance = fabs(center.z) * (double)R3D_TOLERANCE_PER_DEPTH;
+    const float leeway =
+        r3d_line_leeway((float)(face->slope / pixel), 1, (float)t->reach, (float)face->fineness);
+    const double wall = face->plane.z + face->plane.x * center.x + face->plane.y * center.y;
+    return is_in_range(p, center.z) && center.z <= p->stroke_distance + tolerance &&
+           center.z <= wall + (double)leeway * pixel + face->tolerance + tolerance;
 }
 
 static r3d_vec3 between(r3d_vec3 a, r3d_vec3 b, double t) {
@@ -110,13 +151,19 @@ static void pick_cluster(picker *p, const target *t, const r3d_cluster *cluster)
             face.corners[k] = vertices[face.indices[k]];
         }
         r3d_vec3 at;
-        const bool met = kind == R3D_TRIANGLES
-                             ? meets_triangle(t, face.corners, &at)
-                             : meets_line(p, t, face.corners[0], face.corners[1], &at);
-        if (!met || !in_front(p, t, at.z) ||
-            (kind == R3D_TRIANGLES && r3d_ray_finds_hole(&p->ray, &face)))
+        if (kind == R3D_TRIANGLES) {
+            nearest_face met;
+            if (!meets_triangle(p, t, face.corners, &met) || !shows_over(&met, &p->face) ||
+                r3d_ray_finds_hole(&p->ray, &face))
+                continue;
+            p->face = met;
+            at = (r3d_vec3){.z = met.plane.z};
+        } else if (meets_line(p, t, face.corners[0], face.corners[1], &at) &&
+                   stroke_shows(p, t, at)) {
+            p->stroke_distance = at.z;
+        } else {
             continue;
-        p->distance = at.z;
+        }
         p->hit = (r3d_hit){.found = true,
                            .object = t->object,
                            .part = t->group->part,
@@ -139,17 +186,19 @@ static bool mirrors(const r3d_mat4 *place) {
     return r3d_vec3_dot(x, r3d_vec3_cross(y, z)) < 0;
 }
 
-static void pick_object(picker *p, uint32_t index) {
+static void pick_object(picker *p, uint32_t index, bool strokes) {
     const r3d_object *object = &p->scene->objects[index];
     const r3d_mesh *mesh = object->mesh;
     const r3d_mat4 place = r3d_lens_place(&p->lens, object);
     target t = {.object = index, .to_ray = r3d_mat4_mul(p->shear, place)};
-    if (p->scene->cull == R3D_CULL_BACK)
-        t.front = mirrors(&place) ? -1 : 1;
+    t.front = mirrors(&place) ? -1 : 1;
 
     for (uint32_t i = 0; i < mesh->group_count; i++) {
         t.group = &mesh->groups[i];
+        if ((t.group->kind != R3D_TRIANGLES) != strokes)
+            continue;
         t.material = r3d_object_material(object, t.group);
+        t.alpha = r3d_material_alpha(t.group, t.material);
         t.reach = reach_of(p->scene, t.group->kind);
         if (!r3d_object_shows(object, t.group) || t.material->transparency >= 1)
             continue;
@@ -186,12 +235,18 @@ r3d_status r3d_pick(const r3d_scene *scene, uint32_t width, uint32_t height, dou
     if (x < 0 || y < 0 || x >= width || y >= height)
         return R3D_OK;
 
-    picker p = {.scene = scene, .lens = r3d_lens_of(scene), .distance = (double)INFINITY};
+    picker p = {.scene = scene,
+                .lens = r3d_lens_of(scene),
+                .face.plane.z = (double)INFINITY,
+                .stroke_distance = (double)INFINITY};
     p.ray = (r3d_ray){p.lens.perspective, 2 * p.lens.half_height / height};
     p.shear = shear_of(p.lens.perspective, (x - width / 2.0) * p.ray.pixel_size,
                        (height / 2.0 - y) * p.ray.pixel_size);
     for (uint32_t i = 0; i < scene->object_count; i++)
-        pick_object(&p, i);
+        pick_object(&p, i, false);
+    for (uint32_t i = 0; i < scene->object_count; i++)
+        if (scene->objects[i].mesh->info.line_count || scene->objects[i].mesh->info.point_count)
+            pick_object(&p, i, true);
 
     r3d_mat4 to_world;
     if (p.hit.found && r3d_mat4_invert(r3d_mat4_mul(p.shear, p.lens.view), &to_world)) {

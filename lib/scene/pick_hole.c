@@ -1,4 +1,5 @@
 /* The texel that a ray meets, from the mip level that the pixel is drawn with. */
+#include "scene/layer.h"
 #include "scene/pick.h"
 #include "scene/tiling.h"
 
@@ -46,22 +47,29 @@ static double texels_between(const r3d_image *image, r3d_vec3 a, r3d_vec3 b) {
     return hypot((a.x - b.x) * image->levels[0].width, (a.y - b.y) * image->levels[0].height);
 }
 
-bool r3d_ray_finds_hole(const r3d_ray *ray, const r3d_face *face) {
-    const r3d_material *material = face->material;
-    if (!material->texture || !(face->group->has_uvs || material->tile_size > 0))
-        return false;
-    const r3d_image *image = r3d_texture_image(material->texture);
-    if (image->alpha == R3D_ALPHA_OPAQUE)
-        return false;
-
-    r3d_vec3 at = place_in_image(ray, face, 0, 0);
-    const double step = fmax(texels_between(image, at, place_in_image(ray, face, 1, 0)),
-                             texels_between(image, at, place_in_image(ray, face, 0, 1)));
+/* `places` are those of the pixel, and of its neighbours in x and y. */
+static float alpha_at(const r3d_image *image, const r3d_vec3 places[3], bool clamp) {
+    if (!image || image->alpha == R3D_ALPHA_OPAQUE)
+        return 1;
+    r3d_vec3 at = places[0];
+    const double step =
+        fmax(texels_between(image, at, places[1]), texels_between(image, at, places[2]));
     const double level = fmin(fmax(0, log2(step) + 0.5), image->level_count - 1);
-    if (!material->clamp)
+    if (!clamp)
         at = (r3d_vec3){at.x - floor(at.x), at.y - floor(at.y), 0};
     float texel[4];
-    r3d_image_sample(image, (uint32_t)level, (float)at.x, (float)at.y, material->clamp, texel);
-    const bool cut = image->alpha == R3D_ALPHA_CUTOUT && material->transparency <= 0;
-    return texel[3] < (cut ? 0.5f : 0.5f / 255);
+    r3d_image_sample(image, (uint32_t)level, (float)at.x, (float)at.y, clamp, texel);
+    return texel[3];
+}
+
+bool r3d_ray_finds_hole(const r3d_ray *ray, const r3d_face *face) {
+    const r3d_material *material = face->material;
+    const r3d_alpha alpha = r3d_material_alpha(face->group, material);
+    if (alpha == R3D_ALPHA_OPAQUE || !r3d_maps_texture(face->group, material))
+        return false;
+    const r3d_vec3 places[3] = {place_in_image(ray, face, 0, 0), place_in_image(ray, face, 1, 0),
+                                place_in_image(ray, face, 0, 1)};
+    return alpha_at(r3d_texture_image(material->texture), places, material->clamp) *
+               alpha_at(r3d_material_mask(material), places, material->clamp) <
+           (alpha == R3D_ALPHA_CUTOUT ? 0.5f : 0.5f / 255);
 }

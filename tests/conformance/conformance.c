@@ -269,6 +269,27 @@ static void a_texture_blends_by_its_alpha(void **state) {
     compare_see_through(*state, 110, "texture-alpha");
 }
 
+static void a_mask_cuts_holes_in_a_texture(void **state) {
+    fixture *f = *state;
+    uint8_t stripes[16][4] = {{0}};
+    for (uint32_t i = 0; i < 16; i++)
+        stripes[i][3] = i / 4 % 2 ? 0 : 255;
+    r3d_texture *mask =
+        r3d_texture_create(&(r3d_texture_desc){.width = 16, .height = 1, .pixels = stripes}, NULL);
+    f->model->materials[WHITE].mask = mask;
+    compare_see_through(f, 255, "mask");
+    r3d_texture_destroy(mask);
+}
+
+static void a_point_shows_while_any_of_it_is_in_the_picture(void **state) {
+    fixture *f = *state;
+    SKETCH(f->model, RED, {-WIDTH / 2 - 5, 0, 0});
+    SKETCH(f->model, BLUE, {0, -HEIGHT / 2 - 20, 0});
+    r3d_scene scene = pixel_scene(f);
+    scene.point_size = 60;
+    compare(f, scene, f->subject->plain, "points-outside");
+}
+
 static void translucent_faces_blend_from_back_to_front(void **state) {
     fixture *f = *state;
     for (uint32_t i = 0; i < 4; i++)
@@ -324,6 +345,8 @@ int conformance_run(const conformance_subject *subject) {
         CLAIM(a_clamped_texture_extends_its_border),
         CLAIM(a_cut_out_shows_what_is_behind_its_holes),
         CLAIM(a_texture_blends_by_its_alpha),
+        CLAIM(a_mask_cuts_holes_in_a_texture),
+        CLAIM(a_point_shows_while_any_of_it_is_in_the_picture),
         CLAIM(translucent_faces_blend_from_back_to_front),
         CLAIM(the_picture_follows_each_new_size),
     };

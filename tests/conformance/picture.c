@@ -13,16 +13,49 @@ void must_render(r3d_renderer *renderer, const r3d_scene *scene, r3d_backend *ba
         fail_msg("%s", error.message);
 }
 
+typedef struct modest {
+    const r3d_backend *memory;
+    uint32_t lacking;
+} modest;
+
+static r3d_status modest_begin(void *user, const r3d_frame *frame, r3d_target *target,
+                               r3d_error *error) {
+    const modest *self = user;
+    const r3d_status status = self->memory->begin(self->memory->user, frame, target, error);
+    target->can &= ~self->lacking;
+    return status;
+}
+
+static r3d_status modest_draw(void *user, const r3d_draw_list *list, r3d_error *error) {
+    const modest *self = user;
+    for (uint32_t i = 0; i < list->batch_count; i++)
+        assert_false(list->batches[i].paint->mask && self->lacking & R3D_CAN_MASK);
+    return self->memory->draw(self->memory->user, list, error);
+}
+
+static r3d_status modest_end(void *user, bool complete, r3d_error *error) {
+    const modest *self = user;
+    return self->memory->end(self->memory->user, complete, error);
+}
+
+picture picture_draw_with(r3d_renderer *renderer, r3d_scene scene, r3d_memory_desc target,
+                          uint32_t lacking) {
+    const picture image = picture_blank(target.width, target.height);
+    target.pixels = image.rgba;
+    r3d_backend *memory = r3d_memory_backend(&target, NULL);
+    assert_non_null(memory);
+    must_render(
+        renderer, &scene,
+        &(r3d_backend){modest_begin, modest_draw, modest_end, NULL, &(modest){memory, lacking}});
+    r3d_backend_destroy(memory);
+    return image;
+}
+
 picture picture_draw(r3d_renderer *renderer, r3d_scene scene, r3d_order order, uint32_t width,
                      uint32_t height) {
-    const picture image = picture_blank(width, height);
-    const r3d_memory_desc desc = {
-        .width = width, .height = height, .pixels = image.rgba, .samples = 1};
-    r3d_backend *backend = r3d_memory_backend(&desc, NULL);
     scene.order = order;
-    must_render(renderer, &scene, backend);
-    r3d_backend_destroy(backend);
-    return image;
+    return picture_draw_with(renderer, scene,
+                             (r3d_memory_desc){.width = width, .height = height, .samples = 1}, 0);
 }
 
 static const uint8_t *pixel_at(picture image, uint32_t x, uint32_t y) {

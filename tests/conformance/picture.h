@@ -15,6 +15,9 @@ picture picture_blank(uint32_t width, uint32_t height);
 /* Fails the test, with the error's message, if the frame does. */
 void must_render(r3d_renderer *renderer, const r3d_scene *scene, r3d_backend *backend);
 
+/* The memory backend is made to say that it lacks these R3D_CAN_ flags. */
+picture picture_draw_with(r3d_renderer *renderer, r3d_scene scene, r3d_memory_desc target,
+                          uint32_t lacking);
 /* At one sample per pixel. */
 picture picture_draw(r3d_renderer *renderer, r3d_scene scene, r3d_order order, uint32_t width,
                      uint32_t height);

@@ -98,6 +98,26 @@ void sketch_cycle(sketch *model) {
     }
 }
 
+static r3d_vec3 turned(const double point[2], uint32_t step, uint32_t sides) {
+    const double angle = 2 * R3D_PI * (step % sides) / sides;
+    return (r3d_vec3){point[0] * cos(angle), point[1], -point[0] * sin(angle)};
+}
+
+void sketch_lathe(sketch *model, uint32_t material, const double (*profile)[2], uint32_t count,
+                  uint32_t sides, bool with_flat_ones) {
+    for (uint32_t k = 0; k + 1 < count; k++) {
+        for (uint32_t i = 0; i < sides; i++) {
+            const r3d_vec3 a = turned(profile[k], i, sides), b = turned(profile[k], i + 1, sides);
+            const r3d_vec3 c = turned(profile[k + 1], i + 1, sides),
+                           d = turned(profile[k + 1], i, sides);
+            if (with_flat_ones || profile[k][0] > 0)
+                SKETCH(model, material, a, b, c);
+            if (with_flat_ones || profile[k + 1][0] > 0)
+                SKETCH(model, material, a, c, d);
+        }
+    }
+}
+
 void sketch_checks(sketch *model, uint8_t alpha) {
     enum { SIZE = 32 };
     uint8_t pixels[SIZE][SIZE][4];

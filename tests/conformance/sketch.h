@@ -29,6 +29,10 @@ void sketch_add(sketch *model, uint32_t material, uint32_t count, const r3d_vec3
 /* Upright, and facing +z. */
 void sketch_square(sketch *model, uint32_t material, r3d_vec3 centre, double half);
 void sketch_ball(sketch *model, uint32_t material, r3d_vec3 centre, double radius, uint32_t rings);
+/* Triangles of a (radius, height) profile that is turned about y. Those that have no area, at a
+ * radius of 0, are left out unless asked for. */
+void sketch_lathe(sketch *model, uint32_t material, const double (*profile)[2], uint32_t count,
+                  uint32_t sides, bool with_flat_ones);
 /* Triangles of all materials, with corners up to `size` from centres up to `spread` from 0. */
 void sketch_soup(sketch *model, uint64_t *seed, uint32_t count, double spread, double size);
 /* Two triangles that cross, and three that overlap in a cycle without touching. */

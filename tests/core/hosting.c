@@ -171,7 +171,7 @@ static void a_steady_frame_allocates_nothing(void **state) {
     }
 }
 
-static void each_failed_allocation_is_an_error_and_leaks_nothing(void **state) {
+static void a_failed_allocation_is_an_error_unless_the_frame_was_drawn(void **state) {
     r3d_scene scene = ((fixture *)*state)->scene;
     scene.objects++;
     scene.object_count--;
@@ -180,8 +180,8 @@ static void each_failed_allocation_is_an_error_and_leaks_nothing(void **state) {
         scene.order = (r3d_order)order;
         const picture wanted =
             draw_with(&scene, (r3d_memory_desc){.width = WIDTH, .height = HEIGHT}, NULL);
-        r3d_status status = R3D_ERROR_MEMORY;
-        for (size_t turn = 1; status; turn++) {
+        bool failed = true;
+        for (size_t turn = 1; failed; turn++) {
             ledger book = {.fail_at = turn};
             r3d_error error = {0};
             r3d_renderer *renderer = r3d_renderer_create(
@@ -193,9 +193,14 @@ static void each_failed_allocation_is_an_error_and_leaks_nothing(void **state) {
                                                       .keep_depth = true,
                                                       .allocator = ledger_allocator(&book)},
                                    &error);
-            status =
+            const r3d_status status =
                 renderer && backend ? r3d_render(renderer, &scene, backend, &error) : error.code;
-            assert_int_equal(status, book.allocations >= turn ? R3D_ERROR_MEMORY : R3D_OK);
+            failed = book.allocations >= turn;
+            /* A frame fails exactly when it was not drawn. */
+            const bool drawn = backend && !memcmp(r3d_memory_get_image(backend).pixels,
+                                                  wanted.pixels, (size_t)WIDTH * HEIGHT * 4);
+            assert_int_equal(status, drawn ? R3D_OK : R3D_ERROR_MEMORY);
+            assert_true(drawn || failed);
             book.fail_at = 0;
             if (renderer && backend) {
                 assert_int_equal(r3d_render(renderer, &scene, backend, NULL), R3D_OK);
@@ -376,7 +381,7 @@ int main(void) {
         cmocka_unit_test(the_host_can_lend_its_own_parallel_for),
         cmocka_unit_test(two_renderers_on_two_threads_share_meshes),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
-        cmocka_unit_test(each_failed_allocation_is_an_error_and_leaks_nothing),
+        cmocka_unit_test(a_failed_allocation_is_an_error_unless_the_frame_was_drawn),
         cmocka_unit_test(a_small_display_needs_under_a_megabyte),
         cmocka_unit_test(a_frame_drawn_in_bands_equals_one_drawn_whole),
 #ifdef __linux__

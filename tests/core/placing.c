@@ -143,6 +143,42 @@ static void a_camera_can_look_straight_down(void **state) {
     r3d_mesh_destroy(cube);
 }
 
+static void an_orthographic_view_neither_cuts_a_vast_ground_nor_sinks_things_in_it(void **state) {
+    r3d_mesh *cube = make_cube(colored(1, 0, 0)), *square = make_square(colored(0, 1, 0));
+    const r3d_mat4 level = r3d_mat4_rotation((r3d_vec3){1, 0, 0}, -R3D_PI / 2);
+    for (int i = 0; i < 8; i++) {
+        const r3d_object objects[] = {
+            {.mesh = cube, .world = placed(0, 1, 0, 1)},
+            {.mesh = square, .world = r3d_mat4_mul(level, placed(0, 0, 0, pow(100, 1 + i / 2)))}};
+        r3d_scene scene = {
+            .objects = objects,
+            .object_count = 1,
+            .shading = R3D_SHADING_UNLIT,
+            .background = {0, 1, 0},
+            .camera = {.eye = {6, i % 2 ? 1.5 : 5, 7}, .projection = R3D_ORTHOGRAPHIC}};
+        const picture alone = draw(&scene, 120, 90);
+        scene.object_count = 2;
+        scene.background = (r3d_color){0, 0, 1};
+        assert_in_range(differing(alone, draw(&scene, 120, 90), 0), 0, 2);
+    }
+    r3d_mesh_destroy(cube);
+    r3d_mesh_destroy(square);
+}
+
+static void an_orthographic_view_leaves_out_what_is_behind_the_eye(void **state) {
+    r3d_mesh *cube = make_cube(colored(1, 0, 0));
+    const r3d_object object = {.mesh = cube};
+    const picture p = draw(&(r3d_scene){.objects = &object,
+                                        .object_count = 1,
+                                        .camera = {.eye = {0, -0.3, -3},
+                                                   .target = {0, -1, -10},
+                                                   .projection = R3D_ORTHOGRAPHIC}},
+                           40, 30);
+    assert_int_equal(lit_pixels(p), 0);
+    free(p.pixels);
+    r3d_mesh_destroy(cube);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(moving_the_object_equals_moving_the_camera_the_other_way),
@@ -152,6 +188,8 @@ int main(void) {
         cmocka_unit_test(a_mesh_loaded_to_draw_once_gives_the_same_picture),
         cmocka_unit_test(a_face_is_two_sided_unless_its_back_is_culled),
         cmocka_unit_test(a_camera_can_look_straight_down),
+        cmocka_unit_test(an_orthographic_view_neither_cuts_a_vast_ground_nor_sinks_things_in_it),
+        cmocka_unit_test(an_orthographic_view_leaves_out_what_is_behind_the_eye),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

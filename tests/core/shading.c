@@ -251,6 +251,63 @@ static void each_of_many_materials_in_one_tile_keeps_its_colour(void **state) {
     r3d_mesh_destroy(square);
 }
 
+static void the_default_lights_make_a_white_cube_bright_with_distinct_sides(void **state) {
+    r3d_mesh *cube = make_cube(colored(1, 1, 1));
+    const r3d_object object = {.mesh = cube};
+    const r3d_scene scene = {.objects = &object, .object_count = 1, .camera.eye = {3, 2.5, 3.5}};
+    const picture p = draw(&scene, 100, 100);
+    const uint8_t *top = pixel_at(p, 50, 22), *left = pixel_at(p, 30, 60),
+                  *right = pixel_at(p, 70, 60);
+    for (int c = 0; c < 3; c++) {
+        assert_in_range(top[c], 235, 254);
+        assert_in_range(left[c], right[c] + 15, top[c] - 15);
+        assert_true(right[c] >= 140);
+    }
+    free(p.pixels);
+    r3d_mesh_destroy(cube);
+}
+
+static void the_default_lights_wash_out_no_part_of_a_white_ring(void **state) {
+    r3d_mesh *ring = make_torus(colored(1, 1, 1), 40, r3d_mat4_identity());
+    const r3d_object object = {.mesh = ring};
+    const picture p = draw(
+        &(r3d_scene){.objects = &object, .object_count = 1, .camera = flat_camera(3)}, 200, 200);
+    uint8_t brightest = 0;
+    for (size_t i = 0; i < (size_t)4 * 200 * 200; i++)
+        brightest = i % 4 < 3 && p.pixels[i] > brightest ? p.pixels[i] : brightest;
+    assert_in_range(brightest, 245, 254);
+    free(p.pixels);
+    r3d_mesh_destroy(ring);
+}
+
+static void a_mask_multiplies_the_alpha_of_its_texture(void **state) {
+    static const uint8_t orange[] = {255, 128, 0, 255},
+                         quarters[] = {9, 9, 9, 255, 9, 9, 9, 128, 9, 9, 9, 64, 9, 9, 9, 0};
+    r3d_material material = colored(1, 1, 1);
+    r3d_texture *texture =
+        r3d_texture_create(&(r3d_texture_desc){.width = 1, .height = 1, .pixels = orange}, NULL);
+    r3d_texture *mask =
+        r3d_texture_create(&(r3d_texture_desc){.width = 2, .height = 2, .pixels = quarters}, NULL);
+    material.texture = texture;
+    material.mask = mask;
+    material.clamp = true;
+    r3d_mesh *square = make_square(material);
+    const r3d_object object = {.mesh = square};
+    const picture p = draw(&(r3d_scene){.objects = &object,
+                                        .object_count = 1,
+                                        .camera = flat_camera(2),
+                                        .shading = R3D_SHADING_UNLIT},
+                           40, 40);
+    for (uint32_t i = 0; i < 4; i++) {
+        const double alpha = quarters[4 * i + 3] / 255.0;
+        assert_pixel(p, i % 2 ? 35 : 4, i / 2 ? 35 : 4, alpha, alpha / 2, 0, 1);
+    }
+    free(p.pixels);
+    r3d_mesh_destroy(square);
+    r3d_texture_destroy(texture);
+    r3d_texture_destroy(mask);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pixel_follows_the_lighting_equation),
@@ -260,6 +317,9 @@ int main(void) {
         cmocka_unit_test(translucent_faces_blend_back_to_front_and_hide_behind_opaque_ones),
         cmocka_unit_test(a_cut_out_has_holes_and_no_dark_rim),
         cmocka_unit_test(each_of_many_materials_in_one_tile_keeps_its_colour),
+        cmocka_unit_test(the_default_lights_make_a_white_cube_bright_with_distinct_sides),
+        cmocka_unit_test(the_default_lights_wash_out_no_part_of_a_white_ring),
+        cmocka_unit_test(a_mask_multiplies_the_alpha_of_its_texture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

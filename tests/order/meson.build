@@ -1,4 +1,4 @@
-foreach name : ['adapt', 'conformance', 'order', 'svg']
+foreach name : ['adapt', 'conformance', 'lines', 'order', 'svg', 'translucency']
   test(name, executable(name + '_test', name + '_test.c', 'painter.c', dependencies: conformance_dep), suite: 'order', timeout: 300)
 endforeach
 

@@ -266,6 +266,61 @@ static void thousands_of_translucent_layers_need_no_splitting(void **state) {
     sketch_free(model);
 }
 
+/* A cylinder whose ends are fans from one corner of the rim, as CAD programs write them. */
+static void sketch_prism(sketch *model, uint32_t sides, bool with_lid) {
+    static const double wall[][2] = {{1, -1}, {1, 1}};
+    sketch_lathe(model, RED, wall, 2, sides, false);
+    for (uint32_t i = 1; i + 1 < sides; i++) {
+        const double a = 2 * R3D_PI * i / sides, b = 2 * R3D_PI * (i + 1) / sides;
+        SKETCH(model, BLUE, {1, -1, 0}, {cos(b), -1, -sin(b)}, {cos(a), -1, -sin(a)});
+        if (with_lid)
+            SKETCH(model, GREEN, {1, 1, 0}, {cos(a), 1, -sin(a)}, {cos(b), 1, -sin(b)});
+    }
+}
+
+static void cylinders_and_cones_of_thousands_of_sides_need_few_cuts(void **state) {
+    (void)state;
+    enum { SIDES = 2000 };
+    static const double cone[][2] = {{0, -1}, {1, -1}, {0, 1}};
+    r3d_renderer *limited = r3d_renderer_create(&(r3d_renderer_desc){.max_pieces = SIDES}, NULL);
+    for (uint32_t i = 0; i < 6; i++) {
+        sketch *model = sketch_start();
+        for (uint32_t k = 0; k < SKETCH_MATERIALS; k++)
+            model->materials[k].transparency = i % 2 ? 0.6f : 0;
+        if (i < 4)
+            sketch_prism(model, SIDES, i < 2);
+        else
+            sketch_lathe(model, RED, cone, COUNT(cone), SIDES, true);
+        const r3d_scene scene = sketch_scene(model, (r3d_vec3){2, 2.2, 3});
+        assert_pictures_match(picture_draw(limited, scene, R3D_ORDER_EXACT, 400, 300),
+                              picture_draw(renderer, scene, R3D_ORDER_DEPTH, 400, 300), exact,
+                              "slivers");
+        sketch_free(model);
+    }
+    r3d_renderer_destroy(limited);
+}
+
+/* The picture is large, so that the lines do not merge. */
+static void a_drum_in_hidden_line_mode_needs_no_line_that_is_hidden(void **state) {
+    (void)state;
+    enum { SIDES = 1000 };
+    sketch *model = sketch_start();
+    sketch_prism(model, SIDES, true);
+    r3d_scene scene = sketch_scene(model, (r3d_vec3){2, 2.2, 3});
+    scene.mode = R3D_MODE_HIDDEN_LINE;
+    scene.cull = R3D_CULL_NONE;
+    scene.line_width = 0.25f;
+    assert_exact(scene, 1200, 900, "drum");
+    const uint64_t seen = r3d_renderer_stats(renderer).lines_drawn;
+    scene.mode = R3D_MODE_WIRE;
+    free(picture_draw(renderer, scene, R3D_ORDER_EXACT, 1200, 900).rgba);
+    /* The lid has a quarter of the edges, the floor a quarter and the wall half. */
+    const double facing = acos(1 / sqrt(2 * 2 + 3 * 3)) / R3D_PI;
+    assert_near((double)seen / (double)r3d_renderer_stats(renderer).lines_drawn,
+                0.25 + 0.75 * facing, 0.08);
+    sketch_free(model);
+}
+
 static void too_many_pieces_is_an_error_that_names_the_way_out(void **state) {
     (void)state;
     sketch *model = sketch_start();
@@ -332,6 +387,8 @@ int main(void) {
         cmocka_unit_test(split_translucent_faces_cover_each_pixel_as_often_as_whole_ones),
         cmocka_unit_test(duplicate_and_degenerate_triangles_are_harmless),
         cmocka_unit_test(thousands_of_translucent_layers_need_no_splitting),
+        cmocka_unit_test(cylinders_and_cones_of_thousands_of_sides_need_few_cuts),
+        cmocka_unit_test(a_drum_in_hidden_line_mode_needs_no_line_that_is_hidden),
         cmocka_unit_test(too_many_pieces_is_an_error_that_names_the_way_out),
         cmocka_unit_test(fast_order_is_right_for_layers_and_wrong_for_crossings),
     };

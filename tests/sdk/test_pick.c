@@ -223,6 +223,74 @@ static void a_miss_is_no_error_and_bad_input_is(void **state) {
     r3d_mesh_destroy(mesh);
 }
 
+static void of_faces_back_to_back_the_one_that_faces_the_eye_shows_and_is_picked(void **state) {
+    (void)state;
+    static const uint8_t leaf[] = {255, 255, 255, 255, 255, 255, 255, 255,
+                                   255, 255, 255, 255, 0,   0,   0,   0};
+    r3d_texture *texture =
+        r3d_texture_create(&(r3d_texture_desc){.width = 4, .height = 1, .pixels = leaf}, NULL);
+    const uint32_t colors[] = {0xff0000, 0x0000ff};
+    uint64_t seed = 41;
+    for (uint32_t kind = 0; kind < 3; kind++) {
+        r3d_material materials[] = {painted(colors[0]), painted(colors[1])};
+        for (uint32_t i = 0; i < 2; i++) {
+            materials[i].texture = kind == 1 ? texture : NULL;
+            materials[i].transparency = kind == 2 ? 0.001f : 0;
+        }
+        r3d_mesh *front = square_of(&materials[0]), *back = square_of(&materials[1]);
+        const r3d_object objects[] = {
+            {.mesh = front},
+            {.mesh = back, .world = r3d_mat4_rotation((r3d_vec3){0, 1, 0}, R3D_PI)}};
+        r3d_scene scene = {.objects = objects, .object_count = 2, .shading = R3D_SHADING_UNLIT};
+        for (uint32_t view = 0; view < 20; view++) {
+            scene.camera.eye = random_vec3(&seed, 3);
+            scene.camera.eye.z = view % 2 ? -2 : 2;
+            assert_int_equal(pick(&scene, WIDTH / 2 + 0.5, HEIGHT / 2 + 0.5).object, view % 2);
+            assert_int_equal(rgb_at(&scene, 32, 32), colors[view % 2]);
+        }
+        r3d_mesh_destroy(front);
+        r3d_mesh_destroy(back);
+    }
+    r3d_texture_destroy(texture);
+}
+
+static void a_line_is_picked_on_a_thin_wall_and_not_behind_it(void **state) {
+    (void)state;
+    const r3d_material red = painted(0xff0000);
+    r3d_mesh *wall = square_of(&red), *line = mesh_of((float[]){0, -1, 0, 0, 1, 0}, 2, 2);
+    for (uint32_t behind = 0; behind < 2; behind++) {
+        const r3d_object objects[] = {
+            {.mesh = line, .world = r3d_mat4_translation((r3d_vec3){0, 0, behind ? -0.01 : 0})},
+            {.mesh = wall}};
+        const r3d_scene scene = {
+            .objects = objects, .object_count = 2, .camera.eye = {3, 0, 1.5}, .line_width = 4};
+        for (int dx = -1; dx <= 1; dx++)
+            assert_int_equal(pick(&scene, WIDTH / 2 + dx * 1.5, HEIGHT / 2).object, behind);
+    }
+    r3d_mesh_destroy(wall);
+    r3d_mesh_destroy(line);
+}
+
+static void picks_pass_through_the_holes_of_a_mask(void **state) {
+    (void)state;
+    static const uint8_t texels[] = {255, 255, 255, 255, 0, 0, 0, 0};
+    r3d_texture *solid =
+        r3d_texture_create(&(r3d_texture_desc){.width = 1, .height = 1, .pixels = texels}, NULL);
+    r3d_texture *half =
+        r3d_texture_create(&(r3d_texture_desc){.width = 2, .height = 1, .pixels = texels}, NULL);
+    r3d_material material = painted(0xff0000);
+    material.texture = solid;
+    material.mask = half;
+    r3d_mesh *mesh = square_of(&material);
+    const r3d_scene scene = {
+        .objects = &(r3d_object){.mesh = mesh}, .object_count = 1, .camera = face_on};
+    assert_true(pick(&scene, WIDTH / 2 - 15, HEIGHT / 2).found);
+    assert_false(pick(&scene, WIDTH / 2 + 15, HEIGHT / 2).found);
+    r3d_mesh_destroy(mesh);
+    r3d_texture_destroy(solid);
+    r3d_texture_destroy(half);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(picks_agree_with_the_picture),
@@ -233,6 +301,9 @@ int main(void) {
         cmocka_unit_test(of_coplanar_faces_the_one_that_shows_is_picked),
         cmocka_unit_test(picks_pass_through_holes_and_invisible_faces),
         cmocka_unit_test(a_miss_is_no_error_and_bad_input_is),
+        cmocka_unit_test(of_faces_back_to_back_the_one_that_faces_the_eye_shows_and_is_picked),
+        cmocka_unit_test(a_line_is_picked_on_a_thin_wall_and_not_behind_it),
+        cmocka_unit_test(picks_pass_through_the_holes_of_a_mask),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-#include "order/sort.h"
+#include "base/sort.h"
 
 enum { DIGIT_BITS = 10, DIGITS = 1 << DIGIT_BITS };
 
@@ -17,8 +17,10 @@ static void sort_digit(const r3d_keyed *from, r3d_keyed *to, uint32_t count, uin
 
 r3d_keyed *r3d_sort(r3d_keyed *items, uint32_t count, r3d_arena *arena) {
     r3d_keyed *spare = r3d_arena_alloc(arena, count, sizeof *spare);
-    if (!items || !spare)
-        return NULL;
+    return items && spare ? r3d_sort_with(items, spare, count) : NULL;
+}
+
+r3d_keyed *r3d_sort_with(r3d_keyed *items, r3d_keyed *spare, uint32_t count) {
     uint64_t varying = 0;
     for (uint32_t i = 1; i < count; i++)
         varying |= items[i].key ^ items[0].key;
