@@ -56,7 +56,7 @@ elif host_machine.cpu_family() == 'aarch64'
   instruction_sets += {'neon': []}
 endif
 
-# Only the vector kernels gain from -O3; elsewhere it would take the smallest app past 600 KB. And an
+# Only the vector kernels gain from -O3; elsewhere it would only make every app larger. And an
 # app's debug build is no reason to draw many times more slowly.
 optimization = get_option('optimization')
 tuned = not msvc and (optimization == '3' or (meson.is_subproject() and optimization in ['0', 'g']))
