@@ -18,11 +18,11 @@ _Static_assert(STRIP == 1 << 8 && TILE == 1 << 6, "the shifts above assume these
 /* Where a sample lies in its pixel, in 256ths. */
 INLINE int32_t sample_x(uint32_t samples, uint32_t sample) {
     static const int32_t eighths[4] = R3D_SAMPLES_X;
-    return samples == 1 ? 128 : 32 * eighths[sample];
+    return samples == 1 ? 128 : 32 * eighths[sample % 4];
 }
 INLINE int32_t sample_y(uint32_t samples, uint32_t sample) {
     static const int32_t eighths[4] = R3D_SAMPLES_Y;
-    return samples == 1 ? 128 : 32 * eighths[sample];
+    return samples == 1 ? 128 : 32 * eighths[sample % 4];
 }
 INLINE float in_pixels(int32_t offset) { return (float)offset / 256; }
 

@@ -161,7 +161,7 @@ static void move_indices(uint32_t *indices, const face *f, const uint32_t *from)
 /* Each of `back`'s corners keeps its own texture coordinate and normal. */
 static void cut_alike(r3d_source *source, const face *front, const face *back) {
     r3d_primitives *list = &source->lists[2];
-    uint32_t from[3 * MOST_TRIANGLES];
+    uint32_t from[3 * MOST_TRIANGLES] = {0};
     for (uint32_t i = 0; i < 3 * front->count; i++) {
         const uint32_t wanted = 3 * front->triangles[i / 3] + 2 - i % 3;
         uint32_t k = 0;

@@ -185,6 +185,18 @@ static void write_stretches(const probe *p, r3d_range whole, double length, r3d_
     }
 }
 
+/* Faces end at the picture's border, so what is beyond it goes with the rest. */
+static r3d_range range_to_test(const probe *p, double length) {
+    const r3d_bounds screen = p->job->shapes->screen;
+    const r3d_plane sides[] = {
+        {1, 0, 0}, {0, 1, 0}, {-1, 0, screen.x.high}, {0, -1, screen.y.high}};
+    r3d_range range = {0, 1};
+    for (uint32_t i = 0; i < 4; i++)
+        range = within(p, range, sides[i]);
+    const double gap = fmin(END_GAP / length, (range.high - range.low) / 4);
+    return (r3d_range){range.low + gap, range.high - gap};
+}
+
 static void remove_in_job(void *context, uint32_t index, uint32_t worker) {
     const removal *job = context;
     r3d_list list = {0};
@@ -193,14 +205,17 @@ static void remove_in_job(void *context, uint32_t index, uint32_t worker) {
     for (uint32_t i = index * JOB_EDGES; i < (index + 1) * JOB_EDGES && i < job->count; i++) {
         const r3d_shape *edge = &job->edges[i];
         const double length = fmax(r3d_stroke_length(edge), END_GAP);
-        const double gap = fmin(END_GAP / length, 0.25);
-        const r3d_range whole = {gap, 1 - gap};
         probe p = {.job = job,
                    .edge = edge,
                    .extent = edge->extent,
                    .margin = job->has_strokes ? edge->width / 2 * R3D_UNITS : 2 * R3D_SEAL,
                    .visible = job->stretches + worker * job->room,
                    .count = 1};
+        const r3d_range whole = range_to_test(&p, length);
+        /* Only its rectangle can tell whether an edge beside the picture is hidden. */
+        job->entangled[i] = whole.low >= whole.high;
+        if (job->entangled[i])
+            continue;
         p.visible[0] = whole;
         descend(&p, job->tree->top, 0);
         if (p.skipped)

@@ -170,7 +170,7 @@ static bool plane_through(const r3d_shape *a, const r3d_shape *b, r3d_shape *pla
 
 /* The best that is found, by a sample. Returns its cuts per gain in the whole set. */
 static double choose_plane(r3d_pieces set, r3d_shape *best) {
-    const r3d_piece *sample[SAMPLE], *piece = set.first;
+    const r3d_piece *sample[SAMPLE] = {set.first}, *piece = set.first;
     const uint32_t count = set.count < SAMPLE ? set.count : SAMPLE;
     for (uint32_t i = 0, at = 0; i < count; i++) {
         const uint32_t first = (uint32_t)((uint64_t)set.count * i / count);
@@ -180,7 +180,7 @@ static double choose_plane(r3d_pieces set, r3d_shape *best) {
         sample[i] = piece;
     }
     double least = INFINITY;
-    for (uint32_t i = 1; i <= PLANES_TO_TRY; i++) {
+    for (uint32_t i = 1; i <= PLANES_TO_TRY && count > 1; i++) {
         /* Pieces that are near each other in the list are often of one surface. */
         const uint32_t first = scattered(i, count), gap = 1 + (count / 2 >> i % 4);
         r3d_shape plane;

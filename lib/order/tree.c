@@ -82,7 +82,7 @@ bool r3d_node_box_meets(const r3d_tree *tree, uint32_t level, uint32_t node, r3d
     const r3d_extent extent = tree->extents[level][node] ^ R3D_NO_EXTENT << 32;
     double box[4];
     for (uint32_t i = 0; i < 4; i++)
-        box[i] = (double)((extent >> 16 * i & 0xffff) + i / 2) * tree->units_per_step;
+        box[i] = (double)((extent >> 16 * i & 0xffff) + (i >= 2)) * tree->units_per_step;
     const r3d_bounds bounds = r3d_polygon_bounds(polygon);
     if (bounds.x.high + margin < box[0] || bounds.y.high + margin < box[1] ||
         bounds.x.low - margin > box[2] || bounds.y.low - margin > box[3])

@@ -283,8 +283,8 @@ static void a_mask_cuts_holes_in_a_texture(void **state) {
 
 static void a_point_shows_while_any_of_it_is_in_the_picture(void **state) {
     fixture *f = *state;
-    SKETCH(f->model, RED, {-WIDTH / 2 - 5, 0, 0});
-    SKETCH(f->model, BLUE, {0, -HEIGHT / 2 - 20, 0});
+    SKETCH(f->model, RED, {-WIDTH / 2.0 - 5, 0, 0});
+    SKETCH(f->model, BLUE, {0, -HEIGHT / 2.0 - 20, 0});
     r3d_scene scene = pixel_scene(f);
     scene.point_size = 60;
     compare(f, scene, f->subject->plain, "points-outside");

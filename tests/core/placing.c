@@ -149,7 +149,7 @@ static void an_orthographic_view_neither_cuts_a_vast_ground_nor_sinks_things_in_
     for (int i = 0; i < 8; i++) {
         const r3d_object objects[] = {
             {.mesh = cube, .world = placed(0, 1, 0, 1)},
-            {.mesh = square, .world = r3d_mat4_mul(level, placed(0, 0, 0, pow(100, 1 + i / 2)))}};
+            {.mesh = square, .world = r3d_mat4_mul(level, placed(0, 0, 0, pow(10, 2 + (i & 6))))}};
         r3d_scene scene = {
             .objects = objects,
             .object_count = 1,

@@ -164,13 +164,28 @@ static void a_shaft_does_not_show_through_its_housing(void **state) {
     sketch_free(wall);
 }
 
+static void hidden_edges_stay_hidden_at_the_border(void **state) {
+    (void)state;
+    sketch *model = start();
+    sketch_square(model, RED, (r3d_vec3){0, 0, 0}, 9);
+    sketch_ball(model, BLUE, (r3d_vec3){0, 0, -4}, 3, 24);
+    r3d_scene scene = scene_of(model, (r3d_vec3){0, 0, 2}, R3D_MODE_HIDDEN_LINE);
+    scene.line_width = 5;
+    for (uint32_t i = 0; i < 2; i++) {
+        const picture image = picture_draw(renderer, scene, orders[i], WIDTH, HEIGHT);
+        assert_int_equal(picture_count(image, 0, 0, WIDTH, HEIGHT, INK, 0), 0);
+        free(image.rgba);
+    }
+    sketch_free(model);
+}
+
 static void strokes_whose_centres_are_off_the_picture_reach_into_it(void **state) {
     (void)state;
     sketch *model = start();
-    SKETCH(model, WHITE, {-WIDTH / 2 - 3, 0, 0});
-    SKETCH(model, WHITE, {WIDTH / 2 + 6, -HEIGHT / 2 - 8, 0});
-    SKETCH(model, WHITE, {-20, HEIGHT / 2 + 2, 0}, {20, HEIGHT / 2 + 2, 0});
-    r3d_scene scene = scene_of(model, (r3d_vec3){0, 0, HEIGHT / 2}, R3D_MODE_SOLID);
+    SKETCH(model, WHITE, {-WIDTH / 2.0 - 3, 0, 0});
+    SKETCH(model, WHITE, {WIDTH / 2.0 + 6, -HEIGHT / 2.0 - 8, 0});
+    SKETCH(model, WHITE, {-20, HEIGHT / 2.0 + 2, 0}, {20, HEIGHT / 2.0 + 2, 0});
+    r3d_scene scene = scene_of(model, (r3d_vec3){0, 0, HEIGHT / 2.0}, R3D_MODE_SOLID);
     scene.camera.fov_degrees = 90;
     scene.point_size = 20;
     scene.line_width = 10;
@@ -207,6 +222,7 @@ int main(void) {
         cmocka_unit_test(a_translucent_line_blends_in_depth_order),
         cmocka_unit_test(triangles_with_no_area_change_nothing),
         cmocka_unit_test(a_shaft_does_not_show_through_its_housing),
+        cmocka_unit_test(hidden_edges_stay_hidden_at_the_border),
         cmocka_unit_test(strokes_whose_centres_are_off_the_picture_reach_into_it),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

@@ -245,7 +245,7 @@ static void of_faces_back_to_back_the_one_that_faces_the_eye_shows_and_is_picked
         for (uint32_t view = 0; view < 20; view++) {
             scene.camera.eye = random_vec3(&seed, 3);
             scene.camera.eye.z = view % 2 ? -2 : 2;
-            assert_int_equal(pick(&scene, WIDTH / 2 + 0.5, HEIGHT / 2 + 0.5).object, view % 2);
+            assert_int_equal(pick(&scene, WIDTH / 2.0 + 0.5, HEIGHT / 2.0 + 0.5).object, view % 2);
             assert_int_equal(rgb_at(&scene, 32, 32), colors[view % 2]);
         }
         r3d_mesh_destroy(front);
@@ -265,7 +265,7 @@ static void a_line_is_picked_on_a_thin_wall_and_not_behind_it(void **state) {
         const r3d_scene scene = {
             .objects = objects, .object_count = 2, .camera.eye = {3, 0, 1.5}, .line_width = 4};
         for (int dx = -1; dx <= 1; dx++)
-            assert_int_equal(pick(&scene, WIDTH / 2 + dx * 1.5, HEIGHT / 2).object, behind);
+            assert_int_equal(pick(&scene, WIDTH / 2.0 + dx * 1.5, HEIGHT / 2.0).object, behind);
     }
     r3d_mesh_destroy(wall);
     r3d_mesh_destroy(line);
@@ -284,8 +284,8 @@ static void picks_pass_through_the_holes_of_a_mask(void **state) {
     r3d_mesh *mesh = square_of(&material);
     const r3d_scene scene = {
         .objects = &(r3d_object){.mesh = mesh}, .object_count = 1, .camera = face_on};
-    assert_true(pick(&scene, WIDTH / 2 - 15, HEIGHT / 2).found);
-    assert_false(pick(&scene, WIDTH / 2 + 15, HEIGHT / 2).found);
+    assert_true(pick(&scene, WIDTH / 2.0 - 15, HEIGHT / 2.0).found);
+    assert_false(pick(&scene, WIDTH / 2.0 + 15, HEIGHT / 2.0).found);
     r3d_mesh_destroy(mesh);
     r3d_texture_destroy(solid);
     r3d_texture_destroy(half);
