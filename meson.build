@@ -18,8 +18,10 @@ add_project_arguments(windows ? ['-D_WIN32_WINNT=0x0601', '-D_CRT_SECURE_NO_WARN
 public_include = include_directories('include')
 private_include = include_directories('include', 'lib')
 
-# The folders below add to these. Each of `kernels` is compiled once per instruction set.
+# The folders below add to these. Each of `kernels` is compiled once per instruction set, and
+# `cold_sources`, in which little time is spent, are compiled for size.
 sources = []
+cold_sources = []
 kernels = []
 library_args = []
 library_deps = [cc.find_library('m', required: false)]
@@ -56,31 +58,54 @@ elif host_machine.cpu_family() == 'aarch64'
   instruction_sets += {'neon': []}
 endif
 
-# Only the vector kernels gain from -O3; elsewhere it would only make every app larger. And an
-# app's debug build is no reason to draw many times more slowly.
+# The smallest app stays under 600 KB, so only the optimisations that pay for their size are used.
+# And an app's debug build is no reason to draw many times more slowly.
 optimization = get_option('optimization')
 tuned = not msvc and (optimization == '3' or (meson.is_subproject() and optimization in ['0', 'g']))
+compact_args = []
+kernel_args = []
+kernel_level = '3'
 if tuned
-  library_args += cc.get_supported_arguments('-fvect-cost-model=cheap')
+  compact_args = cc.get_supported_arguments('-fno-align-functions', '-fno-align-jumps')
+  if not windows and not get_option('debug')
+    compact_args += '-fno-asynchronous-unwind-tables'
+  endif
+  library_args += cc.get_supported_arguments('-fvect-cost-model=cheap', '-freorder-blocks-algorithm=simple')
+  if cc.get_id() == 'gcc'
+    # Of what -O3 adds, the kernels gain most from this.
+    kernel_args = ['-fpeel-loops']
+    kernel_level = '2'
+    library_args += ['-fno-inline-functions', '-fno-align-loops']
+  endif
 endif
 
-kernel_objects = []
+objects = []
 foreach name, flags : instruction_sets
-  level = name == 'scalar' and instruction_sets.keys().length() > 1 ? 's' : '3'
-  kernel_objects += static_library(
+  for_size = name == 'scalar' and instruction_sets.keys().length() > 1
+  level = for_size ? 's' : kernel_level
+  objects += static_library(
     'kernels_' + name,
     kernels,
-    c_args: flags + ['-DR3D_FOR_' + name.to_upper()],
+    c_args: flags + ['-DR3D_FOR_' + name.to_upper()] + compact_args + (for_size ? [] : kernel_args),
     include_directories: private_include,
     override_options: tuned ? ['optimization=' + level] : [],
   ).extract_all_objects(recursive: false)
 endforeach
 
+objects += static_library(
+  'cold',
+  cold_sources,
+  c_args: library_args + compact_args,
+  override_options: tuned ? ['optimization=s'] : [],
+  include_directories: private_include,
+  dependencies: library_deps,
+).extract_all_objects(recursive: false)
+
 r3d = static_library(
   'r3d',
   sources,
-  objects: kernel_objects,
-  c_args: library_args,
+  objects: objects,
+  c_args: library_args + compact_args,
   override_options: tuned ? ['optimization=2'] : [],
   include_directories: private_include,
   dependencies: library_deps + [stb],

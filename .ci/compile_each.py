@@ -75,7 +75,7 @@ def tidy_commands(builds: list[str]) -> Iterator[tuple[Unit, list[str]]]:
             continue
         seen.update({key, key[:2] + (False,)})
         target = [f"--target={triplet}"] if triplet.count("-") >= 2 else []
-        flags = [flag for flag in unit.flags if not flag.startswith("-fvect-")]  # gcc's own
+        flags = [flag for flag in unit.flags if not flag.startswith(("-fvect-", "-freorder-blocks-"))]  # gcc's own
         yield unit, ["clang-tidy-14", "--quiet", str(unit.file), "--", *target, *flags, "-w"]
 
 

@@ -158,10 +158,10 @@ void R3D_KERNEL(r3d_draw_triangles)(r3d_tile *tile, const r3d_batch *batch) {
         vf_store(from.depth, depth.x);
         while (lanes && !tile->abuffer.overflowed) {
             lanes = list_blocks(&list, lanes);
-            if (tile->samples == 1)
+            if (FOLDS_SAMPLES && tile->samples == 1)
                 draw_blocks(tile, batch, &list, &from, 1);
             else
-                draw_blocks(tile, batch, &list, &from, 4);
+                draw_blocks(tile, batch, &list, &from, tile->samples);
         }
     }
 }

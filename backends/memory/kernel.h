@@ -5,6 +5,9 @@
 #include "base/simd.h"
 #include "tile.h"
 
+/* Whether a copy of a loop with the number of samples folded in is worth its size. */
+enum { FOLDS_SAMPLES = LANES > 4 };
+
 INLINE uint32_t address_of(uint32_t x, uint32_t y) { return x / 4 * STRIP + y * 4 + x % 4; }
 INLINE vi vi_address_of(vi x, vi y) {
     return vi_add(vi_shl(vi_shr(x, 2), 8), vi_add(vi_shl(y, 2), vi_low_bits(x, 2)));

@@ -210,11 +210,11 @@ void R3D_KERNEL(r3d_draw_strokes)(r3d_tile *tile, const r3d_batch *batch) {
     const bool opaque = batch->paint->alpha != R3D_ALPHA_BLEND;
     for (uint32_t i = 0; i < batch->count; i++) {
         const stroke line = stroke_of(tile, batch, batch->primitives[i]);
-        if (opaque && tile->samples == 1)
+        if (FOLDS_SAMPLES && opaque && tile->samples == 1)
             draw_stroke(tile, batch, &line, 1, true);
-        else if (opaque)
+        else if (FOLDS_SAMPLES && opaque)
             draw_stroke(tile, batch, &line, 4, true);
         else
-            draw_stroke(tile, batch, &line, tile->samples, false);
+            draw_stroke(tile, batch, &line, tile->samples, !FOLDS_SAMPLES && opaque);
     }
 }

@@ -10,14 +10,14 @@ typedef struct facets {
     uint32_t primitives[ROW];
 } facets;
 
-static void put(float rows[3][ROW], uint32_t at, r3d_vec3 v) {
+static inline void put(float rows[3][ROW], uint32_t at, r3d_vec3 v) {
     rows[0][at] = (float)v.x;
     rows[1][at] = (float)v.y;
     rows[2][at] = (float)v.z;
 }
 
-static void copy(float (*rows)[ROW], uint32_t at, const float *from, uint32_t index, size_t stride,
-                 size_t count) {
+static inline void copy(float (*rows)[ROW], uint32_t at, const float *from, uint32_t index,
+                        size_t stride, size_t count) {
     for (size_t i = 0; from && i < count; i++)
         rows[i][at] = from[i * stride + index];
 }

@@ -3,10 +3,10 @@ sources += files(
   'cull.c',
   'facets.c',
   'prepare.c',
-  'render.c',
   'strokes.c',
   'surface.c',
   'transform.c',
   'widen.c',
 )
 kernels += files('triangles.c')
+cold_sources += files('render.c')

@@ -2,7 +2,6 @@ sources += files(
   'contours.c',
   'edges.c',
   'emit.c',
-  'exact.c',
   'fast.c',
   'flatten.c',
   'graph.c',
@@ -18,3 +17,4 @@ sources += files(
   'untangle.c',
   'wedge.c',
 )
+cold_sources += files('exact.c')
