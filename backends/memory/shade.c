@@ -1,6 +1,6 @@
 /* Kernel: a span of fragments, from their records to their colours. Each step is a short loop over
  * the whole span, so that the processor can overlap one vector's waiting with the next's work. */
-#include "base/light.h"
+#include "shade/light.h"
 #include "kernel.h"
 
 _Static_assert(SPAN == R3D_LIGHT_ROW, "a span is lit in one go");

@@ -10,7 +10,7 @@ typedef struct r3d_clip_vertex {
     bool on_screen; /* the vertex has its x, y and depth */
 } r3d_clip_vertex;
 
-/* A vertex of the cluster in clip space, with no attributes yet. */
+/* A vertex of the meshlet in clip space, with no attributes yet. */
 r3d_clip_vertex r3d_clip_vertex_of(const r3d_placement *placement, const r3d_source *source,
                                    uint32_t index);
 

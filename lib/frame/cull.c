@@ -165,30 +165,30 @@ r3d_sight r3d_cull_box(const r3d_placement *placement, const float center[3],
     return outside ? R3D_OUT_OF_VIEW : crosses ? R3D_PARTLY_IN_VIEW : R3D_IN_VIEW;
 }
 
-bool r3d_reaches_band_above(const r3d_placement *placement, const r3d_cluster *cluster) {
+bool r3d_reaches_band_above(const r3d_placement *placement, const r3d_meshlet *meshlet) {
     float spread;
     const float middle =
-        measure(placement, R3D_BAND_ABOVE, cluster->center, cluster->extent, &spread);
+        measure(placement, R3D_BAND_ABOVE, meshlet->center, meshlet->extent, &spread);
     return middle >= -spread;
 }
 
-bool r3d_cull_cone(const r3d_placement *placement, const r3d_cluster *cluster) {
-    if (!placement->has_eye || cluster->cone_cos <= 0)
+bool r3d_cull_cone(const r3d_placement *placement, const r3d_meshlet *meshlet) {
+    if (!placement->has_eye || meshlet->cone_cos <= 0)
         return false;
     /* Doubles, because squares of a very large or small model's floats do not fit in floats. */
     double along = 0, square = 0, radius_square = 0;
     for (uint32_t i = 0; i < 3; i++) {
-        const double sight = cluster->center[i] * placement->eye[3] - placement->eye[i];
-        const double extent = cluster->extent[i] * placement->eye[3];
-        along += sight * (double)cluster->cone_axis[i];
+        const double sight = meshlet->center[i] * placement->eye[3] - placement->eye[i];
+        const double extent = meshlet->extent[i] * placement->eye[3];
+        along += sight * (double)meshlet->cone_axis[i];
         square += sight * sight;
         radius_square += extent * extent;
     }
     if (along <= 0)
         return false;
-    /* The least of normal . sight over the cone must clear the cluster's radius. The margin keeps
+    /* The least of normal . sight over the cone must clear the meshlet's radius. The margin keeps
      * faces so nearly edge-on that snapping may turn them. */
-    const double cosine = cluster->cone_cos;
+    const double cosine = meshlet->cone_cos;
     const double aside = sqrt(fabs((square - along * along) * (1 - cosine * cosine)));
     const double clear = along * cosine - aside - 0.02 * along;
     return clear > 0 && clear * clear > radius_square;

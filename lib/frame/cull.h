@@ -1,4 +1,4 @@
-/* Placing an object before the camera, and dropping its clusters that cannot be seen. */
+/* Placing an object before the camera, and dropping its meshlets that cannot be seen. */
 #ifndef R3D_FRAME_CULL_H
 #define R3D_FRAME_CULL_H
 
@@ -25,7 +25,7 @@ enum {
     R3D_PLANES
 };
 
-/* Matrices are rows that multiply a cluster's (x, y, z, 1). */
+/* Matrices are rows that multiply a meshlet's (x, y, z, 1). */
 typedef struct r3d_placement {
     /* To clip space (X, Y, D). In perspective, depth = 1 / D and a pixel position is the target's
      * middle + (X, Y) * depth. Otherwise depth = D, and it is the middle + (X, Y). */
@@ -37,8 +37,8 @@ typedef struct r3d_placement {
     double clip_planes[R3D_CLIP_PLANES][4];
     /* The same, with the sides moved out as far as the surface's strokes reach. */
     double stroke_planes[R3D_PLANES][4];
-    float planes[4][R3D_PLANES]; /* those in the cluster's space, as a row per coefficient */
-    float eye[4];                /* in the cluster's space; [3] is 0 if it is infinitely far */
+    float planes[4][R3D_PLANES]; /* those in the meshlet's space, as a row per coefficient */
+    float eye[4];                /* in the meshlet's space; [3] is 0 if it is infinitely far */
     bool mirrored;
     bool culls_back;
     bool has_eye;
@@ -51,9 +51,9 @@ typedef enum r3d_sight { R3D_OUT_OF_VIEW, R3D_PARTLY_IN_VIEW, R3D_IN_VIEW } r3d_
 
 r3d_sight r3d_cull_box(const r3d_placement *placement, const float center[3],
                        const float extent[3]);
-/* Whether the band above this one takes the cluster too. */
-bool r3d_reaches_band_above(const r3d_placement *placement, const r3d_cluster *cluster);
-/* Whether all of the cluster's triangles face away. */
-bool r3d_cull_cone(const r3d_placement *placement, const r3d_cluster *cluster);
+/* Whether the band above this one takes the meshlet too. */
+bool r3d_reaches_band_above(const r3d_placement *placement, const r3d_meshlet *meshlet);
+/* Whether all of the meshlet's triangles face away. */
+bool r3d_cull_cone(const r3d_placement *placement, const r3d_meshlet *meshlet);
 
 #endif

@@ -6,7 +6,6 @@ sources += files(
   'strokes.c',
   'surface.c',
   'transform.c',
-  'widen.c',
 )
 kernels += files('triangles.c')
 cold_sources += files('render.c')

@@ -84,7 +84,7 @@ static void count_item(r3d_plan *plan, const r3d_item *item) {
     plan->most_bytes += group->primitive_count * (!triangles      ? stroke
                                                   : surface->wire ? face + 2 * stroke
                                                                   : face);
-    plan->cluster_count += group->cluster_count;
+    plan->meshlet_count += group->meshlet_count;
     plan->triangle_count += triangles ? group->primitive_count : 0;
     plan->orders_blends |=
         surface->paint.alpha == R3D_ALPHA_BLEND && !(plan->target.can & R3D_CAN_SORT);
@@ -111,7 +111,7 @@ static void list_items(r3d_plan *plan, const r3d_pass *pass) {
             if (!surface)
                 return;
             solid &= group->kind != R3D_TRIANGLES || surface->paint.alpha == R3D_ALPHA_OPAQUE;
-            items[count] = (r3d_item){object, group, surface, plan->cluster_count, false};
+            items[count] = (r3d_item){object, group, surface, plan->meshlet_count, false};
             count_item(plan, &items[count++]);
         }
         for (size_t k = first; k < count; k++)

@@ -2,7 +2,7 @@
 #ifndef R3D_FRAME_PREPARE_H
 #define R3D_FRAME_PREPARE_H
 
-#include "list/pass.h"
+#include "lower/pass.h"
 #include "scene/layer.h"
 #include "scene/lens.h"
 
@@ -25,7 +25,7 @@ typedef struct r3d_item {
     const r3d_object *object;
     const r3d_group *group;
     const r3d_surface *surface;
-    uint64_t first_cluster; /* counting through all items */
+    uint64_t first_meshlet; /* counting through all items */
     bool solid;             /* the object is closed, whole and opaque */
 } r3d_item;
 
@@ -38,7 +38,7 @@ typedef struct r3d_plan {
     double pixel_size;
     const r3d_item *items;
     size_t item_count;
-    uint64_t cluster_count, triangle_count;
+    uint64_t meshlet_count, triangle_count;
     uint64_t most_bytes; /* roughly what the draw list would take if nothing were culled */
     bool tests_depth;
     bool orders_blends; /* some paint blends, and the backend cannot sort it */

@@ -3,9 +3,9 @@
 
 #include "base/jobs.h"
 #include "frame/transform.h"
-#include "frame/widen.h"
-#include "order/order.h"
-#include "order/subdivide.h"
+#include "lower/widen.h"
+#include "lower/order.h"
+#include "lower/subdivide.h"
 #include "scene/check.h"
 
 /* A frame whose list may be larger is drawn in bands, if the backend can. */

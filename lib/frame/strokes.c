@@ -2,7 +2,7 @@
  * plain depth test it is pulled towards the eye, or half of it would sink into its surface. */
 #include "frame/clip.h"
 
-enum { VERTICES = R3D_CLUSTER_VERTICES, MOST_EDGES = 3 * R3D_CLUSTER_PRIMITIVES };
+enum { VERTICES = R3D_MESHLET_VERTICES, MOST_EDGES = 3 * R3D_MESHLET_PRIMITIVES };
 
 /* In pixels of depth for each pixel of width. A face that is edge-on would ask for any amount. */
 #define MOST_PULL 8
@@ -53,7 +53,7 @@ void r3d_emit_strokes(r3d_work *work, const r3d_source *source) {
     r3d_writer_flush(&writer);
 }
 
-/* A cluster's edges, each once, with the steepest pull that any of its faces asks for. */
+/* A meshlet's edges, each once, with the steepest pull that any of its faces asks for. */
 typedef struct outline {
     r3d_clip_vertex corners[VERTICES];
     uint8_t same_as[VERTICES];            /* the first vertex at this position */

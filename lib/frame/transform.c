@@ -1,7 +1,7 @@
 #include "frame/transform.h"
 
-/* Enough clusters to a job that taking it costs little, and enough jobs to even out the threads. */
-enum { FEWEST_CLUSTERS = 4, MOST_CLUSTERS = 64, JOBS_PER_WORKER = 8, LOOK_AHEAD = 2 };
+/* Enough meshlets to a job that taking it costs little, and enough jobs to even out the threads. */
+enum { FEWEST_MESHLETS = 4, MOST_MESHLETS = 64, JOBS_PER_WORKER = 8, LOOK_AHEAD = 2 };
 
 typedef struct stage {
     const r3d_pass *pass;
@@ -12,30 +12,30 @@ typedef struct stage {
     r3d_layers *results;
 } stage;
 
-static r3d_source source_of(const r3d_cluster *cluster, const r3d_group *group) {
-    const size_t count = cluster->vertex_count;
-    const float *normals = cluster->data + 3 * count;
+static r3d_source source_of(const r3d_meshlet *meshlet, const r3d_group *group) {
+    const size_t count = meshlet->vertex_count;
+    const float *normals = meshlet->data + 3 * count;
     const float *uvs = normals + (group->kind == R3D_TRIANGLES ? 3 * count : 0);
     const float *colors = uvs + (group->has_uvs ? 2 * count : 0);
-    return (r3d_source){.positions = cluster->data,
+    return (r3d_source){.positions = meshlet->data,
                         .normals = group->kind == R3D_TRIANGLES ? normals : NULL,
                         .uvs = group->has_uvs ? uvs : NULL,
                         .colors = group->has_colors ? colors : NULL,
-                        .lit_at = cluster->data,
-                        .primitives = r3d_cluster_primitives(cluster),
-                        .stride = cluster->vertex_count,
-                        .vertex_count = cluster->vertex_count,
-                        .primitive_count = cluster->primitive_count};
+                        .lit_at = meshlet->data,
+                        .primitives = r3d_meshlet_primitives(meshlet),
+                        .stride = meshlet->vertex_count,
+                        .vertex_count = meshlet->vertex_count,
+                        .primitive_count = meshlet->primitive_count};
 }
 
 typedef struct candidate {
-    const r3d_cluster *cluster;
+    const r3d_meshlet *meshlet;
     bool needs_clipping, shows_faces;
 } candidate;
 
-static void transform_cluster(const stage *self, r3d_work *work, candidate next) {
+static void transform_meshlet(const stage *self, r3d_work *work, candidate next) {
     const r3d_surface *surface = work->surface;
-    const r3d_source source = source_of(next.cluster, work->group);
+    const r3d_source source = source_of(next.meshlet, work->group);
     if (work->group->kind != R3D_TRIANGLES) {
         r3d_emit_strokes(work, &source);
         return;
@@ -46,49 +46,49 @@ static void transform_cluster(const stage *self, r3d_work *work, candidate next)
                     ? r3d_emit_facets(work, &source, next.needs_clipping, self->kernel)
                     : self->kernel(work, &source, next.needs_clipping);
     const uint32_t outlined = surface->wire ? r3d_emit_edges(work, &source) : 0;
-    if (self->band.top > 0 && r3d_reaches_band_above(&work->placement, next.cluster))
+    if (self->band.top > 0 && r3d_reaches_band_above(&work->placement, next.meshlet))
         work->layers.repeats += faces;
     else
         work->layers.kept += surface->has_faces ? faces : outlined;
 }
 
-static void prefetch_cluster(const r3d_cluster *cluster) {
+static void prefetch_meshlet(const r3d_meshlet *meshlet) {
     r3d_prefetch_bytes(
-        cluster->data,
-        4 * ((size_t)cluster->row_count * cluster->vertex_count + cluster->primitive_count) + 63);
+        meshlet->data,
+        4 * ((size_t)meshlet->row_count * meshlet->vertex_count + meshlet->primitive_count) + 63);
 }
 
 /* Culls first, so that the survivors can be on their way from memory while others are worked on. */
-static void transform_clusters(const stage *self, r3d_work *work, const r3d_cluster *clusters,
+static void transform_meshlets(const stage *self, r3d_work *work, const r3d_meshlet *meshlets,
                                uint64_t count) {
     const r3d_placement *placement = &work->placement;
     const bool has_strokes = work->surface->wire || work->group->kind != R3D_TRIANGLES;
     candidate waiting[LOOK_AHEAD];
     uint32_t added = 0, done = 0;
-    for (const r3d_cluster *cluster = clusters; cluster < clusters + count; cluster++) {
+    for (const r3d_meshlet *meshlet = meshlets; meshlet < meshlets + count; meshlet++) {
         const bool faces = work->surface->has_faces &&
-                           !(placement->culls_back && r3d_cull_cone(placement, cluster));
+                           !(placement->culls_back && r3d_cull_cone(placement, meshlet));
         const r3d_sight sight = faces || has_strokes
-                                    ? r3d_cull_box(placement, cluster->center, cluster->extent)
+                                    ? r3d_cull_box(placement, meshlet->center, meshlet->extent)
                                     : R3D_OUT_OF_VIEW;
         if (sight == R3D_OUT_OF_VIEW)
             continue;
-        prefetch_cluster(cluster);
+        prefetch_meshlet(meshlet);
         if (added - done == LOOK_AHEAD)
-            transform_cluster(self, work, waiting[done++ % LOOK_AHEAD]);
+            transform_meshlet(self, work, waiting[done++ % LOOK_AHEAD]);
         /* With strokes, the view that boxes are culled to is wider than the target. */
         waiting[added++ % LOOK_AHEAD] =
-            (candidate){cluster, sight == R3D_PARTLY_IN_VIEW || has_strokes, faces};
+            (candidate){meshlet, sight == R3D_PARTLY_IN_VIEW || has_strokes, faces};
     }
     while (done < added)
-        transform_cluster(self, work, waiting[done++ % LOOK_AHEAD]);
+        transform_meshlet(self, work, waiting[done++ % LOOK_AHEAD]);
 }
 
-static const r3d_item *item_holding(const r3d_plan *plan, uint64_t cluster) {
+static const r3d_item *item_holding(const r3d_plan *plan, uint64_t meshlet) {
     size_t low = 0, high = plan->item_count;
     while (high - low > 1) {
         const size_t middle = (low + high) / 2;
-        *(plan->items[middle].first_cluster <= cluster ? &low : &high) = middle;
+        *(plan->items[middle].first_meshlet <= meshlet ? &low : &high) = middle;
     }
     return &plan->items[low];
 }
@@ -99,7 +99,7 @@ static void transform_job(void *context, uint32_t index, uint32_t worker) {
     r3d_work work = {.plan = plan, .cursor = &self->pass->cursors[worker]};
     uint64_t at = index * self->job_size;
     const uint64_t end =
-        at + self->job_size < plan->cluster_count ? at + self->job_size : plan->cluster_count;
+        at + self->job_size < plan->meshlet_count ? at + self->job_size : plan->meshlet_count;
     const r3d_item *placed = NULL;
     bool in_view = false;
     for (const r3d_item *item = item_holding(plan, at); at < end; item++) {
@@ -109,11 +109,11 @@ static void transform_job(void *context, uint32_t index, uint32_t worker) {
         placed = item;
         work.surface = item->surface;
         work.group = item->group;
-        const r3d_cluster *clusters = item->object->mesh->clusters + item->group->first_cluster;
-        const uint64_t item_end = item->first_cluster + item->group->cluster_count;
+        const r3d_meshlet *meshlets = item->object->mesh->meshlets + item->group->first_meshlet;
+        const uint64_t item_end = item->first_meshlet + item->group->meshlet_count;
         const uint64_t stop = item_end < end ? item_end : end;
         if (in_view)
-            transform_clusters(self, &work, clusters + (at - item->first_cluster), stop - at);
+            transform_meshlets(self, &work, meshlets + (at - item->first_meshlet), stop - at);
         at = stop;
     }
     self->results[index] = work.layers;
@@ -123,11 +123,11 @@ r3d_layers r3d_transform(const r3d_pass *pass, const r3d_plan *plan, r3d_band ba
     static r3d_triangles_kernel *const kernels[R3D_SIMD_COUNT] =
         R3D_KERNEL_TABLE(r3d_emit_triangles);
     stage self = {.pass = pass, .plan = plan, .band = band, .kernel = kernels[simd]};
-    const uint64_t even = plan->cluster_count / JOBS_PER_WORKER / r3d_jobs_worker_count(pass->jobs);
-    const uint64_t most = MOST_CLUSTERS + (plan->cluster_count >> 16);
-    self.job_size = even < FEWEST_CLUSTERS ? FEWEST_CLUSTERS : even > most ? most : even;
+    const uint64_t even = plan->meshlet_count / JOBS_PER_WORKER / r3d_jobs_worker_count(pass->jobs);
+    const uint64_t most = MOST_MESHLETS + (plan->meshlet_count >> 16);
+    self.job_size = even < FEWEST_MESHLETS ? FEWEST_MESHLETS : even > most ? most : even;
     const uint32_t job_count =
-        (uint32_t)((plan->cluster_count + self.job_size - 1) / self.job_size);
+        (uint32_t)((plan->meshlet_count + self.job_size - 1) / self.job_size);
 
     r3d_layers all = {0};
     self.results = r3d_arena_alloc(pass->arena, job_count, sizeof *self.results);

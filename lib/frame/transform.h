@@ -1,4 +1,4 @@
-/* The second stage: from the plan's clusters to batches on screen, on all threads. */
+/* The second stage: from the plan's meshlets to batches on screen, on all threads. */
 #ifndef R3D_FRAME_TRANSFORM_H
 #define R3D_FRAME_TRANSFORM_H
 
@@ -13,7 +13,7 @@ typedef struct r3d_layers {
 
 r3d_layers r3d_transform(const r3d_pass *pass, const r3d_plan *plan, r3d_band band, r3d_simd simd);
 
-/* One job's state, as it goes through its clusters. */
+/* One job's state, as it goes through its meshlets. */
 typedef struct r3d_work {
     const r3d_plan *plan;
     const r3d_surface *surface;
@@ -23,7 +23,7 @@ typedef struct r3d_work {
     r3d_layers layers;
 } r3d_work;
 
-/* Where a cluster's vertices are, by attribute. Each is the first of its rows, or NULL. */
+/* Where a meshlet's vertices are, by attribute. Each is the first of its rows, or NULL. */
 typedef struct r3d_source {
     const float *positions, *normals, *uvs, *colors;
     const float *lit_at; /* where each vertex is lit: its position, or the middle of its face */
@@ -36,7 +36,7 @@ static inline r3d_vec3 r3d_source_position(const r3d_source *source, uint32_t ve
     return (r3d_vec3){x[0], x[source->stride], x[2 * (size_t)source->stride]};
 }
 
-/* triangles.c: transforms, culls, clips and lights a cluster's triangles. Returns how many of them
+/* triangles.c: transforms, culls, clips and lights a meshlet's triangles. Returns how many of them
  * it kept. */
 typedef uint32_t r3d_triangles_kernel(r3d_work *work, const r3d_source *source,
                                       bool needs_clipping);
@@ -46,7 +46,7 @@ r3d_triangles_kernel R3D_KERNEL_NAMES(r3d_emit_triangles);
 uint32_t r3d_emit_facets(r3d_work *work, const r3d_source *source, bool needs_clipping,
                          r3d_triangles_kernel *kernel);
 
-/* strokes.c: a cluster's lines or points; and its polygons' edges, returning the triangles kept. */
+/* strokes.c: a meshlet's lines or points; and its polygons' edges, returning the triangles kept. */
 void r3d_emit_strokes(r3d_work *work, const r3d_source *source);
 uint32_t r3d_emit_edges(r3d_work *work, const r3d_source *source);
 

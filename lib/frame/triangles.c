@@ -1,5 +1,5 @@
-/* Kernel: a cluster's triangles, a vector of vertices and then a vector of triangles at a time. */
-#include "base/light.h"
+/* Kernel: a meshlet's triangles, a vector of vertices and then a vector of triangles at a time. */
+#include "shade/light.h"
 #include "frame/clip.h"
 
 enum { ROW = R3D_BATCH_VERTICES, WORDS = R3D_BATCH_PRIMITIVES + MAX_LANES };
@@ -215,7 +215,7 @@ static uint32_t emit_side(r3d_work *work, const r3d_source *source, const projec
     for (uint32_t i = 0; i < count; i += LANES)
         vi_store(words + i, vi_load(triangles->sides[back] + i));
 
-    /* The next cluster's rows will follow these. */
+    /* The next meshlet's rows will follow these. */
     r3d_prefetch_bytes(work->cursor->next, floats * sizeof *rows < work->cursor->left
                                                ? floats * sizeof *rows + 512
                                                : work->cursor->left);

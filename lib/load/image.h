@@ -2,7 +2,7 @@
 #ifndef R3D_LOAD_IMAGE_H
 #define R3D_LOAD_IMAGE_H
 
-#include "mesh/texture.h"
+#include "image/texture.h"
 #include "r3d/load.h"
 
 /* Gives pixels in a block of the heap; or only their size, unless the scope is R3D_LOAD_ALL. The

@@ -2,7 +2,7 @@
 
 #include "load/image.h"
 #include "load/pixels.h"
-#include "mesh/hash.h"
+#include "base/hash.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 
 #include "load/find.h"
 #include "load/mtl.h"
-#include "mesh/texture.h"
+#include "image/texture.h"
 
 typedef struct r3d_set_image {
     r3d_input input; /* open until it is decoded */

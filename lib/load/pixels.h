@@ -2,7 +2,7 @@
 #ifndef R3D_LOAD_PIXELS_H
 #define R3D_LOAD_PIXELS_H
 
-#include "mesh/texture.h"
+#include "image/texture.h"
 
 static inline size_t r3d_pixels_count(const r3d_pixels *pixels) {
     return (size_t)pixels->width * pixels->height;

@@ -2,7 +2,7 @@
 #ifndef R3D_LOAD_STB_H
 #define R3D_LOAD_STB_H
 
-#include "mesh/texture.h"
+#include "image/texture.h"
 #include "r3d/image.h"
 
 /* Returns NULL, or what is wrong. `pixels` has the header's size. */

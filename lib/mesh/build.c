@@ -31,7 +31,7 @@ void r3d_source_finish(r3d_heap *heap, r3d_source *source) {
     *source = (r3d_source){0};
 }
 
-/* Clusters need only floats. Giving back the other half of the block lowers the peak of memory. */
+/* Meshlets need only floats. Giving back the other half of the block lowers the peak of memory. */
 static bool narrow_positions(r3d_build *build) {
     r3d_source *source = build->source;
     const r3d_vec3 origin = build->mesh->origin;
@@ -57,7 +57,7 @@ bool r3d_mesh_build(r3d_task *task, r3d_mesh *mesh, r3d_source *source) {
         r3d_build_polygons(&build) && r3d_build_two_sided(&build) && r3d_build_survey(&build) &&
         (r3d_mesh_is_empty(mesh) ||
          (r3d_build_normals(&build) && narrow_positions(&build) && r3d_build_groups(&build) &&
-          r3d_build_blocks(&build) && r3d_build_clusters(&build)));
+          r3d_build_blocks(&build) && r3d_build_meshlets(&build)));
     r3d_heap_free(task->heap, build.positions);
     r3d_heap_free(task->heap, build.order);
     r3d_heap_free(task->heap, build.blocks);

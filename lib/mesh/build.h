@@ -2,13 +2,13 @@
 #ifndef R3D_MESH_BUILD_H
 #define R3D_MESH_BUILD_H
 
-#include "mesh/hash.h"
+#include "base/hash.h"
 #include "mesh/source.h"
 
 /* A block's working memory fits in the second-level cache, and its vertices have 16-bit numbers. */
 #define R3D_BLOCK_PRIMITIVES 8192u
 
-/* Neighbouring primitives of one group, which one job turns into clusters. */
+/* Neighbouring primitives of one group, which one job turns into meshlets. */
 typedef struct r3d_block {
     uint32_t group;
     uint32_t first, count; /* in the build's `order`, where they are in file order */
@@ -43,7 +43,7 @@ bool r3d_build_fans(r3d_build *build);      /* for the normals, which free them 
 bool r3d_build_normals(r3d_build *build);
 bool r3d_build_groups(r3d_build *build); /* groups, and `order` */
 bool r3d_build_blocks(r3d_build *build);
-bool r3d_build_clusters(r3d_build *build);
+bool r3d_build_meshlets(r3d_build *build);
 bool r3d_build_closed(r3d_build *build);
 
 /* For the survey, in specks.c. Returns false, and leaves `body` alone, if there are no specks. */

@@ -1,11 +1,11 @@
 /* Decides whether back faces are out of sight from outside. When in doubt the answer is no, which
  * only costs speed. It is yes if every side has one opposite, each shell that they join holds a
  * positive volume, and no ray meets a back face first, as it would where a shell passes through
- * itself. Sides are matched within a cluster, then within a bundle of clusters, then across all. */
+ * itself. Sides are matched within a meshlet, then within a bundle of meshlets, then across all. */
 #include "mesh/build.h"
 #include "mesh/rays.h"
 
-enum { BUNDLE = 64, BUNDLE_TRIANGLES = BUNDLE * R3D_CLUSTER_PRIMITIVES, MOST_RAYS = 1 << 22 };
+enum { BUNDLE = 64, BUNDLE_TRIANGLES = BUNDLE * R3D_MESHLET_PRIMITIVES, MOST_RAYS = 1 << 22 };
 
 typedef struct side {
     uint64_t key; /* of its two ends, in either order */
@@ -69,23 +69,23 @@ static double volume_under(r3d_vec3 a, r3d_vec3 b, r3d_vec3 c) {
     return terms.x + terms.y + terms.z - 1e-7 * (fabs(terms.x) + fabs(terms.y) + fabs(terms.z));
 }
 
-/* One cluster's sides, each a byte for where it starts and one for where it ends. */
+/* One meshlet's sides, each a byte for where it starts and one for where it ends. */
 typedef struct wiring {
-    uint64_t places[R3D_CLUSTER_VERTICES];   /* hashes of the positions */
-    uint64_t leads_to[R3D_CLUSTER_VERTICES]; /* a bit for the end of each side from the vertex */
-    uint8_t owners[R3D_CLUSTER_VERTICES][R3D_CLUSTER_VERTICES]; /* the face that has the side */
+    uint64_t places[R3D_MESHLET_VERTICES];   /* hashes of the positions */
+    uint64_t leads_to[R3D_MESHLET_VERTICES]; /* a bit for the end of each side from the vertex */
+    uint8_t owners[R3D_MESHLET_VERTICES][R3D_MESHLET_VERTICES]; /* the face that has the side */
     /* A side is a second if its opposite came before it. */
-    uint16_t firsts[3 * R3D_CLUSTER_PRIMITIVES], seconds[3 * R3D_CLUSTER_PRIMITIVES];
+    uint16_t firsts[3 * R3D_MESHLET_PRIMITIVES], seconds[3 * R3D_MESHLET_PRIMITIVES];
     uint32_t first_count, second_count, face_count;
 } wiring;
 
 /* Also gives each face's volume. Returns false if two faces have the same side. */
-static bool wire(wiring *w, const r3d_cluster *cluster, double *volumes) {
-    const size_t count = cluster->vertex_count;
-    const uint32_t *words = r3d_cluster_primitives(cluster), total = cluster->primitive_count;
-    r3d_vec3 positions[R3D_CLUSTER_VERTICES];
+static bool wire(wiring *w, const r3d_meshlet *meshlet, double *volumes) {
+    const size_t count = meshlet->vertex_count;
+    const uint32_t *words = r3d_meshlet_primitives(meshlet), total = meshlet->primitive_count;
+    r3d_vec3 positions[R3D_MESHLET_VERTICES];
     for (size_t i = 0; i < count; i++) {
-        const float *x = cluster->data + i;
+        const float *x = meshlet->data + i;
         positions[i] = r3d_vec3_make(x[0], x[count], x[2 * count]);
         w->places[i] = r3d_hash_floats(x[0], x[count], x[2 * count]);
         w->leads_to[i] = 0;
@@ -118,25 +118,25 @@ static bool wire(wiring *w, const r3d_cluster *cluster, double *volumes) {
 }
 
 static void join_faces(const wiring *w, uint32_t *parents) {
-    uint8_t roots[R3D_CLUSTER_PRIMITIVES];
-    for (uint32_t f = 0; f < R3D_CLUSTER_PRIMITIVES; f++)
+    uint8_t roots[R3D_MESHLET_PRIMITIVES];
+    for (uint32_t f = 0; f < R3D_MESHLET_PRIMITIVES; f++)
         roots[f] = (uint8_t)f;
     for (uint32_t i = 0; i < w->second_count; i++) {
         const uint32_t from = w->seconds[i] & 255, to = w->seconds[i] >> 8u;
         const uint8_t a = roots[w->owners[from][to]], b = roots[w->owners[to][from]];
         const uint8_t low = a < b ? a : b, high = a < b ? b : a;
         /* Relabelling them all is a few vector steps, where a search would mispredict. */
-        for (uint32_t f = 0; f < R3D_CLUSTER_PRIMITIVES; f++)
+        for (uint32_t f = 0; f < R3D_MESHLET_PRIMITIVES; f++)
             roots[f] = (uint8_t)(roots[f] - (roots[f] == high ? high - low : 0));
     }
     for (uint32_t f = 0; f < w->face_count; f++)
         parents[f] = roots[f];
 }
 
-static bool add_cluster(shells *s, const r3d_cluster *cluster) {
+static bool add_meshlet(shells *s, const r3d_meshlet *meshlet) {
     wiring w;
-    uint32_t parents[R3D_CLUSTER_PRIMITIVES];
-    if (!wire(&w, cluster, s->volumes + s->piece_count))
+    uint32_t parents[R3D_MESHLET_PRIMITIVES];
+    if (!wire(&w, meshlet, s->volumes + s->piece_count))
         return false;
     join_faces(&w, parents);
     const uint32_t pieces = renumber(parents, s->volumes + s->piece_count, w.face_count);
@@ -221,10 +221,10 @@ static void examine_bundle(void *context, uint32_t bundle, uint32_t worker) {
     shells s = b->shells;
     bool good = true;
     for (uint32_t i = bundle * BUNDLE, rays = 0;
-         good && i < c->mesh->cluster_count && i / BUNDLE == bundle; i++)
-        if (c->mesh->clusters[i].kind == R3D_TRIANGLES) {
-            rays += r3d_rays_cast(b->rays, &c->mesh->clusters[i]);
-            good = add_cluster(&s, &c->mesh->clusters[i]) && rays < MOST_RAYS;
+         good && i < c->mesh->meshlet_count && i / BUNDLE == bundle; i++)
+        if (c->mesh->meshlets[i].kind == R3D_TRIANGLES) {
+            rays += r3d_rays_cast(b->rays, &c->mesh->meshlets[i]);
+            good = add_meshlet(&s, &c->mesh->meshlets[i]) && rays < MOST_RAYS;
         }
     if (!good || !match_sides(&s, b->slots))
         r3d_atomic_swap(&c->open, 1);
@@ -289,7 +289,7 @@ bool r3d_build_closed(r3d_build *build) {
     if (build->has_boundary || !triangles || mesh->has_specks)
         return true;
     const uint32_t workers = r3d_jobs_worker_count(task->jobs);
-    const uint32_t count = (mesh->cluster_count + BUNDLE - 1) / BUNDLE;
+    const uint32_t count = (mesh->meshlet_count + BUNDLE - 1) / BUNDLE;
     closing c = {.mesh = mesh,
                  .heap = task->heap,
                  .bundle_triangles = triangles < BUNDLE_TRIANGLES ? triangles : BUNDLE_TRIANGLES};

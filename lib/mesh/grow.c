@@ -1,4 +1,4 @@
-/* Grows clusters breadth first over shared vertices, which makes them round: a round cluster has
+/* Grows meshlets breadth first over shared vertices, which makes them round: a round meshlet has
  * the most triangles for its vertices, a small box and a tight cone. Seeds follow a Z curve. */
 #include "mesh/grid.h"
 #include "mesh/patch.h"
@@ -44,7 +44,7 @@ static void sort_seeds(r3d_patch *patch) {
         patch->seeds[--ends[patch->cells[patch->faces[f].corners[0]]]] = (uint16_t)f;
 }
 
-/* The cluster that is growing. Its vertices are the members from `first` to `end`. */
+/* The meshlet that is growing. Its vertices are the members from `first` to `end`. */
 typedef struct growth {
     uint16_t id;
     uint32_t first, end, face_count;
@@ -55,14 +55,14 @@ static bool has_room(const r3d_patch *patch, const growth *g, const uint16_t *co
         (uint32_t)(patch->marks[corners[0]] <= g->first) +
         (uint32_t)((patch->marks[corners[1]] <= g->first) & (corners[1] != corners[0])) +
         (uint32_t)((patch->marks[corners[2]] <= g->first) & (corners[2] != corners[1]));
-    return g->end - g->first + fresh <= R3D_CLUSTER_VERTICES;
+    return g->end - g->first + fresh <= R3D_MESHLET_VERTICES;
 }
 
 /* Adds the face if there is room for it. */
 static inline bool take(const r3d_patch *patch, growth *g, uint32_t f) {
     r3d_patch_face *face = &patch->faces[f];
-    if (g->face_count == R3D_CLUSTER_PRIMITIVES ||
-        (g->end - g->first > R3D_CLUSTER_VERTICES - 3 && !has_room(patch, g, face->corners)))
+    if (g->face_count == R3D_MESHLET_PRIMITIVES ||
+        (g->end - g->first > R3D_MESHLET_VERTICES - 3 && !has_room(patch, g, face->corners)))
         return false;
     uint32_t word = 0;
     for (uint32_t k = 0; k < 3; k++) {
@@ -75,13 +75,13 @@ static inline bool take(const r3d_patch *patch, growth *g, uint32_t f) {
         word |= (mark - 1 - g->first) << 8 * k;
     }
     patch->words[f] = word;
-    face->cluster = g->id;
+    face->meshlet = g->id;
     g->face_count++;
     return true;
 }
 
-/* The most faces that a cluster looks at round one vertex. It bounds the time at a fan's hub. */
-enum { WIDEST_FAN = 2 * R3D_CLUSTER_PRIMITIVES };
+/* The most faces that a meshlet looks at round one vertex. It bounds the time at a fan's hub. */
+enum { WIDEST_FAN = 2 * R3D_MESHLET_PRIMITIVES };
 
 /* Listing the free faces first trades a branch for each, hard to predict, for one. */
 static inline uint32_t list_free_faces(const r3d_patch *patch, uint32_t vertex, uint16_t *faces) {
@@ -89,7 +89,7 @@ static inline uint32_t list_free_faces(const r3d_patch *patch, uint32_t vertex, 
     uint32_t count = 0;
     for (uint32_t i = start; i < start + (size < WIDEST_FAN ? size : WIDEST_FAN); i++) {
         faces[count] = patch->around[i];
-        count += !patch->faces[patch->around[i]].cluster;
+        count += !patch->faces[patch->around[i]].meshlet;
     }
     return count;
 }
@@ -98,14 +98,14 @@ static void grow_one(r3d_patch *patch, uint32_t *next_seed) {
     growth g = {(uint16_t)(patch->draft_count + 1), patch->member_count, patch->member_count, 0};
     uint16_t faces[WIDEST_FAN] = {0};
     for (uint32_t visited = g.first;;) {
-        while (*next_seed < patch->face_count && patch->faces[patch->seeds[*next_seed]].cluster)
+        while (*next_seed < patch->face_count && patch->faces[patch->seeds[*next_seed]].meshlet)
             ++*next_seed;
         if (*next_seed == patch->face_count || !take(patch, &g, patch->seeds[*next_seed]))
             break;
         for (; visited < g.end; visited++)
             for (uint32_t i = 0, count = list_free_faces(patch, patch->members[visited], faces);
                  i < count; i++)
-                if (!patch->faces[faces[i]].cluster)
+                if (!patch->faces[faces[i]].meshlet)
                     take(patch, &g, faces[i]);
     }
     patch->drafts[patch->draft_count++] =

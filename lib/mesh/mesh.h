@@ -1,19 +1,19 @@
-/* A mesh as the renderer reads it: groups of small, spatially compact clusters. */
+/* A mesh as the renderer reads it: groups of small, spatially compact meshlets. */
 #ifndef R3D_MESH_MESH_INTERNAL_H
 #define R3D_MESH_MESH_INTERNAL_H
 
 #include "mesh/names.h"
 #include "r3d/backend.h"
 
-/* A cluster is the source of a batch, so it has the same limits. */
-#define R3D_CLUSTER_VERTICES R3D_BATCH_VERTICES
-#define R3D_CLUSTER_PRIMITIVES R3D_BATCH_PRIMITIVES
+/* A meshlet is the source of a batch, so it has the same limits. */
+#define R3D_MESHLET_VERTICES R3D_BATCH_VERTICES
+#define R3D_MESHLET_PRIMITIVES R3D_BATCH_PRIMITIVES
 
 /* In a triangle's word, bit R3D_EDGE_SHIFT + k is set if the side from corner k to the next is an
  * edge of the polygon, and not a diagonal. */
 #define R3D_EDGE_SHIFT 24
 
-typedef struct r3d_cluster {
+typedef struct r3d_meshlet {
     /* Rows of `vertex_count` finite floats: x, y, z (less the mesh's origin); the unit normal, for
      * triangles; u, v if the group has them; r, g, b if it has them. Then the primitives' words and
      * their sources. Kernels read up to 256 bytes past the start of any row or word. */
@@ -25,17 +25,17 @@ typedef struct r3d_cluster {
     uint8_t vertex_count, primitive_count;
     uint8_t row_count;
     uint8_t kind; /* its group's */
-} r3d_cluster;
+} r3d_meshlet;
 
 /* One word per primitive, with a vertex index in each low byte. Counter-clockwise is the front. */
-static inline const uint32_t *r3d_cluster_primitives(const r3d_cluster *cluster) {
-    return (const uint32_t *)(const void *)(cluster->data +
-                                            (size_t)cluster->row_count * cluster->vertex_count);
+static inline const uint32_t *r3d_meshlet_primitives(const r3d_meshlet *meshlet) {
+    return (const uint32_t *)(const void *)(meshlet->data +
+                                            (size_t)meshlet->row_count * meshlet->vertex_count);
 }
 
 /* Each primitive's place among those of its kind in the file or in the caller's arrays. */
-static inline const uint32_t *r3d_cluster_sources(const r3d_cluster *cluster) {
-    return r3d_cluster_primitives(cluster) + cluster->primitive_count;
+static inline const uint32_t *r3d_meshlet_sources(const r3d_meshlet *meshlet) {
+    return r3d_meshlet_primitives(meshlet) + meshlet->primitive_count;
 }
 
 /* The primitives of one kind, part and material. Groups are in the order of the file, because of
@@ -44,7 +44,7 @@ typedef struct r3d_group {
     r3d_primitive kind;
     uint32_t part, material;
     bool has_uvs, has_colors;
-    uint32_t first_cluster, cluster_count;
+    uint32_t first_meshlet, meshlet_count;
     uint32_t primitive_count;
 } r3d_group;
 
@@ -58,14 +58,14 @@ struct r3d_mesh {
     /* The triangles, all together, bound solids and face outwards: from outside `info.bounds`, no
      * back face can be seen. */
     bool closed;
-    uint32_t group_count, cluster_count;
+    uint32_t group_count, meshlet_count;
     r3d_group *groups;
-    r3d_cluster *clusters;
+    r3d_meshlet *meshlets;
     r3d_heap heap;
-    /* What `info` and the clusters point into. */
+    /* What `info` and the meshlets point into. */
     r3d_material *materials;
     r3d_names parts, warnings, files;
-    void **owned; /* blocks of the heap: cluster data, names and textures */
+    void **owned; /* blocks of the heap: meshlet data, names and textures */
     size_t owned_count;
 };
 

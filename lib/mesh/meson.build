@@ -2,7 +2,7 @@ sources += files(
   'blocks.c',
   'build.c',
   'closed.c',
-  'clusters.c',
+  'meshlets.c',
   'ears.c',
   'fans.c',
   'gather.c',
@@ -14,7 +14,6 @@ sources += files(
   'polygons.c',
   'rays.c',
   'survey.c',
-  'texture.c',
   'two_sided.c',
 )
 cold_sources += files('create.c', 'mesh.c', 'specks.c', 'task.c')

@@ -1,6 +1,6 @@
 #include "mesh/names.h"
 
-#include "mesh/hash.h"
+#include "base/hash.h"
 
 static size_t length_of(const char *item) { return r3d_heap_block_size(item) - 1; }
 

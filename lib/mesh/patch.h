@@ -1,4 +1,4 @@
-/* One block on its way to becoming clusters: a small mesh of its own, which stays in the cache. */
+/* One block on its way to becoming meshlets: a small mesh of its own, which stays in the cache. */
 #ifndef R3D_MESH_PATCH_H
 #define R3D_MESH_PATCH_H
 
@@ -13,7 +13,7 @@ typedef struct r3d_patch_vertex {
 /* Points and lines repeat their last corner. */
 typedef struct r3d_patch_face {
     uint16_t corners[3];
-    uint16_t cluster; /* from 1; 0 until it has one */
+    uint16_t meshlet; /* from 1; 0 until it has one */
 } r3d_patch_face;
 
 /* The indices that led to a vertex. */
@@ -21,7 +21,7 @@ typedef struct r3d_vertex_key {
     uint32_t position, uv, normal;
 } r3d_vertex_key;
 
-/* A cluster before it is written. */
+/* A meshlet before it is written. */
 typedef struct r3d_draft {
     uint32_t first_member;
     uint8_t vertex_count, primitive_count;
@@ -41,7 +41,7 @@ typedef struct r3d_patch {
     uint16_t *marks;           /* grow: each vertex's last place in `members`, plus 1 */
     r3d_draft *drafts;
     uint16_t *members; /* the drafts' vertices */
-    uint32_t *words;   /* each face's corners, by their numbers in its cluster */
+    uint32_t *words;   /* each face's corners, by their numbers in its meshlet */
     char padding[64];  /* from the next worker's counts */
 } r3d_patch;
 

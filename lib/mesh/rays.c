@@ -60,20 +60,20 @@ static uint32_t cast_triangle(r3d_rays *rays, const point *const p[3]) {
            cast_along(rays, p, 2, first, end);
 }
 
-uint32_t r3d_rays_cast(r3d_rays *rays, const r3d_cluster *cluster) {
-    point points[R3D_CLUSTER_VERTICES];
-    uint32_t cells[R3D_CLUSTER_VERTICES] = {0}, tried = 0;
+uint32_t r3d_rays_cast(r3d_rays *rays, const r3d_meshlet *meshlet) {
+    point points[R3D_MESHLET_VERTICES];
+    uint32_t cells[R3D_MESHLET_VERTICES] = {0}, tried = 0;
     for (uint32_t k = 0; k < 3; k++)
-        for (uint32_t i = 0; i < cluster->vertex_count; i++) {
+        for (uint32_t i = 0; i < meshlet->vertex_count; i++) {
             const double at =
-                (cluster->data[k * cluster->vertex_count + i] - rays->low[k]) * rays->scale[k];
+                (meshlet->data[k * meshlet->vertex_count + i] - rays->low[k]) * rays->scale[k];
             const double above = at > -1 ? at + 1 : 0;
             points[i].at[k] = at;
             points[i].next_ray[k] = (int32_t)(above < R3D_RAYS ? above : R3D_RAYS);
             cells[i] |= (uint32_t)points[i].next_ray[k] << 8 * k;
         }
-    const uint32_t *words = r3d_cluster_primitives(cluster);
-    for (uint32_t t = 0; t < cluster->primitive_count; t++) {
+    const uint32_t *words = r3d_meshlet_primitives(meshlet);
+    for (uint32_t t = 0; t < meshlet->primitive_count; t++) {
         const uint32_t a = words[t] & 255, b = words[t] >> 8 & 255, c = words[t] >> 16 & 255;
         /* A triangle can meet a ray only if it crosses the grid on two axes. */
         const uint32_t crossed =

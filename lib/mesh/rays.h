@@ -14,7 +14,7 @@ typedef struct r3d_rays {
 
 void r3d_rays_init(r3d_rays *rays, const r3d_mesh *mesh);
 /* Returns the number of rays that it tried. */
-uint32_t r3d_rays_cast(r3d_rays *rays, const r3d_cluster *cluster);
+uint32_t r3d_rays_cast(r3d_rays *rays, const r3d_meshlet *meshlet);
 void r3d_rays_merge(r3d_rays *rays, const r3d_rays *other);
 bool r3d_rays_see_a_back(const r3d_rays *rays);
 

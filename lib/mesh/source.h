@@ -75,7 +75,7 @@ void r3d_source_finish(r3d_heap *heap, r3d_source *source);
 
 /* An empty mesh, whose heap the task then uses. NULL on failure. */
 r3d_mesh *r3d_mesh_begin(r3d_task *task, r3d_heap heap, const r3d_threads *threads);
-/* Makes the groups and clusters, and empties `source`. Primitives at unusable positions
+/* Makes the groups and meshlets, and empties `source`. Primitives at unusable positions
  * are left out, which may leave none. Progress rises to 1. */
 bool r3d_mesh_build(r3d_task *task, r3d_mesh *mesh, r3d_source *source);
 /* Returns the finished mesh. If the task failed, destroys it, passes on the error and returns NULL.

@@ -11,7 +11,7 @@ typedef struct search {
     r3d_vec3 point;
 } search;
 
-/* The same score in the coordinates of one object's clusters. */
+/* The same score in the coordinates of one object's meshlets. */
 typedef struct gauge {
     r3d_mat4 place; /* to the shape's coordinates */
     r3d_vec3 along;
@@ -66,9 +66,9 @@ static double ceiling(const search *s, const gauge *g, r3d_vec3 center, r3d_vec3
            s->outward * r3d_vec3_dot(g->stretch, extent);
 }
 
-static void search_cluster(search *s, const gauge *g, const r3d_cluster *cluster) {
-    const size_t count = cluster->vertex_count;
-    const float *x = cluster->data, *y = x + count, *z = y + count;
+static void search_meshlet(search *s, const gauge *g, const r3d_meshlet *meshlet) {
+    const size_t count = meshlet->vertex_count;
+    const float *x = meshlet->data, *y = x + count, *z = y + count;
     for (size_t i = 0; i < count; i++) {
         const r3d_vec3 p = {x[i], y[i], z[i]};
         const double value = score(s, g, p);
@@ -80,17 +80,17 @@ static void search_cluster(search *s, const gauge *g, const r3d_cluster *cluster
     }
 }
 
-/* Opens every `step`th cluster whose box could beat the best so far. */
+/* Opens every `step`th meshlet whose box could beat the best so far. */
 static void search_groups(search *s, const gauge *g, const r3d_object *object, uint32_t step) {
     const r3d_mesh *mesh = object->mesh;
     for (uint32_t i = 0; i < mesh->group_count; i++) {
         const r3d_group *group = &mesh->groups[i];
         if (!r3d_object_shows(object, group))
             continue;
-        for (uint32_t k = 0; k < group->cluster_count; k += step) {
-            const r3d_cluster *cluster = &mesh->clusters[group->first_cluster + k];
-            if (ceiling(s, g, widened(cluster->center), widened(cluster->extent)) > s->best)
-                search_cluster(s, g, cluster);
+        for (uint32_t k = 0; k < group->meshlet_count; k += step) {
+            const r3d_meshlet *meshlet = &mesh->meshlets[group->first_meshlet + k];
+            if (ceiling(s, g, widened(meshlet->center), widened(meshlet->extent)) > s->best)
+                search_meshlet(s, g, meshlet);
         }
     }
 }
@@ -102,7 +102,7 @@ static void search_object(search *s, const r3d_object *object) {
     const r3d_vec3 center = r3d_vec3_sub(r3d_vec3_add(box.low, half), object->mesh->origin);
     if (!(ceiling(s, &g, center, half) > s->best))
         return;
-    /* Clusters are in spatial order, so a plain scan would climb to the top, opening many on the
+    /* Meshlets are in spatial order, so a plain scan would climb to the top, opening many on the
      * way. A sparse scan first sets the bar high. */
     search_groups(s, &g, object, 61);
     search_groups(s, &g, object, 1);

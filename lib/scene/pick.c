@@ -47,14 +47,14 @@ static double spread(const double *row, const float extent[3]) {
            fabs(row[8]) * (double)extent[2];
 }
 
-static bool may_hit(const picker *p, const target *t, const r3d_cluster *cluster) {
-    const float *center = cluster->center;
+static bool may_hit(const picker *p, const target *t, const r3d_meshlet *meshlet) {
+    const float *center = meshlet->center;
     const r3d_vec3 at = transformed(&t->to_ray, center[0], center[1], center[2]);
-    const double farthest = at.z + spread(t->to_ray.m + 2, cluster->extent);
+    const double farthest = at.z + spread(t->to_ray.m + 2, meshlet->extent);
     /* Twice the reach holds a line's square cap; the rest is for rounding. */
     const double slack = (2 * t->reach + 0.01) * r3d_ray_pixel_size(&p->ray, farthest);
-    return fabs(at.x) <= spread(t->to_ray.m, cluster->extent) + slack &&
-           fabs(at.y) <= spread(t->to_ray.m + 1, cluster->extent) + slack;
+    return fabs(at.x) <= spread(t->to_ray.m, meshlet->extent) + slack &&
+           fabs(at.y) <= spread(t->to_ray.m + 1, meshlet->extent) + slack;
 }
 
 static bool is_in_range(const picker *p, double distance) {
@@ -135,17 +135,17 @@ static bool meets_line(const picker *p, const target *t, r3d_vec3 a, r3d_vec3 b,
     return true;
 }
 
-static void pick_cluster(picker *p, const target *t, const r3d_cluster *cluster) {
-    const size_t count = cluster->vertex_count;
-    const float *data = cluster->data;
-    r3d_vec3 vertices[R3D_CLUSTER_VERTICES];
+static void pick_meshlet(picker *p, const target *t, const r3d_meshlet *meshlet) {
+    const size_t count = meshlet->vertex_count;
+    const float *data = meshlet->data;
+    r3d_vec3 vertices[R3D_MESHLET_VERTICES];
     for (size_t i = 0; i < count; i++)
         vertices[i] = transformed(&t->to_ray, data[i], data[count + i], data[2 * count + i]);
 
     const r3d_primitive kind = t->group->kind;
-    for (uint32_t i = 0; i < cluster->primitive_count; i++) {
-        const uint32_t word = r3d_cluster_primitives(cluster)[i];
-        r3d_face face = {.group = t->group, .cluster = cluster, .material = t->material};
+    for (uint32_t i = 0; i < meshlet->primitive_count; i++) {
+        const uint32_t word = r3d_meshlet_primitives(meshlet)[i];
+        r3d_face face = {.group = t->group, .meshlet = meshlet, .material = t->material};
         for (uint32_t k = 0; k < 3; k++) {
             face.indices[k] = word >> 8 * (k < (uint32_t)kind ? k : 0) & 255;
             face.corners[k] = vertices[face.indices[k]];
@@ -169,7 +169,7 @@ static void pick_cluster(picker *p, const target *t, const r3d_cluster *cluster)
                            .part = t->group->part,
                            .material = t->group->material,
                            .kind = kind,
-                           .triangle = r3d_cluster_sources(cluster)[i],
+                           .triangle = r3d_meshlet_sources(meshlet)[i],
                            .position = at};
     }
 }
@@ -202,10 +202,10 @@ static void pick_object(picker *p, uint32_t index, bool strokes) {
         t.reach = reach_of(p->scene, t.group->kind);
         if (!r3d_object_shows(object, t.group) || t.material->transparency >= 1)
             continue;
-        const r3d_cluster *clusters = mesh->clusters + t.group->first_cluster;
-        for (uint32_t k = 0; k < t.group->cluster_count; k++)
-            if (may_hit(p, &t, &clusters[k]))
-                pick_cluster(p, &t, &clusters[k]);
+        const r3d_meshlet *meshlets = mesh->meshlets + t.group->first_meshlet;
+        for (uint32_t k = 0; k < t.group->meshlet_count; k++)
+            if (may_hit(p, &t, &meshlets[k]))
+                pick_meshlet(p, &t, &meshlets[k]);
     }
 }
 

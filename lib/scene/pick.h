@@ -27,9 +27,9 @@ static inline double r3d_ray_weights(const r3d_vec3 corners[3], double weights[3
 
 typedef struct r3d_face {
     const r3d_group *group;
-    const r3d_cluster *cluster;
+    const r3d_meshlet *meshlet;
     const r3d_material *material;
-    uint32_t indices[3]; /* of the cluster's vertices */
+    uint32_t indices[3]; /* of the meshlet's vertices */
     r3d_vec3 corners[3]; /* in the ray's frame */
 } r3d_face;
 

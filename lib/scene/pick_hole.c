@@ -6,8 +6,8 @@
 #define UV_ROW 6 /* after the position and the normal */
 
 static r3d_vec3 position_of(const r3d_face *face, uint32_t corner) {
-    const size_t row = face->cluster->vertex_count;
-    const float *at = face->cluster->data + face->indices[corner];
+    const size_t row = face->meshlet->vertex_count;
+    const float *at = face->meshlet->data + face->indices[corner];
     return (r3d_vec3){at[0], at[row], at[2 * row]};
 }
 
@@ -19,8 +19,8 @@ static r3d_vec3 projected_uv(const r3d_face *face, uint32_t corner) {
 }
 
 static r3d_vec3 stored_uv(const r3d_face *face, uint32_t corner) {
-    const size_t row = face->cluster->vertex_count;
-    const float *at = face->cluster->data + UV_ROW * row + face->indices[corner];
+    const size_t row = face->meshlet->vertex_count;
+    const float *at = face->meshlet->data + UV_ROW * row + face->indices[corner];
     return (r3d_vec3){at[0], at[row], 0};
 }
 

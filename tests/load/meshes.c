@@ -4,7 +4,7 @@
 #include <iconv.h>
 #endif
 
-#include "mesh/hash.h"
+#include "base/hash.h"
 
 void put_bytes(buffer *out, const void *bytes, size_t size) {
     if (out->size + size >= out->capacity) {
@@ -124,24 +124,24 @@ void check_warning(const r3d_mesh *mesh, const char *part, const char *file, int
         check_contains(info->warnings[0], part, file, line);
 }
 
-static r3d_vec3 column(const r3d_cluster *cluster, size_t row, size_t vertex) {
-    const size_t count = cluster->vertex_count;
-    const float *at = cluster->data + row * count + vertex;
+static r3d_vec3 column(const r3d_meshlet *meshlet, size_t row, size_t vertex) {
+    const size_t count = meshlet->vertex_count;
+    const float *at = meshlet->data + row * count + vertex;
     return r3d_vec3_make(at[0], at[count], at[2 * count]);
 }
 
 static triangle triangle_at(const r3d_mesh *mesh, const r3d_group *group,
-                            const r3d_cluster *cluster, uint32_t word) {
+                            const r3d_meshlet *meshlet, uint32_t word) {
     triangle t = {.edges = word >> R3D_EDGE_SHIFT, .group = group};
     for (int k = 0; k < 3; k++) {
         const size_t vertex = word >> 8 * k & 255;
-        assert_true(vertex < cluster->vertex_count);
-        t.at[k] = r3d_vec3_add(column(cluster, 0, vertex), mesh->origin);
-        t.normals[k] = column(cluster, 3, vertex);
+        assert_true(vertex < meshlet->vertex_count);
+        t.at[k] = r3d_vec3_add(column(meshlet, 0, vertex), mesh->origin);
+        t.normals[k] = column(meshlet, 3, vertex);
         for (size_t i = 0; i < 2 && group->has_uvs; i++)
-            t.uvs[k][i] = cluster->data[(6 + i) * cluster->vertex_count + vertex];
+            t.uvs[k][i] = meshlet->data[(6 + i) * meshlet->vertex_count + vertex];
         if (group->has_colors)
-            t.colors[k] = column(cluster, group->has_uvs ? 8 : 6, vertex);
+            t.colors[k] = column(meshlet, group->has_uvs ? 8 : 6, vertex);
     }
     return t;
 }
@@ -149,12 +149,12 @@ static triangle triangle_at(const r3d_mesh *mesh, const r3d_group *group,
 triangle *triangles_of(const r3d_mesh *mesh, size_t count) {
     triangle *all = calloc(count, sizeof *all);
     for (const r3d_group *group = mesh->groups; group < mesh->groups + mesh->group_count; group++)
-        for (uint32_t c = 0; group->kind == R3D_TRIANGLES && c < group->cluster_count; c++) {
-            const r3d_cluster *cluster = &mesh->clusters[group->first_cluster + c];
-            for (uint32_t i = 0; i < cluster->primitive_count; i++) {
-                const uint32_t source = r3d_cluster_sources(cluster)[i];
+        for (uint32_t c = 0; group->kind == R3D_TRIANGLES && c < group->meshlet_count; c++) {
+            const r3d_meshlet *meshlet = &mesh->meshlets[group->first_meshlet + c];
+            for (uint32_t i = 0; i < meshlet->primitive_count; i++) {
+                const uint32_t source = r3d_meshlet_sources(meshlet)[i];
                 assert_true(source < count && !all[source].group);
-                all[source] = triangle_at(mesh, group, cluster, r3d_cluster_primitives(cluster)[i]);
+                all[source] = triangle_at(mesh, group, meshlet, r3d_meshlet_primitives(meshlet)[i]);
             }
         }
     return all;
@@ -187,11 +187,11 @@ uint64_t mesh_hash(const r3d_mesh *mesh) {
     uint64_t hash = r3d_hash_bytes(facts, sizeof facts);
     for (uint32_t i = 0; i < mesh->group_count; i++) {
         const r3d_group *g = &mesh->groups[i];
-        const uint32_t fields[] = {g->kind, g->part, g->material, g->has_uvs, g->first_cluster};
+        const uint32_t fields[] = {g->kind, g->part, g->material, g->has_uvs, g->first_meshlet};
         hash = r3d_hash_step(hash, r3d_hash_bytes(fields, sizeof fields));
     }
-    for (uint32_t i = 0; i < mesh->cluster_count; i++) {
-        const r3d_cluster *c = &mesh->clusters[i];
+    for (uint32_t i = 0; i < mesh->meshlet_count; i++) {
+        const r3d_meshlet *c = &mesh->meshlets[i];
         const size_t words =
             (size_t)c->row_count * c->vertex_count + 2 * (size_t)c->primitive_count;
         hash = r3d_hash_step(hash, r3d_hash_bytes(c->data, 4 * words));

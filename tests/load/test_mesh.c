@@ -1,4 +1,4 @@
-/* Meshes: clusters, computed normals, closed surfaces, and the caller's arrays. */
+/* Meshes: meshlets, computed normals, closed surfaces, and the caller's arrays. */
 #include "meshes.h"
 
 /* `faces` of a cube's six, with corners of its own. A negative size turns it inside out. */
@@ -45,22 +45,22 @@ static bool is_closed(buffer *text) {
     return closed;
 }
 
-static void assert_bounded(const r3d_cluster *cluster, const triangle *triangles) {
-    const r3d_vec3 axis = {cluster->cone_axis[0], cluster->cone_axis[1], cluster->cone_axis[2]};
-    for (uint32_t i = 0; i < cluster->primitive_count; i++) {
-        const uint32_t *source = &r3d_cluster_sources(cluster)[i];
+static void assert_bounded(const r3d_meshlet *meshlet, const triangle *triangles) {
+    const r3d_vec3 axis = {meshlet->cone_axis[0], meshlet->cone_axis[1], meshlet->cone_axis[2]};
+    for (uint32_t i = 0; i < meshlet->primitive_count; i++) {
+        const uint32_t *source = &r3d_meshlet_sources(meshlet)[i];
         const triangle *t = &triangles[*source];
         assert_true(i == 0 || source[-1] < source[0]);
-        assert_true(r3d_vec3_dot(r3d_vec3_normalize(face_normal(t)), axis) >= cluster->cone_cos);
+        assert_true(r3d_vec3_dot(r3d_vec3_normalize(face_normal(t)), axis) >= meshlet->cone_cos);
         for (int k = 0; k < 3; k++) {
             const double at[3] = {t->at[k].x, t->at[k].y, t->at[k].z};
             for (int a = 0; a < 3; a++)
-                assert_true(fabs(at[a] - cluster->center[a]) <= cluster->extent[a]);
+                assert_true(fabs(at[a] - meshlet->center[a]) <= meshlet->extent[a]);
         }
     }
 }
 
-static void clusters_are_full_small_and_hold_each_triangle_once(void **state) {
+static void meshlets_are_full_small_and_hold_each_triangle_once(void **state) {
     (void)state;
     buffer text = {0};
     put_torus(&text, 260, 3, 1);
@@ -71,14 +71,14 @@ static void clusters_are_full_small_and_hold_each_triangle_once(void **state) {
     for (uint32_t i = 0; i < count; i++)
         area += r3d_vec3_length(face_normal(&triangles[i]));
     assert_near(area, 4 * R3D_PI * R3D_PI * 3, 0.02);
-    for (const r3d_cluster *c = mesh->clusters; c < mesh->clusters + mesh->cluster_count; c++) {
-        assert_in_range(c->vertex_count, 3, R3D_CLUSTER_VERTICES);
+    for (const r3d_meshlet *c = mesh->meshlets; c < mesh->meshlets + mesh->meshlet_count; c++) {
+        assert_in_range(c->vertex_count, 3, R3D_MESHLET_VERTICES);
         assert_bounded(c, triangles);
         boxes += 2 * r3d_vec3_length(r3d_vec3_make(c->extent[0], c->extent[1], c->extent[2]));
     }
-    assert_true(count / mesh->cluster_count >= 85);
+    assert_true(count / mesh->meshlet_count >= 85);
     /* A square patch of the mean area has a diagonal of sqrt(2 * area). */
-    assert_true(boxes / mesh->cluster_count < 2.5 * sqrt(2 * area / mesh->cluster_count));
+    assert_true(boxes / mesh->meshlet_count < 2.5 * sqrt(2 * area / mesh->meshlet_count));
     assert_true(mesh->closed);
     free(triangles);
     r3d_mesh_destroy(mesh);
@@ -96,7 +96,7 @@ static void a_cube_has_hard_edges_and_merged_vertices_at_any_scale(void **state)
             assert_near(
                 r3d_vec3_dot(t[c / 3].normals[c % 3], r3d_vec3_normalize(face_normal(&t[c / 3]))),
                 1, 1e-12);
-        assert_int_equal(mesh->clusters[0].vertex_count, 24);
+        assert_int_equal(mesh->meshlets[0].vertex_count, 24);
         assert_true(mesh->closed);
         free(t);
         r3d_mesh_destroy(mesh);
@@ -311,7 +311,7 @@ static void a_file_s_normals_are_turned_only_if_they_oppose_the_winding(void **s
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(clusters_are_full_small_and_hold_each_triangle_once),
+        cmocka_unit_test(meshlets_are_full_small_and_hold_each_triangle_once),
         cmocka_unit_test(a_cube_has_hard_edges_and_merged_vertices_at_any_scale),
         cmocka_unit_test(a_curved_surface_gets_its_true_normals),
         cmocka_unit_test(smoothing_groups_overrule_the_crease_angle),

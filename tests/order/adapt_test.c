@@ -1,6 +1,6 @@
 /* Subdivision, and how ordering and subdivision use threads and memory. */
 #include "conformance/sketch.h"
-#include "order/subdivide.h"
+#include "lower/subdivide.h"
 #include "painter.h"
 
 static const r3d_vec3 aside = {1.1, 1.3, 2.8};

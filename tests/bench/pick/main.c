@@ -23,7 +23,7 @@ static void report(const char *name, double *times, size_t count) {
            times[count * 99 / 100], count);
 }
 
-/* Only picks that hit are counted: a miss opens no cluster, and would flatter the figure. */
+/* Only picks that hit are counted: a miss opens no meshlet, and would flatter the figure. */
 static r3d_status time_picks(const r3d_scene *scene, uint32_t width, uint32_t height,
                              r3d_error *error) {
     double times[PICKS];

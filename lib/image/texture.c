@@ -1,0 +1,262 @@
+/* Premultiplied texels with their mip levels. */
+#include "image/texture.h"
+
+#include "base/hash.h"
+
+struct r3d_texture {
+    r3d_image image;
+    r3d_heap heap; /* unused if the texture is on another's */
+    uint32_t texels[];
+};
+
+/* Vector kernels may read this many texels past the last. */
+enum { SLACK = 16 };
+
+/* Returns the number of texels, borders included. */
+static size_t lay_out(r3d_image *image, uint32_t width, uint32_t height) {
+    for (uint32_t total = 0;; width = width > 1 ? width / 2 : 1) {
+        image->levels[image->level_count++] = (r3d_mip){width, height, total + width + 3};
+        total += (width + 2) * (height + 2);
+        if (width == 1 && height == 1)
+            return total;
+        height = height > 1 ? height / 2 : 1;
+    }
+}
+
+static uint32_t *row_of(r3d_texture *texture, const r3d_mip *level, uint32_t y) {
+    return texture->texels + level->offset + (size_t)y * (level->width + 2);
+}
+
+static r3d_alpha premultiply(uint32_t *row, uint32_t width) {
+    r3d_alpha kind = R3D_ALPHA_CUTOUT;
+    for (uint32_t x = 0; x < width; x++) {
+        const uint32_t alpha = row[x] >> 24;
+        uint32_t texel = alpha << 24;
+        for (uint32_t shift = 0; shift < 24; shift += 8)
+            texel |= ((row[x] >> shift & 255) * alpha + 127) / 255 << shift;
+        row[x] = texel;
+        if (alpha != 0 && alpha != 255)
+            kind = R3D_ALPHA_BLEND;
+    }
+    return kind;
+}
+
+static r3d_alpha copy_texels(uint32_t *texels, const uint8_t *bytes, size_t count,
+                             size_t channels) {
+    const uint32_t solid = channels == 3 ? 0xFF000000 : 0;
+    uint32_t common = UINT32_MAX;
+    for (size_t x = 0; x < count; x++, bytes += channels) {
+        texels[x] = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
+                    (uint32_t)bytes[3] << 24 | solid;
+        common &= texels[x];
+    }
+    return common >> 24 == 255 ? R3D_ALPHA_OPAQUE : premultiply(texels, (uint32_t)count);
+}
+
+/* From right to left and by way of a buffer, since the row may overlap its bytes. */
+static r3d_alpha copy_row(uint32_t *row, const uint8_t *bytes, size_t width, size_t channels) {
+    enum { STRETCH = 1024 };
+    uint8_t buffer[4 * STRETCH + 1];
+    r3d_alpha kind = R3D_ALPHA_OPAQUE;
+    for (size_t x = width; x > 0;) {
+        const size_t count = x < STRETCH ? x : STRETCH;
+        x -= count;
+        memcpy(buffer, bytes + x * channels, count * channels);
+        buffer[count * channels] = 0;
+        const r3d_alpha alpha = channels == 3 ? copy_texels(row + x, buffer, count, 3)
+                                              : copy_texels(row + x, buffer, count, 4);
+        kind = alpha > kind ? alpha : kind;
+    }
+    return kind;
+}
+
+/* Four lanes, so that the multiplications overlap. */
+static uint64_t hash_row(uint64_t hash, const uint32_t *row, uint32_t width) {
+    uint64_t lanes[4] = {1, 2, 3, 4};
+    for (; width >= 8; width -= 8)
+        for (uint32_t i = 0; i < 4; i++, row += 2)
+            lanes[i] = r3d_hash_step(lanes[i], row[0] | (uint64_t)row[1] << 32);
+    for (uint32_t i = 0; i < 4; i++)
+        hash = r3d_hash_step(hash, lanes[i]);
+    return r3d_hash_step(hash, r3d_hash_bytes(row, width * sizeof *row));
+}
+
+static void halve_even_row(uint32_t *row, const uint32_t *upper, const uint32_t *lower,
+                           size_t width) {
+    const uint32_t mask = 0x00FF00FF, half = 0x00020002;
+    for (size_t x = 0; x < width; x++) {
+        const uint32_t a = upper[2 * x], b = upper[2 * x + 1];
+        const uint32_t c = lower[2 * x], d = lower[2 * x + 1];
+        const uint32_t even = (a & mask) + (b & mask) + (c & mask) + (d & mask) + half;
+        const uint32_t odd =
+            (a >> 8 & mask) + (b >> 8 & mask) + (c >> 8 & mask) + (d >> 8 & mask) + half;
+        row[x] = (even >> 2 & mask) | (odd >> 2 & mask) << 8;
+    }
+}
+
+/* The shares, in 256ths, of texels 2i, 2i + 1 and 2i + 2 of `size` in texel i of the next level. */
+static void box_weights(uint32_t size, uint32_t i, uint32_t weights[3]) {
+    weights[0] = size % 2 ? (256 * (size / 2 - i) + size / 2) / size : 128;
+    weights[2] = size % 2 && size > 1 ? (256 * (i + 1) + size / 2) / size : 0;
+    weights[1] = 256 - weights[0] - weights[2];
+}
+
+/* Taps past the edge land on the border. With a size of 1, that repeats the only texel. */
+static void halve_odd_row(uint32_t *row, const uint32_t *upper, const r3d_mip *from, uint32_t y,
+                          uint32_t width) {
+    const uint64_t mask = UINT64_C(0xFF000000FF), half = UINT64_C(0x800000008000);
+    uint32_t down[3], across[3];
+    box_weights(from->height, y, down);
+    for (uint32_t x = 0; x < width; x++) {
+        box_weights(from->width, x, across);
+        uint64_t low = half, high = half;
+        for (size_t j = 0; j < (down[2] ? 3u : 2u); j++)
+            for (size_t i = 0; i < (across[2] ? 3u : 2u); i++) {
+                const uint64_t texel = upper[j * (from->width + 2) + 2 * (size_t)x + i];
+                const uint64_t weight = (uint64_t)down[j] * across[i];
+                low += ((texel & 255) | (texel & 0xFF00) << 24) * weight;
+                high += ((texel >> 16 & 255) | (texel >> 24) << 32) * weight;
+            }
+        low = low >> 16 & mask;
+        high = high >> 16 & mask;
+        row[x] = (uint32_t)((low | low >> 24) & 0xFFFF) | (uint32_t)(high | high >> 24) << 16;
+    }
+}
+
+static void halve(r3d_texture *texture, const r3d_mip *from, const r3d_mip *to) {
+    for (uint32_t y = 0; y < to->height; y++) {
+        uint32_t *row = row_of(texture, to, y);
+        const uint32_t *upper = row_of(texture, from, 2 * y);
+        if (from->width % 2 || from->height % 2)
+            halve_odd_row(row, upper, from, y, to->width);
+        else
+            halve_even_row(row, upper, upper + from->width + 2, to->width);
+    }
+}
+
+static void wrap_border(r3d_texture *texture, const r3d_mip *level) {
+    const size_t stride = level->width + 2;
+    for (uint32_t y = 0; y < level->height; y++) {
+        uint32_t *row = row_of(texture, level, y);
+        row[-1] = row[level->width - 1];
+        row[level->width] = row[0];
+    }
+    uint32_t *first = row_of(texture, level, 0) - 1;
+    uint32_t *last = row_of(texture, level, level->height - 1) - 1;
+    memcpy(first - stride, last, stride * sizeof *first);
+    memcpy(last + stride, first, stride * sizeof *first);
+}
+
+/* `block` is NULL, or is the pixels' own. Then the last row goes first, so that none is lost. */
+static r3d_texture *build(r3d_heap *heap, void *block, const r3d_pixels *size, const uint8_t *bytes,
+                          size_t stride) {
+    r3d_image image = {.hash = r3d_hash_step(size->width, (uint64_t)size->height << 32)};
+    const size_t count = lay_out(&image, size->width, size->height);
+    r3d_texture *texture = r3d_heap_resize(heap, block, sizeof *texture / 4 + count + SLACK, 4);
+    if (!texture)
+        return NULL;
+    bytes = block ? (const uint8_t *)texture : bytes;
+    for (uint32_t y = size->height; y-- > 0;) {
+        uint32_t *row = row_of(texture, image.levels, y);
+        const r3d_alpha alpha = copy_row(row, bytes + y * stride, size->width, size->channels);
+        image.alpha = alpha > image.alpha ? alpha : image.alpha;
+        image.hash = hash_row(image.hash, row, size->width);
+    }
+    memset(texture->texels + count, 0, SLACK * sizeof(uint32_t));
+    for (uint32_t i = 0; i < image.level_count; i++) {
+        if (i > 0)
+            halve(texture, &image.levels[i - 1], &image.levels[i]);
+        wrap_border(texture, &image.levels[i]);
+    }
+    image.texels = texture->texels;
+    texture->image = image;
+    return texture;
+}
+
+r3d_texture *r3d_texture_copy(r3d_heap *heap, const r3d_pixels *pixels) {
+    return build(heap, NULL, pixels, pixels->bytes, (size_t)pixels->width * pixels->channels);
+}
+
+r3d_texture *r3d_texture_adopt(r3d_heap *heap, r3d_pixels *pixels) {
+    r3d_texture *texture =
+        build(heap, pixels->bytes, pixels, NULL, (size_t)pixels->width * pixels->channels);
+    if (texture)
+        pixels->bytes = NULL;
+    return texture;
+}
+
+static r3d_status check_desc(const r3d_texture_desc *desc, r3d_error *error) {
+    if (!desc || !desc->pixels)
+        return r3d_error_set(error, R3D_ERROR_ARGUMENT, "the texture's %s NULL",
+                             desc ? "pixels are" : "desc is");
+    if (!desc->width || !desc->height)
+        return r3d_error_set(error, R3D_ERROR_ARGUMENT, "the texture's size, %ux%u, is empty",
+                             desc->width, desc->height);
+    if (desc->width > R3D_MAX_TEXTURE_SIZE || desc->height > R3D_MAX_TEXTURE_SIZE)
+        return r3d_error_set(error, R3D_ERROR_LIMIT,
+                             "the texture's size, %ux%u, is past the limit of %d a side",
+                             desc->width, desc->height, R3D_MAX_TEXTURE_SIZE);
+    if (desc->stride && desc->stride / 4 < desc->width)
+        return r3d_error_set(error, R3D_ERROR_ARGUMENT,
+                             "the texture's stride, %zu bytes, is less than a row of %u texels",
+                             desc->stride, desc->width);
+    return R3D_OK;
+}
+
+r3d_texture *r3d_texture_create(const r3d_texture_desc *desc, r3d_error *error) {
+    if (check_desc(desc, error))
+        return NULL;
+    r3d_heap heap = {.allocator = desc->allocator};
+    const r3d_pixels size = {desc->width, desc->height, 4, NULL};
+    r3d_texture *texture = build(&heap, NULL, &size, desc->pixels,
+                                 desc->stride ? desc->stride : 4 * (size_t)desc->width);
+    if (texture)
+        texture->heap = heap;
+    else
+        r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for a texture of %ux%u", desc->width,
+                      desc->height);
+    return texture;
+}
+
+void r3d_texture_destroy(r3d_texture *texture) {
+    if (!texture)
+        return;
+    r3d_heap heap = texture->heap;
+    r3d_heap_free(&heap, texture);
+}
+
+const r3d_image *r3d_texture_image(const r3d_texture *texture) {
+    return texture ? &texture->image : NULL;
+}
+
+/* Returns the first of the two texels round `t`, from -1, and the second's share. */
+static ptrdiff_t locate(float t, uint32_t size, bool clamp, float *share) {
+    const float inside = clamp ? t : t - floorf(t);
+    const float low = clamp ? 0 : -0.5f, high = (float)size - (clamp ? 1 : 0.5f);
+    float at = inside * (float)size - 0.5f;
+    at = at >= low ? at : low; /* NaN too */
+    at = at <= high ? at : high;
+    const float first = floorf(at);
+    *share = at - first;
+    return (ptrdiff_t)first;
+}
+
+void r3d_image_sample(const r3d_image *image, uint32_t level, float u, float v, bool clamp,
+                      float rgba[4]) {
+    const r3d_mip *mip =
+        &image->levels[level < image->level_count ? level : image->level_count - 1];
+    const ptrdiff_t stride = (ptrdiff_t)mip->width + 2;
+    float across, down;
+    const ptrdiff_t x = locate(u, mip->width, clamp, &across);
+    const ptrdiff_t y = locate(v, mip->height, clamp, &down);
+    const uint32_t *texel = image->texels + mip->offset + y * stride + x;
+    for (uint32_t i = 0; i < 4; i++) {
+        float rows[2];
+        for (ptrdiff_t j = 0; j < 2; j++) {
+            const float left = (float)(texel[j * stride] >> 8 * i & 255);
+            const float right = (float)(texel[j * stride + 1] >> 8 * i & 255);
+            rows[j] = left + (right - left) * across;
+        }
+        rgba[i] = (rows[0] + (rows[1] - rows[0]) * down) / 255;
+    }
+}

@@ -1,0 +1,19 @@
+/* Textures that live on another object's heap. */
+#ifndef R3D_IMAGE_TEXTURE_H
+#define R3D_IMAGE_TEXTURE_H
+
+#include "base/heap.h"
+#include "r3d/backend.h"
+
+typedef struct r3d_pixels {
+    uint32_t width, height; /* 1 to R3D_MAX_TEXTURE_SIZE */
+    uint32_t channels;      /* 3 for R, G, B; 4 with alpha, not premultiplied */
+    uint8_t *bytes;         /* packed rows, the top one first */
+} r3d_pixels;
+
+/* These give a texture that is one block of `heap`, for r3d_heap_free; or NULL if memory ran out.
+ * The second grows the pixels' own block into it, and sets `bytes` to NULL if it succeeds. */
+r3d_texture *r3d_texture_copy(r3d_heap *heap, const r3d_pixels *pixels);
+r3d_texture *r3d_texture_adopt(r3d_heap *heap, r3d_pixels *pixels);
+
+#endif

@@ -1,1 +1,0 @@
-sources += files('list.c')

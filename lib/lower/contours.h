@@ -1,0 +1,23 @@
+/* Contours are the edges at which the faces' surface ends or turns back. Unless it pierces a face,
+ * a line comes into sight or goes out of it only where it crosses one (Appel, 1967). */
+#ifndef R3D_LOWER_CONTOURS_H
+#define R3D_LOWER_CONTOURS_H
+
+#include "lower/tree.h"
+
+/* For each node that has a wedge, a stretch along it that holds no contour; it may be empty. */
+typedef struct r3d_clearings {
+    r3d_range *levels[R3D_TREE_LEVELS];
+} r3d_clearings;
+
+/* What the stretches are measured by. */
+static inline r3d_plane r3d_wedge_axis(const r3d_wedge *wedge) {
+    return (r3d_plane){-wedge->sides[0].b, wedge->sides[0].a, 0};
+}
+
+/* Of the shapes that are not hidden; those that are not opaque faces are all contour. Returns false
+ * if memory ran out. */
+bool r3d_clearings_find(r3d_clearings *clearings, const r3d_shapes *shapes, const r3d_tree *tree,
+                        r3d_arena *arena);
+
+#endif

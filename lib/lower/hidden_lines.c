@@ -1,0 +1,259 @@
+/* As Roberts (1963) did it: each face that an edge meets on screen takes an interval out of it. */
+#include "lower/hidden_lines.h"
+
+#include "lower/contours.h"
+
+#include <string.h>
+
+enum { JOB_EDGES = 256 };
+
+/* In pixels. What is this near to an end goes with the rest, which spares a look at each face of a
+ * fan that meets there. */
+#define END_GAP (1.0 / 16)
+
+typedef struct removal {
+    const r3d_pass *pass;
+    const r3d_shapes *shapes;
+    const r3d_tree *tree;
+    r3d_clearings clearings;
+    r3d_shape *edges;
+    uint32_t count;
+    bool has_occluders, has_strokes; /* besides the edges */
+    r3d_range *stretches;            /* room for `room` of them for each worker */
+    size_t room;
+    r3d_list *lists; /* one for each job */
+    bool *entangled; /* one for each edge */
+} removal;
+
+/* One edge on its way down the tree. Places on it run from 0 to 1. */
+typedef struct probe {
+    const removal *job;
+    const r3d_shape *edge;
+    r3d_extent extent;
+    double margin;      /* units within which a stroke counts as meeting it */
+    r3d_range *visible; /* in order */
+    uint32_t count;
+    bool entangled;
+    bool is_point; /* its one stretch is hidden whole or not at all */
+    bool skipped;  /* it passed behind a node without crossing a contour */
+} probe;
+
+/* The part of `range` in which `side` is not negative; if none, `low` is above `high`. */
+static r3d_range within(const probe *p, r3d_range range, r3d_plane side) {
+    const double first = r3d_plane_at(side, p->edge->line.x[0], p->edge->line.y[0]);
+    const double last = r3d_plane_at(side, p->edge->line.x[1], p->edge->line.y[1]);
+    if ((first < 0) == (last < 0))
+        return first < 0 ? (r3d_range){1, 0} : range;
+    const double at = first / (first - last);
+    return first < 0 ? (r3d_range){at > range.low ? at : range.low, range.high}
+                     : (r3d_range){range.low, at < range.high ? at : range.high};
+}
+
+static void take_out(probe *p, r3d_range hidden) {
+    uint32_t first = 0;
+    for (uint32_t high = p->count; first < high;) {
+        const uint32_t middle = first + (high - first) / 2;
+        if (p->visible[middle].high > hidden.low)
+            high = middle;
+        else
+            first = middle + 1;
+    }
+    uint32_t end = first, kept = 0;
+    while (end < p->count && p->visible[end].low < hidden.high)
+        end++;
+    if (end == first)
+        return;
+    r3d_range rests[2];
+    if (p->visible[first].low < hidden.low)
+        rests[kept++] = (r3d_range){p->visible[first].low, hidden.low};
+    if (p->visible[end - 1].high > hidden.high)
+        rests[kept++] = (r3d_range){hidden.high, p->visible[end - 1].high};
+    memmove(p->visible + first + kept, p->visible + end, (p->count - end) * sizeof *rests);
+    memcpy(p->visible + first, rests, kept * sizeof *rests);
+    p->count = p->count - (end - first) + kept;
+}
+
+static void meet_shape(probe *p, const r3d_shape *shape, r3d_range range) {
+    if (shape->occludes && shape->nearest < p->edge->farthest)
+        return;
+    for (uint32_t i = 0; i < shape->corners && range.low < range.high; i++)
+        range = within(
+            p, range,
+            r3d_plane_grow(r3d_shape_side(shape, i), r3d_is_stroke(shape) ? p->margin : R3D_SEAL));
+    if (range.low >= range.high)
+        return;
+    const r3d_plane lead =
+        r3d_is_stroke(shape)
+            ? r3d_flat_lead(p->edge, shape)
+            : r3d_stroke_lead(p->edge, shape, shape->occludes ? 0 : p->edge->width / 2);
+    range = within(p, range, r3d_plane_flip(lead));
+    if (range.low >= range.high)
+        return;
+    if (!shape->occludes)
+        p->entangled = true;
+    else if (p->is_point)
+        p->count = 0;
+    else
+        take_out(p, range);
+}
+
+static r3d_corner point_at(const r3d_shape *edge, double place) {
+    const int32_t *x = edge->line.x, *y = edge->line.y;
+    return (r3d_corner){x[0] + (x[1] - x[0]) * place, y[0] + (y[1] - y[0]) * place, R3D_NO_SEAM};
+}
+
+static bool is_worth_entering(probe *p, uint32_t level, uint32_t node, r3d_range range) {
+    const r3d_wedge *wedge = &p->job->tree->wedges[level][node];
+    if (!r3d_wedge_bounds(wedge))
+        return true;
+    for (uint32_t i = 0; i < 2; i++)
+        range = within(p, range, r3d_plane_grow(wedge->sides[i], p->margin));
+    r3d_plane behind = r3d_plane_sub(wedge->plane, p->edge->depth);
+    behind.c -= p->edge->tolerance;
+    if (!p->job->has_strokes)
+        range = within(p, range, (r3d_plane){behind.a, behind.b, behind.c + wedge->depths.high});
+    r3d_corner ends[2] = {point_at(p->edge, range.low), point_at(p->edge, range.high)};
+    const r3d_polygon part = {ends, 2};
+    if (range.low > range.high || !r3d_node_box_meets(p->job->tree, level, node, part, p->margin))
+        return false;
+    const r3d_range along = r3d_polygon_range(part, r3d_wedge_axis(wedge));
+    const r3d_range clear = p->job->clearings.levels[level][node];
+    const bool skips = !p->is_point && along.low > clear.low + p->margin &&
+                       along.high < clear.high - p->margin &&
+                       r3d_polygon_range(part, behind).low + wedge->depths.low > 0;
+    p->skipped |= skips;
+    return !skips;
+}
+
+static bool is_settled(const probe *p) {
+    return !p->count || (p->entangled && !p->job->has_occluders);
+}
+
+static void descend(probe *p, uint32_t level, uint32_t parent) {
+    const r3d_tree *tree = p->job->tree;
+    for (uint32_t node = parent * R3D_FANOUT; node < (parent + 1) * R3D_FANOUT && !is_settled(p);
+         node++) {
+        if (!r3d_extents_meet(p->extent, tree->extents[level][node]))
+            continue;
+        const r3d_range range = {p->visible[0].low, p->visible[p->count - 1].high};
+        if (level == 0)
+            meet_shape(p, tree->slots[node], range);
+        else if (is_worth_entering(p, level, node, range))
+            descend(p, level - 1, node);
+    }
+}
+
+/* Each stretch that is left is either all hidden by the nodes that were skipped, or not at all. */
+static void check_stretches(probe *p) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < p->count; i++) {
+        const r3d_range stretch = p->visible[i];
+        const double middle = (stretch.low + stretch.high) / 2;
+        r3d_range point = {middle, middle + 1e-12};
+        probe one = {.job = p->job,
+                     .edge = p->edge,
+                     .extent = p->extent,
+                     .margin = p->margin,
+                     .visible = &point,
+                     .count = 1,
+                     .is_point = true};
+        descend(&one, p->job->tree->top, 0);
+        if (one.count)
+            p->visible[kept++] = stretch;
+    }
+    p->count = kept;
+}
+
+/* A cut end is drawn back by its cap. A stretch with no room for that is a mere speck. */
+static void write_stretches(const probe *p, r3d_range whole, double length, r3d_writer *writer) {
+    const r3d_batch *batch = r3d_source_batch(p->job->shapes->batches, p->edge->source);
+    const uint32_t primitive = p->edge->source % R3D_BATCH_PRIMITIVES;
+    const r3d_vertex ends[2] = {r3d_batch_vertex(batch, primitive, 0),
+                                r3d_batch_vertex(batch, primitive, 1)};
+    const double cap = p->edge->width / 2 / length;
+    r3d_writer_use(writer, batch->paint, R3D_LINES, batch->attributes);
+    for (const r3d_range *seen = p->visible; seen < p->visible + p->count; seen++) {
+        double low = seen->low > whole.low ? seen->low + cap : 0;
+        double high = seen->high < whole.high ? seen->high - cap : 1;
+        if (low > high + cap / 2)
+            continue;
+        if (low > high)
+            low = high = fmin(fmax((low + high) / 2, 0), 1);
+        const r3d_vertex stretch[2] = {r3d_vertex_snapped(ends, low, p->job->pass->perspective),
+                                       r3d_vertex_snapped(ends, high, p->job->pass->perspective)};
+        r3d_writer_add(writer, stretch, 2);
+    }
+}
+
+/* Faces end at the picture's border, so what is beyond it goes with the rest. */
+static r3d_range range_to_test(const probe *p, double length) {
+    const r3d_bounds screen = p->job->shapes->screen;
+    const r3d_plane sides[] = {
+        {1, 0, 0}, {0, 1, 0}, {-1, 0, screen.x.high}, {0, -1, screen.y.high}};
+    r3d_range range = {0, 1};
+    for (uint32_t i = 0; i < 4; i++)
+        range = within(p, range, sides[i]);
+    const double gap = fmin(END_GAP / length, (range.high - range.low) / 4);
+    return (r3d_range){range.low + gap, range.high - gap};
+}
+
+static void remove_in_job(void *context, uint32_t index, uint32_t worker) {
+    const removal *job = context;
+    r3d_list list = {0};
+    r3d_writer writer;
+    r3d_writer_start(&writer, &list, &job->pass->cursors[worker]);
+    for (uint32_t i = index * JOB_EDGES; i < (index + 1) * JOB_EDGES && i < job->count; i++) {
+        const r3d_shape *edge = &job->edges[i];
+        const double length = fmax(r3d_stroke_length(edge), END_GAP);
+        probe p = {.job = job,
+                   .edge = edge,
+                   .extent = edge->extent,
+                   .margin = job->has_strokes ? edge->width / 2 * R3D_UNITS : 2 * R3D_SEAL,
+                   .visible = job->stretches + worker * job->room,
+                   .count = 1};
+        const r3d_range whole = range_to_test(&p, length);
+        /* Only its rectangle can tell whether an edge beside the picture is hidden. */
+        job->entangled[i] = whole.low >= whole.high;
+        if (job->entangled[i])
+            continue;
+        p.visible[0] = whole;
+        descend(&p, job->tree->top, 0);
+        if (p.skipped)
+            check_stretches(&p);
+        job->entangled[i] = p.entangled && p.count;
+        if (p.count && !p.entangled)
+            write_stretches(&p, whole, length, &writer);
+    }
+    r3d_writer_flush(&writer);
+    job->lists[index] = list;
+}
+
+r3d_list r3d_remove_hidden_lines(const r3d_pass *pass, const r3d_shapes *shapes, r3d_tree *tree,
+                                 r3d_shape *edges, uint32_t count) {
+    const uint32_t jobs = (count + JOB_EDGES - 1) / JOB_EDGES;
+    removal job = {
+        .pass = pass, .shapes = shapes, .tree = tree, .edges = edges, .count = count, .room = 1};
+    for (const r3d_shape *shape = shapes->items; shape < shapes->items + shapes->count; shape++) {
+        job.room += !shape->hidden;
+        job.has_occluders |= !shape->hidden && shape->occludes;
+        job.has_strokes |= !shape->hidden && r3d_is_stroke(shape);
+    }
+    job.stretches = r3d_arena_alloc(pass->arena, r3d_jobs_worker_count(pass->jobs),
+                                    job.room * sizeof(r3d_range));
+    job.lists = r3d_arena_alloc(pass->arena, jobs, sizeof *job.lists);
+    job.entangled = r3d_arena_alloc(pass->arena, count, sizeof *job.entangled);
+    r3d_list all = {0};
+    if (!r3d_clearings_find(&job.clearings, shapes, tree, pass->arena))
+        return all;
+    r3d_jobs_run(pass->jobs, jobs, remove_in_job, &job);
+    for (uint32_t i = 0; i < jobs; i++)
+        r3d_list_join(&all, &job.lists[i]);
+    bool any = false;
+    for (uint32_t i = 0; i < count; i++) {
+        edges[i].hidden = !job.entangled[i];
+        any |= job.entangled[i];
+    }
+    if (any)
+        r3d_tree_grow(tree);
+    return all;
+}

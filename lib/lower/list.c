@@ -1,0 +1,136 @@
+#include "lower/list.h"
+
+#include "base/bits.h"
+
+#include <string.h>
+
+r3d_batch *r3d_list_grow(r3d_list *list, r3d_cursor *cursor) {
+    if (!list->last || list->last->count == R3D_CHUNK_BATCHES) {
+        r3d_chunk *chunk = r3d_cursor_alloc(cursor, sizeof *chunk);
+        if (!chunk)
+            return NULL;
+        chunk->next = NULL;
+        chunk->count = 0;
+        *(list->last ? &list->last->next : &list->first) = chunk;
+        list->last = chunk;
+    }
+    list->count++;
+    return &list->last->batches[list->last->count++];
+}
+
+void r3d_list_push(r3d_list *list, r3d_cursor *cursor, const r3d_batch *batch) {
+    r3d_batch *place = r3d_list_grow(list, cursor);
+    if (place)
+        *place = *batch;
+}
+
+void r3d_list_push_all(r3d_list *list, r3d_cursor *cursor, r3d_batches batches) {
+    for (uint32_t i = 0; i < batches.count; i++)
+        r3d_list_push(list, cursor, &batches.items[i]);
+}
+
+void r3d_list_join(r3d_list *list, r3d_list *tail) {
+    if (!tail->first)
+        return;
+    *(list->last ? &list->last->next : &list->first) = tail->first;
+    list->last = tail->last;
+    list->count += tail->count;
+    *tail = (r3d_list){0};
+}
+
+r3d_batches r3d_list_flatten(const r3d_list *list, r3d_arena *arena) {
+    r3d_batch *items = r3d_arena_alloc(arena, list->count, sizeof *items);
+    uint32_t count = 0;
+    for (const r3d_chunk *chunk = list->first; items && chunk; chunk = chunk->next) {
+        memcpy(items + count, chunk->batches, chunk->count * sizeof *items);
+        count += chunk->count;
+    }
+    return (r3d_batches){items, count};
+}
+
+void r3d_writer_start(r3d_writer *writer, r3d_list *list, r3d_cursor *cursor) {
+    writer->list = list;
+    writer->cursor = cursor;
+    writer->batch = (r3d_batch){0};
+    writer->vertex_count = 0;
+}
+
+void r3d_writer_use(r3d_writer *writer, const r3d_paint *paint, r3d_primitive kind,
+                    uint32_t attributes) {
+    r3d_batch *batch = &writer->batch;
+    if (batch->paint == paint && batch->kind == kind && batch->attributes == attributes)
+        return;
+    r3d_writer_flush(writer);
+    *batch = (r3d_batch){.paint = paint, .kind = (uint8_t)kind, .attributes = (uint16_t)attributes};
+}
+
+void r3d_writer_add(r3d_writer *writer, const r3d_vertex *corners, uint32_t count) {
+    if (writer->vertex_count + count > R3D_BATCH_VERTICES)
+        r3d_writer_flush(writer);
+    r3d_batch *batch = &writer->batch;
+    const uint32_t first = writer->vertex_count, before = batch->count;
+    if (batch->kind != R3D_TRIANGLES)
+        writer->primitives[batch->count++] = first | (first + count - 1) << 8;
+    for (uint32_t i = 2; i < count; i++)
+        if (r3d_screen_area(&corners[0], &corners[i - 1], &corners[i]) > 0)
+            writer->primitives[batch->count++] = first | (first + i - 1) << 8 | (first + i) << 16;
+    if (batch->count == before)
+        return;
+    memcpy(writer->vertices + first, corners, count * sizeof *corners);
+    writer->vertex_count += count;
+}
+
+static void find_range(const float *values, uint32_t count, uint16_t *first, uint16_t *last) {
+    float low = values[0], high = values[0];
+    for (uint32_t i = 1; i < count; i++) {
+        low = values[i] < low ? values[i] : low;
+        high = values[i] > high ? values[i] : high;
+    }
+    *first = r3d_box_start(low);
+    *last = r3d_box_end(high);
+}
+
+void r3d_writer_flush(r3d_writer *writer) {
+    r3d_batch batch = writer->batch;
+    const size_t count = writer->vertex_count;
+    writer->batch.count = 0;
+    writer->vertex_count = 0;
+    if (!batch.count)
+        return;
+    const size_t rows = r3d_count_bits(batch.attributes);
+    float *row = r3d_cursor_alloc(writer->cursor, (rows * count + batch.count) * sizeof *row);
+    if (!row)
+        return;
+    batch.vertices = row;
+    batch.stride = (uint8_t)count;
+    for (uint32_t attribute = 0; attribute < R3D_ATTRIBUTE_COUNT; attribute++)
+        for (size_t i = 0; batch.attributes >> attribute & 1 && i < count; i++)
+            *row++ = writer->vertices[i].at[attribute];
+    batch.primitives = memcpy(row, writer->primitives, batch.count * sizeof *batch.primitives);
+    for (size_t i = 2 * count; i < 3 * count; i++)
+        batch.nearest = batch.vertices[i] > batch.nearest ? batch.vertices[i] : batch.nearest;
+    find_range(batch.vertices, batch.stride, &batch.left, &batch.right);
+    find_range(batch.vertices + count, batch.stride, &batch.top, &batch.bottom);
+    r3d_list_push(writer->list, writer->cursor, &batch);
+}
+
+r3d_vertex r3d_vertex_between(const r3d_vertex *a, const r3d_vertex *b, double t,
+                              bool perspective) {
+    const double from = (double)a->at[R3D_DEPTH] * (1 - t), to = (double)b->at[R3D_DEPTH] * t;
+    const double in_space = perspective ? to / (from + to) : t;
+    r3d_vertex between;
+    for (uint32_t i = 0; i < R3D_ATTRIBUTE_COUNT; i++) {
+        const double start = a->at[i], end = b->at[i];
+        between.at[i] = (float)(start + (end - start) * (i <= R3D_DEPTH ? t : in_space));
+    }
+    /* In this form it stays above 0, however much nearer one end is. */
+    between.at[R3D_DEPTH] = (float)(from + to);
+    return between;
+}
+
+r3d_vertex r3d_vertex_snapped(const r3d_vertex ends[2], double t, bool perspective) {
+    r3d_vertex point = r3d_vertex_between(&ends[0], &ends[1], t, perspective);
+    point.at[R3D_X] = r3d_snap(point.at[R3D_X]);
+    point.at[R3D_Y] = r3d_snap(point.at[R3D_Y]);
+    return point;
+}

@@ -1,0 +1,22 @@
+sources += files(
+  'contours.c',
+  'edges.c',
+  'emit.c',
+  'fast.c',
+  'flatten.c',
+  'graph.c',
+  'hidden_lines.c',
+  'hide.c',
+  'list.c',
+  'overlaps.c',
+  'polygon.c',
+  'seams.c',
+  'shape.c',
+  'splitter.c',
+  'subdivide.c',
+  'tree.c',
+  'untangle.c',
+  'wedge.c',
+  'widen.c',
+)
+cold_sources += files('exact.c')
