@@ -21,7 +21,7 @@ static void set_lights(render_stage *stage, const render_options *options) {
 static r3d_material painted(r3d_material material, r3d_color color) {
     material.diffuse = color;
     /* A texture with holes gives its surface a shape, so that one stays, and is tinted. */
-    if (material.texture && !material.mask &&
+    if (material.texture && !material.mask_map.texture &&
         r3d_texture_image(material.texture)->alpha == R3D_ALPHA_OPAQUE)
         material.texture = NULL;
     return material;

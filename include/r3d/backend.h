@@ -80,6 +80,14 @@ typedef enum r3d_attribute {
     R3D_NORMAL_X, /* in the camera's frame, on the side that is seen */
     R3D_NORMAL_Y,
     R3D_NORMAL_Z,
+    /* The rest go only to a backend with R3D_CAN_MATERIAL. */
+    R3D_OPACITY, /* multiplies the paint's */
+    R3D_U2,      /* the second UV set */
+    R3D_V2,
+    R3D_TANGENT_X, /* towards rising u, in the camera's frame; only beside a normal */
+    R3D_TANGENT_Y,
+    R3D_TANGENT_Z,
+    R3D_TANGENT_W, /* 1 or -1: the bitangent is cross(normal, tangent) times this */
     R3D_ATTRIBUTE_COUNT
 } r3d_attribute;
 
@@ -89,7 +97,10 @@ enum {
     R3D_HAS_COLOR = 7 << R3D_RED,
     R3D_HAS_GLOW = 7 << R3D_GLOW_RED,
     R3D_HAS_UV = 3 << R3D_U,
-    R3D_HAS_NORMAL = 7 << R3D_NORMAL_X
+    R3D_HAS_NORMAL = 7 << R3D_NORMAL_X,
+    R3D_HAS_OPACITY = 1 << R3D_OPACITY,
+    R3D_HAS_UV2 = 3 << R3D_U2,
+    R3D_HAS_TANGENT = 15 << R3D_TANGENT_X
 };
 
 #define R3D_BATCH_VERTICES 64
@@ -103,7 +114,7 @@ typedef struct r3d_batch {
      * apart. Vertices that no primitive uses hold anything. */
     const float *vertices;
     const uint32_t *primitives;        /* a vertex index in each of the low `kind` bytes */
-    uint16_t attributes;               /* R3D_HAS_... */
+    uint32_t attributes;               /* R3D_HAS_... */
     uint8_t kind;                      /* r3d_primitive */
     uint8_t count;                     /* primitives: 1 to R3D_BATCH_PRIMITIVES */
     uint8_t stride;                    /* above every index; at most R3D_BATCH_VERTICES */
@@ -180,13 +191,13 @@ typedef struct r3d_vertex {
     float at[R3D_ATTRIBUTE_COUNT];
 } r3d_vertex;
 
-/* One corner of one primitive. Colour and glow that the batch lacks come from its paint; other
- * missing attributes are 0. */
+/* One corner of one primitive. Colour and glow that the batch lacks come from its paint, its
+ * opacity is 1, and other missing attributes are 0. */
 static inline r3d_vertex r3d_batch_vertex(const r3d_batch *batch, uint32_t primitive,
                                           uint32_t corner) {
     const r3d_color color = batch->paint->color, glow = batch->paint->glow;
     r3d_vertex vertex = {
-        {0, 0, 0, color.r, color.g, color.b, glow.r, glow.g, glow.b, 0, 0, 0, 0, 0}};
+        {0, 0, 0, color.r, color.g, color.b, glow.r, glow.g, glow.b, 0, 0, 0, 0, 0, 1}};
     size_t at = batch->primitives[primitive] >> 8 * corner & 255;
     for (uint32_t i = 0; batch->attributes >> i; i++) {
         if (batch->attributes >> i & 1) {

@@ -118,14 +118,12 @@ static bool starts_outside(const r3d_plan *plan, const r3d_mat4 *place, r3d_vec3
 
 bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_item *item,
                r3d_band band) {
-    const r3d_mesh *mesh = item->object->mesh;
-    const r3d_mat4 place = r3d_lens_place(&plan->lens, item->object);
+    const r3d_node *node = &item->object->mesh->nodes[item->node];
+    const r3d_mat4 place = r3d_lens_place(&plan->lens, item->object, item->node);
     set_matrices(placement, plan, &place);
     set_planes(placement, plan, band, item->surface->reach);
 
-    const r3d_box box = mesh->info.bounds;
-    const r3d_vec3 half = r3d_vec3_scale(r3d_vec3_sub(box.high, box.low), 0.5);
-    const r3d_vec3 middle = r3d_vec3_add(r3d_vec3_sub(box.low, mesh->origin), half);
+    const r3d_vec3 middle = node->center, half = node->extent;
     const float center[3] = {(float)middle.x, (float)middle.y, (float)middle.z};
     const float extent[3] = {(float)half.x, (float)half.y, (float)half.z};
     if (r3d_cull_box(placement, center, extent) == R3D_OUT_OF_VIEW)

@@ -52,10 +52,10 @@ typedef struct cached {
 } cached;
 
 static const r3d_surface *surface_for(const r3d_plan *plan, cached *cache, r3d_cursor *cursor,
-                                      const r3d_object *object, const r3d_group *group) {
-    const r3d_material *material = r3d_object_material(object, group);
-    const uint32_t variant =
-        (uint32_t)group->kind << 2 | (uint32_t)group->has_uvs << 1 | group->has_colors;
+                                      const r3d_object *object, const r3d_instance *instance) {
+    const r3d_group *group = &object->mesh->groups[instance->group];
+    const r3d_material *material = r3d_object_material(object, instance);
+    const uint32_t variant = group->attributes << 2 | (uint32_t)group->kind;
     cached *entry = &cache[((uintptr_t)material + variant) % CACHE_SIZE];
     if (entry->material == material && entry->variant == variant)
         return entry->surface;
@@ -94,28 +94,34 @@ static void list_items(r3d_plan *plan, const r3d_pass *pass) {
     const r3d_scene *scene = plan->scene;
     size_t most = 0, count = 0;
     for (uint32_t i = 0; i < scene->object_count; i++)
-        most += scene->objects[i].mesh->group_count;
+        most += scene->objects[i].mesh->instance_count;
     r3d_item *items = r3d_arena_alloc(pass->arena, most, sizeof *items);
     cached cache[CACHE_SIZE] = {{0}};
     for (uint32_t i = 0; items && i < scene->object_count; i++) {
         const r3d_object *object = &scene->objects[i];
-        const size_t first = count;
-        bool solid = object->mesh->closed;
-        for (uint32_t g = 0; g < object->mesh->group_count; g++) {
-            const r3d_group *group = &object->mesh->groups[g];
-            if (!r3d_object_shows(object, group)) {
-                solid &= group->kind != R3D_TRIANGLES;
-                continue;
+        const r3d_mesh *mesh = object->mesh;
+        for (uint32_t next = 0; next < mesh->instance_count;) {
+            const uint32_t node = mesh->instances[next].node;
+            const size_t first = count;
+            bool solid = mesh->nodes[node].closed;
+            for (; next < mesh->instance_count && mesh->instances[next].node == node; next++) {
+                const r3d_instance *instance = &mesh->instances[next];
+                const r3d_group *group = &mesh->groups[instance->group];
+                if (!r3d_object_shows(object, instance)) {
+                    solid &= group->kind != R3D_TRIANGLES;
+                    continue;
+                }
+                const r3d_surface *surface =
+                    surface_for(plan, cache, pass->cursors, object, instance);
+                if (!surface)
+                    return;
+                solid &= group->kind != R3D_TRIANGLES || surface->paint.alpha == R3D_ALPHA_OPAQUE;
+                items[count] = (r3d_item){object, group, surface, node, plan->meshlet_count, false};
+                count_item(plan, &items[count++]);
             }
-            const r3d_surface *surface = surface_for(plan, cache, pass->cursors, object, group);
-            if (!surface)
-                return;
-            solid &= group->kind != R3D_TRIANGLES || surface->paint.alpha == R3D_ALPHA_OPAQUE;
-            items[count] = (r3d_item){object, group, surface, plan->meshlet_count, false};
-            count_item(plan, &items[count++]);
+            for (size_t k = first; k < count; k++)
+                items[k].solid = solid;
         }
-        for (size_t k = first; k < count; k++)
-            items[k].solid = solid;
     }
     plan->items = items;
     plan->item_count = count;

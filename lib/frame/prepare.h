@@ -20,13 +20,14 @@ typedef struct r3d_surface {
     float tile_size;
 } r3d_surface;
 
-/* One group of one object. */
+/* One instance of one object. */
 typedef struct r3d_item {
     const r3d_object *object;
     const r3d_group *group;
     const r3d_surface *surface;
+    uint32_t node;
     uint64_t first_meshlet; /* counting through all items */
-    bool solid;             /* the object is closed, whole and opaque */
+    bool solid;             /* the node is closed, whole and opaque */
 } r3d_item;
 
 typedef struct r3d_plan {

@@ -79,7 +79,7 @@ void r3d_surface_init(r3d_surface *surface, const r3d_plan *plan, const r3d_grou
         set_blank(paint, plan);
         return;
     }
-    surface->attributes |= group->has_colors ? R3D_HAS_COLOR : 0;
+    surface->attributes |= group->attributes & R3D_HAS_COLOR;
     if (material->texture)
         set_texture(surface, group, material);
     if (triangles && scene->shading != R3D_SHADING_UNLIT)

@@ -13,19 +13,17 @@ typedef struct stage {
 } stage;
 
 static r3d_source source_of(const r3d_meshlet *meshlet, const r3d_group *group) {
-    const size_t count = meshlet->vertex_count;
-    const float *normals = meshlet->data + 3 * count;
-    const float *uvs = normals + (group->kind == R3D_TRIANGLES ? 3 * count : 0);
-    const float *colors = uvs + (group->has_uvs ? 2 * count : 0);
-    return (r3d_source){.positions = meshlet->data,
-                        .normals = group->kind == R3D_TRIANGLES ? normals : NULL,
-                        .uvs = group->has_uvs ? uvs : NULL,
-                        .colors = group->has_colors ? colors : NULL,
-                        .lit_at = meshlet->data,
-                        .primitives = r3d_meshlet_primitives(meshlet),
-                        .stride = meshlet->vertex_count,
-                        .vertex_count = meshlet->vertex_count,
-                        .primitive_count = meshlet->primitive_count};
+    const uint32_t has = group->attributes;
+    return (r3d_source){
+        .positions = meshlet->data,
+        .normals = has & R3D_HAS_NORMAL ? r3d_meshlet_row(meshlet, group, R3D_NORMAL_X) : NULL,
+        .uvs = has & R3D_HAS_UV ? r3d_meshlet_row(meshlet, group, R3D_U) : NULL,
+        .colors = has & R3D_HAS_COLOR ? r3d_meshlet_row(meshlet, group, R3D_RED) : NULL,
+        .lit_at = meshlet->data,
+        .primitives = r3d_meshlet_primitives(meshlet),
+        .stride = meshlet->vertex_count,
+        .vertex_count = meshlet->vertex_count,
+        .primitive_count = meshlet->primitive_count};
 }
 
 typedef struct candidate {
@@ -103,7 +101,7 @@ static void transform_job(void *context, uint32_t index, uint32_t worker) {
     const r3d_item *placed = NULL;
     bool in_view = false;
     for (const r3d_item *item = item_holding(plan, at); at < end; item++) {
-        if (!placed || item->object != placed->object ||
+        if (!placed || item->object != placed->object || item->node != placed->node ||
             item->surface->reach != placed->surface->reach)
             in_view = r3d_place(&work.placement, plan, item, self->band);
         placed = item;

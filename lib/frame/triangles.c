@@ -227,7 +227,7 @@ static uint32_t emit_side(r3d_work *work, const r3d_source *source, const projec
     *batch = (r3d_batch){.paint = &surface->paint,
                          .vertices = rows,
                          .primitives = words,
-                         .attributes = (uint16_t)surface->attributes,
+                         .attributes = surface->attributes,
                          .kind = R3D_TRIANGLES,
                          .count = (uint8_t)count,
                          .stride = (uint8_t)stride,

@@ -22,7 +22,7 @@ static bool lacks_diffuse(const r3d_definition *definition) {
     return !definition->has_diffuse || r3d_is_black(definition->material.diffuse);
 }
 
-const r3d_map *r3d_color_map(const r3d_definition *definition) {
+const r3d_mtl_map *r3d_color_map(const r3d_definition *definition) {
     if (definition->diffuse_map.name)
         return &definition->diffuse_map;
     /* An unlit material is exported as a black one that glows with its texture. */

@@ -13,7 +13,7 @@ typedef struct r3d_map_colors {
 } r3d_map_colors;
 
 /* The map that gives a material its colour. It has no name if there is none. */
-const r3d_map *r3d_color_map(const r3d_definition *definition);
+const r3d_mtl_map *r3d_color_map(const r3d_definition *definition);
 
 static inline bool r3d_is_black(r3d_color c) { return c.r <= 0 && c.g <= 0 && c.b <= 0; }
 

@@ -14,7 +14,7 @@ static const char *name_of(const r3d_image_set *set, uint32_t name) {
 }
 
 /* A limit and a lack of memory fail the load. */
-static bool report(const r3d_image_set *set, uint32_t library, const r3d_map *map,
+static bool report(const r3d_image_set *set, uint32_t library, const r3d_mtl_map *map,
                    r3d_status status, const char *is) {
     r3d_path shown;
     r3d_show_path(set->loader, set->catalog->libraries.items[library], &shown);
@@ -27,7 +27,7 @@ static bool report(const r3d_image_set *set, uint32_t library, const r3d_map *ma
     return r3d_forgive(set->loader, place, name, "the texture '%s' %s", name, is);
 }
 
-bool r3d_image_set_warn(const r3d_image_set *set, uint32_t library, const r3d_map *map,
+bool r3d_image_set_warn(const r3d_image_set *set, uint32_t library, const r3d_mtl_map *map,
                         const char *is) {
     return report(set, library, map, R3D_OK, is);
 }
@@ -166,7 +166,7 @@ static uint32_t request_number(const r3d_image_set *set, uint32_t library, uint3
     return r3d_names_find(&set->request_keys, key, sizeof key);
 }
 
-bool r3d_image_set_request(r3d_image_set *set, uint32_t library, const r3d_map *map,
+bool r3d_image_set_request(r3d_image_set *set, uint32_t library, const r3d_mtl_map *map,
                            bool keeps_pixels) {
     r3d_task *task = &set->loader->task;
     const uint32_t key[] = {library, map->name}, index = set->request_keys.count;
@@ -222,7 +222,7 @@ bool r3d_image_set_complete(r3d_image_set *set) {
     return done && list_unread(set);
 }
 
-uint32_t r3d_image_set_find(const r3d_image_set *set, uint32_t library, const r3d_map *map) {
+uint32_t r3d_image_set_find(const r3d_image_set *set, uint32_t library, const r3d_mtl_map *map) {
     const uint32_t request = request_number(set, library, map->name);
     const uint32_t index = request == R3D_NONE ? R3D_NONE : set->requests[request].image;
     return index == R3D_NONE || set->images[index].status ? R3D_NONE : index;

@@ -20,7 +20,7 @@ typedef struct r3d_set_image {
 
 typedef struct r3d_image_request {
     uint32_t library;
-    r3d_map map;
+    r3d_mtl_map map;
     uint32_t image; /* or R3D_NONE */
 } r3d_image_request;
 
@@ -39,15 +39,15 @@ typedef struct r3d_image_set {
 } r3d_image_set;
 
 /* Asks for a map's image, if it has a name. Those whose pixels are to be kept must come first. */
-bool r3d_image_set_request(r3d_image_set *set, uint32_t library, const r3d_map *map,
+bool r3d_image_set_request(r3d_image_set *set, uint32_t library, const r3d_mtl_map *map,
                            bool keeps_pixels);
 /* Decodes what is still waiting, and warns of what failed. Then adds to the mesh's files the maps
  * that were not asked for: they are not drawn, but a program must know not to write over them. */
 bool r3d_image_set_complete(r3d_image_set *set);
 /* The index of a map's image, or R3D_NONE if it was not asked for or failed. */
-uint32_t r3d_image_set_find(const r3d_image_set *set, uint32_t library, const r3d_map *map);
+uint32_t r3d_image_set_find(const r3d_image_set *set, uint32_t library, const r3d_mtl_map *map);
 /* Warns that the map's texture `is` something. */
-bool r3d_image_set_warn(const r3d_image_set *set, uint32_t library, const r3d_map *map,
+bool r3d_image_set_warn(const r3d_image_set *set, uint32_t library, const r3d_mtl_map *map,
                         const char *is);
 void r3d_image_set_finish(r3d_image_set *set);
 

@@ -180,7 +180,7 @@ static bool apply_mask(mapping *m, uint32_t index) {
             r3d_names_find(&m->blends, &wanted, sizeof wanted) != R3D_NONE ||
             affords_folding(m, wanted))
             return (material->texture = blend(m, wanted)) != NULL;
-        if (!(material->mask = blend(m, alone)))
+        if (!(material->mask_map.texture = blend(m, alone)))
             return false;
     }
     if (wanted.color != R3D_NONE)
@@ -204,10 +204,13 @@ static void apply_plain(mapping *m, uint32_t index) {
     const r3d_definition *d = definition_of(m, index);
     if (!d || !material->texture)
         return;
-    const r3d_map *map = color == R3D_NONE ? &d->alpha_map : r3d_color_map(d);
+    const r3d_mtl_map *map = color == R3D_NONE ? &d->alpha_map : r3d_color_map(d);
     memcpy(material->uv_scale, map->scale, sizeof map->scale);
     memcpy(material->uv_offset, map->offset, sizeof map->offset);
     material->clamp = map->clamp;
+    const r3d_texture *mask = material->mask_map.texture;
+    material->mask_map = material->color_map;
+    material->mask_map.texture = mask;
 }
 
 static bool make_textures(mapping *m) {

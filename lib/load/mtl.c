@@ -119,7 +119,7 @@ static char channel_of(r3d_word word) {
 }
 
 /* Returns false, having read nothing, if the next word is no option. */
-static bool read_option(mtl_reader *r, r3d_map *map) {
+static bool read_option(mtl_reader *r, r3d_mtl_map *map) {
     r3d_scanner *scanner = &r->stream.scanner;
     const r3d_scanner before = *scanner;
     const r3d_word option = r3d_scan_word(scanner);
@@ -143,9 +143,9 @@ static bool read_option(mtl_reader *r, r3d_map *map) {
     return scanner->at != before.at;
 }
 
-static bool read_map(mtl_reader *r, r3d_map *map) {
+static bool read_map(mtl_reader *r, r3d_mtl_map *map) {
     r3d_task *task = &r->stream.loader->task;
-    *map = (r3d_map){.line = r->stream.scanner.line, .scale = {1, 1}};
+    *map = (r3d_mtl_map){.line = r->stream.scanner.line, .scale = {1, 1}};
     while (read_option(r, map)) {
     }
     const r3d_word name = r3d_scan_rest(&r->stream.scanner);

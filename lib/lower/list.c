@@ -61,7 +61,7 @@ void r3d_writer_use(r3d_writer *writer, const r3d_paint *paint, r3d_primitive ki
     if (batch->paint == paint && batch->kind == kind && batch->attributes == attributes)
         return;
     r3d_writer_flush(writer);
-    *batch = (r3d_batch){.paint = paint, .kind = (uint8_t)kind, .attributes = (uint16_t)attributes};
+    *batch = (r3d_batch){.paint = paint, .kind = (uint8_t)kind, .attributes = attributes};
 }
 
 void r3d_writer_add(r3d_writer *writer, const r3d_vertex *corners, uint32_t count) {

@@ -63,5 +63,15 @@ bool r3d_mesh_build(r3d_task *task, r3d_mesh *mesh, r3d_source *source) {
     r3d_heap_free(task->heap, build.blocks);
     r3d_heap_free(task->heap, build.packed_normals);
     r3d_source_finish(task->heap, source);
-    return done && (skips_culling || r3d_build_closed(&build)) && r3d_task_advance(task, 1);
+    if (!done || !(skips_culling || r3d_build_closed(&build)))
+        return false;
+    const r3d_box box = mesh->info.bounds;
+    const r3d_vec3 half = r3d_vec3_scale(r3d_vec3_sub(box.high, box.low), 0.5);
+    mesh->nodes = r3d_task_alloc(task, 1, sizeof *mesh->nodes);
+    if (!mesh->nodes)
+        return false;
+    mesh->nodes[0] =
+        (r3d_node){r3d_mat4_translation(mesh->origin),
+                   r3d_vec3_add(r3d_vec3_sub(box.low, mesh->origin), half), half, mesh->closed};
+    return r3d_task_advance(task, 1);
 }

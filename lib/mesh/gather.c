@@ -20,7 +20,7 @@ static uint32_t number_corners(const r3d_patch *patch, const r3d_build *build,
     const uint32_t *uvs = list.uvs ? list.uvs : list.positions;
     const uint32_t *given = list.normals ? list.normals : list.positions;
     const uint32_t *order = build->order + block->first;
-    const uint32_t no_uv = group.has_uvs ? 0 : R3D_NONE;
+    const uint32_t no_uv = group.attributes & R3D_HAS_UV ? 0 : R3D_NONE;
     const uint32_t no_normal = group.kind == R3D_TRIANGLES ? 0 : R3D_NONE;
     const size_t kind = group.kind, mask = r3d_recent_count(block->count) - 1;
     r3d_vertex_key *keys = patch->keys;

@@ -21,15 +21,18 @@ static bool add_stretch(r3d_build *build, grouping *g, const r3d_run *run, bool 
     if (group == R3D_NONE)
         return r3d_task_out_of_memory(task);
     if (!r3d_task_reserve(task, &mesh->groups, g->keys.count, sizeof *mesh->groups) ||
+        !r3d_task_reserve(task, &mesh->instances, g->keys.count, sizeof *mesh->instances) ||
         !r3d_task_reserve(task, &g->stretches, g->stretch_count + 1, sizeof *g->stretches))
         return false;
+    mesh->instances[group] = (r3d_instance){group, 0, run->part};
+    mesh->instance_count = g->keys.count;
     if (group == mesh->group_count)
         mesh->groups[mesh->group_count++] =
             (r3d_group){.kind = run->kind,
-                        .part = run->part,
                         .material = run->material,
-                        .has_uvs = has_uvs,
-                        .has_colors = build->source->colors != NULL};
+                        .attributes = R3D_HAS_POSITION | (has_uvs ? R3D_HAS_UV : 0) |
+                                      (build->source->colors ? R3D_HAS_COLOR : 0) |
+                                      (run->kind == R3D_TRIANGLES ? R3D_HAS_NORMAL : 0)};
     mesh->groups[group].primitive_count += count;
     g->stretches[g->stretch_count++] = (stretch){group, first, count};
     return true;

@@ -57,6 +57,8 @@ void r3d_mesh_destroy(r3d_mesh *mesh) {
     r3d_names_finish(&heap, &mesh->files);
     r3d_heap_free(&heap, mesh->materials);
     r3d_heap_free(&heap, mesh->groups);
+    r3d_heap_free(&heap, mesh->instances);
+    r3d_heap_free(&heap, mesh->nodes);
     r3d_heap_free(&heap, mesh->meshlets);
     r3d_heap_free(&heap, mesh);
 }

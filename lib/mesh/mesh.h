@@ -2,6 +2,7 @@
 #ifndef R3D_MESH_MESH_INTERNAL_H
 #define R3D_MESH_MESH_INTERNAL_H
 
+#include "base/bits.h"
 #include "mesh/names.h"
 #include "r3d/backend.h"
 
@@ -14,9 +15,9 @@
 #define R3D_EDGE_SHIFT 24
 
 typedef struct r3d_meshlet {
-    /* Rows of `vertex_count` finite floats: x, y, z (less the mesh's origin); the unit normal, for
-     * triangles; u, v if the group has them; r, g, b if it has them. Then the primitives' words and
-     * their sources. Kernels read up to 256 bytes past the start of any row or word. */
+    /* A row of `vertex_count` finite floats for each of its group's attributes, in the order of
+     * r3d_attribute; then the primitives' words and their sources. Kernels read up to 256 bytes
+     * past the start of any row or word. */
     const float *data;
     float center[3], extent[3]; /* a box that holds the vertices: center +- extent */
     /* Each triangle's unit geometric normal n has dot(n, cone_axis) >= cone_cos. With cone_cos <= 0
@@ -38,15 +39,40 @@ static inline const uint32_t *r3d_meshlet_sources(const r3d_meshlet *meshlet) {
     return r3d_meshlet_primitives(meshlet) + meshlet->primitive_count;
 }
 
-/* The primitives of one kind, part and material. Groups are in the order of the file, because of
- * two coplanar faces the later one shows. */
+/* The primitives of one kind, part and material. */
 typedef struct r3d_group {
     r3d_primitive kind;
-    uint32_t part, material;
-    bool has_uvs, has_colors;
+    uint32_t material;
+    /* R3D_HAS_...: the position, whose three rows are x, y and z; the unit normal, for triangles;
+     * and any of colour, opacity, either UV set and the unit tangent. */
+    uint32_t attributes;
     uint32_t first_meshlet, meshlet_count;
     uint32_t primitive_count;
 } r3d_group;
+
+/* The row of one of the group's attributes. */
+static inline const float *r3d_meshlet_row(const r3d_meshlet *meshlet, const r3d_group *group,
+                                           r3d_attribute attribute) {
+    const size_t before = r3d_count_bits(group->attributes & ((1u << attribute) - 1));
+    return meshlet->data + before * meshlet->vertex_count;
+}
+
+/* A place where some of the mesh's groups are drawn. */
+typedef struct r3d_node {
+    /* From the meshlets' coordinates to the mesh's. It also adds the origin that they were taken
+     * from, since floats are too coarse for map coordinates. */
+    r3d_mat4 matrix;
+    r3d_vec3 center, extent; /* a box that holds its groups, in the meshlets' coordinates */
+    /* Its triangles, all together, bound solids and face outwards: from outside the box, no back
+     * face can be seen. */
+    bool closed;
+} r3d_node;
+
+/* One group at one node. Those of a node follow each other, in the order of the file, because of
+ * two coplanar faces the later one shows. */
+typedef struct r3d_instance {
+    uint32_t group, node, part;
+} r3d_instance;
 
 struct r3d_mesh {
     r3d_mesh_info info;
@@ -60,6 +86,9 @@ struct r3d_mesh {
     bool closed;
     uint32_t group_count, meshlet_count;
     r3d_group *groups;
+    uint32_t instance_count;
+    r3d_instance *instances;
+    r3d_node *nodes;
     r3d_meshlet *meshlets;
     r3d_heap heap;
     /* What `info` and the meshlets point into. */

@@ -66,8 +66,7 @@ static uint64_t sum_edges(const r3d_patch *patch) {
 }
 
 static uint8_t row_count_of(const r3d_group *group) {
-    return (uint8_t)((group->kind == R3D_TRIANGLES ? 6 : 3) + 2 * group->has_uvs +
-                     3 * group->has_colors);
+    return (uint8_t)r3d_count_bits(group->attributes);
 }
 
 static void write_rows(r3d_meshlet *meshlet, float *data, const r3d_patch *patch,
@@ -83,12 +82,12 @@ static void write_rows(r3d_meshlet *meshlet, float *data, const r3d_patch *patch
             low[k] = low[k] < vertex.position[k] ? low[k] : vertex.position[k];
             high[k] = high[k] > vertex.position[k] ? high[k] : vertex.position[k];
         }
-        for (size_t k = 0; k < 3 && has.kind == R3D_TRIANGLES; k++, at += count)
-            data[at] = vertex.normal[k];
-        for (size_t k = 0; k < 2 && has.has_uvs; k++, at += count)
-            data[at] = vertex.uv[k];
-        for (size_t k = 0; k < 3 && has.has_colors; k++, at += count)
+        for (size_t k = 0; k < 3 && has.attributes & R3D_HAS_COLOR; k++, at += count)
             data[at] = vertex.color[k];
+        for (size_t k = 0; k < 2 && has.attributes & R3D_HAS_UV; k++, at += count)
+            data[at] = vertex.uv[k];
+        for (size_t k = 0; k < 3 && has.attributes & R3D_HAS_NORMAL; k++, at += count)
+            data[at] = vertex.normal[k];
     }
     for (size_t k = 0; k < 3; k++) {
         const float center = (low[k] + high[k]) / 2;

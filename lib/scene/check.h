@@ -9,16 +9,17 @@ r3d_status r3d_check_objects(const r3d_scene *scene, r3d_error *error);
 /* All of it. What passes is safe for every later stage. */
 r3d_status r3d_check_scene(const r3d_scene *scene, r3d_error *error);
 
-static inline bool r3d_object_shows(const r3d_object *object, const r3d_group *group) {
-    return !object->hidden_parts || !object->hidden_parts[group->part];
+static inline bool r3d_object_shows(const r3d_object *object, const r3d_instance *instance) {
+    return !object->hidden_parts || !object->hidden_parts[instance->part];
 }
 
-/* The group's material on this object, after overrides. */
+/* The instance's material on this object, after overrides. */
 static inline const r3d_material *r3d_object_material(const r3d_object *object,
-                                                      const r3d_group *group) {
+                                                      const r3d_instance *instance) {
+    const r3d_group *group = &object->mesh->groups[instance->group];
     for (uint32_t i = object->override_count; i-- > 0;) {
         const r3d_override *change = &object->overrides[i];
-        if ((change->part == R3D_ANY || change->part == group->part) &&
+        if ((change->part == R3D_ANY || change->part == instance->part) &&
             (change->replaces == R3D_ANY || change->replaces == group->material))
             return &change->material;
     }

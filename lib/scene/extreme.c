@@ -83,9 +83,9 @@ static void search_meshlet(search *s, const gauge *g, const r3d_meshlet *meshlet
 /* Opens every `step`th meshlet whose box could beat the best so far. */
 static void search_groups(search *s, const gauge *g, const r3d_object *object, uint32_t step) {
     const r3d_mesh *mesh = object->mesh;
-    for (uint32_t i = 0; i < mesh->group_count; i++) {
-        const r3d_group *group = &mesh->groups[i];
-        if (!r3d_object_shows(object, group))
+    for (uint32_t i = 0; i < mesh->instance_count; i++) {
+        const r3d_group *group = &mesh->groups[mesh->instances[i].group];
+        if (!r3d_object_shows(object, &mesh->instances[i]))
             continue;
         for (uint32_t k = 0; k < group->meshlet_count; k += step) {
             const r3d_meshlet *meshlet = &mesh->meshlets[group->first_meshlet + k];

@@ -34,12 +34,12 @@ static inline r3d_layer r3d_stroke_layer(r3d_alpha alpha) {
 /* If not, a texture only lends its mean colour. */
 static inline bool r3d_maps_texture(const r3d_group *group, const r3d_material *material) {
     return material->texture && group->kind == R3D_TRIANGLES &&
-           (group->has_uvs || material->tile_size > 0);
+           (group->attributes & R3D_HAS_UV || material->tile_size > 0);
 }
 
 /* NULL unless it makes a difference. */
 static inline const r3d_image *r3d_material_mask(const r3d_material *material) {
-    const r3d_image *mask = r3d_texture_image(material->mask);
+    const r3d_image *mask = r3d_texture_image(material->mask_map.texture);
     return mask && mask->alpha != R3D_ALPHA_OPAQUE ? mask : NULL;
 }
 

@@ -111,8 +111,7 @@ r3d_lens r3d_lens_of(const r3d_scene *scene) {
     return lens;
 }
 
-r3d_mat4 r3d_lens_place(const r3d_lens *lens, const r3d_object *object) {
-    const r3d_mat4 to_world =
-        r3d_mat4_mul(object->world, r3d_mat4_translation(object->mesh->origin));
+r3d_mat4 r3d_lens_place(const r3d_lens *lens, const r3d_object *object, uint32_t node) {
+    const r3d_mat4 to_world = r3d_mat4_mul(object->world, object->mesh->nodes[node].matrix);
     return r3d_mat4_mul(lens->view, to_world);
 }

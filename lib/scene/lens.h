@@ -24,7 +24,7 @@ typedef struct r3d_distances {
 r3d_distances r3d_lens_span(const r3d_lens *lens, const r3d_scene *scene, double half_width,
                             double half_height);
 
-/* From the coordinates of the object's meshlets to the camera's frame. */
-r3d_mat4 r3d_lens_place(const r3d_lens *lens, const r3d_object *object);
+/* From the coordinates of the meshlets at one of the object's nodes to the camera's frame. */
+r3d_mat4 r3d_lens_place(const r3d_lens *lens, const r3d_object *object, uint32_t node);
 
 #endif

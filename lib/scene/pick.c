@@ -26,7 +26,7 @@ typedef struct picker {
 
 /* One group of one object. */
 typedef struct target {
-    uint32_t object;
+    uint32_t object, part;
     const r3d_group *group;
     const r3d_material *material;
     r3d_mat4 to_ray;
@@ -166,7 +166,7 @@ static void pick_meshlet(picker *p, const target *t, const r3d_meshlet *meshlet)
         }
         p->hit = (r3d_hit){.found = true,
                            .object = t->object,
-                           .part = t->group->part,
+                           .part = t->part,
                            .material = t->group->material,
                            .kind = kind,
                            .triangle = r3d_meshlet_sources(meshlet)[i],
@@ -189,18 +189,20 @@ static bool mirrors(const r3d_mat4 *place) {
 static void pick_object(picker *p, uint32_t index, bool strokes) {
     const r3d_object *object = &p->scene->objects[index];
     const r3d_mesh *mesh = object->mesh;
-    const r3d_mat4 place = r3d_lens_place(&p->lens, object);
+    const r3d_mat4 place = r3d_lens_place(&p->lens, object, 0);
     target t = {.object = index, .to_ray = r3d_mat4_mul(p->shear, place)};
     t.front = mirrors(&place) ? -1 : 1;
 
-    for (uint32_t i = 0; i < mesh->group_count; i++) {
-        t.group = &mesh->groups[i];
+    for (uint32_t i = 0; i < mesh->instance_count; i++) {
+        const r3d_instance *instance = &mesh->instances[i];
+        t.group = &mesh->groups[instance->group];
+        t.part = instance->part;
         if ((t.group->kind != R3D_TRIANGLES) != strokes)
             continue;
-        t.material = r3d_object_material(object, t.group);
+        t.material = r3d_object_material(object, instance);
         t.alpha = r3d_material_alpha(t.group, t.material);
         t.reach = reach_of(p->scene, t.group->kind);
-        if (!r3d_object_shows(object, t.group) || t.material->transparency >= 1)
+        if (!r3d_object_shows(object, instance) || t.material->transparency >= 1)
             continue;
         const r3d_meshlet *meshlets = mesh->meshlets + t.group->first_meshlet;
         for (uint32_t k = 0; k < t.group->meshlet_count; k++)

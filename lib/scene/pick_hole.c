@@ -3,8 +3,6 @@
 #include "scene/pick.h"
 #include "scene/tiling.h"
 
-#define UV_ROW 6 /* after the position and the normal */
-
 static r3d_vec3 position_of(const r3d_face *face, uint32_t corner) {
     const size_t row = face->meshlet->vertex_count;
     const float *at = face->meshlet->data + face->indices[corner];
@@ -20,7 +18,7 @@ static r3d_vec3 projected_uv(const r3d_face *face, uint32_t corner) {
 
 static r3d_vec3 stored_uv(const r3d_face *face, uint32_t corner) {
     const size_t row = face->meshlet->vertex_count;
-    const float *at = face->meshlet->data + UV_ROW * row + face->indices[corner];
+    const float *at = r3d_meshlet_row(face->meshlet, face->group, R3D_U) + face->indices[corner];
     return (r3d_vec3){at[0], at[row], 0};
 }
 

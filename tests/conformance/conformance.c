@@ -276,7 +276,7 @@ static void a_mask_cuts_holes_in_a_texture(void **state) {
         stripes[i][3] = i / 4 % 2 ? 0 : 255;
     r3d_texture *mask =
         r3d_texture_create(&(r3d_texture_desc){.width = 16, .height = 1, .pixels = stripes}, NULL);
-    f->model->materials[WHITE].mask = mask;
+    f->model->materials[WHITE].mask_map.texture = mask;
     compare_see_through(f, 255, "mask");
     r3d_texture_destroy(mask);
 }

@@ -289,7 +289,7 @@ static void a_mask_multiplies_the_alpha_of_its_texture(void **state) {
     r3d_texture *mask =
         r3d_texture_create(&(r3d_texture_desc){.width = 2, .height = 2, .pixels = quarters}, NULL);
     material.texture = texture;
-    material.mask = mask;
+    material.mask_map.texture = mask;
     material.clamp = true;
     r3d_mesh *square = make_square(material);
     const r3d_object object = {.mesh = square};

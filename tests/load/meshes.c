@@ -124,9 +124,10 @@ void check_warning(const r3d_mesh *mesh, const char *part, const char *file, int
         check_contains(info->warnings[0], part, file, line);
 }
 
-static r3d_vec3 column(const r3d_meshlet *meshlet, size_t row, size_t vertex) {
+static r3d_vec3 column(const r3d_meshlet *meshlet, const r3d_group *group, r3d_attribute row,
+                       size_t vertex) {
     const size_t count = meshlet->vertex_count;
-    const float *at = meshlet->data + row * count + vertex;
+    const float *at = r3d_meshlet_row(meshlet, group, row) + vertex;
     return r3d_vec3_make(at[0], at[count], at[2 * count]);
 }
 
@@ -136,12 +137,12 @@ static triangle triangle_at(const r3d_mesh *mesh, const r3d_group *group,
     for (int k = 0; k < 3; k++) {
         const size_t vertex = word >> 8 * k & 255;
         assert_true(vertex < meshlet->vertex_count);
-        t.at[k] = r3d_vec3_add(column(meshlet, 0, vertex), mesh->origin);
-        t.normals[k] = column(meshlet, 3, vertex);
-        for (size_t i = 0; i < 2 && group->has_uvs; i++)
-            t.uvs[k][i] = meshlet->data[(6 + i) * meshlet->vertex_count + vertex];
-        if (group->has_colors)
-            t.colors[k] = column(meshlet, group->has_uvs ? 8 : 6, vertex);
+        t.at[k] = r3d_vec3_add(column(meshlet, group, R3D_X, vertex), mesh->origin);
+        t.normals[k] = column(meshlet, group, R3D_NORMAL_X, vertex);
+        for (size_t i = 0; i < 2 && group->attributes & R3D_HAS_UV; i++)
+            t.uvs[k][i] = r3d_meshlet_row(meshlet, group, R3D_U + i)[vertex];
+        if (group->attributes & R3D_HAS_COLOR)
+            t.colors[k] = column(meshlet, group, R3D_RED, vertex);
     }
     return t;
 }
@@ -187,7 +188,8 @@ uint64_t mesh_hash(const r3d_mesh *mesh) {
     uint64_t hash = r3d_hash_bytes(facts, sizeof facts);
     for (uint32_t i = 0; i < mesh->group_count; i++) {
         const r3d_group *g = &mesh->groups[i];
-        const uint32_t fields[] = {g->kind, g->part, g->material, g->has_uvs, g->first_meshlet};
+        const uint32_t fields[] = {g->kind, mesh->instances[i].part, g->material, g->attributes,
+                                   g->first_meshlet};
         hash = r3d_hash_step(hash, r3d_hash_bytes(fields, sizeof fields));
     }
     for (uint32_t i = 0; i < mesh->meshlet_count; i++) {

@@ -101,7 +101,7 @@ static void facet_colours_follow_the_convention_of_the_header(void **state) {
             memcpy(file.data + 132 + 50 * f, f == 2 ? &cases[i].third : &cases[i].others, 2);
         r3d_mesh *mesh = r3d_load_memory(file.data, file.size, NULL, NULL, NULL);
         assert_color(probe(&(r3d_object){.mesh = mesh}, 0.25, 0.25), cases[i].color);
-        assert_int_equal(mesh->groups[0].has_colors, cases[i].at_vertices);
+        assert_int_equal((mesh->groups[0].attributes & R3D_HAS_COLOR) != 0, cases[i].at_vertices);
         r3d_mesh_destroy(mesh);
         free(file.data);
     }

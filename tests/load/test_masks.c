@@ -61,7 +61,7 @@ static void a_large_image_is_held_once_however_it_is_paired(void **state) {
         for (uint32_t i = 0; i < MATERIALS; i++) {
             const r3d_material *material = &mesh->info.materials[i];
             assert_int_equal(middle_of(material->texture) & 255, masks ? 10 * i : 0x80);
-            assert_int_equal(middle_of(material->mask) >> 24, masks ? 0x80 : 10 * i);
+            assert_int_equal(middle_of(material->mask_map.texture) >> 24, masks ? 0x80 : 10 * i);
         }
         r3d_mesh_destroy(mesh);
         assert_in_range(load_many(shared, large, own, small, R3D_LOAD_NO_PIXELS, &mesh), 1,
@@ -82,7 +82,7 @@ static void copies_of_a_file_are_one_texture_with_its_mask_folded_in(void **stat
     assert_in_range(load_many("map_d", mask, "map_Kd", copies, R3D_LOAD_ALL, &mesh), LARGE_BYTES,
                     3 * LARGE_BYTES);
     for (uint32_t i = 0; i < MATERIALS; i++) {
-        assert_null(mesh->info.materials[i].mask);
+        assert_null(mesh->info.materials[i].mask_map.texture);
         assert_int_equal(middle_of(mesh->info.materials[i].texture), 0x80808080);
     }
     r3d_mesh_destroy(mesh);

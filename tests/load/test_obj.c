@@ -98,7 +98,8 @@ static void a_repeated_defect_is_one_warning_with_its_first_line(void **state) {
     put(&file, "vt 0 0\nvt 1 1\n");
     r3d_mesh *mesh = load_on(&file, 3);
     assert_warning(mesh, "model.obj:30000: an element names a texture coordinate");
-    assert_true(mesh->group_count == 2 && mesh->groups[0].has_uvs && !mesh->groups[1].has_uvs);
+    assert_true(mesh->group_count == 2 && mesh->groups[0].attributes & R3D_HAS_UV &&
+                !(mesh->groups[1].attributes & R3D_HAS_UV));
     assert_int_equal(mesh->groups[0].primitive_count, 30000 - 4);
     r3d_mesh_destroy(mesh);
     put(&file, "f 1 2 4\nf 1 2 5\n");
@@ -213,7 +214,7 @@ static void objects_and_groups_are_parts_in_order_of_use(void **state) {
     assert_int_equal(mesh->info.part_count, COUNT(names));
     for (uint32_t i = 0; i < COUNT(names); i++) {
         assert_int_equal(r3d_mesh_find_part(mesh, names[i]), i);
-        assert_int_equal(mesh->groups[i].part, i);
+        assert_int_equal(mesh->instances[i].part, i);
         assert_int_equal(mesh->groups[i].primitive_count, i == 1 || i == 2 ? 2 : 1);
     }
     assert_int_equal(r3d_mesh_find_part(mesh, "unused"), R3D_NONE);

@@ -280,7 +280,7 @@ static void picks_pass_through_the_holes_of_a_mask(void **state) {
         r3d_texture_create(&(r3d_texture_desc){.width = 2, .height = 1, .pixels = texels}, NULL);
     r3d_material material = painted(0xff0000);
     material.texture = solid;
-    material.mask = half;
+    material.mask_map.texture = half;
     r3d_mesh *mesh = square_of(&material);
     const r3d_scene scene = {
         .objects = &(r3d_object){.mesh = mesh}, .object_count = 1, .camera = face_on};
