@@ -1,1 +1,19 @@
-sources += files('texture.c')
+sources += files('pixels.c', 'png.c', 'stb.c', 'texture.c', 'tiff.c')
+cold_sources += files('bmp.c', 'decode.c', 'image_format.c', 'jpeg.c', 'webp.c')
+
+deflate = dependency('libdeflate', required: get_option('deflate'))
+library_deps += deflate
+sources += files(deflate.found() ? 'zlib_libdeflate.c' : 'zlib_stb.c')
+
+webp = dependency('libwebp', required: get_option('webp'))
+if webp.found()
+  library_deps += webp
+  library_args += '-DR3D_HAVE_WEBP'
+endif
+
+# Before 4.5, libtiff could be kept from printing only through global state.
+tiff = dependency('libtiff-4', version: '>=4.5', required: get_option('tiff'))
+if tiff.found()
+  library_deps += tiff
+  library_args += '-DR3D_HAVE_TIFF'
+endif

@@ -4,33 +4,6 @@
 
 enum { HEAD = 1024, STL_HEADER = 84, STL_FACET = 50 };
 
-const char *r3d_detect_stranger(const char *head, size_t size) {
-    static const char *const strangers[][2] = {
-        {"version https://git-lfs", "a Git LFS pointer; `git lfs pull` fetches the real file"},
-        {"<!doctype html", "an HTML page"},
-        {"<html", "an HTML page"},
-        {"<head", "an HTML page"},
-        {"<body", "an HTML page"},
-        {"<", "an HTML or XML document"},
-        {"{\\rtf", "a rich text document; save it as plain text"},
-        {"{", "a JSON or glTF document"},
-        {"PK\3\4", "a ZIP archive; unpack it first"},
-        {"\x1F\x8B", "compressed with gzip; unpack it first"},
-        {"ply\n", "a PLY model, which r3d does not read"},
-        {"ply\r", "a PLY model, which r3d does not read"},
-        {"glTF", "a glTF model, which r3d does not read"},
-        {"Kaydara FBX", "an FBX model, which r3d does not read"},
-    };
-    char start[32] = "";
-    for (; size && (r3d_is_blank(*head) || *head == '\n' || *head == '\r'); size--)
-        head++;
-    memcpy(start, head, size < sizeof start ? size : sizeof start - 1);
-    for (size_t i = 0; i < sizeof strangers / sizeof *strangers; i++)
-        if (r3d_text_starts(start, strangers[i][0]))
-            return strangers[i][1];
-    return NULL;
-}
-
 typedef struct opening {
     char text[HEAD + 1];
     size_t size;
@@ -109,7 +82,7 @@ r3d_reader *r3d_detect(r3d_loader *loader, r3d_input *input) {
     if (!r3d_model_was_read(loader, r3d_input_decode(loader, input)) ||
         !read_head(loader, input, &h))
         return NULL;
-    const char *stranger = r3d_detect_stranger(h.text, h.size);
+    const char *stranger = r3d_describe_file(h.text, h.size);
     if (stranger || h.size == 0)
         return refuse(loader, stranger ? stranger : "empty");
     const bool binary = r3d_detect_binary(h.text, h.size);

@@ -1,7 +1,7 @@
 #include "load/image_set.h"
 
-#include "load/image.h"
-#include "load/pixels.h"
+#include "image/decode.h"
+#include "image/pixels.h"
 #include "base/hash.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #define R3D_LOAD_IMAGE_SET_H
 
 #include "load/find.h"
-#include "load/mtl.h"
+#include "load/obj/mtl.h"
 #include "image/texture.h"
 
 typedef struct r3d_set_image {

@@ -2,7 +2,7 @@
 #ifndef R3D_LOAD_LINES_H
 #define R3D_LOAD_LINES_H
 
-#include "load/bytes.h"
+#include "base/bytes.h"
 #include "load/loader.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The ways in: a model from a path or from memory, and a palette. */
 #include "load/find.h"
-#include "load/materials.h"
+#include "load/obj/materials.h"
 
 #include <string.h>
 

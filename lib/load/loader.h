@@ -3,6 +3,7 @@
 #define R3D_LOAD_LOADER_H
 
 #include "base/file.h"
+#include "base/file_kind.h"
 #include "load/folders.h"
 #include "mesh/source.h"
 #include "r3d/load.h"
@@ -92,8 +93,6 @@ r3d_reader r3d_list_obj_files;
 
 /* Picks the reader, and gets a text ready for it. NULL on failure. */
 r3d_reader *r3d_detect(r3d_loader *loader, r3d_input *input);
-/* Says what a file is, if its first bytes show that it is nothing that r3d reads; else NULL. */
-const char *r3d_detect_stranger(const char *head, size_t size);
 bool r3d_detect_binary(const char *head, size_t size);
 
 /* For a format with no materials: makes the next `count` triangles a part, "default" if unnamed. */

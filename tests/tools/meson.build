@@ -17,7 +17,7 @@ endif
 
 # Where libdeflate is in the library, stb's compressor is linked in before it and tested too.
 if deflate.found()
-  png_stb = files(meson.project_source_root() / 'backends/memory/png_stb.c')
+  png_stb = files(meson.project_source_root() / 'lib/image/zlib_stb.c')
   test('png_stb', executable('test_png_stb', 'test_png.c', png_stb, dependencies: [tools_dep, stb]), workdir: here)
 endif
 

@@ -1,0 +1,11 @@
+/* stb_image, on a load's heap. Safe on any thread. */
+#ifndef R3D_IMAGE_STB_H
+#define R3D_IMAGE_STB_H
+
+#include "image/texture.h"
+#include "r3d/image.h"
+
+/* Returns NULL, or what is wrong. `pixels` has the header's size. */
+const char *r3d_stb_decode(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, bool *no_memory);
+
+#endif

@@ -1,0 +1,1 @@
+cold_sources += files('max_text.c')

@@ -1,0 +1,2 @@
+sources += files('stl.c')
+cold_sources += files('stl_colors.c')

@@ -1,0 +1,348 @@
+/* STL, binary and text. The facets' own normals are often zero or wrong, so none is read. */
+#include "base/text.h"
+#include "load/lines.h"
+#include "load/stl/stl_colors.h"
+
+#include <stdio.h>
+
+/* Sizes, and places within a facet. */
+enum { HEADER = 84, FACET = 50, CORNERS = 12, ATTRIBUTE = 48 };
+
+/* STL comes from CAD, where a shallow chamfer is still meant to be an edge. */
+#define CREASE_DEGREES 28.0f
+
+/* Every three positions are a triangle. */
+static bool index_in_order(r3d_loader *loader) {
+    r3d_source *source = &loader->source;
+    r3d_primitives *list = &source->lists[2];
+    list->count = source->position_count / 3;
+    source->crease_degrees = CREASE_DEGREES;
+    loader->mesh->info.up = (r3d_vec3){0, 0, 1};
+    if (!list->count)
+        return r3d_task_fail(&loader->task, R3D_ERROR_FORMAT,
+                             "the model is empty: it has no facets");
+    if (!r3d_task_reserve(&loader->task, &list->positions, source->position_count,
+                          sizeof(uint32_t)) ||
+        !r3d_task_reserve(&loader->task, &list->flags, list->count, 1))
+        return false;
+    for (uint32_t i = 0; i < source->position_count; i++)
+        list->positions[i] = i;
+    memset(list->flags, R3D_ALL_EDGES, list->count);
+    return true;
+}
+
+static bool make_room(r3d_loader *loader, uint64_t triangles) {
+    return r3d_check_primitives(loader, triangles, "triangles") &&
+           r3d_check_vertices(loader, 3 * triangles, "vertices") &&
+           r3d_task_reserve(&loader->task, &loader->source.positions, (size_t)triangles,
+                            3 * sizeof(r3d_vec3));
+}
+
+/* ---- Binary ---- */
+
+typedef struct binary_reader {
+    const r3d_input *input;
+    r3d_vec3 *positions;
+    uint32_t count;
+    r3d_stl_palette palette;
+    uint32_t first_attribute;
+    float *colors; /* once this is set, the facets are read again for it */
+    r3d_atomic failed, has_nan, attributes_differ;
+    const char *failure; /* the first */
+} binary_reader;
+
+static double float_at(const uint8_t *bytes) {
+    const uint32_t bits = r3d_little_endian(bytes);
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline r3d_vec3 corner_of(const uint8_t *facet, size_t corner) {
+    const uint8_t *at = facet + CORNERS + 12 * corner;
+    return (r3d_vec3){float_at(at), float_at(at + 4), float_at(at + 8)};
+}
+
+static void take_positions(binary_reader *r, const uint8_t *facets, size_t first, size_t count) {
+    r3d_vec3 *positions = r->positions + 3 * first;
+    bool usable = true;
+    uint32_t differences = 0;
+    for (const uint8_t *facet = facets; facet < facets + count * FACET; facet += FACET) {
+        for (size_t k = 0; k < 3; k++)
+            usable &= r3d_position_is_usable(*positions++ = corner_of(facet, k));
+        differences |= r3d_little_endian_16(facet + ATTRIBUTE) ^ r->first_attribute;
+    }
+    if (!usable)
+        r3d_atomic_swap(&r->has_nan, 1);
+    if (differences)
+        r3d_atomic_swap(&r->attributes_differ, 1);
+}
+
+static void take_colors(const binary_reader *r, const uint8_t *facets, size_t first, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const r3d_color color =
+            r3d_stl_facet_color(&r->palette, r3d_little_endian_16(facets + i * FACET + ATTRIBUTE));
+        for (size_t k = 0; k < 3; k++)
+            memcpy(r->colors + 9 * (first + i) + 3 * k, &color, sizeof color);
+    }
+}
+
+static void read_facets(void *context, uint32_t slice, uint32_t worker) {
+    (void)worker;
+    enum { BATCH = 512 };
+    binary_reader *r = context;
+    uint8_t facets[BATCH * FACET];
+    const size_t end = r3d_slice_end(slice, r->count);
+    for (size_t first = (size_t)slice * R3D_SLICE; first < end; first += BATCH) {
+        const size_t count = end - first < BATCH ? end - first : BATCH;
+        const char *failure =
+            r3d_input_read(r->input, HEADER + (uint64_t)first * FACET, facets, count * FACET);
+        if (failure) {
+            if (!r3d_atomic_swap(&r->failed, 1))
+                r->failure = failure;
+            return;
+        }
+        if (r->colors)
+            take_colors(r, facets, first, count);
+        else
+            take_positions(r, facets, first, count);
+    }
+}
+
+static bool read_all_facets(r3d_loader *loader, binary_reader *r, float progress) {
+    return r3d_task_run(&loader->task, r3d_slice_count(r->count), read_facets, r, progress) &&
+           r3d_model_was_read(loader, r->failure);
+}
+
+/* Whether a facet is a triangle of an everyday size, as padding and other data hardly ever are. */
+static bool is_plausible(const r3d_input *input, uint64_t index) {
+    uint8_t facet[FACET];
+    if (r3d_input_read(input, HEADER + index * FACET, facet, FACET))
+        return false;
+    for (size_t i = 0; i < 9; i++)
+        if (!(fabs(float_at(facet + CORNERS + 4 * i)) < 1e10))
+            return false;
+    return r3d_vec3_length(r3d_vec3_sub(corner_of(facet, 0), corner_of(facet, 1))) > 1e-10;
+}
+
+/* A program that writes to a pipe cannot go back to fill in the count, and others get it wrong. */
+static bool size_overrules(const r3d_loader *loader, const r3d_input *input, uint32_t claimed) {
+    const uint64_t size = input->end - HEADER, held = size / FACET;
+    if (size % FACET || !held || claimed == held)
+        return false;
+    if (claimed < held)
+        return claimed == 0 || is_plausible(input, claimed);
+    return claimed <= loader->options.limits.max_triangles || is_plausible(input, 0);
+}
+
+/* Returns the number of facets, or 0 on failure. */
+static uint32_t count_facets(r3d_loader *loader, const r3d_input *input, uint32_t claimed) {
+    const r3d_place file = r3d_model_line(loader, 0);
+    const uint64_t size = input->end - HEADER, held = size / FACET;
+    const uint64_t count = size_overrules(loader, input, claimed) ? held : claimed;
+    if (count > held && count > loader->options.limits.max_triangles)
+        return r3d_refuse(
+            loader, R3D_ERROR_LIMIT, file,
+            "the file is damaged or no STL: it claims %u triangles, past the limit of "
+            "%u (max_triangles), and has room for %u",
+            claimed, loader->options.limits.max_triangles, (uint32_t)held);
+    if (count > held)
+        return r3d_refuse(loader, R3D_ERROR_FORMAT, file,
+                          "the file is cut short: it has %u of its %u triangles", (uint32_t)held,
+                          claimed);
+    if (count == 0)
+        return r3d_refuse(loader, R3D_ERROR_FORMAT, file, "the model is empty: it has no facets");
+    if (claimed == 0)
+        r3d_forgive(loader, file, NULL,
+                    "the header counts no triangles, so the file's size is used");
+    else if (count != claimed)
+        r3d_forgive(loader, file, NULL, "the header counts %u triangles, but the file holds %llu%s",
+                    claimed, (unsigned long long)count,
+                    count < claimed ? ", so it may be cut short" : "");
+    else if (size != count * FACET)
+        r3d_forgive(loader, file, NULL, "%llu bytes after the last triangle are left out",
+                    (unsigned long long)(size - count * FACET));
+    return !loader->task.error.code && make_room(loader, count) ? (uint32_t)count : 0;
+}
+
+/* A model of one colour has it in its material, and another at its vertices. */
+static bool read_colors(r3d_loader *loader, binary_reader *r) {
+    r3d_color *diffuse = &loader->mesh->materials[0].diffuse;
+    if (!r3d_atomic_load(&r->attributes_differ)) {
+        *diffuse = r3d_stl_model_color(&r->palette, r->first_attribute);
+        return true;
+    }
+    r3d_source *source = &loader->source;
+    r->colors = source->colors = r3d_task_alloc(&loader->task, r->count, 9 * sizeof(float));
+    if (!r->colors || !read_all_facets(loader, r, 0.15f))
+        return false;
+    /* The attributes may be numbers of some other kind. */
+    const size_t size = 3 * sizeof(float) * ((size_t)source->position_count - 1);
+    const bool differ = memcmp(r->colors, r->colors + 3, size) != 0;
+    *diffuse = differ ? (r3d_color){1, 1, 1} : r3d_stl_facet_color(&r->palette, r->first_attribute);
+    if (!differ) {
+        r3d_heap_free(loader->task.heap, source->colors);
+        source->colors = NULL;
+    }
+    return true;
+}
+
+bool r3d_read_stl_binary(r3d_loader *loader, const r3d_input *input) {
+    uint8_t start[HEADER + FACET] = {0};
+    if (input->end < HEADER)
+        return r3d_refuse(loader, R3D_ERROR_FORMAT, r3d_model_line(loader, 0),
+                          "the file is cut short in its STL header");
+    if (!r3d_model_was_read(
+            loader,
+            r3d_input_read(input, 0, start, input->end < sizeof start ? HEADER : sizeof start)))
+        return false;
+    binary_reader r = {.input = input,
+                       .count =
+                           count_facets(loader, input, r3d_little_endian(start + R3D_STL_TITLE)),
+                       .palette = r3d_stl_palette_of(start),
+                       .first_attribute = r3d_little_endian_16(start + HEADER + ATTRIBUTE)};
+    r.positions = loader->source.positions;
+    loader->source.position_count = 3 * r.count;
+    return r.count && read_all_facets(loader, &r, 0.1f) &&
+           (!r3d_atomic_load(&r.has_nan) ||
+            r3d_forgive(loader, r3d_model_line(loader, 0), NULL, R3D_NAN_WARNING)) &&
+           index_in_order(loader) && r3d_add_plain_triangles(loader, r.count, "") &&
+           read_colors(loader, &r);
+}
+
+/* ---- Text ---- */
+
+typedef struct text_reader {
+    r3d_stream stream;
+    bool in_solid, in_facet;
+    uint32_t corners;     /* of the facet so far */
+    uint32_t solid_start; /* its first position */
+    r3d_vec3 first, last; /* corners */
+    char name[256];
+} text_reader;
+
+/* Whether the word that was just read stops at the end of the file, with no line break. */
+static bool is_cut_off(const text_reader *r) {
+    return r->stream.chunk.added_break && r->stream.scanner.at + 1 == r->stream.chunk.end;
+}
+
+static bool refuse(text_reader *r, const char *text, r3d_word word) {
+    r3d_loader *loader = r->stream.loader;
+    if (loader->task.error.code)
+        return false;
+    const r3d_place place = r3d_stream_place(&r->stream);
+    if (!word.length || is_cut_off(r))
+        return r3d_refuse(loader, R3D_ERROR_FORMAT, place,
+                          "the file is cut short before the end of a facet");
+    return r3d_refuse(loader, R3D_ERROR_FORMAT, place, "%s '%.*s'", text, R3D_SHOW(word));
+}
+
+/* A facet of more than three corners, which a few programs write, is taken as a fan. */
+static bool read_vertex(text_reader *r) {
+    r3d_loader *loader = r->stream.loader;
+    r3d_source *source = &loader->source;
+    double numbers[3];
+    for (uint32_t k = 0; k < 3; k++) {
+        const r3d_word word = r3d_stream_word(&r->stream);
+        numbers[k] = r3d_stream_number(&r->stream, word);
+        if (isnan(numbers[k]) &&
+            (!word.length || r3d_word_is_among(word, "vertex endloop endfacet")))
+            return refuse(r, "a vertex needs three numbers before", word);
+    }
+    const r3d_vec3 position = {numbers[0], numbers[1], numbers[2]};
+    if (!r3d_position_is_usable(position))
+        r3d_forgive(loader, r3d_stream_place(&r->stream), NULL, R3D_NAN_WARNING);
+    if (r->corners >= 2) {
+        if (!make_room(loader, source->position_count / 3 + 1))
+            return false;
+        source->positions[source->position_count++] = r->first;
+        source->positions[source->position_count++] = r->last;
+        source->positions[source->position_count++] = position;
+    }
+    *(r->corners++ ? &r->last : &r->first) = position;
+    return true;
+}
+
+static bool end_facet(text_reader *r) {
+    const bool whole = !r->in_facet || r->corners >= 3;
+    r->in_facet = false;
+    r->corners = 0;
+    return whole || r3d_forgive(r->stream.loader, r3d_stream_place(&r->stream), NULL,
+                                "a facet has too few corners, and is left out");
+}
+
+static bool end_solid(text_reader *r) {
+    r3d_loader *loader = r->stream.loader;
+    const uint32_t count = (loader->source.position_count - r->solid_start) / 3;
+    r->solid_start = loader->source.position_count;
+    r->in_solid = false;
+    return end_facet(r) && (!count || r3d_add_plain_triangles(loader, count, r->name));
+}
+
+/* The name runs to the end of the line, unless the whole file is on that line. */
+static void read_name(text_reader *r) {
+    r3d_scanner *scanner = &r->stream.scanner;
+    const char *start = scanner->at + strspn(scanner->at, " \t");
+    for (;;) {
+        r3d_scanner ahead = *scanner;
+        const r3d_word word = r3d_scan_word(&ahead);
+        if (!word.length || r3d_text_starts(word.text, "endsolid") ||
+            (r3d_word_is(word, "facet") && r3d_word_is(r3d_scan_word(&ahead), "normal")))
+            break;
+        r3d_scan_word(scanner);
+    }
+    const size_t length = scanner->at > start ? (size_t)(scanner->at - start) : 0;
+    (void)snprintf(r->name, sizeof r->name, "%.*s",
+                   (int)(length < sizeof r->name ? length : sizeof r->name), start);
+}
+
+static bool read_word(text_reader *r, r3d_word word) {
+    if (r3d_word_is(word, "vertex"))
+        return r->in_facet ? read_vertex(r) : refuse(r, "there is no facet for", word);
+    if (r3d_word_is(word, "facet")) {
+        const bool done = end_facet(r);
+        r->in_solid = r->in_facet = true;
+        return done;
+    }
+    if (r3d_word_is(word, "endfacet"))
+        return end_facet(r);
+    if (r->in_facet && (r->corners == 0 || r3d_word_is(word, "endloop")))
+        return true; /* the normal, and "outer loop" */
+    if (r3d_word_is(word, "color")) {
+        r3d_scan_rest(&r->stream.scanner);
+        return true;
+    }
+    if (!r->in_facet && is_cut_off(r) && word.length < strlen("endsolid") &&
+        memcmp(word.text, *word.text == 'E' ? "ENDSOLID" : "endsolid", word.length) == 0)
+        return true;
+    /* Some programs write "end loop", "end facet" and "end solid". */
+    const bool split = r3d_word_is(word, "end");
+    word = split ? r3d_stream_word(&r->stream) : word;
+    if (split && r3d_word_is_among(word, "loop facet"))
+        return r3d_word_is(word, "loop") || end_facet(r);
+    /* Others put no blank before the name. */
+    const bool ends = r3d_text_starts(word.text, "endsolid");
+    if (!ends && !r3d_text_starts(word.text, "solid"))
+        return refuse(r, "STL has no keyword", word);
+    r->stream.scanner.at = word.text + strlen(ends ? "endsolid" : "solid");
+    const bool done = end_solid(r);
+    r->in_solid = !split && !ends;
+    read_name(r);
+    return done;
+}
+
+bool r3d_read_stl_text(r3d_loader *loader, const r3d_input *input) {
+    text_reader r = {
+        .stream = {
+            .loader = loader, .input = input, .file = loader->path, .progress = R3D_READING_SHARE}};
+    r3d_word word;
+    do
+        word = r3d_stream_word(&r.stream);
+    while (word.length && read_word(&r, word));
+    if (r.in_facet || (r.in_solid && !loader->source.position_count))
+        refuse(&r, "", word);
+    else if (r.in_solid && !loader->task.error.code && end_solid(&r))
+        r3d_forgive(loader, r3d_stream_place(&r.stream), NULL,
+                    "there is no 'endsolid', so the file may be cut short");
+    return r3d_stream_finish(&r.stream) && index_in_order(loader);
+}
