@@ -23,7 +23,7 @@ TOP_FOLDERS = ["include", "lib", "backends", "examples"]
 
 COMMENT_OR_LITERAL = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.S)
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(["<])([^">]+)', re.M)
-MACRO = re.compile(r"^[ \t]*#[ \t]*define(?:\\\n|.)*", re.M)
+MACRO = re.compile(r"^[ \t]*#[ \t]*define[ \t]+\w+((?:\\\n|.)*)", re.M)
 NAME = re.compile(r"(?<![\w.])(?<!->)[A-Za-z_]\w*")
 
 

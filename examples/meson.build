@@ -1,4 +1,5 @@
 # Examples see only the public headers, through r3d_dep.
-foreach folder : ['render', 'terminal', 'window', 'viewer', 'configurator', 'cube'] + (windows ? ['win32'] : [])
+examples_dep = declare_dependency(include_directories: include_directories('.'), dependencies: r3d_dep)
+foreach folder : ['common', 'window', 'programs', 'configurator', 'cube', 'terminal'] + (windows ? ['win32'] : [])
   subdir(folder)
 endforeach

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# Running a build folder's tests. Source this after examples/setup.sh.
+# Running a build folder's tests. Source this after tests/setup.sh.
 
 test_packages=("${library_packages[@]}" libcmocka-dev python3 libsdl2-dev
     assimp-testmodels imagemagick librsvg2-bin locales x11-utils xauth xdotool xvfb)

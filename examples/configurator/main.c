@@ -1,9 +1,12 @@
 /* r3d-configurator: a customer chooses the colours and finishes of a pair of shoes. */
-#include "program.h"
 #include "shoes.h"
 #ifndef NO_WINDOW
-#include "shop.h"
+#include "ui.h"
 #endif
+
+#include "common/program.h"
+#include "common/screenshot.h"
+#include "common/values.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,11 +27,11 @@ static const char help[] =
     "  --size WxH              its size (default: 1600x1200)\n\n"
     "Example: r3d-configurator --set upper=c62f2f:leather --set left.laces=222326 -o red.png\n";
 
-typedef struct order {
+typedef struct configurator_options {
     const char *output;
     uint32_t width, height;
     double turn, tilt; /* degrees */
-} order;
+} configurator_options;
 
 /* If the text starts with one of the names and then `end`, steps past both. Returns which, or -1.
  */
@@ -43,7 +46,7 @@ static int take_name(const char **text, const char *const *names, int count, cha
     return -1;
 }
 
-static r3d_status read_look(shoes *s, const char *value, r3d_error *error) {
+static r3d_status read_style(shoes *s, const char *value, r3d_error *error) {
     const char *rest = value;
     const int named_side = take_name(&rest, side_names, SIDE_COUNT + 1, '.');
     const int part = take_name(&rest, part_names, PART_COUNT, '=');
@@ -63,34 +66,15 @@ static r3d_status read_look(shoes *s, const char *value, r3d_error *error) {
                       "RRGGBB:FINISH",
                       value);
     for (int side = 0; side < SIDE_COUNT; side++) {
-        look *chosen = &s->looks[side][part];
+        part_style *chosen = &s->styles[side][part];
         if (named_side < 0 || named_side == BOTH || named_side == side)
-            *chosen =
-                (look){has_color ? color : chosen->color, has_finish ? finish : chosen->finish};
+            *chosen = (part_style){has_color ? color : chosen->color,
+                                   has_finish ? finish : chosen->finish};
     }
     return R3D_OK;
 }
 
-static r3d_status read_size(order *o, const char *value, r3d_error *error) {
-    char *end;
-    const long width = strtol(value, &end, 10);
-    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
-    if (*end || width < 1 || height < 1 || width > R3D_MAX_TARGET_SIZE ||
-        height > R3D_MAX_TARGET_SIZE)
-        return REFUSE("--size %s: it must be WxH, each from 1 to %d", value, R3D_MAX_TARGET_SIZE);
-    o->width = (uint32_t)width;
-    o->height = (uint32_t)height;
-    return R3D_OK;
-}
-
-static r3d_status read_degrees(double *degrees, const char *value, r3d_error *error) {
-    char *end;
-    *degrees = strtod(value, &end);
-    return end == value || *end || !isfinite(*degrees) ? REFUSE("%s is not an angle", value)
-                                                       : R3D_OK;
-}
-
-static r3d_status read_output(order *o, const char *value, r3d_error *error) {
+static r3d_status read_output(configurator_options *o, const char *value, r3d_error *error) {
     const char *suffix = strrchr(value, '.');
     o->output = value;
     if (suffix && (strcmp(suffix, ".png") == 0 || strcmp(suffix, ".PNG") == 0))
@@ -98,7 +82,7 @@ static r3d_status read_output(order *o, const char *value, r3d_error *error) {
     return REFUSE("-o %s: the name must end in .png", value);
 }
 
-static r3d_status read_flag(order *o, shoes *s, const char *flag, const char *value,
+static r3d_status read_flag(configurator_options *o, shoes *s, const char *flag, const char *value,
                             r3d_error *error) {
     enum { SET, TURN, TILT, OUTPUT, SIZE, COUNT };
     static const char *const flags[COUNT] = {"--set", "--turn", "--tilt", "-o", "--size"};
@@ -108,52 +92,59 @@ static r3d_status read_flag(order *o, shoes *s, const char *flag, const char *va
     if (!value)
         return REFUSE("%s needs a value", flags[which]);
     if (which == SET)
-        return read_look(s, value, error);
+        return read_style(s, value, error);
     if (which == OUTPUT)
         return read_output(o, value, error);
-    if (which == SIZE)
-        return read_size(o, value, error);
-    return read_degrees(which == TURN ? &o->turn : &o->tilt, value, error);
+    if (which == SIZE && !read_size(value, &o->width, &o->height))
+        return REFUSE("--size %s: it must be WxH, each from 1 to %d", value, R3D_MAX_TARGET_SIZE);
+    if (which != SIZE && !read_number(value, which == TURN ? &o->turn : &o->tilt))
+        return REFUSE("%s is not an angle", value);
+    return R3D_OK;
 }
 
-static bool serve(shoes *s, const order *o, r3d_renderer *renderer, r3d_error *error) {
+static bool draw(shoes *s, const configurator_options *o, r3d_renderer *renderer,
+                 r3d_error *error) {
     r3d_orbit_rotate(&s->camera, r3d_radians(o->turn), r3d_radians(o->tilt));
     shoes_fit(s, (double)o->width / o->height);
     if (o->output) {
         const r3d_scene scene = shoes_scene(s);
-        return !program_save(renderer, &scene, o->width, o->height, o->output, error);
+        return !screenshot_save(renderer, &scene, o->width, o->height, o->output, error);
     }
 #ifdef NO_WINDOW
     r3d_error_set(error, R3D_ERROR_UNSUPPORTED, "built without SDL2, so it needs -o FILE.png");
     return false;
 #else
-    return shop_run(s, renderer, error);
+    return ui_run(s, renderer, error);
 #endif
 }
 
 /* Returns the exit status. */
-static int run(shoes *s, int argc, char **argv, r3d_error *error) {
-    order o = {.width = 1600, .height = 1200};
-    for (int i = 1; i < argc; i += 2) {
-        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
+static int run(shoes *s, int count, char *const *words, r3d_error *error) {
+    configurator_options o = {.width = 1600, .height = 1200};
+    for (int i = 0; i < count; i += 2) {
+        if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0) {
             fputs(help, stdout);
             return 0;
         }
-        if (read_flag(&o, s, argv[i], argv[i + 1], error))
+        if (read_flag(&o, s, words[i], words[i + 1], error))
             return 2;
     }
     r3d_renderer *renderer = r3d_renderer_create(NULL, error);
-    const bool served = renderer && serve(s, &o, renderer, error);
+    const bool drawn = renderer && draw(s, &o, renderer, error);
     r3d_renderer_destroy(renderer);
-    return served ? 0 : 1;
+    return drawn ? 0 : 1;
 }
 
-int program_main(int argc, char **argv) {
+static int configurator_main(int count, char *const *words) {
     shoes s;
     r3d_error error;
-    const int status = shoes_open(&s, &error) ? run(&s, argc, argv, &error) : 1;
+    const int status = shoes_open(&s, &error) ? run(&s, count, words, &error) : 1;
     if (status)
         fprintf(stderr, "r3d-configurator: %s\n", error.message);
     shoes_close(&s);
     return status;
+}
+
+int PROGRAM_MAIN(int argc, native_char **argv) {
+    return program_run(argc, argv, configurator_main);
 }

@@ -1,5 +1,6 @@
-#include "font.h"
-#include "shop.h"
+#include "panel.h"
+
+#include "window/font.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -31,48 +32,48 @@ static const struct {
                          [CONTROL_FINISH] = {"Finish", FINISH_COUNT, 3, 440, 74, 12},
                          [CONTROL_SAVE] = {"", 1, 1, 536, 38, 0}};
 
-static int panel_left(const canvas *c) { return c->width - canvas_px(c, PANEL_WIDTH); }
+static int panel_left(const ui_canvas *c) { return c->width - canvas_px(c, PANEL_WIDTH); }
 
-static rect place(const canvas *c, control which) {
+static ui_rect place(const ui_canvas *c, control which) {
     const int columns = grids[which.kind].columns, gap = grids[which.kind].gap;
     const int height = grids[which.kind].height, pitch = (INNER + gap) / columns;
     const int column = which.index % columns, row = which.index / columns;
-    return (rect){panel_left(c) + canvas_px(c, MARGIN + column * pitch),
-                  canvas_px(c, grids[which.kind].top + row * (height + gap)),
-                  canvas_px(c, pitch - gap), canvas_px(c, height)};
+    return (ui_rect){panel_left(c) + canvas_px(c, MARGIN + column * pitch),
+                     canvas_px(c, grids[which.kind].top + row * (height + gap)),
+                     canvas_px(c, pitch - gap), canvas_px(c, height)};
 }
 
-control panel_control_at(const canvas *c, int x, int y) {
+control panel_control_at(const ui_canvas *c, int x, int y) {
     for (int kind = 0; kind < CONTROL_NONE; kind++)
         for (control at = {(control_kind)kind, 0}; at.index < grids[kind].count; at.index++)
-            if (rect_holds(rect_grown(place(c, at), canvas_px(c, 2)), x, y))
+            if (rect_contains(rect_grown(place(c, at), canvas_px(c, 2)), x, y))
                 return at;
     return (control){CONTROL_NONE, 0};
 }
 
-typedef struct words {
+typedef struct label_text {
     char text[40];
-} words;
+} label_text;
 
-static words capitalized(const char *first, const char *second) {
-    words w;
+static label_text capitalized(const char *first, const char *second) {
+    label_text w;
     snprintf(w.text, sizeof w.text, "%s%s%s", first, *second ? " " : "", second);
     w.text[0] = (char)toupper((unsigned char)w.text[0]);
     return w;
 }
 
-static void paint_chip(const canvas *c, rect area, const char *name, bool chosen) {
+static void paint_chip(const ui_canvas *c, ui_rect area, const char *name, bool chosen) {
     canvas_fill(c, area, canvas_px(c, 7), chosen ? INK : CHIP);
     font_draw_centered(c, (font){1, chosen ? PAPER : INK, false}, area, capitalized(name, "").text);
 }
 
-static void paint_ring(const canvas *c, rect area, int radius) {
+static void paint_ring(const ui_canvas *c, ui_rect area, int radius) {
     const int outer = canvas_px(c, 4), inner = canvas_px(c, 2);
     canvas_fill(c, rect_grown(area, outer), radius + outer, INK);
     canvas_fill(c, rect_grown(area, inner), radius + inner, PAPER);
 }
 
-static void paint_color(const canvas *c, rect area, uint32_t color, bool chosen) {
+static void paint_color(const ui_canvas *c, ui_rect area, uint32_t color, bool chosen) {
     if (chosen)
         paint_ring(c, area, area.width / 2);
     canvas_fill(c, area, area.width / 2, RULE);
@@ -80,8 +81,9 @@ static void paint_color(const canvas *c, rect area, uint32_t color, bool chosen)
 }
 
 /* A close-up of the toe cap, in that finish. */
-static void paint_finish(shop *s, const canvas *c, rect area, look choice, bool chosen) {
-    const rect caption = {area.x, area.y + canvas_px(c, 56), area.width, canvas_px(c, 20)};
+static void paint_finish(ui_state *s, const ui_canvas *c, ui_rect area, part_style choice,
+                         bool chosen) {
+    const ui_rect caption = {area.x, area.y + canvas_px(c, 56), area.width, canvas_px(c, 20)};
     font_draw_centered(c, (font){1, chosen ? INK : GREY, false}, caption,
                        capitalized(finish_names[choice.finish], "").text);
     area.height = canvas_px(c, 50);
@@ -103,9 +105,9 @@ static void paint_finish(shop *s, const canvas *c, rect area, look choice, bool 
         r3d_render(s->renderer, &scene, backend, &s->status);
 }
 
-static void paint_control(shop *s, const canvas *c, control which) {
-    const rect area = place(c, which);
-    const look now = shop_look(s);
+static void paint_control(ui_state *s, const ui_canvas *c, control which) {
+    const ui_rect area = place(c, which);
+    const part_style now = selected_style(s);
     const int i = which.index;
     if (which.kind == CONTROL_SIDE)
         paint_chip(c, area, side_names[i], i == s->side);
@@ -114,43 +116,43 @@ static void paint_control(shop *s, const canvas *c, control which) {
     else if (which.kind == CONTROL_COLOR)
         paint_color(c, area, swatches[i].color, swatches[i].color == now.color);
     else if (which.kind == CONTROL_FINISH)
-        paint_finish(s, c, area, (look){now.color, i}, i == now.finish);
+        paint_finish(s, c, area, (part_style){now.color, i}, i == now.finish);
     else
         paint_chip(c, area, "Save picture", true);
 }
 
-void panel_paint(shop *s, const canvas *c) {
+void panel_paint(ui_state *s, const ui_canvas *c) {
     const int left = panel_left(c) + canvas_px(c, MARGIN);
-    canvas_fill(c, (rect){panel_left(c), 0, c->width, c->height}, 0, PAPER);
+    canvas_fill(c, (ui_rect){panel_left(c), 0, c->width, c->height}, 0, PAPER);
     font_draw(c, (font){1.6, INK, true}, left, canvas_px(c, 36), "Design your pair");
     for (int kind = 0; kind < CONTROL_NONE; kind++) {
         const int y = canvas_px(c, grids[kind].top - 17);
         const int used = font_draw(c, (font){1, INK, true}, left, y, grids[kind].title);
         if (kind == CONTROL_COLOR)
             font_draw(c, (font){1, GREY, false}, left + used + canvas_px(c, 8), y,
-                      capitalized(panel_color_name(shop_look(s).color), "").text);
+                      capitalized(panel_color_name(selected_style(s).color), "").text);
         for (int i = 0; i < grids[kind].count; i++)
             paint_control(s, c, (control){(control_kind)kind, i});
     }
     font_wrap(c, (font){1, s->status.code ? ALARM : GREY, false},
-              (rect){left, canvas_px(c, 582), canvas_px(c, INNER), 0}, s->status.message, true);
+              (ui_rect){left, canvas_px(c, 582), canvas_px(c, INNER), 0}, s->status.message, true);
 }
 
-void panel_paint_label(const shop *s, const canvas *c) {
+void panel_paint_label(const ui_state *s, const ui_canvas *c) {
     r3d_vec3 at;
     if (!s->has_label || !r3d_world_to_screen(&s->shoes->camera, (uint32_t)s->picture.width,
                                               (uint32_t)s->picture.height, s->label_at, &at))
         return;
     if (at.x < 0 || at.y < 0 || at.x > s->picture.width || at.y > s->picture.height)
         return;
-    const words name = s->side == BOTH ? capitalized(part_names[s->part], "")
-                                       : capitalized(side_names[s->side], part_names[s->part]);
+    const label_text name = s->side == BOTH ? capitalized(part_names[s->part], "")
+                                            : capitalized(side_names[s->side], part_names[s->part]);
     const font style = {1, PAPER, false};
     const int width = font_width(c, style, name.text) + canvas_px(c, 22), dot = canvas_px(c, 3);
     const int rise = canvas_px(c, at.y < 80 * c->scale ? -46 : 46), half = canvas_px(c, 13);
-    const rect tag = {(int)fmax(0, fmin(at.x - width / 2.0, s->picture.width - width)),
-                      (int)at.y - rise - half, width, 2 * half};
-    const rect pin = {(int)at.x - dot, (int)at.y - dot, 2 * dot + 1, 2 * dot + 1};
+    const ui_rect tag = {(int)fmax(0, fmin(at.x - width / 2.0, s->picture.width - width)),
+                         (int)at.y - rise - half, width, 2 * half};
+    const ui_rect pin = {(int)at.x - dot, (int)at.y - dot, 2 * dot + 1, 2 * dot + 1};
     at = (r3d_vec3){floor(at.x) + 0.5, at.y, 0};
     canvas_stroke(c, at, (r3d_vec3){at.x, at.y - rise, 0}, c->scale, INK);
     canvas_fill(c, rect_grown(pin, canvas_px(c, 2)), dot + canvas_px(c, 2), PAPER);

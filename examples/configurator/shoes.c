@@ -10,7 +10,7 @@ const char *const finish_names[] = {"cloth", "leather", "rubber"};
 
 static const struct {
     const char *name;
-    look look;
+    part_style style;
     int belongs_to;
 } trim[TRIM_COUNT] = {{"tread", {0xb9834a, RUBBER}, SOLE},
                       {"lining", {0xe6dfd0, CLOTH}, UPPER},
@@ -49,7 +49,7 @@ static bool make_shadow(shoes *s, r3d_error *error) {
     return s->shadow != NULL;
 }
 
-static r3d_mat4 stance(int side) {
+static r3d_mat4 placement(int side) {
     const bool left = side == LEFT;
     const r3d_mat4 mirror = r3d_mat4_scaling((r3d_vec3){1, 1, left ? -1 : 1});
     const r3d_mat4 turn = r3d_mat4_rotation((r3d_vec3){0, 1, 0}, r3d_radians(left ? 3 : -3));
@@ -58,7 +58,7 @@ static r3d_mat4 stance(int side) {
 }
 
 bool shoes_open(shoes *s, r3d_error *error) {
-    static const look first[PART_COUNT] = {
+    static const part_style first[PART_COUNT] = {
         [SOLE] = {0xf4f1e8, RUBBER},  [UPPER] = {0x2f5d8a, CLOTH},  [TOE] = {0xa8643a, LEATHER},
         [HEEL] = {0xa8643a, LEATHER}, [TONGUE] = {0x2f5d8a, CLOTH}, [LACES] = {0xf4f1e8, CLOTH}};
     *s = (shoes){.camera = {.eye = {0.72, 0.62, 1}, .projection = R3D_ORTHOGRAPHIC}};
@@ -68,12 +68,12 @@ bool shoes_open(shoes *s, r3d_error *error) {
     if (!s->leather || !make_shadow(s, error))
         return false;
     for (int side = 0; side < SIDE_COUNT; side++) {
-        memcpy(s->looks[side], first, sizeof first);
+        memcpy(s->styles[side], first, sizeof first);
         s->objects[side] = (r3d_object){.mesh = s->shoe,
-                                        .world = stance(side),
+                                        .world = placement(side),
                                         .overrides = s->overrides[side],
                                         .override_count = PART_COUNT + TRIM_COUNT};
-        s->objects[SIDE_COUNT + side] = (r3d_object){.mesh = s->shadow, .world = stance(side)};
+        s->objects[SIDE_COUNT + side] = (r3d_object){.mesh = s->shadow, .world = placement(side)};
     }
     return true;
 }
@@ -86,7 +86,7 @@ void shoes_close(shoes *s) {
     r3d_pattern_destroy(s->leather);
 }
 
-r3d_material shoes_material(const shoes *s, look choice) {
+r3d_material shoes_material(const shoes *s, part_style choice) {
     const r3d_color color = r3d_color_hex(choice.color);
     if (choice.finish == CLOTH)
         return r3d_pattern_material(s->cloth, color, R3D_PATTERN_CELLS * 0.21f);
@@ -99,7 +99,7 @@ r3d_material shoes_material(const shoes *s, look choice) {
     return rubber;
 }
 
-static r3d_override override_of(const shoes *s, const char *part, look choice) {
+static r3d_override override_of(const shoes *s, const char *part, part_style choice) {
     r3d_material material = shoes_material(s, choice);
     if (strcmp(part, "laces") == 0 || strcmp(part, "lining") == 0)
         material.tile_size /= 2.5f; /* a finer weave */
@@ -115,9 +115,9 @@ r3d_scene shoes_scene(shoes *s) {
         {R3D_LIGHT_DIRECTIONAL, {0.6, 0.7, -0.4}, {0.16f, 0.16f, 0.16f}, true}};
     for (int side = 0; side < SIDE_COUNT; side++) {
         for (int i = 0; i < PART_COUNT; i++)
-            s->overrides[side][i] = override_of(s, part_names[i], s->looks[side][i]);
+            s->overrides[side][i] = override_of(s, part_names[i], s->styles[side][i]);
         for (int i = 0; i < TRIM_COUNT; i++)
-            s->overrides[side][PART_COUNT + i] = override_of(s, trim[i].name, trim[i].look);
+            s->overrides[side][PART_COUNT + i] = override_of(s, trim[i].name, trim[i].style);
     }
     const bool from_above = s->camera.eye.y > s->camera.target.y;
     return (r3d_scene){.objects = s->objects,
@@ -140,7 +140,7 @@ void shoes_fit(shoes *s, double aspect) {
     s->camera.height *= 1.06; /* room for the shadows */
 }
 
-bool shoes_pick(shoes *s, int width, int height, int x, int y, spot *found) {
+bool shoes_pick(shoes *s, int width, int height, int x, int y, shoe_hit *found) {
     /* A click on a stitch is meant for what is beneath. */
     bool hidden[PART_COUNT + TRIM_COUNT] = {false};
     hidden[r3d_mesh_find_part(s->shoe, "stitches")] = true;
@@ -153,7 +153,7 @@ bool shoes_pick(shoes *s, int width, int height, int x, int y, spot *found) {
     if (r3d_pick(&scene, (uint32_t)width, (uint32_t)height, x + 0.5, y + 0.5, &hit, NULL) ||
         !hit.found)
         return false;
-    *found = (spot){(int)hit.object, UPPER, hit.position};
+    *found = (shoe_hit){(int)hit.object, UPPER, hit.position};
     for (int i = 0; i < PART_COUNT + TRIM_COUNT; i++)
         if (s->overrides[hit.object][i].part == hit.part)
             found->part = i < PART_COUNT ? i : trim[i - PART_COUNT].belongs_to;

@@ -13,13 +13,13 @@ extern const char *const side_names[SIDE_COUNT + 1];
 extern const char *const part_names[PART_COUNT];
 extern const char *const finish_names[FINISH_COUNT];
 
-typedef struct look {
+typedef struct part_style {
     uint32_t color; /* 0xRRGGBB */
     int finish;
-} look;
+} part_style;
 
 typedef struct shoes {
-    look looks[SIDE_COUNT][PART_COUNT];
+    part_style styles[SIDE_COUNT][PART_COUNT];
     r3d_camera camera;
 
     r3d_mesh *shoe, *shadow;
@@ -33,18 +33,18 @@ typedef struct shoes {
 bool shoes_open(shoes *s, r3d_error *error);
 void shoes_close(shoes *s);
 
-r3d_material shoes_material(const shoes *s, look choice);
+r3d_material shoes_material(const shoes *s, part_style choice);
 /* Fits the camera to a picture of this width / height, keeping its direction. */
 void shoes_fit(shoes *s, double aspect);
 /* The shoes as they look now. The scene points into `s`. */
 r3d_scene shoes_scene(shoes *s);
 
-typedef struct spot {
+typedef struct shoe_hit {
     int side, part;
     r3d_vec3 position;
-} spot;
+} shoe_hit;
 
 /* Returns false if no shoe is at that pixel. Trim counts as the part that it is sewn to. */
-bool shoes_pick(shoes *s, int width, int height, int x, int y, spot *found);
+bool shoes_pick(shoes *s, int width, int height, int x, int y, shoe_hit *found);
 
 #endif

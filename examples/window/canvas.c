@@ -1,9 +1,9 @@
 #include "canvas.h"
 
-static int least(int a, int b) { return a < b ? a : b; }
-static int most(int a, int b) { return a > b ? a : b; }
+static int smaller(int a, int b) { return a < b ? a : b; }
+static int larger(int a, int b) { return a > b ? a : b; }
 
-static void blend(const canvas *c, int x, int y, uint32_t color, double coverage) {
+static void blend(const ui_canvas *c, int x, int y, uint32_t color, double coverage) {
     if (coverage <= 0)
         return;
     uint32_t *pixel = c->pixels + (ptrdiff_t)y * c->width + x, mixed = 0xff000000;
@@ -18,18 +18,18 @@ static void blend(const canvas *c, int x, int y, uint32_t color, double coverage
     *pixel = mixed;
 }
 
-void canvas_fill(const canvas *c, rect area, int radius, uint32_t color) {
+void canvas_fill(const ui_canvas *c, ui_rect area, int radius, uint32_t color) {
     const int right = area.x + area.width, bottom = area.y + area.height;
-    for (int y = most(area.y, 0); y < least(bottom, c->height); y++) {
-        const double dy = most(area.y + radius - y, y + 1 + radius - bottom) - 0.5;
-        for (int x = most(area.x, 0); x < least(right, c->width); x++) {
-            const double dx = most(area.x + radius - x, x + 1 + radius - right) - 0.5;
+    for (int y = larger(area.y, 0); y < smaller(bottom, c->height); y++) {
+        const double dy = larger(area.y + radius - y, y + 1 + radius - bottom) - 0.5;
+        for (int x = larger(area.x, 0); x < smaller(right, c->width); x++) {
+            const double dx = larger(area.x + radius - x, x + 1 + radius - right) - 0.5;
             blend(c, x, y, color, dx > 0 && dy > 0 ? radius + 0.5 - sqrt(dx * dx + dy * dy) : 1);
         }
     }
 }
 
-void canvas_stroke(const canvas *c, r3d_vec3 from, r3d_vec3 to, double width, uint32_t color) {
+void canvas_stroke(const ui_canvas *c, r3d_vec3 from, r3d_vec3 to, double width, uint32_t color) {
     const r3d_vec3 run = r3d_vec3_sub(to, from);
     const double squared = fmax(r3d_vec3_dot(run, run), 1e-9);
     const int left = (int)fmax(fmin(from.x, to.x) - width, 0);
@@ -46,7 +46,8 @@ void canvas_stroke(const canvas *c, r3d_vec3 from, r3d_vec3 to, double width, ui
     }
 }
 
-r3d_backend *canvas_backend(const canvas *c, rect area, r3d_backend **kept, r3d_error *error) {
+r3d_backend *canvas_backend(const ui_canvas *c, ui_rect area, r3d_backend **kept,
+                            r3d_error *error) {
     const r3d_memory_desc desc = {.width = (uint32_t)area.width,
                                   .height = (uint32_t)area.height,
                                   .format = R3D_BGRA8,

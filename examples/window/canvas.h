@@ -4,36 +4,36 @@
 
 #include <r3d/r3d.h>
 
-typedef struct rect {
+typedef struct ui_rect {
     int x, y, width, height;
-} rect;
+} ui_rect;
 
-static inline bool rect_holds(rect r, int x, int y) {
+static inline bool rect_contains(ui_rect r, int x, int y) {
     return x >= r.x && y >= r.y && x < r.x + r.width && y < r.y + r.height;
 }
 
-static inline rect rect_grown(rect r, int by) {
-    return (rect){r.x - by, r.y - by, r.width + 2 * by, r.height + 2 * by};
+static inline ui_rect rect_grown(ui_rect r, int by) {
+    return (ui_rect){r.x - by, r.y - by, r.width + 2 * by, r.height + 2 * by};
 }
 
-typedef struct canvas {
+typedef struct ui_canvas {
     uint32_t *pixels; /* 0xAARRGGBB, in packed rows from the top */
     int width, height;
     double scale; /* pixels for one pixel of a 96 DPI screen */
-} canvas;
+} ui_canvas;
 
-static inline int canvas_px(const canvas *c, double at_96_dpi) {
+static inline int canvas_px(const ui_canvas *c, double at_96_dpi) {
     return (int)lround(at_96_dpi * c->scale);
 }
 
 /* Corners are rounded to `radius`. */
-void canvas_fill(const canvas *c, rect area, int radius, uint32_t color);
+void canvas_fill(const ui_canvas *c, ui_rect area, int radius, uint32_t color);
 
 /* A line with round ends. */
-void canvas_stroke(const canvas *c, r3d_vec3 from, r3d_vec3 to, double width, uint32_t color);
+void canvas_stroke(const ui_canvas *c, r3d_vec3 from, r3d_vec3 to, double width, uint32_t color);
 
 /* Points the memory backend `*kept`, which is made if it is NULL, at a rectangle that lies within
  * the canvas. Returns it, or NULL on failure. */
-r3d_backend *canvas_backend(const canvas *c, rect area, r3d_backend **kept, r3d_error *error);
+r3d_backend *canvas_backend(const ui_canvas *c, ui_rect area, r3d_backend **kept, r3d_error *error);
 
 #endif

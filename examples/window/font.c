@@ -34,7 +34,7 @@ static const char *const glyphs[96] = {
 #define GAP 2.8 /* from one glyph's last stroke to the next one's first */
 
 typedef struct pen {
-    const canvas *canvas;
+    const ui_canvas *canvas;
     uint32_t color;
     double unit, width;
     r3d_vec3 origin;
@@ -47,7 +47,7 @@ static const char *glyph_of(char byte) {
     return glyphs[code >= ' ' && code <= '~' ? code - ' ' : 95];
 }
 
-static int advance(const canvas *c, font f, const char *glyph) {
+static int advance(const ui_canvas *c, font f, const char *glyph) {
     if (!glyph)
         return 0;
     int widest = 0;
@@ -98,7 +98,7 @@ static const char *draw_stroke(const pen *p, const char *point) {
     return *point ? point + 1 : point;
 }
 
-static int draw_run(const canvas *c, font f, int x, int y, const char *text, size_t length) {
+static int draw_run(const ui_canvas *c, font f, int x, int y, const char *text, size_t length) {
     const double unit = f.size * c->scale;
     pen p = {.canvas = c, .color = f.color, .unit = unit, .width = unit * (f.bold ? 1.6 : 1.1)};
     int used = 0;
@@ -112,24 +112,24 @@ static int draw_run(const canvas *c, font f, int x, int y, const char *text, siz
     return used;
 }
 
-int font_draw(const canvas *c, font f, int x, int y, const char *text) {
+int font_draw(const ui_canvas *c, font f, int x, int y, const char *text) {
     return draw_run(c, f, x, y, text, strlen(text));
 }
 
-int font_width(const canvas *c, font f, const char *text) {
+int font_width(const ui_canvas *c, font f, const char *text) {
     int width = 0;
     for (; *text; text++)
         width += advance(c, f, glyph_of(*text));
     return width;
 }
 
-void font_draw_centered(const canvas *c, font f, rect area, const char *text) {
+void font_draw_centered(const ui_canvas *c, font f, ui_rect area, const char *text) {
     const int spare = area.width - font_width(c, f, text) + canvas_px(c, f.size);
     font_draw(c, f, area.x + spare / 2, area.y + area.height / 2, text);
 }
 
 /* The bytes that fit: whole words, unless the first is too long. */
-static size_t line_length(const canvas *c, font f, const char *text, int width) {
+static size_t line_length(const ui_canvas *c, font f, const char *text, int width) {
     size_t length = 0, at_space = 0;
     for (; text[length]; length++) {
         at_space = text[length] == ' ' ? length + 1 : at_space;
@@ -140,7 +140,7 @@ static size_t line_length(const canvas *c, font f, const char *text, int width) 
     return length;
 }
 
-int font_wrap(const canvas *c, font f, rect area, const char *text, bool draw) {
+int font_wrap(const ui_canvas *c, font f, ui_rect area, const char *text, bool draw) {
     const int line = canvas_px(c, 20 * f.size);
     int height = 0;
     for (; *text; height += line) {

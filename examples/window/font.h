@@ -11,12 +11,12 @@ typedef struct font {
 } font;
 
 /* Draws one line with its left end at x and its middle at y. Returns its width. */
-int font_draw(const canvas *c, font f, int x, int y, const char *text);
-void font_draw_centered(const canvas *c, font f, rect area, const char *text);
-int font_width(const canvas *c, font f, const char *text);
+int font_draw(const ui_canvas *c, font f, int x, int y, const char *text);
+void font_draw_centered(const ui_canvas *c, font f, ui_rect area, const char *text);
+int font_width(const ui_canvas *c, font f, const char *text);
 
 /* Breaks the text into lines of the area's width, from its top down. Returns their height. With
  * `draw` false it only measures. */
-int font_wrap(const canvas *c, font f, rect area, const char *text, bool draw);
+int font_wrap(const ui_canvas *c, font f, ui_rect area, const char *text, bool draw);
 
 #endif

@@ -1,11 +1,3 @@
-program_dep = declare_dependency(
-  sources: files('program.c'),
-  include_directories: include_directories('.'),
-  # Static, so that a program built by MinGW needs none of its DLLs.
-  link_args: windows and not msvc ? ['-static'] : [],
-  dependencies: [r3d_dep, windows ? cc.find_library('shell32') : []],
-)
-
 if windows
   window_system = [cc.find_library('user32'), cc.find_library('gdi32')]
   has_window = true
@@ -18,9 +10,9 @@ if has_window
   window_dep = declare_dependency(
     link_with: static_library(
       'window',
-      ['canvas.c', 'font.c', 'steering.c', windows ? 'window_win32.c' : 'window_sdl.c'],
+      ['canvas.c', 'font.c', 'orbit_controls.c', windows ? 'window_win32.c' : 'window_sdl.c'],
       dependencies: [r3d_dep, window_system],
     ),
-    dependencies: program_dep,
+    dependencies: common_dep,
   )
 endif

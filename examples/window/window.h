@@ -5,9 +5,9 @@
 
 #include "canvas.h"
 
-typedef struct window window;
+typedef struct ui_window ui_window;
 
-typedef enum event_kind {
+typedef enum ui_event_kind {
     EVENT_PAINT, /* fill the whole canvas; its size and scale may have changed */
     EVENT_PRESS,
     EVENT_MOVE,
@@ -16,61 +16,61 @@ typedef enum event_kind {
     EVENT_KEY,
     EVENT_DROP,
     EVENT_TICK
-} event_kind;
+} ui_event_kind;
 
 /* Other keys are the ASCII characters that they type. */
 enum { KEY_ESCAPE = 27, KEY_LEFT = 256, KEY_RIGHT, KEY_UP, KEY_DOWN, KEY_F1 };
 
-typedef struct event {
-    event_kind kind;
+typedef struct ui_event {
+    ui_event_kind kind;
     int x, y;       /* the pointer */
     bool secondary; /* a press of any button but the left */
     bool shift;
     double steps; /* of the wheel, away from the user */
     int key;
     const char *path; /* of the dropped file, in UTF-8 */
-} event;
+} ui_event;
 
 typedef struct window_desc {
     const char *title;
-    int width, height, least_width, least_height; /* at 96 DPI */
-    void (*handle)(void *user, const event *e);
+    int width, height, min_width, min_height; /* at 96 DPI */
+    void (*handle)(void *user, const ui_event *e);
     void *user;
 } window_desc;
 
 /* Returns NULL if there is no display. */
-window *window_open(const window_desc *desc, r3d_error *error);
-void window_destroy(window *w);
+ui_window *window_open(const window_desc *desc, r3d_error *error);
+void window_destroy(ui_window *w);
 
 /* Hands out events until the window is closed, and sleeps between them. */
-void window_run(window *w);
-void window_close(window *w);
+void window_run(ui_window *w);
+void window_close(ui_window *w);
 
 /* Asks for one EVENT_PAINT, once the input that is waiting has been handled. */
-void window_repaint(window *w);
+void window_repaint(ui_window *w);
 /* Starts or stops an EVENT_TICK every WINDOW_TICK_MS. */
-void window_set_ticking(window *w, bool ticking);
+void window_set_ticking(ui_window *w, bool ticking);
 #define WINDOW_TICK_MS 40
-void window_set_title(window *w, const char *title);
-const canvas *window_canvas(const window *w);
+void window_set_title(ui_window *w, const char *title);
+const ui_canvas *window_canvas(const ui_window *w);
 
 typedef enum window_backend {
-    BACKEND_MEMORY = 0,
+    WINDOW_MEMORY = 0,
 #ifdef _WIN32
-    BACKEND_GDI,
-    BACKEND_D2D,
+    WINDOW_GDI,
+    WINDOW_D2D,
 #endif
-    BACKEND_COUNT
+    WINDOW_BACKEND_COUNT
 } window_backend;
 
 /* Where and how the picture is drawn. Only the memory backend's is on the canvas, to paint over. */
-typedef struct viewport {
-    rect area; /* within the canvas, and not empty */
+typedef struct ui_viewport {
+    ui_rect area; /* within the canvas, and not empty */
     window_backend backend;
     bool native; /* GDI and Direct2D use their own primitives */
-} viewport;
+} ui_viewport;
 
 /* During EVENT_PAINT: the backend that draws there, which the window owns. NULL on failure. */
-r3d_backend *window_viewport(window *w, viewport view, r3d_error *error);
+r3d_backend *window_viewport(ui_window *w, ui_viewport view, r3d_error *error);
 
 #endif

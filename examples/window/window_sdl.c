@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct window {
+struct ui_window {
     window_desc desc;
     SDL_Window *handle;
-    canvas canvas;
+    ui_canvas canvas;
     double density; /* pixels for each of SDL's units */
     double scale;   /* SDL's units for each pixel at 96 DPI */
     r3d_backend *memory;
@@ -44,17 +44,17 @@ static double desktop_scale(SDL_Window *handle) {
     return scale;
 }
 
-static void set_size(const window *w) {
+static void set_size(const ui_window *w) {
     SDL_Rect room = {0, 0, INT32_MAX, INT32_MAX};
     SDL_GetDisplayUsableBounds(0, &room);
     SDL_SetWindowSize(w->handle, (int)fmin(w->desc.width * w->scale, room.w),
                       (int)fmin(w->desc.height * w->scale, room.h));
-    SDL_SetWindowMinimumSize(w->handle, (int)fmin(w->desc.least_width * w->scale, room.w),
-                             (int)fmin(w->desc.least_height * w->scale, room.h));
+    SDL_SetWindowMinimumSize(w->handle, (int)fmin(w->desc.min_width * w->scale, room.w),
+                             (int)fmin(w->desc.min_height * w->scale, room.h));
     SDL_SetWindowPosition(w->handle, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
 }
 
-window *window_open(const window_desc *desc, r3d_error *error) {
+ui_window *window_open(const window_desc *desc, r3d_error *error) {
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     /* With no display, SDL goes on with a driver that shows nothing. */
@@ -69,18 +69,18 @@ window *window_open(const window_desc *desc, r3d_error *error) {
     SDL_Window *handle =
         SDL_CreateWindow(desc->title, 0, 0, desc->width, desc->height,
                          SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    window *w = handle ? malloc(sizeof *w) : NULL;
+    ui_window *w = handle ? malloc(sizeof *w) : NULL;
     if (!w) {
         r3d_error_set(error, R3D_ERROR_BACKEND, "cannot open a window: %s", SDL_GetError());
         SDL_Quit();
         return NULL;
     }
-    *w = (window){.desc = *desc, .handle = handle, .density = 1, .scale = desktop_scale(handle)};
+    *w = (ui_window){.desc = *desc, .handle = handle, .density = 1, .scale = desktop_scale(handle)};
     set_size(w);
     return w;
 }
 
-void window_destroy(window *w) {
+void window_destroy(ui_window *w) {
     if (!w)
         return;
     r3d_backend_destroy(w->memory);
@@ -92,49 +92,49 @@ void window_destroy(window *w) {
     free(w);
 }
 
-static void send(window *w, event e) {
+static void send(ui_window *w, ui_event e) {
     e.x = w->x;
     e.y = w->y;
     e.shift = w->shift;
     w->desc.handle(w->desc.user, &e);
 }
 
-static void paint(window *w) {
+static void paint(ui_window *w) {
     w->stale = false;
     SDL_Surface *surface = SDL_GetWindowSurface(w->handle);
     if (!surface || surface->w < 1 || surface->h < 1)
         return;
-    canvas *c = &w->canvas;
+    ui_canvas *c = &w->canvas;
     uint32_t *pixels = realloc(c->pixels, (size_t)surface->w * (size_t)surface->h * 4);
     if (!pixels)
         return;
     int units;
     SDL_GetWindowSize(w->handle, &units, NULL);
     w->density = (double)surface->w / units;
-    *c = (canvas){pixels, surface->w, surface->h, w->density * w->scale};
+    *c = (ui_canvas){pixels, surface->w, surface->h, w->density * w->scale};
 
-    send(w, (event){.kind = EVENT_PAINT});
+    send(w, (ui_event){.kind = EVENT_PAINT});
     SDL_ConvertPixels(c->width, c->height, SDL_PIXELFORMAT_ARGB8888, pixels, c->width * 4,
                       surface->format->format, surface->pixels, surface->pitch);
     SDL_UpdateWindowSurface(w->handle);
 }
 
-static void send_pointer(window *w, event e, int x, int y) {
+static void send_pointer(ui_window *w, ui_event e, int x, int y) {
     w->x = (int)(x * w->density);
     w->y = (int)(y * w->density);
     send(w, e);
 }
 
-static void send_special_key(window *w, SDL_Keycode code) {
+static void send_special_key(ui_window *w, SDL_Keycode code) {
     static const int keys[][2] = {{SDLK_ESCAPE, KEY_ESCAPE}, {SDLK_LEFT, KEY_LEFT},
                                   {SDLK_RIGHT, KEY_RIGHT},   {SDLK_UP, KEY_UP},
                                   {SDLK_DOWN, KEY_DOWN},     {SDLK_F1, KEY_F1}};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (keys[i][0] == code)
-            send(w, (event){.kind = EVENT_KEY, .key = keys[i][1]});
+            send(w, (ui_event){.kind = EVENT_KEY, .key = keys[i][1]});
 }
 
-static void translate(window *w, const SDL_Event *e) {
+static void translate(ui_window *w, const SDL_Event *e) {
     switch (e->type) {
     case SDL_QUIT:
         w->open = false;
@@ -145,16 +145,17 @@ static void translate(window *w, const SDL_Event *e) {
         break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        send_pointer(w,
-                     (event){.kind = e->button.state == SDL_PRESSED ? EVENT_PRESS : EVENT_RELEASE,
-                             .secondary = e->button.button != SDL_BUTTON_LEFT},
-                     e->button.x, e->button.y);
+        send_pointer(
+            w,
+            (ui_event){.kind = e->button.state == SDL_PRESSED ? EVENT_PRESS : EVENT_RELEASE,
+                       .secondary = e->button.button != SDL_BUTTON_LEFT},
+            e->button.x, e->button.y);
         break;
     case SDL_MOUSEMOTION:
-        send_pointer(w, (event){.kind = EVENT_MOVE}, e->motion.x, e->motion.y);
+        send_pointer(w, (ui_event){.kind = EVENT_MOVE}, e->motion.x, e->motion.y);
         break;
     case SDL_MOUSEWHEEL:
-        send(w, (event){.kind = EVENT_WHEEL, .steps = e->wheel.y});
+        send(w, (ui_event){.kind = EVENT_WHEEL, .steps = e->wheel.y});
         break;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
@@ -163,10 +164,10 @@ static void translate(window *w, const SDL_Event *e) {
             send_special_key(w, e->key.keysym.sym);
         break;
     case SDL_TEXTINPUT:
-        send(w, (event){.kind = EVENT_KEY, .key = (unsigned char)e->text.text[0]});
+        send(w, (ui_event){.kind = EVENT_KEY, .key = (unsigned char)e->text.text[0]});
         break;
     case SDL_DROPFILE:
-        send(w, (event){.kind = EVENT_DROP, .path = e->drop.file});
+        send(w, (ui_event){.kind = EVENT_DROP, .path = e->drop.file});
         SDL_free(e->drop.file);
         break;
     default:
@@ -174,7 +175,7 @@ static void translate(window *w, const SDL_Event *e) {
     }
 }
 
-void window_run(window *w) {
+void window_run(ui_window *w) {
     SDL_ShowWindow(w->handle);
     w->open = w->stale = true;
     while (w->open) {
@@ -186,17 +187,17 @@ void window_run(window *w) {
             translate(w, &e);
         if (w->ticking && SDL_GetTicks() - w->last_tick >= WINDOW_TICK_MS) {
             w->last_tick = SDL_GetTicks();
-            send(w, (event){.kind = EVENT_TICK});
+            send(w, (ui_event){.kind = EVENT_TICK});
         }
     }
 }
 
-void window_close(window *w) { w->open = false; }
-void window_repaint(window *w) { w->stale = true; }
-void window_set_ticking(window *w, bool ticking) { w->ticking = ticking; }
-void window_set_title(window *w, const char *title) { SDL_SetWindowTitle(w->handle, title); }
-const canvas *window_canvas(const window *w) { return &w->canvas; }
+void window_close(ui_window *w) { w->open = false; }
+void window_repaint(ui_window *w) { w->stale = true; }
+void window_set_ticking(ui_window *w, bool ticking) { w->ticking = ticking; }
+void window_set_title(ui_window *w, const char *title) { SDL_SetWindowTitle(w->handle, title); }
+const ui_canvas *window_canvas(const ui_window *w) { return &w->canvas; }
 
-r3d_backend *window_viewport(window *w, viewport view, r3d_error *error) {
+r3d_backend *window_viewport(ui_window *w, ui_viewport view, r3d_error *error) {
     return canvas_backend(&w->canvas, view.area, &w->memory, error);
 }

@@ -15,11 +15,11 @@
 
 #define LONGEST_PATH 32768
 
-struct window {
+struct ui_window {
     window_desc desc;
     HWND handle;
-    canvas canvas;
-    viewport view; /* of the last paint */
+    ui_canvas canvas;
+    ui_viewport view; /* of the last paint */
     r3d_backend *backend;
 };
 
@@ -46,7 +46,7 @@ static double scale_of(HWND handle) {
 }
 
 /* The size of a window with this client area, but no more than the desktop has room for. */
-static POINT outer_size(const window *w, int width, int height) {
+static POINT outer_size(const ui_window *w, int width, int height) {
     RECT frame = {0, 0, canvas_px(&w->canvas, width), canvas_px(&w->canvas, height)};
     RECT room = frame;
     AdjustWindowRect(&frame, WS_OVERLAPPEDWINDOW, FALSE);
@@ -55,22 +55,22 @@ static POINT outer_size(const window *w, int width, int height) {
                    min(frame.bottom - frame.top, room.bottom - room.top)};
 }
 
-static void send_event(window *w, event e) {
+static void send_event(ui_window *w, ui_event e) {
     e.shift = GetKeyState(VK_SHIFT) < 0;
     w->desc.handle(w->desc.user, &e);
 }
 
-static void paint(window *w) {
+static void paint(ui_window *w) {
     RECT client;
     ValidateRect(w->handle, NULL);
     if (!GetClientRect(w->handle, &client) || IsRectEmpty(&client))
         return;
-    canvas *c = &w->canvas;
+    ui_canvas *c = &w->canvas;
     uint32_t *pixels = realloc(c->pixels, (size_t)client.right * (size_t)client.bottom * 4);
     if (!pixels)
         return;
-    *c = (canvas){pixels, client.right, client.bottom, c->scale};
-    send_event(w, (event){.kind = EVENT_PAINT});
+    *c = (ui_canvas){pixels, client.right, client.bottom, c->scale};
+    send_event(w, (ui_event){.kind = EVENT_PAINT});
 
     const BITMAPINFO info = {.bmiHeader = {.biSize = sizeof info.bmiHeader,
                                            .biWidth = c->width,
@@ -78,26 +78,26 @@ static void paint(window *w) {
                                            .biPlanes = 1,
                                            .biBitCount = 32}};
     HDC dc = GetDC(w->handle);
-    const rect drawn = w->view.area;
-    if (w->view.backend != BACKEND_MEMORY) /* the picture is in the window already */
+    const ui_rect drawn = w->view.area;
+    if (w->view.backend != WINDOW_MEMORY) /* the picture is in the window already */
         ExcludeClipRect(dc, drawn.x, drawn.y, drawn.x + drawn.width, drawn.y + drawn.height);
     SetDIBitsToDevice(dc, 0, 0, (DWORD)c->width, (DWORD)c->height, 0, 0, 0, (UINT)c->height, pixels,
                       &info, DIB_RGB_COLORS);
     ReleaseDC(w->handle, dc);
 }
 
-static void send_drop(window *w, HDROP drop) {
+static void send_drop(ui_window *w, HDROP drop) {
     wchar_t *wide = malloc(LONGEST_PATH * sizeof *wide);
     char *path = malloc(3 * LONGEST_PATH);
     if (wide && path && DragQueryFileW(drop, 0, wide, LONGEST_PATH) &&
         WideCharToMultiByte(CP_UTF8, 0, wide, -1, path, 3 * LONGEST_PATH, NULL, NULL))
-        send_event(w, (event){.kind = EVENT_DROP, .path = path});
+        send_event(w, (ui_event){.kind = EVENT_DROP, .path = path});
     free(wide);
     free(path);
     DragFinish(drop);
 }
 
-static void send_special_key(window *w, WPARAM code) {
+static void send_special_key(ui_window *w, WPARAM code) {
     static const int keys[][2] = {{VK_LEFT, KEY_LEFT},
                                   {VK_RIGHT, KEY_RIGHT},
                                   {VK_UP, KEY_UP},
@@ -105,21 +105,21 @@ static void send_special_key(window *w, WPARAM code) {
                                   {VK_F1, KEY_F1}};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if ((WPARAM)keys[i][0] == code)
-            send_event(w, (event){.kind = EVENT_KEY, .key = keys[i][1]});
+            send_event(w, (ui_event){.kind = EVENT_KEY, .key = keys[i][1]});
 }
 
-static bool translate_mouse(window *w, UINT message, WPARAM wparam, LPARAM lparam) {
+static bool translate_mouse(ui_window *w, UINT message, WPARAM wparam, LPARAM lparam) {
     POINT at = {GET_X_LPARAM(lparam), GET_Y_LPARAM(lparam)};
-    event e = {.kind = EVENT_MOVE};
+    ui_event e = {.kind = EVENT_MOVE};
     if (message == WM_LBUTTONDOWN || message == WM_MBUTTONDOWN || message == WM_RBUTTONDOWN) {
         SetCapture(w->handle);
-        e = (event){.kind = EVENT_PRESS, .secondary = message != WM_LBUTTONDOWN};
+        e = (ui_event){.kind = EVENT_PRESS, .secondary = message != WM_LBUTTONDOWN};
     } else if (message == WM_LBUTTONUP || message == WM_MBUTTONUP || message == WM_RBUTTONUP) {
         e.kind = EVENT_RELEASE;
     } else if (message == WM_MOUSEWHEEL) {
         ScreenToClient(w->handle, &at);
-        e = (event){.kind = EVENT_WHEEL,
-                    .steps = (double)GET_WHEEL_DELTA_WPARAM(wparam) / WHEEL_DELTA};
+        e = (ui_event){.kind = EVENT_WHEEL,
+                       .steps = (double)GET_WHEEL_DELTA_WPARAM(wparam) / WHEEL_DELTA};
     } else if (message != WM_MOUSEMOVE) {
         return false;
     } else if (!(wparam & (MK_LBUTTON | MK_MBUTTON | MK_RBUTTON))) {
@@ -134,7 +134,7 @@ static bool translate_mouse(window *w, UINT message, WPARAM wparam, LPARAM lpara
 }
 
 static LRESULT CALLBACK on_message(HWND handle, UINT message, WPARAM wparam, LPARAM lparam) {
-    window *w = (window *)GetWindowLongPtrW(handle, GWLP_USERDATA);
+    ui_window *w = (ui_window *)GetWindowLongPtrW(handle, GWLP_USERDATA);
     if (!w)
         return DefWindowProcW(handle, message, wparam, lparam);
     switch (message) {
@@ -145,21 +145,21 @@ static LRESULT CALLBACK on_message(HWND handle, UINT message, WPARAM wparam, LPA
         window_close(w);
         return 0;
     case WM_TIMER:
-        send_event(w, (event){.kind = EVENT_TICK});
+        send_event(w, (ui_event){.kind = EVENT_TICK});
         return 0;
     case WM_KEYDOWN:
         send_special_key(w, wparam);
         return 0;
     case WM_CHAR:
         if (wparam < 128)
-            send_event(w, (event){.kind = EVENT_KEY, .key = (int)wparam});
+            send_event(w, (ui_event){.kind = EVENT_KEY, .key = (int)wparam});
         return 0;
     case WM_DROPFILES:
         send_drop(w, (HDROP)wparam);
         return 0;
     case WM_GETMINMAXINFO:
         ((MINMAXINFO *)lparam)->ptMinTrackSize =
-            outer_size(w, w->desc.least_width, w->desc.least_height);
+            outer_size(w, w->desc.min_width, w->desc.min_height);
         return 0;
     case WM_DPICHANGED: {
         const RECT *place = (const RECT *)lparam;
@@ -176,7 +176,7 @@ static LRESULT CALLBACK on_message(HWND handle, UINT message, WPARAM wparam, LPA
     }
 }
 
-window *window_open(const window_desc *desc, r3d_error *error) {
+ui_window *window_open(const window_desc *desc, r3d_error *error) {
     follow_dpi();
     RegisterClassW(&(WNDCLASSW){.style = CS_HREDRAW | CS_VREDRAW,
                                 .lpfnWndProc = on_message,
@@ -186,19 +186,19 @@ window *window_open(const window_desc *desc, r3d_error *error) {
     HWND handle = CreateWindowExW(WS_EX_ACCEPTFILES, L"r3d window", L"", WS_OVERLAPPEDWINDOW,
                                   CW_USEDEFAULT, CW_USEDEFAULT, CW_USEDEFAULT, CW_USEDEFAULT, NULL,
                                   NULL, GetModuleHandleW(NULL), NULL);
-    window *w = handle ? malloc(sizeof *w) : NULL;
+    ui_window *w = handle ? malloc(sizeof *w) : NULL;
     if (!w) {
         r3d_error_set(error, R3D_ERROR_BACKEND, "there is no display to open a window on");
         return NULL;
     }
-    *w = (window){.desc = *desc, .handle = handle, .canvas = {.scale = scale_of(handle)}};
+    *w = (ui_window){.desc = *desc, .handle = handle, .canvas = {.scale = scale_of(handle)}};
     window_set_title(w, desc->title);
     const POINT size = outer_size(w, desc->width, desc->height);
     SetWindowPos(handle, NULL, 0, 0, size.x, size.y, SWP_NOMOVE | SWP_NOZORDER);
     return w;
 }
 
-void window_destroy(window *w) {
+void window_destroy(ui_window *w) {
     if (!w)
         return;
     r3d_backend_destroy(w->backend);
@@ -207,7 +207,7 @@ void window_destroy(window *w) {
     free(w);
 }
 
-void window_run(window *w) {
+void window_run(ui_window *w) {
     SetWindowLongPtrW(w->handle, GWLP_USERDATA, (LONG_PTR)w);
     ShowWindow(w->handle, SW_SHOWDEFAULT);
     MSG message;
@@ -218,41 +218,41 @@ void window_run(window *w) {
     SetWindowLongPtrW(w->handle, GWLP_USERDATA, 0);
 }
 
-void window_close(window *w) {
+void window_close(ui_window *w) {
     ShowWindow(w->handle, SW_HIDE);
     PostQuitMessage(0);
 }
 
-void window_repaint(window *w) { InvalidateRect(w->handle, NULL, FALSE); }
-const canvas *window_canvas(const window *w) { return &w->canvas; }
+void window_repaint(ui_window *w) { InvalidateRect(w->handle, NULL, FALSE); }
+const ui_canvas *window_canvas(const ui_window *w) { return &w->canvas; }
 
-void window_set_ticking(window *w, bool ticking) {
+void window_set_ticking(ui_window *w, bool ticking) {
     if (ticking)
         SetTimer(w->handle, 1, WINDOW_TICK_MS, NULL);
     else
         KillTimer(w->handle, 1);
 }
 
-void window_set_title(window *w, const char *title) {
+void window_set_title(ui_window *w, const char *title) {
     wchar_t wide[1024];
     if (MultiByteToWideChar(CP_UTF8, 0, title, -1, wide, 1024))
         SetWindowTextW(w->handle, wide);
 }
 
-r3d_backend *window_viewport(window *w, viewport view, r3d_error *error) {
+r3d_backend *window_viewport(ui_window *w, ui_viewport view, r3d_error *error) {
     if (view.backend != w->view.backend) {
         r3d_backend_destroy(w->backend);
         w->backend = NULL;
     }
     w->view = view;
-    if (view.backend == BACKEND_MEMORY)
+    if (view.backend == WINDOW_MEMORY)
         return canvas_backend(&w->canvas, view.area, &w->backend, error);
 
     const r3d_rect area = {view.area.x, view.area.y, view.area.width, view.area.height};
     const r3d_win32_mode mode = view.native ? R3D_WIN32_NATIVE : R3D_WIN32_RASTER;
     const r3d_gdi_desc gdi = {.window = w->handle, .rect = area, .mode = mode};
     const r3d_d2d_desc d2d = {.window = w->handle, .rect = area, .mode = mode};
-    const bool is_gdi = view.backend == BACKEND_GDI;
+    const bool is_gdi = view.backend == WINDOW_GDI;
     if (!w->backend)
         w->backend = is_gdi ? r3d_gdi_backend(&gdi, error) : r3d_d2d_backend(&d2d, error);
     else if (is_gdi ? r3d_gdi_retarget(w->backend, &gdi, error)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# The build folders that more than one script uses. Source this after examples/setup.sh.
+# The build folders that more than one script uses. Source this after tests/setup.sh.
 . "$root/tests/testing.sh"
 . "$root/tests/cross/cmocka.sh"
 

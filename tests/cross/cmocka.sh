@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # Debian has no cmocka for the cross compilers, so it is built from Debian's source package.
-# Source this after examples/setup.sh.
+# Source this after tests/setup.sh.
 
 # fetch_source PACKAGE: prints the folder of a source package, which it fetches once. The machine's
 # own apt sources are used, through a private copy that asks them for sources.

@@ -61,6 +61,11 @@ def a_model_opens_framed_with_its_facts_in_the_title(desktop):
         assert not is_parallel(picture)
 
 
+def flags_set_what_the_keys_would(desktop):
+    with App(desktop, PROGRAM, "die.obj", HERE / "models/die.obj", "--shading=unlit", "--ortho") as app:
+        app.shows("the die is unlit and orthographic", lambda p: p.box(TOP) and is_fitted(p) and is_parallel(p))
+
+
 def a_drag_turns_the_model_and_stops_at_the_pole(desktop):
     with die(desktop) as (app, _):
         app.drag(600, 300, -315, 0)
@@ -238,7 +243,7 @@ def with_no_display_it_says_so_and_exits_1():
 
 
 def wrong_usage_exits_2():
-    for words in (["--fast"], ["--up", "w"], ["--max-memory", "-1"], ["--max-memory"]):
+    for words in (["--fast"], ["--up", "w"], ["--max-memory", "-1"], ["--max-memory"], ["--bench", "3"]):
         result = subprocess.run(command(PROGRAM, *words), env=environment(), capture_output=True, text=True)
         assert result.returncode == 2 and words[0] in result.stderr.splitlines()[0], result
 
@@ -247,6 +252,7 @@ need("Xvfb", "xdotool", "import", "xprop", *["wine"] * WINE)
 with Desktop(WINE) as shared:
     failures = run([
         a_model_opens_framed_with_its_facts_in_the_title,
+        flags_set_what_the_keys_would,
         a_drag_turns_the_model_and_stops_at_the_pole,
         a_right_drag_pans_by_its_own_length_and_f_fits_again,
         a_wheel_step_zooms_about_the_cursor,

@@ -36,5 +36,8 @@ if examples
     program = executable('test_' + name, 'test_' + name + '.c', dependencies: tools_dep)
     test(name, program, args: r3d_render, workdir: here, timeout: 60)
   endforeach
-  executable('picture-hash', 'picture_hash.c', dependencies: render_flags_dep)
+  if not meson.is_cross_build()
+    test('manual', find_program('manual.py'), args: [r3d_render] + (has_window ? [r3d_view] : []), suite: 'script')
+  endif
+  executable('picture-hash', 'picture_hash.c', dependencies: flags_dep)
 endif

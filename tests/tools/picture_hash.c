@@ -1,7 +1,8 @@
 /* picture-hash MODEL [r3d-render's flags]: draws the model with each instruction set that is there,
  * on several numbers of threads or on --threads, with and without anti-aliasing, and prints a hash
  * of each picture. tests/cross/same-bytes compares the lines of several builds. */
-#include "stage.h"
+#include "programs/flags.h"
+#include "programs/model_scene.h"
 
 #include <stdio.h>
 
@@ -28,33 +29,33 @@ static r3d_status print_hash(const r3d_scene *scene, const r3d_renderer_desc *ho
     return status;
 }
 
-static r3d_status print_hashes(const render_options *options, const r3d_mesh *mesh,
+static r3d_status print_hashes(const program_options *options, const r3d_mesh *mesh,
                                r3d_error *error) {
     const uint32_t given = options->renderer.threads.count;
     const uint32_t thread_counts[] = {given ? given : 1, 2, 7}, frames = given ? 2 : 6;
-    render_stage stage;
-    r3d_status status = stage_set(&stage, options, mesh, error);
+    model_scene shown;
+    r3d_status status = model_scene_init(&shown, options, mesh, error);
     for (r3d_simd simd = R3D_SIMD_SCALAR; simd < R3D_SIMD_COUNT; simd++) {
         for (uint32_t i = 0; i < frames && r3d_simd_available(simd) && !status; i++) {
             const r3d_renderer_desc how = {.threads.count = thread_counts[i / 2], .simd = simd};
             const r3d_memory_desc target = {
                 .width = options->width, .height = options->height, .samples = i % 2 ? 4 : 1};
-            status = print_hash(&stage.scene, &how, &target, error);
+            status = print_hash(&shown.scene, &how, &target, error);
         }
     }
-    stage_free(&stage);
+    model_scene_free(&shown);
     return status;
 }
 
 int main(int argc, char **argv) {
     r3d_error error = {0};
-    render_options options;
-    const bool parsed = options_parse(&options, argc - 1, argv + 1, &error) == R3D_OK;
+    program_options options;
+    const bool parsed = flags_parse(&options, FOR_RENDER, argc - 1, argv + 1, &error) == R3D_OK;
     r3d_mesh *mesh = parsed ? r3d_load(options.models[0], NULL, &error) : NULL;
     const bool good = mesh && print_hashes(&options, mesh, &error) == R3D_OK;
     if (!good)
         fprintf(stderr, "%s\n", error.message);
     r3d_mesh_destroy(mesh);
-    options_free(&options);
+    flags_free(&options);
     return !good;
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# The MinGW build, and a Wine and a display of its own. Source this after examples/setup.sh.
+# The MinGW build, and a Wine and a display of its own. Source this after tests/setup.sh.
 . "$root/tests/cross/cmocka.sh"
 
 windows_build=$build_root/windows

@@ -29,7 +29,7 @@ static double percent_differing(contender *ours, int levels) {
     const size_t width = ours->options.width, height = ours->options.height;
     uint8_t *theirs = must_resize(NULL, width * height * 4);
     peer_resize((uint32_t)width, (uint32_t)height);
-    peer_draw(&ours->stage.scene);
+    peer_draw(&ours->shown.scene);
     peer_read(theirs);
     contender_draw(ours);
     const uint8_t *pixels = r3d_memory_get_image(ours->backend).pixels;
@@ -46,7 +46,7 @@ static double percent_differing(contender *ours, int levels) {
 
 static void load_peer(const settings *setup, const contender *like, const char *name) {
     model source = model_read(setup->folder, name);
-    peer_load(&source, like->stage.scene.shading);
+    peer_load(&source, like->shown.scene.shading);
     peer_resize(like->options.width, like->options.height);
     model_free(&source);
 }
@@ -108,7 +108,7 @@ static bool report_views(const settings *setup, const scene_row *row, const r3d_
         contender ours;
         contender_start(&ours, setup, row->name, mesh, views[i]);
         /* The peer's 24-bit depths need a near plane that is not too near. */
-        ours.stage.scene.camera.near_plane = 0.05;
+        ours.shown.scene.camera.near_plane = 0.05;
         if (i == 0)
             load_peer(setup, &ours, row->name);
         const double differing = percent_differing(&ours, row->levels);

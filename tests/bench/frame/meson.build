@@ -6,5 +6,5 @@ executable(
   'processes.c',
   'scale.c',
   'scenes.c',
-  dependencies: [render_flags_dep, dependency('egl'), dependency('opengl'), dependency('stb').as_system()],
+  dependencies: [flags_dep, dependency('egl'), dependency('opengl'), dependency('stb').as_system()],
 )

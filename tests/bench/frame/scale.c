@@ -80,7 +80,7 @@ static void report_many_triangles(const settings *setup) {
     const r3d_mesh_info *info = r3d_mesh_get_info(large);
     printf("%u triangles in one mesh: %.2f ms, %.1f times scan's %.2f ms\n",
            (unsigned)info->triangle_count, pair[0].ms, pair[0].ms / pair[1].ms, pair[1].ms);
-    r3d_scene scene = pair[0].stage.scene;
+    r3d_scene scene = pair[0].shown.scene;
     const double as_scan = megabytes_to_draw(
         &scene, (r3d_memory_desc){.width = 1920, .height = 1080, .samples = 1}, 0);
     scene.cull = R3D_CULL_AUTO;
@@ -122,8 +122,8 @@ static void report_many_objects(const settings *setup, const r3d_mesh *spot) {
     contender all[3];
     for (size_t i = 0; i < 3; i++)
         contender_start(&all[i], setup, "herd", herd, "");
-    r3d_object *cows = make_grid(&all[1].stage.scene, spot, 20),
-               *gems = make_grid(&all[2].stage.scene, gem, 100);
+    r3d_object *cows = make_grid(&all[1].shown.scene, spot, 20),
+               *gems = make_grid(&all[2].shown.scene, gem, 100);
     race(all, 3);
     printf("herd as 400 objects: %.2f ms, %.2f times the %.2f ms of one mesh\n", all[1].ms,
            all[1].ms / all[0].ms, all[0].ms);

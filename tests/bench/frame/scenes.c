@@ -62,9 +62,9 @@ void contender_start(contender *self, const settings *setup, const char *name, c
     count = split(tail, words, count);
 
     r3d_error error;
-    const render_options *options = &self->options;
-    if (options_parse(&self->options, count, words, &error) ||
-        stage_set(&self->stage, options, mesh, &error))
+    const program_options *options = &self->options;
+    if (flags_parse(&self->options, FOR_RENDER, count, words, &error) ||
+        model_scene_init(&self->shown, options, mesh, &error))
         die("%s", error.message);
     const r3d_memory_desc target = {
         .width = options->width, .height = options->height, .samples = options->samples};
@@ -76,15 +76,15 @@ void contender_start(contender *self, const settings *setup, const char *name, c
 void contender_finish(contender *self) {
     r3d_backend_destroy(self->backend);
     r3d_renderer_destroy(self->renderer);
-    stage_free(&self->stage);
-    options_free(&self->options);
+    model_scene_free(&self->shown);
+    flags_free(&self->options);
 }
 
 void contender_draw(contender *self) {
     r3d_error error;
     if (self->is_peer)
-        peer_draw(&self->stage.scene);
-    else if (r3d_render(self->renderer, &self->stage.scene, self->backend, &error))
+        peer_draw(&self->shown.scene);
+    else if (r3d_render(self->renderer, &self->shown.scene, self->backend, &error))
         die("%s", error.message);
 }
 
@@ -94,12 +94,12 @@ void race(contender *all, size_t count) {
         for (size_t i = 0; i < count; i++) {
             contender_draw(&all[i]);
             for (uint32_t frame = 0; frame < FRAMES; frame++) {
-                stage_turn(&all[i].stage, frame * ROUNDS + round, ROUNDS * FRAMES);
+                model_scene_turn(&all[i].shown, frame * ROUNDS + round, ROUNDS * FRAMES);
                 const double start = now_ms();
                 contender_draw(&all[i]);
                 times[i][round * FRAMES + frame] = now_ms() - start;
             }
-            stage_turn(&all[i].stage, 0, 1);
+            model_scene_turn(&all[i].shown, 0, 1);
         }
     }
     for (size_t i = 0; i < count; i++)

@@ -3,7 +3,8 @@
 #define BENCH_SCENES_H
 
 #include "peer.h"
-#include "stage.h"
+#include "programs/flags.h"
+#include "programs/model_scene.h"
 
 typedef struct settings {
     const char *folder; /* holds scenes.tsv and the OBJ files */
@@ -14,8 +15,8 @@ typedef struct settings {
 /* One way of drawing one scene. It must stay where it is. */
 typedef struct contender {
     char words[1024];
-    render_options options;
-    render_stage stage;
+    program_options options;
+    model_scene shown;
     r3d_renderer *renderer;
     r3d_backend *backend;
     bool is_peer;

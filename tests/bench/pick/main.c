@@ -1,5 +1,6 @@
 /* Times picking and framing:  pick-bench MODEL [r3d-render's flags] */
-#include "stage.h"
+#include "programs/flags.h"
+#include "programs/model_scene.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,23 +58,23 @@ static void time_fit(const char *name, r3d_camera (*fit)(const r3d_scene *, doub
 
 int main(int argc, char **argv) {
     r3d_error error = {.message = "Usage: pick-bench MODEL [flags of r3d-render]"};
-    render_options options;
-    render_stage stage = {0};
+    program_options options;
+    model_scene shown = {0};
     r3d_mesh *mesh = NULL;
-    if (!options_parse(&options, argc - 1, argv + 1, &error) && options.model_count)
+    if (!flags_parse(&options, FOR_RENDER, argc - 1, argv + 1, &error) && options.model_count)
         mesh = r3d_load(options.models[0], NULL, &error);
-    const bool timed = mesh && !stage_set(&stage, &options, mesh, &error) &&
-                       !time_picks(&stage.scene, options.width, options.height, &error);
+    const bool timed = mesh && !model_scene_init(&shown, &options, mesh, &error) &&
+                       !time_picks(&shown.scene, options.width, options.height, &error);
     if (timed) {
         const double aspect = (double)options.width / options.height;
-        time_fit("r3d_camera_fit", r3d_camera_fit, &stage.scene, aspect);
-        time_fit("r3d_camera_fit_turntable", r3d_camera_fit_turntable, &stage.scene, aspect);
+        time_fit("r3d_camera_fit", r3d_camera_fit, &shown.scene, aspect);
+        time_fit("r3d_camera_fit_turntable", r3d_camera_fit_turntable, &shown.scene, aspect);
         printf("%u triangles\n", (unsigned)r3d_mesh_get_info(mesh)->triangle_count);
     } else {
         fprintf(stderr, "pick-bench: %s\n", error.message);
     }
-    stage_free(&stage);
-    options_free(&options);
+    model_scene_free(&shown);
+    flags_free(&options);
     r3d_mesh_destroy(mesh);
     return !timed;
 }

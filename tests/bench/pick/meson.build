@@ -1,1 +1,1 @@
-executable('pick-bench', 'main.c', dependencies: render_flags_dep)
+executable('pick-bench', 'main.c', dependencies: flags_dep)

@@ -1,6 +1,7 @@
 /* bench-windows MODEL [r3d-render's flags]: a frame's time with each backend and mode, drawn in a
  * window, and native GDI against a bare loop of Polygon calls. */
-#include "stage.h"
+#include "programs/flags.h"
+#include "programs/model_scene.h"
 
 #include <r3d/d2d.h>
 #include <r3d/gdi.h>
@@ -12,7 +13,7 @@ enum { FEWEST_FRAMES = 3, MOST_FRAMES = 41, BUDGET_MS = 1000 };
 
 static r3d_error error;
 static r3d_renderer *renderer;
-static render_stage stage;
+static model_scene shown;
 
 static void check(bool good) {
     if (!good) {
@@ -42,7 +43,7 @@ static bool has_time(size_t frames, double start) {
 }
 
 static r3d_stats draw(r3d_backend *backend) {
-    check(backend && r3d_render(renderer, &stage.scene, backend, &error) == R3D_OK);
+    check(backend && r3d_render(renderer, &shown.scene, backend, &error) == R3D_OK);
     return r3d_renderer_stats(renderer);
 }
 
@@ -103,7 +104,7 @@ static double time_polygons(HDC dc) {
 /* The backend's time includes clearing its bitmap and copying that to the DC; the loop's does not.
  */
 static void compare_with_polygon(const char *name, r3d_shading shading, HDC dc) {
-    stage.scene.shading = shading;
+    shown.scene.shading = shading;
     gdi = r3d_gdi_backend(&(r3d_gdi_desc){.dc = dc, .mode = R3D_WIN32_NATIVE}, &error);
     check(gdi);
     r3d_backend recorder = *gdi;
@@ -136,10 +137,10 @@ static HDC open_bitmap(int width, int height) {
 }
 
 int main(int argc, char **argv) {
-    render_options options;
-    check(options_parse(&options, argc - 1, argv + 1, &error) == R3D_OK);
+    program_options options;
+    check(flags_parse(&options, FOR_RENDER, argc - 1, argv + 1, &error) == R3D_OK);
     const r3d_mesh *mesh = r3d_load(options.models[0], NULL, &error);
-    check(mesh && stage_set(&stage, &options, mesh, &error) == R3D_OK);
+    check(mesh && model_scene_init(&shown, &options, mesh, &error) == R3D_OK);
     renderer = r3d_renderer_create(&options.renderer, &error);
     check(renderer);
     const int width = (int)options.width, height = (int)options.height;

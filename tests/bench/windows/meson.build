@@ -1,1 +1,1 @@
-executable('bench-windows', 'bench.c', dependencies: render_flags_dep)
+executable('bench-windows', 'bench.c', dependencies: flags_dep)

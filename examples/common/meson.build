@@ -1,0 +1,6 @@
+common_dep = declare_dependency(
+  link_with: static_library('common', 'program.c', 'screenshot.c', 'values.c', dependencies: examples_dep),
+  dependencies: examples_dep,
+)
+# MinGW then starts a program at wmain, and it needs none of MinGW's DLLs.
+program_link_args = windows and not msvc ? ['-municode', '-static'] : []

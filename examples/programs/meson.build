@@ -1,0 +1,50 @@
+# From flags to a scene. Benchmarks and tests use this part too.
+flags_dep = declare_dependency(
+  link_with: static_library(
+    'flags',
+    ['flags.c', 'model_scene.c'],
+    # A row of the table of flags gives only the fields that it needs.
+    c_args: cc.get_supported_arguments('-Wno-missing-field-initializers'),
+    dependencies: common_dep,
+  ),
+  dependencies: common_dep,
+)
+
+r3d_render = executable(
+  'r3d-render',
+  'render/blank.c',
+  'render/budget.c',
+  'render/guard.c',
+  'render/main.c',
+  'render/model.c',
+  'render/names.c',
+  'render/output.c',
+  'render/print.c',
+  windows ? 'render/system_windows.c' : 'render/system_posix.c',
+  'render/usage.c',
+  dependencies: flags_dep,
+  # wsetargv expands wildcards.
+  link_args: program_link_args + (msvc ? ['wsetargv.obj'] : []),
+  install: true,
+)
+
+if has_window
+  r3d_view = executable(
+    'r3d-view',
+    ['view/load_thread.c', 'view/main.c', 'view/paint.c'],
+    dependencies: [flags_dep, window_dep],
+    link_args: program_link_args + (msvc ? ['/entry:wmainCRTStartup'] : []),
+    win_subsystem: 'windows',
+    install: true,
+  )
+endif
+
+if not windows
+  install_man('render/r3d-render.1')
+  configure_file(
+    input: 'render/r3d.thumbnailer.in',
+    output: 'r3d.thumbnailer',
+    configuration: {'PROGRAM': get_option('prefix') / get_option('bindir') / 'r3d-render'},
+    install_dir: get_option('datadir') / 'thumbnailers',
+  )
+endif

@@ -1,0 +1,163 @@
+#include "model_scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What --light gets without --ambient, so that faces turned away from it are not black. */
+#define DEFAULT_AMBIENT 0.2f
+
+static void set_lights(model_scene *self, const program_options *options) {
+    r3d_light *lights = self->lights;
+    memcpy(lights, r3d_default_lights(), sizeof self->lights);
+    const float ambient = options->has_ambient ? (float)options->ambient : DEFAULT_AMBIENT;
+    if (options->has_ambient || options->has_light)
+        lights[0] = (r3d_light){.kind = R3D_LIGHT_AMBIENT, .color = {ambient, ambient, ambient}};
+    if (options->has_light)
+        lights[1] = (r3d_light){.vector = options->light, .color = {1, 1, 1}};
+    self->scene.lights = lights;
+    self->scene.light_count = options->has_light ? 2 : R3D_DEFAULT_LIGHT_COUNT;
+}
+
+static r3d_material recolored(r3d_material material, r3d_color color) {
+    material.diffuse = color;
+    /* A texture with holes gives its surface a shape, so that one stays, and is tinted. */
+    if (material.texture && !material.mask_map.texture &&
+        r3d_texture_image(material.texture)->alpha == R3D_ALPHA_OPAQUE)
+        material.texture = NULL;
+    return material;
+}
+
+static uint32_t find_material(const r3d_mesh_info *info, const material_color *wanted) {
+    for (uint32_t i = 0; i < info->material_count; i++) {
+        const char *name = info->materials[i].name;
+        if (name && strlen(name) == wanted->name_length &&
+            strncmp(name, wanted->name, wanted->name_length) == 0)
+            return i;
+    }
+    return R3D_NONE;
+}
+
+static r3d_status recolor_and_hide(model_scene *self, const program_options *options,
+                                   r3d_error *error) {
+    const r3d_mesh_info *info = r3d_mesh_get_info(self->object.mesh);
+    self->overrides = calloc((size_t)options->color_count + 1, sizeof *self->overrides);
+    self->hidden_parts = calloc((size_t)info->part_count + 1, sizeof *self->hidden_parts);
+    if (!self->overrides || !self->hidden_parts)
+        return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory");
+
+    for (uint32_t i = 0; i < options->color_count; i++) {
+        const material_color *wanted = &options->colors[i];
+        const uint32_t material = find_material(info, wanted);
+        self->unknown_material = material == R3D_NONE;
+        if (self->unknown_material)
+            return r3d_error_set(error, R3D_ERROR_ARGUMENT, "no material is named \"%.*s\"",
+                                 (int)wanted->name_length, wanted->name);
+        self->overrides[i] =
+            (r3d_override){R3D_ANY, material, recolored(info->materials[material], wanted->color)};
+    }
+    for (uint32_t i = 0; i < options->hidden_count; i++) {
+        const uint32_t part = r3d_mesh_find_part(self->object.mesh, options->hidden[i]);
+        self->unknown_part = part == R3D_NONE;
+        if (self->unknown_part)
+            return r3d_error_set(error, R3D_ERROR_ARGUMENT, "no part is named \"%s\"",
+                                 options->hidden[i]);
+        self->hidden_parts[part] = true;
+    }
+    self->object.overrides = self->overrides;
+    self->object.override_count = options->color_count;
+    self->object.hidden_parts = options->hidden_count ? self->hidden_parts : NULL;
+    return R3D_OK;
+}
+
+/* From a y-up direction to the file's. The front of a z-up model faces -y. */
+static r3d_vec3 from_y_up(r3d_vec3 axis, r3d_vec3 v) {
+    return axis.z > 0 ? r3d_vec3_make(v.x, -v.z, v.y) : v;
+}
+
+/* Gives the camera the direction of --view, which fitting keeps. */
+static void look_from_side(r3d_camera *camera, r3d_vec3 axis, const program_options *options) {
+    static const r3d_vec3 sides[] = {{0, 0, 1}, {0, 0, -1}, {-1, 0, 0},
+                                     {1, 0, 0}, {0, 1, 0},  {0, -1, 0}};
+    r3d_vec3 side = sides[options->view];
+    /* Looking along the axis, the front is at the bottom from above and at the top from below. A
+     * turntable must keep the axis as its up, and gets the same by leaning a little. */
+    if (side.y != 0 && options->turntable_frames)
+        side.z = 1e-4;
+    else if (side.y != 0)
+        camera->up = from_y_up(axis, r3d_vec3_make(0, 0, -side.y));
+    camera->eye = from_y_up(axis, side);
+}
+
+/* Centres a fitted camera on another point, and backs away far enough to still show everything. */
+static void move_target(r3d_camera *camera, r3d_vec3 target, double aspect) {
+    const r3d_vec3 back = r3d_vec3_sub(camera->eye, camera->target);
+    const double moved = r3d_vec3_length(r3d_vec3_sub(target, camera->target));
+    const double fov = camera->fov_degrees > 0 ? camera->fov_degrees : R3D_DEFAULT_FOV;
+    const double half_angle = atan(tan(r3d_radians(fov) / 2) * fmin(aspect, 1));
+    const double distance = r3d_vec3_length(back) + moved / sin(half_angle);
+    camera->target = target;
+    camera->eye = r3d_vec3_add(target, r3d_vec3_scale(r3d_vec3_normalize(back), distance));
+    if (camera->height > 0)
+        camera->height += 2 * moved / fmin(aspect, 1);
+}
+
+/* What --eye looks at without --target: the middle of the model or, from there, its back. */
+static r3d_vec3 middle_seen_from(const r3d_scene *scene, const program_options *options) {
+    r3d_box box = {{0, 0, 0}, {0, 0, 0}};
+    (void)r3d_scene_bounds(scene, &box);
+    const r3d_vec3 middle = r3d_vec3_scale(r3d_vec3_add(box.low, box.high), 0.5);
+    const double size = r3d_vec3_length(r3d_vec3_sub(box.high, box.low));
+    if (r3d_vec3_length(r3d_vec3_sub(middle, options->eye)) > size * 1e-6)
+        return middle;
+    return r3d_vec3_add(
+        middle, from_y_up(scene->camera.up, r3d_vec3_make(0, 0, size > 0 ? -size / 2 : -1)));
+}
+
+static void set_camera(model_scene *self, const program_options *options) {
+    r3d_scene *scene = &self->scene;
+    r3d_camera *camera = &scene->camera;
+    camera->up = self->axis;
+    if (options->view == VIEW_FROM_EYE) {
+        camera->eye = options->eye;
+        camera->target = options->has_target ? options->target : middle_seen_from(scene, options);
+        return;
+    }
+    if (options->view != VIEW_THREE_QUARTER)
+        look_from_side(camera, self->axis, options);
+    const double aspect = (double)options->width / options->height;
+    *camera = options->turntable_frames ? r3d_camera_fit_turntable(scene, aspect)
+                                        : r3d_camera_fit(scene, aspect);
+    if (options->has_target)
+        move_target(camera, options->target, aspect);
+}
+
+r3d_status model_scene_init(model_scene *self, const program_options *options, const r3d_mesh *mesh,
+                            r3d_error *error) {
+    *self = (model_scene){
+        .scene = options->style, .object.mesh = mesh, .axis = options_up_axis(options, mesh)};
+    self->scene.objects = &self->object;
+    self->scene.object_count = 1;
+    const r3d_status status = recolor_and_hide(self, options, error);
+    if (status)
+        return status;
+    set_lights(self, options);
+    set_camera(self, options);
+    self->first_camera = self->scene.camera;
+    return R3D_OK;
+}
+
+void model_scene_free(model_scene *self) {
+    free(self->overrides);
+    free(self->hidden_parts);
+}
+
+void model_scene_turn(model_scene *self, uint32_t step, uint32_t steps) {
+    r3d_camera *camera = &self->scene.camera;
+    *camera = self->first_camera;
+    if (step % steps == 0)
+        return;
+    const r3d_quat turn = r3d_quat_axis_angle(self->axis, 2 * R3D_PI * step / steps);
+    const r3d_vec3 back = r3d_vec3_sub(camera->eye, camera->target);
+    camera->eye = r3d_vec3_add(camera->target, r3d_quat_rotate(turn, back));
+    camera->up = r3d_quat_rotate(turn, camera->up);
+}

@@ -1,0 +1,78 @@
+/* What the flags of r3d-render and r3d-view ask for. */
+#ifndef PROGRAMS_OPTIONS_H
+#define PROGRAMS_OPTIONS_H
+
+#include <r3d/r3d.h>
+
+#include <string.h>
+
+typedef enum render_action {
+    ACTION_DRAW,
+    ACTION_INFO,
+    ACTION_BENCH,
+    ACTION_HELP,
+    ACTION_VERSION
+} render_action;
+
+typedef enum render_view {
+    VIEW_FRONT,
+    VIEW_BACK,
+    VIEW_LEFT,
+    VIEW_RIGHT,
+    VIEW_TOP,
+    VIEW_BOTTOM,
+    VIEW_THREE_QUARTER,
+    VIEW_FROM_EYE
+} render_view;
+
+typedef enum render_up { UP_Y, UP_Z, UP_OF_FORMAT } render_up;
+typedef enum render_format { FORMAT_PNG, FORMAT_SVG, FORMAT_FROM_NAME } render_format;
+typedef enum render_backend { BACKEND_MEMORY, BACKEND_GDI, BACKEND_D2D } render_backend;
+
+/* One --material. */
+typedef struct material_color {
+    const char *name; /* not terminated */
+    size_t name_length;
+    r3d_color color;
+} material_color;
+
+/* Strings point into the arguments. */
+typedef struct program_options {
+    render_action action;
+    const char **models;
+    uint32_t model_count;
+    const char *root;
+
+    const char *output, *out_dir; /* at most one is set */
+    render_format format;
+    render_backend backend;
+    uint32_t width, height, samples;
+    uint32_t turntable_frames, bench_frames; /* 0 if not asked for */
+    uint32_t max_megabytes;                  /* likewise */
+    r3d_renderer_desc renderer;
+
+    r3d_scene style; /* all but objects, lights, and the camera's eye, target and up */
+    render_view view;
+    render_up up;
+    r3d_vec3 eye, target, light;
+    double ambient;
+    bool has_target, has_light, has_ambient;
+
+    material_color *colors;
+    uint32_t color_count;
+    const char **hidden;
+    uint32_t hidden_count;
+} program_options;
+
+/* Whether the picture goes to standard output. */
+static inline bool options_to_stdout(const program_options *options) {
+    return options->output && strcmp(options->output, "-") == 0;
+}
+
+static inline r3d_vec3 options_up_axis(const program_options *options, const r3d_mesh *mesh) {
+    if (options->up == UP_OF_FORMAT)
+        return r3d_mesh_get_info(mesh)->up;
+    return r3d_vec3_make(0, options->up == UP_Y, options->up == UP_Z);
+}
+
+#endif

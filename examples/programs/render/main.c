@@ -1,0 +1,260 @@
+/* r3d-render: draws models into PNG and SVG files. */
+#include "blank.h"
+#include "guard.h"
+#include "model.h"
+#include "names.h"
+#include "output.h"
+#include "print.h"
+#include "system.h"
+#include "usage.h"
+
+#include "common/program.h"
+#include "programs/flags.h"
+#include "programs/model_scene.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
+
+typedef struct render_run {
+    const program_options *options;
+    memory_budget budget;
+    render_output output;
+    file_guard guard;
+    uint32_t *duplicates; /* for each model */
+    uint32_t model;       /* the one at hand */
+    double load_ms;
+    r3d_error error;
+} render_run;
+
+static r3d_status out_of_memory(render_run *run) {
+    return r3d_error_set(&run->error, R3D_ERROR_MEMORY, "out of memory");
+}
+
+/* To standard output if `path` is NULL. */
+static r3d_status write_picture(render_run *run, const r3d_scene *scene, const char *path) {
+    const r3d_status status = output_write(&run->output, scene, path, &run->error);
+    const char *reason = status ? NULL : blank_reason(&run->output, scene);
+    if (reason) {
+        r3d_error warning;
+        r3d_error_set(&warning, R3D_OK, "nothing of %.180s shows in %.180s: %s",
+                      run->options->models[run->model], path ? path : "the picture", reason);
+        print_message("warning", warning.message);
+    }
+    return status;
+}
+
+static r3d_status write_file(render_run *run, const r3d_scene *scene, const char *path) {
+    const bool named_by_user = run->options->output && !run->options->turntable_frames;
+    r3d_status status = guard_check(&run->guard, path, named_by_user, &run->error);
+    if (!status)
+        status = write_picture(run, scene, path);
+    if (status)
+        return status;
+    if (!named_by_user) {
+        print_text(stdout, path);
+        putchar('\n');
+        (void)fflush(stdout);
+    }
+    return guard_add_picture(&run->guard, path, &run->error);
+}
+
+static r3d_status write_frames(render_run *run, model_scene *shown) {
+    const program_options *options = run->options;
+    if (options_to_stdout(options))
+        return write_picture(run, &shown->scene, NULL);
+    const uint32_t frames = options->turntable_frames ? options->turntable_frames : 1;
+    r3d_status status = R3D_OK;
+    for (uint32_t frame = 0; frame < frames && !status; frame++) {
+        model_scene_turn(shown, frame, frames);
+        char *path = picture_path(options, run->model, run->duplicates[run->model], frame);
+        status = path ? write_file(run, &shown->scene, path) : out_of_memory(run);
+        free(path);
+    }
+    return status;
+}
+
+static int compare_times(const void *a, const void *b) {
+    const double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+static r3d_status bench(render_run *run, model_scene *shown) {
+    const uint32_t frames = run->options->bench_frames;
+    double *times = calloc(frames, sizeof *times);
+    if (!times)
+        return out_of_memory(run);
+    r3d_status status = R3D_OK;
+    for (uint32_t i = 0; i < frames && !status; i++) {
+        model_scene_turn(shown, i, frames);
+        const double start = system_now_ms();
+        status = r3d_render(run->output.renderer, &shown->scene, run->output.backend, &run->error);
+        times[i] = system_now_ms() - start;
+    }
+    qsort(times, frames, sizeof *times, compare_times);
+    const double median = (times[(frames - 1) / 2] + times[frames / 2]) / 2;
+    free(times);
+    if (!status && run->options->output)
+        status = write_frames(run, shown);
+    if (!status) {
+        const r3d_stats stats = r3d_renderer_stats(run->output.renderer);
+        print_bench(run->options->models[run->model], r3d_mesh_get_info(shown->object.mesh),
+                    run->load_ms, median, &stats);
+    }
+    return status;
+}
+
+static bool draw(render_run *run, const r3d_mesh *mesh) {
+    const r3d_mesh_info *info = r3d_mesh_get_info(mesh);
+    model_scene shown;
+    r3d_status status = model_scene_init(&shown, run->options, mesh, &run->error);
+    if (!status)
+        status = guard_add_files(&run->guard, run->model, info, &run->error);
+    if (!status && !run->output.backend)
+        status = output_open(&run->output, run->options, &run->budget, &run->error);
+    if (!status)
+        status =
+            run->options->action == ACTION_BENCH ? bench(run, &shown) : write_frames(run, &shown);
+    if (status) {
+        budget_explain(&run->budget, "drawing", &run->error);
+        print_message(run->options->models[run->model], run->error.message);
+    }
+    /* The memory that one model's frames keep must not count against the next. */
+    if (run->budget.megabytes)
+        output_close(&run->output);
+    if (shown.unknown_material)
+        print_known_materials(info);
+    if (shown.unknown_part)
+        print_known_parts(info);
+    model_scene_free(&shown);
+    return !status;
+}
+
+static bool process_model(render_run *run) {
+    const bool draws = run->options->action != ACTION_INFO;
+    const double start = system_now_ms();
+    r3d_mesh *mesh = model_load(run->options, run->model, draws ? R3D_LOAD_ALL : R3D_LOAD_NO_PIXELS,
+                                &run->budget, &run->error);
+    run->load_ms = system_now_ms() - start;
+    if (!mesh) {
+        print_message(NULL, run->error.message);
+        return false;
+    }
+    const r3d_mesh_info *info = r3d_mesh_get_info(mesh);
+    for (uint32_t i = 0; i < info->warning_count; i++)
+        print_message("warning", info->warnings[i]);
+    bool good = true;
+    if (draws)
+        good = draw(run, mesh);
+    else
+        print_info(run->options->models[run->model], info);
+    r3d_mesh_destroy(mesh);
+    return good;
+}
+
+static r3d_status make_folders(render_run *run, const char *path) {
+    const size_t length = strlen(path);
+    char *start = calloc(length + 1, 1);
+    if (!start)
+        return out_of_memory(run);
+    int failure = 0;
+    /* Only the last result counts: a drive or a share cannot be made, and need not be. */
+    for (size_t i = 0; i < length; i++) {
+        start[i] = path[i];
+        if (i + 1 == length || strchr(PATH_SEPARATORS, path[i + 1]))
+            failure = system_make_folder(start);
+    }
+    free(start);
+    return failure ? r3d_error_set(&run->error, R3D_ERROR_FILE, "cannot make the folder %.300s: %s",
+                                   path, strerror(failure))
+                   : R3D_OK;
+}
+
+/* What would fail for every model fails here, before any is loaded. */
+static r3d_status prepare(render_run *run) {
+    const program_options *options = run->options;
+    if (options_to_stdout(options) && options->format == FORMAT_PNG && system_is_terminal(stdout))
+        return r3d_error_set(&run->error, R3D_ERROR_FILE,
+                             "will not write a PNG to a terminal; redirect standard output");
+    run->duplicates = count_duplicate_names(options);
+    r3d_status status = run->duplicates
+                            ? output_open(&run->output, options, &run->budget, &run->error)
+                            : out_of_memory(run);
+    if (status)
+        budget_explain(&run->budget, "a picture of this size", &run->error);
+    else
+        status = guard_open(&run->guard, options, &run->budget, &run->error);
+    if (run->budget.megabytes)
+        output_close(&run->output);
+    if (!status && options->out_dir && options->action == ACTION_DRAW)
+        status = make_folders(run, options->out_dir);
+    return status;
+}
+
+static int process_models(const program_options *options) {
+    render_run run = {.options = options, .budget.megabytes = options->max_megabytes};
+    const uint32_t count = options->model_count;
+    const bool ready = options->action == ACTION_INFO || prepare(&run) == R3D_OK;
+    if (!ready)
+        print_message(NULL, run.error.message);
+    uint32_t failures = 0;
+    for (; ready && run.model < count; run.model++) {
+        if (count > 1) {
+            fprintf(stderr, "[%u/%u] ", run.model + 1, count);
+            print_text(stderr, options->models[run.model]);
+            fputc('\n', stderr);
+        }
+        failures += !process_model(&run);
+    }
+    if (failures && count > 1)
+        fprintf(stderr, "r3d-render: %u of %u models failed\n", failures, count);
+    output_close(&run.output);
+    guard_close(&run.guard);
+    free(run.duplicates);
+    return ready && !failures ? EXIT_DONE : EXIT_FAILED;
+}
+
+static void print_help(void) {
+    puts("Usage: r3d-render MODEL... [flags]\n\n"
+         "Draws OBJ, STL and 3ds Max text models, with no GPU. With no flags it writes\n"
+         "NAME-render.png into the current folder. A later flag overrides an earlier one.");
+    flags_print_help(FOR_RENDER);
+    puts("\nExamples\n"
+         "  r3d-render chair.obj\n"
+         "  r3d-render chair.obj -o chair.png --size 512x512 --background none\n"
+         "  r3d-render chair.obj --material seat=c03020 --hide cushion\n"
+         "  r3d-render part.stl --view top --ortho --mode hidden-line -o plan.svg\n"
+         "  r3d-render models/*.obj --out-dir thumbnails --size 256x256\n"
+         "  r3d-render chair.obj --turntable 36 --out-dir frames\n\n"
+         "Exit status: 0 done, 1 failed, 2 wrong usage.");
+}
+
+static int render_main(int count, char *const *words) {
+    system_start();
+    program_options options;
+    r3d_error error;
+    int status = EXIT_DONE;
+    if (flags_parse(&options, FOR_RENDER, count, words, &error) || usage_check(&options, &error)) {
+        print_message(NULL, error.message);
+        fputs("Usage: r3d-render MODEL... [flags]. See r3d-render --help.\n", stderr);
+        status = error.code == R3D_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
+    } else if (options.action == ACTION_HELP) {
+        print_help();
+    } else if (options.action == ACTION_VERSION) {
+        puts("r3d-render " R3D_VERSION);
+    } else {
+        status = process_models(&options);
+    }
+    flags_free(&options);
+    const int failure = fflush(stdout) != 0 ? errno : ferror(stdout) ? EIO : 0;
+    if (failure && status == EXIT_DONE) {
+        print_message("cannot write to standard output", strerror(failure));
+        status = EXIT_FAILED;
+    }
+    system_stop();
+    return status;
+}
+
+int PROGRAM_MAIN(int argc, native_char **argv) { return program_run(argc, argv, render_main); }

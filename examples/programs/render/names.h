@@ -1,0 +1,22 @@
+/* What pictures are called. */
+#ifndef RENDER_NAMES_H
+#define RENDER_NAMES_H
+
+#include "programs/options.h"
+
+/* From the last dot of the file's own name, or the empty end of `path`. */
+const char *name_extension(const char *path);
+
+/* Whether two names differ at most in the case of ASCII letters. */
+bool names_match(const char *a, const char *b);
+
+/* For each of the options' models, how many before it have its name. The caller frees the array.
+ * NULL if memory ran out. */
+uint32_t *count_duplicate_names(const program_options *options);
+
+/* The path of one frame of one of the options' models, which no other frame or model shares. The
+ * caller frees it. NULL if memory ran out. */
+char *picture_path(const program_options *options, uint32_t model, uint32_t duplicates,
+                   uint32_t frame);
+
+#endif

@@ -1,0 +1,120 @@
+#include "output.h"
+
+#include "system.h"
+
+#include <r3d/svg.h>
+#ifdef _WIN32
+#include <r3d/d2d.h>
+#include <r3d/gdi.h>
+#endif
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+/* `user` is where the errno of a failure goes. */
+static bool write_stdout(void *user, const void *bytes, size_t size) {
+    if (fwrite(bytes, 1, size, stdout) == size && fflush(stdout) == 0)
+        return true;
+    *(int *)user = errno;
+    return false;
+}
+
+static bool write_nowhere(void *user, const void *bytes, size_t size) {
+    (void)user;
+    (void)bytes;
+    (void)size;
+    return true;
+}
+
+static r3d_backend *open_svg(const render_output *output, r3d_svg_desc desc, r3d_error *error) {
+    desc.width = output->options->width;
+    desc.height = output->options->height;
+    desc.aliased = output->options->samples == 1;
+    desc.allocator = output->allocator;
+    return r3d_svg_backend(&desc, error);
+}
+
+static r3d_backend *open_windows(const render_output *output, r3d_error *error) {
+    const bool gdi = output->options->backend == BACKEND_GDI;
+#ifdef _WIN32
+    const r3d_gdi_desc gdi_desc = {
+        .read_back = output->pixels, .mode = R3D_WIN32_NATIVE, .allocator = output->allocator};
+    const r3d_d2d_desc d2d_desc = {
+        .read_back = output->pixels, .mode = R3D_WIN32_NATIVE, .allocator = output->allocator};
+    return gdi ? r3d_gdi_backend(&gdi_desc, error) : r3d_d2d_backend(&d2d_desc, error);
+#else
+    r3d_error_set(error, R3D_ERROR_UNSUPPORTED, "--backend %s needs Windows", gdi ? "gdi" : "d2d");
+    return NULL;
+#endif
+}
+
+static r3d_backend *open_backend(render_output *output, r3d_error *error) {
+    const program_options *options = output->options;
+    if (options->format == FORMAT_SVG)
+        return open_svg(output, (r3d_svg_desc){.write = write_nowhere}, error);
+    const r3d_memory_desc desc = {.width = options->width,
+                                  .height = options->height,
+                                  .samples = options->samples,
+                                  .allocator = output->allocator};
+    output->pixels = r3d_memory_backend(&desc, error);
+    if (!output->pixels || options->backend == BACKEND_MEMORY)
+        return output->pixels;
+    return open_windows(output, error);
+}
+
+r3d_status output_open(render_output *output, const program_options *options, memory_budget *budget,
+                       r3d_error *error) {
+    *output = (render_output){.options = options, .allocator = budget_allocator(budget)};
+    r3d_renderer_desc desc = options->renderer;
+    desc.allocator = output->allocator;
+    output->renderer = r3d_renderer_create(&desc, error);
+    if (output->renderer)
+        output->backend = open_backend(output, error);
+    if (output->backend)
+        return R3D_OK;
+    output_close(output);
+    return error->code;
+}
+
+void output_close(render_output *output) {
+    if (output->backend != output->pixels)
+        r3d_backend_destroy(output->backend);
+    r3d_backend_destroy(output->pixels);
+    r3d_renderer_destroy(output->renderer);
+    *output = (render_output){0};
+}
+
+static r3d_status write_svg(render_output *output, const r3d_scene *scene, const char *path,
+                            int *failure, r3d_error *error) {
+    const r3d_svg_desc desc = {.path = path, .write = path ? NULL : write_stdout, .user = failure};
+    r3d_backend *svg = open_svg(output, desc, error);
+    system_begin_saving();
+    const r3d_status status = svg ? r3d_render(output->renderer, scene, svg, error) : error->code;
+    system_end_saving();
+    r3d_backend_destroy(svg);
+    return status;
+}
+
+static r3d_status write_png(render_output *output, const r3d_scene *scene, const char *path,
+                            int *failure, r3d_error *error) {
+    r3d_status status = r3d_render(output->renderer, scene, output->backend, error);
+    if (status)
+        return status;
+    system_begin_saving();
+    status = path ? r3d_memory_save_png(output->pixels, path, error)
+                  : r3d_memory_write_png(output->pixels, write_stdout, failure, error);
+    system_end_saving();
+    return status;
+}
+
+r3d_status output_write(render_output *output, const r3d_scene *scene, const char *path,
+                        r3d_error *error) {
+    int failure = 0;
+    const r3d_status status = output->pixels ? write_png(output, scene, path, &failure, error)
+                                             : write_svg(output, scene, path, &failure, error);
+    if (!failure)
+        return status;
+    return r3d_error_set(error, R3D_ERROR_FILE, "cannot write to standard output: %s",
+                         strerror(failure));
+}

@@ -1,0 +1,102 @@
+#include "system.h"
+
+#include <direct.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <io.h>
+#include <stdlib.h>
+#include <windows.h>
+
+/* The caller frees the result. NULL on failure. */
+static wchar_t *to_wide(const char *text) {
+    const int size = MultiByteToWideChar(CP_UTF8, 0, text, -1, NULL, 0);
+    wchar_t *wide = size > 0 ? malloc((size_t)size * sizeof *wide) : NULL;
+    if (wide)
+        MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, size);
+    return wide;
+}
+
+static HANDLE saving; /* a mutex */
+
+void system_begin_saving(void) { WaitForSingleObject(saving, INFINITE); }
+void system_end_saving(void) { ReleaseMutex(saving); }
+
+/* Runs on a thread of its own, and then the process ends. A save that outlasts the wait is still
+ * drawing or writing, and Windows deletes its unfinished file. */
+static BOOL WINAPI on_interrupt(DWORD event) {
+    enum { WAIT_MS = 500 };
+    (void)event;
+    WaitForSingleObject(saving, WAIT_MS);
+    return FALSE;
+}
+
+#ifdef __MINGW32__
+/* The shell leaves *.obj for the program to expand, and this asks the C library to. */
+int _dowildcard = -1;
+#endif
+
+static UINT code_page; /* the console's own */
+
+void system_start(void) {
+    code_page = GetConsoleOutputCP();
+    SetConsoleOutputCP(CP_UTF8);
+    (void)_setmode(_fileno(stdout), _O_BINARY);
+    saving = CreateMutexW(NULL, FALSE, NULL);
+    SetConsoleCtrlHandler(on_interrupt, TRUE);
+}
+
+void system_stop(void) { SetConsoleOutputCP(code_page); }
+
+double system_now_ms(void) {
+    LARGE_INTEGER now, rate;
+    QueryPerformanceCounter(&now);
+    QueryPerformanceFrequency(&rate);
+    return (double)now.QuadPart * 1e3 / (double)rate.QuadPart;
+}
+
+/* _isatty would also say yes to NUL. */
+bool system_is_terminal(FILE *stream) {
+    DWORD mode;
+    return GetConsoleMode(GetStdHandle(stream == stdout ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE),
+                          &mode);
+}
+
+bool system_identify(const char *path, file_identity *identity) {
+    wchar_t *wide = to_wide(path);
+    HANDLE file =
+        wide ? CreateFileW(wide, 0, 0, NULL, OPEN_EXISTING, 0, NULL) : INVALID_HANDLE_VALUE;
+    free(wide);
+    if (file == INVALID_HANDLE_VALUE)
+        return false;
+    BY_HANDLE_FILE_INFORMATION info;
+    const bool known =
+        GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, &info);
+    CloseHandle(file);
+    if (known)
+        *identity = (file_identity){info.dwVolumeSerialNumber,
+                                    (uint64_t)info.nFileIndexHigh << 32 | info.nFileIndexLow};
+    return known;
+}
+
+/* Other reparse points, such as cloud files, are no links. */
+bool system_is_link(const char *path) {
+    wchar_t *wide = to_wide(path);
+    WIN32_FIND_DATAW found;
+    HANDLE search = wide ? FindFirstFileW(wide, &found) : INVALID_HANDLE_VALUE;
+    free(wide);
+    if (search == INVALID_HANDLE_VALUE)
+        return false;
+    FindClose(search);
+    return found.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT &&
+           IsReparseTagNameSurrogate(found.dwReserved0);
+}
+
+int system_make_folder(const char *path) {
+    wchar_t *wide = to_wide(path);
+    if (!wide)
+        return ENOMEM;
+    const bool exists = GetFileAttributesW(wide) != INVALID_FILE_ATTRIBUTES;
+    const int failure = exists || _wmkdir(wide) == 0 || errno == EEXIST ? 0 : errno;
+    free(wide);
+    return failure;
+}

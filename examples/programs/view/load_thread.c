@@ -1,0 +1,95 @@
+#include "load_thread.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef _WIN32
+#include <windows.h>
+typedef HANDLE native_thread;
+typedef LONG shared_int;
+static void store(shared_int *cell, int value) { InterlockedExchange(cell, value); }
+static int fetch(shared_int *cell) { return InterlockedExchangeAdd(cell, 0); }
+#else
+#include <pthread.h>
+typedef pthread_t native_thread;
+typedef _Atomic int shared_int;
+static void store(shared_int *cell, int value) { *cell = value; }
+static int fetch(shared_int *cell) { return *cell; }
+#endif
+
+struct load_thread {
+    native_thread handle;
+    shared_int percent, cancelled, done;
+    r3d_mesh *mesh;
+    r3d_error error;
+    r3d_load_options options;
+    char path[];
+};
+
+static bool on_progress(void *user, float fraction) {
+    load_thread *l = user;
+    store(&l->percent, (int)(fraction * 100));
+    return !fetch(&l->cancelled);
+}
+
+static void load(load_thread *l) {
+    l->options.progress = on_progress;
+    l->options.progress_user = l;
+    l->mesh = r3d_load(l->path, &l->options, &l->error);
+    store(&l->done, 1);
+}
+
+#ifdef _WIN32
+static DWORD WINAPI run(void *l) {
+    load(l);
+    return 0;
+}
+static bool start(load_thread *l) {
+    l->handle = CreateThread(NULL, 0, run, l, 0, NULL);
+    return l->handle != NULL;
+}
+static void join(load_thread *l) {
+    WaitForSingleObject(l->handle, INFINITE);
+    CloseHandle(l->handle);
+}
+#else
+static void *run(void *l) {
+    load(l);
+    return NULL;
+}
+static bool start(load_thread *l) { return pthread_create(&l->handle, NULL, run, l) == 0; }
+static void join(load_thread *l) { pthread_join(l->handle, NULL); }
+#endif
+
+load_thread *load_thread_start(const char *path, const r3d_load_options *options,
+                               r3d_error *error) {
+    const size_t size = strlen(path) + 1;
+    load_thread *l = calloc(1, sizeof *l + size);
+    if (l) {
+        l->options = *options;
+        memcpy(l->path, path, size);
+        if (start(l))
+            return l;
+    }
+    free(l);
+    r3d_error_set(error, R3D_ERROR_MEMORY, "cannot start a thread to load %s", path);
+    return NULL;
+}
+
+int load_thread_percent(load_thread *l) { return fetch(&l->percent); }
+bool load_thread_is_done(load_thread *l) { return fetch(&l->done); }
+void load_thread_cancel(load_thread *l) { store(&l->cancelled, 1); }
+
+r3d_mesh *load_thread_finish(load_thread *l, r3d_error *error) {
+    join(l);
+    r3d_mesh *mesh = l->mesh;
+    if (mesh && fetch(&l->cancelled)) {
+        r3d_mesh_destroy(mesh);
+        mesh = NULL;
+        r3d_error_set(error, R3D_ERROR_CANCELLED, "loading was cancelled");
+    } else if (!mesh && error) {
+        *error = l->error;
+    }
+    free(l);
+    return mesh;
+}
