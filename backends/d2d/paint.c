@@ -1,5 +1,7 @@
 #include "paint.h"
 
+#include "base/array.h"
+
 /* Direct2D's time for a geometry grows faster than its figures. */
 enum { LONGEST_RUN = 64 };
 
@@ -108,10 +110,9 @@ static r3d_bitmap *find_level(r3d_d2d_painter *p, const r3d_image *image, uint32
     while (i < p->texture_count && p->textures[i].hash != image->hash)
         i++;
     if (i == p->texture_count) {
-        r3d_d2d_texture *more = r3d_heap_reserve(p->heap, p->textures, i + 1, sizeof *more);
-        if (!have_memory(p, more))
+        const bool grew = r3d_array_reserve(p->heap, &p->textures, i + 1, sizeof *p->textures);
+        if (!have_memory(p, grew ? p->textures : NULL))
             return NULL;
-        p->textures = more;
         p->textures[p->texture_count++] = (r3d_d2d_texture){.hash = image->hash};
     }
     r3d_d2d_texture *texture = &p->textures[i];

@@ -1,5 +1,6 @@
 #include "r3d/gdi.h"
 
+#include "base/array.h"
 #include "paint.h"
 
 typedef struct gdi {
@@ -53,11 +54,9 @@ static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, 
         return r3d_win32_begin_raster(canvas, canvas->dib.pixels, canvas->desc.samples, target,
                                       error);
 
-    r3d_gdi_pixel *fringe =
-        r3d_heap_reserve(&canvas->heap, self->fringe, r3d_gdi_fringe_size(canvas), sizeof *fringe);
-    if (!fringe)
+    if (!r3d_array_reserve(&canvas->heap, &self->fringe, r3d_gdi_fringe_size(canvas),
+                           sizeof *self->fringe))
         return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for painting with GDI");
-    self->fringe = fringe;
     *target = (r3d_target){canvas->width, canvas->height, R3D_GDI_CAN, 1};
     return R3D_OK;
 }

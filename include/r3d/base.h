@@ -15,6 +15,9 @@ extern "C" {
 
 #define R3D_VERSION "0.1.0"
 
+/* No index. */
+#define R3D_NONE UINT32_MAX
+
 typedef enum r3d_status {
     R3D_OK = 0,
     R3D_ERROR_ARGUMENT,    /* the caller passed something unusable */

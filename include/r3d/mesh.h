@@ -75,8 +75,6 @@ typedef struct r3d_mesh_info {
 /* NULL for a NULL mesh. */
 const r3d_mesh_info *r3d_mesh_get_info(const r3d_mesh *mesh);
 
-#define R3D_NONE UINT32_MAX
-
 /* The index of the part or material with this name, or R3D_NONE. */
 uint32_t r3d_mesh_find_part(const r3d_mesh *mesh, const char *name);
 uint32_t r3d_mesh_find_material(const r3d_mesh *mesh, const char *name);

@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <string.h>
 
+/* Mixes one word in. The low 32 bits of the result depend on all of it. */
 static inline uint64_t r3d_hash_step(uint64_t hash, uint64_t word) {
     hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
     return hash ^ hash >> 32;
@@ -22,23 +23,12 @@ static inline uint64_t r3d_hash_bytes(const void *data, size_t size) {
     return r3d_hash_step(hash, word);
 }
 
-static inline uint64_t r3d_float_bits(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 static inline uint64_t r3d_hash_floats(float x, float y, float z) {
-    const uint64_t hash = r3d_hash_step(1, r3d_float_bits(x) | r3d_float_bits(y) << 32);
-    return r3d_hash_step(r3d_hash_step(hash, r3d_float_bits(z)), 0);
-}
-
-/* The slots, a power of two, that keep a table of `count` entries at most half full. */
-static inline size_t r3d_hash_slots(size_t count) {
-    size_t slots = 16;
-    while (slots < 2 * count)
-        slots *= 2;
-    return slots;
+    const float values[3] = {x, y, z};
+    uint32_t bits[3];
+    memcpy(bits, values, sizeof bits);
+    const uint64_t hash = r3d_hash_step(1, bits[0] | (uint64_t)bits[1] << 32);
+    return r3d_hash_step(r3d_hash_step(hash, bits[2]), 0);
 }
 
 #endif

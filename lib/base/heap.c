@@ -63,10 +63,3 @@ void r3d_heap_free(r3d_heap *heap, void *block) {
     heap->used -= size;
     r3d_unlock(&heap->lock);
 }
-
-void *r3d_heap_reserve(r3d_heap *heap, void *block, size_t count, size_t size) {
-    const size_t held = r3d_heap_block_size(block) / size, grown = held + held / 2 + 8;
-    if (block && count <= held)
-        return block;
-    return r3d_heap_resize(heap, block, count > grown ? count : grown, size);
-}

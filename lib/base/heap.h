@@ -24,8 +24,4 @@ void r3d_heap_free(r3d_heap *heap, void *block);
 /* The bytes that were asked for; 0 for NULL. */
 size_t r3d_heap_block_size(const void *block);
 
-/* Returns a block of at least `count` items that starts with the old one's, growing by half as
- * much again so that appending takes linear time. NULL on failure, which keeps `block`. */
-void *r3d_heap_reserve(r3d_heap *heap, void *block, size_t count, size_t size);
-
 #endif

@@ -2,17 +2,24 @@
 
 enum { DIGIT_BITS = 10, DIGITS = 1 << DIGIT_BITS };
 
-static void sort_digit(const r3d_keyed *from, r3d_keyed *to, uint32_t count, uint32_t shift) {
-    uint32_t next[DIGITS] = {0};
-    for (uint32_t i = 0; i < count; i++)
-        next[from[i].key >> shift & (DIGITS - 1)]++;
-    for (uint32_t digit = 0, start = 0; digit < DIGITS; digit++) {
-        const uint32_t size = next[digit];
-        next[digit] = start;
-        start += size;
+uint64_t r3d_buckets_sum(uint32_t *starts, size_t buckets) {
+    uint64_t total = 0;
+    for (size_t i = 1; i <= buckets; i++) {
+        const uint32_t count = starts[i];
+        starts[i] = (uint32_t)total;
+        total += count;
     }
+    return total;
+}
+
+static void sort_digit(const r3d_keyed *from, r3d_keyed *to, uint32_t count, uint32_t shift) {
+    uint32_t starts[DIGITS + 1];
+    r3d_buckets_clear(starts, DIGITS);
     for (uint32_t i = 0; i < count; i++)
-        to[next[from[i].key >> shift & (DIGITS - 1)]++] = from[i];
+        r3d_buckets_count(starts, from[i].key >> shift & (DIGITS - 1));
+    r3d_buckets_sum(starts, DIGITS);
+    for (uint32_t i = 0; i < count; i++)
+        to[r3d_buckets_place(starts, from[i].key >> shift & (DIGITS - 1))] = from[i];
 }
 
 r3d_keyed *r3d_sort(r3d_keyed *items, uint32_t count, r3d_arena *arena) {

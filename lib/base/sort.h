@@ -1,10 +1,27 @@
-/* A radix sort. */
+/* A counting sort, and a radix sort that is made of it. */
 #ifndef R3D_BASE_SORT_H
 #define R3D_BASE_SORT_H
 
 #include "base/arena.h"
 
 #include <string.h>
+
+/* The counting sort comes in steps, so that the caller's own loops find the keys and move the
+ * items: clear, count each item, sum, and place each item. `starts` has an entry for each bucket
+ * and one more. A bucket keeps the order in which its items were placed, and in the end bucket b
+ * has the places from starts[b] up to starts[b + 1]. */
+static inline void r3d_buckets_clear(uint32_t *starts, size_t buckets) {
+    memset(starts, 0, (buckets + 1) * sizeof *starts);
+}
+
+static inline void r3d_buckets_count(uint32_t *starts, size_t bucket) { starts[bucket + 1]++; }
+
+/* Returns the number of items. More than UINT32_MAX cannot be placed. */
+uint64_t r3d_buckets_sum(uint32_t *starts, size_t buckets);
+
+static inline uint32_t r3d_buckets_place(uint32_t *starts, size_t bucket) {
+    return starts[bucket + 1]++;
+}
 
 typedef struct r3d_keyed {
     uint64_t key;

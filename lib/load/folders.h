@@ -3,8 +3,8 @@
 #define R3D_LOAD_FOLDERS_H
 
 #include "base/path.h"
-#include "mesh/names.h"
-#include "mesh/task.h"
+#include "base/names.h"
+#include "base/task.h"
 
 typedef struct r3d_folder_entry {
     char *name; /* of several that differ only in case, the least */

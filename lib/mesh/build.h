@@ -3,6 +3,7 @@
 #define R3D_MESH_BUILD_H
 
 #include "base/hash.h"
+#include "base/sort.h"
 #include "mesh/source.h"
 
 /* A block's working memory fits in the second-level cache, and its vertices have 16-bit numbers. */

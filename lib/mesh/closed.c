@@ -155,20 +155,17 @@ static bool add_meshlet(shells *s, const r3d_meshlet *meshlet) {
 /* Joins the pieces whose sides are opposite, and leaves only the loose sides and the joined pieces.
  * Returns false if an edge has more than two. */
 static bool match_sides(shells *s, uint32_t *slots) {
-    const size_t mask = r3d_hash_slots(s->side_count) - 1;
-    memset(slots, 0, (mask + 1) * sizeof *slots);
+    const r3d_table table = r3d_table_make(slots, r3d_table_size(s->side_count));
     for (uint32_t i = 0; i < s->piece_count; i++)
         s->parents[i] = i;
     for (uint32_t i = 0; i < s->side_count; i++) {
         side *own = &s->sides[i];
-        size_t at = own->key & mask;
-        while (slots[at] && s->sides[slots[at] - 1].key != own->key)
-            at = (at + 1) & mask;
-        if (!slots[at]) {
-            slots[at] = i + 1;
-            continue;
+        r3d_probe probe = r3d_table_probe(table, own->key);
+        while (r3d_probe_next(&probe) && s->sides[probe.item].key != own->key) {
         }
-        side *other = &s->sides[slots[at] - 1];
+        side *other = &s->sides[r3d_probe_add(&probe, i)];
+        if (other == own)
+            continue;
         if (other->matched || other->ascends == own->ascends)
             return false;
         other->matched = own->matched = true;
@@ -200,7 +197,7 @@ static bool keep(r3d_heap *heap, shells *kept, const shells *s) {
 static bool equip(closing *c, bench *b) {
     const size_t faces = c->bundle_triangles;
     b->rays = r3d_heap_alloc(c->heap, 1, sizeof *b->rays);
-    b->slots = r3d_heap_alloc(c->heap, r3d_hash_slots(3 * faces), sizeof *b->slots);
+    b->slots = r3d_heap_alloc(c->heap, r3d_table_size(3 * faces), sizeof *b->slots);
     b->shells.parents = r3d_heap_alloc(c->heap, faces, sizeof(uint32_t));
     b->shells.volumes = r3d_heap_alloc(c->heap, faces, sizeof(double));
     b->shells.sides = r3d_heap_alloc(c->heap, 3 * faces, sizeof(side));
@@ -261,7 +258,7 @@ static bool judge_shells(r3d_build *build, const shells *bundles, uint32_t count
     for (uint32_t i = 0; done && i < count; i++)
         done = append(task, &all, &bundles[i]);
     done = done && r3d_task_reserve(task, &all.parents, all.piece_count, sizeof(uint32_t)) &&
-           r3d_task_reserve(task, &slots, r3d_hash_slots(all.side_count), sizeof *slots);
+           r3d_task_reserve(task, &slots, r3d_table_size(all.side_count), sizeof *slots);
     bool closed = done && match_sides(&all, slots) && !all.side_count && all.piece_count;
     for (uint32_t i = 0; closed && i < all.piece_count; i++)
         closed = all.volumes[i] > 0;

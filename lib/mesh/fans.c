@@ -35,22 +35,21 @@ static void weld_share(void *context, uint32_t share, uint32_t worker) {
     size_t owned = 0;
     for (uint32_t i = 0; i < count; i++)
         owned += share_of(w, hashes[i]) == share;
-    const size_t mask = r3d_hash_slots(owned) - 1;
-    uint32_t *slots = r3d_heap_zeroed(w->heap, mask + 1, sizeof *slots);
-    if (!slots)
+    const size_t size = r3d_table_size(owned);
+    const r3d_table table = r3d_table_make(r3d_heap_alloc(w->heap, size, sizeof(uint32_t)), size);
+    if (!table.slots)
         r3d_atomic_swap(&w->failed, 1);
-    for (uint32_t i = 0; slots && i < count; i++) {
+    for (uint32_t i = 0; table.slots && i < count; i++) {
         if (share_of(w, hashes[i]) != share)
             continue;
-        size_t at = hashes[i] & mask;
-        while (slots[at] && !(hashes[slots[at] - 1] == hashes[i] &&
-                              r3d_same_position(positions[slots[at] - 1], positions[i])))
-            at = (at + 1) & mask;
-        if (!slots[at])
-            slots[at] = i + 1;
-        w->fans->welded[i] = slots[at] - 1;
+        r3d_probe probe = r3d_table_probe(table, hashes[i]);
+        while (r3d_probe_next(&probe) &&
+               !(hashes[probe.item] == hashes[i] &&
+                 r3d_same_position(positions[probe.item], positions[i]))) {
+        }
+        w->fans->welded[i] = r3d_probe_add(&probe, i);
     }
-    r3d_heap_free(w->heap, slots);
+    r3d_heap_free(w->heap, table.slots);
 }
 
 static bool weld_corners(const r3d_source *source, const r3d_fans *fans, size_t triangle,
@@ -65,17 +64,16 @@ static bool weld_corners(const r3d_source *source, const r3d_fans *fans, size_t 
 static void list_corners(const r3d_source *source, r3d_fans *fans) {
     const uint32_t count = source->lists[2].count;
     uint32_t corners[3];
-    memset(fans->starts, 0, ((size_t)source->position_count + 1) * sizeof *fans->starts);
+    r3d_buckets_clear(fans->starts, source->position_count);
     for (uint32_t t = 0; t < count; t++)
         if (weld_corners(source, fans, t, corners))
             for (uint32_t k = 0; k < 3; k++)
-                fans->starts[corners[k]]++;
-    for (uint32_t i = 0; i < source->position_count; i++)
-        fans->starts[i + 1] += fans->starts[i];
-    for (uint32_t t = count; t-- > 0;)
+                r3d_buckets_count(fans->starts, corners[k]);
+    r3d_buckets_sum(fans->starts, source->position_count);
+    for (uint32_t t = 0; t < count; t++)
         if (weld_corners(source, fans, t, corners))
             for (uint32_t k = 0; k < 3; k++)
-                fans->corners[--fans->starts[corners[k]]] = 3 * t + k;
+                fans->corners[r3d_buckets_place(fans->starts, corners[k])] = 3 * t + k;
 }
 
 bool r3d_build_fans(r3d_build *build) {

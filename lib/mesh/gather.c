@@ -41,7 +41,7 @@ static uint32_t number_corners(const r3d_patch *patch, const r3d_build *build,
             const size_t corner = primitive * kind + (k < kind ? k : kind - 1);
             const r3d_vertex_key key = {list.positions[corner] | marks, uvs[corner] | no_uv,
                                         normals[corner] | no_normal};
-            uint16_t *slot = &recent[(key.position * 0x9E3779B1u >> 16) & mask];
+            uint16_t *slot = &recent[r3d_hash_step(0, key.position) & mask];
             const r3d_vertex_key *seen = &keys[*slot];
             /* With no branch: whether a corner is new is close to random. */
             const uint32_t is_new = ((seen->position ^ key.position) | (seen->uv ^ key.uv) |
@@ -102,21 +102,18 @@ static size_t hash_vertex(const r3d_patch_vertex *vertex) {
 
 /* Keeps the first of each set of equal vertices. `merged` gets each one's new number. */
 static void merge(r3d_patch *patch, uint32_t count, uint16_t *merged) {
-    const size_t mask = r3d_hash_slots(3 * (size_t)patch->face_count) - 1;
+    const r3d_table table = r3d_table_make(patch->slots, r3d_table_size(count));
     r3d_patch_vertex *vertices = patch->vertices;
-    uint16_t *slots = patch->slots;
     uint32_t kept = 0;
-    memset(slots, 0, (mask + 1) * sizeof *slots);
     for (uint32_t i = 1; i < count; i++) {
         const r3d_patch_vertex *vertex = &vertices[i];
-        size_t at = hash_vertex(vertex) & mask;
-        while (slots[at] && memcmp(&vertices[slots[at] - 1], vertex, sizeof *vertex) != 0)
-            at = (at + 1) & mask;
-        if (!slots[at]) {
-            vertices[kept++] = *vertex;
-            slots[at] = (uint16_t)kept;
+        r3d_probe probe = r3d_table_probe(table, hash_vertex(vertex));
+        while (r3d_probe_next(&probe) &&
+               memcmp(&vertices[probe.item], vertex, sizeof *vertex) != 0) {
         }
-        merged[i] = (uint16_t)(slots[at] - 1);
+        merged[i] = (uint16_t)r3d_probe_add(&probe, kept);
+        if (merged[i] == kept)
+            vertices[kept++] = *vertex;
     }
     patch->vertex_count = kept;
 }

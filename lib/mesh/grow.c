@@ -11,16 +11,15 @@ static r3d_vec3 position_of(const r3d_patch *patch, uint32_t vertex) {
 }
 
 static void link_faces(r3d_patch *patch) {
-    uint16_t *starts = patch->starts;
-    memset(starts, 0, (patch->vertex_count + 1) * sizeof *starts);
+    uint32_t *starts = patch->starts;
+    r3d_buckets_clear(starts, patch->vertex_count);
     for (uint32_t f = 0; f < patch->face_count; f++)
         for (uint32_t k = 0; k < 3; k++)
-            starts[patch->faces[f].corners[k]]++;
-    for (uint32_t v = 0; v < patch->vertex_count; v++)
-        starts[v + 1] = (uint16_t)(starts[v + 1] + starts[v]);
-    for (uint32_t f = patch->face_count; f-- > 0;)
+            r3d_buckets_count(starts, patch->faces[f].corners[k]);
+    r3d_buckets_sum(starts, patch->vertex_count);
+    for (uint32_t f = 0; f < patch->face_count; f++)
         for (uint32_t k = 0; k < 3; k++)
-            patch->around[--starts[patch->faces[f].corners[k]]] = (uint16_t)f;
+            patch->around[r3d_buckets_place(starts, patch->faces[f].corners[k])] = (uint16_t)f;
 }
 
 static void sort_seeds(r3d_patch *patch) {
@@ -32,16 +31,16 @@ static void sort_seeds(r3d_patch *patch) {
         bits++;
     r3d_grid grid;
     r3d_grid_init(&grid, box, bits);
-    uint16_t ends[1 << CELL_BITS];
-    memset(ends, 0, sizeof *ends << bits);
+    uint32_t starts[(1 << CELL_BITS) + 1];
+    r3d_buckets_clear(starts, (size_t)1 << bits);
     for (uint32_t v = 0; v < patch->vertex_count; v++)
         patch->cells[v] = r3d_grid_cell(&grid, position_of(patch, v));
     for (uint32_t f = 0; f < patch->face_count; f++)
-        ends[patch->cells[patch->faces[f].corners[0]]]++;
-    for (uint32_t cell = 1; cell < 1u << bits; cell++)
-        ends[cell] = (uint16_t)(ends[cell] + ends[cell - 1]);
-    for (uint32_t f = patch->face_count; f-- > 0;)
-        patch->seeds[--ends[patch->cells[patch->faces[f].corners[0]]]] = (uint16_t)f;
+        r3d_buckets_count(starts, patch->cells[patch->faces[f].corners[0]]);
+    r3d_buckets_sum(starts, (size_t)1 << bits);
+    for (uint32_t f = 0; f < patch->face_count; f++)
+        patch->seeds[r3d_buckets_place(starts, patch->cells[patch->faces[f].corners[0]])] =
+            (uint16_t)f;
 }
 
 /* The meshlet that is growing. Its vertices are the members from `first` to `end`. */

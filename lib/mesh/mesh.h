@@ -3,7 +3,7 @@
 #define R3D_MESH_MESH_INTERNAL_H
 
 #include "base/bits.h"
-#include "mesh/names.h"
+#include "base/names.h"
 #include "r3d/backend.h"
 
 /* A meshlet is the source of a batch, so it has the same limits. */

@@ -38,7 +38,7 @@ static size_t lay_out(r3d_patch *patch, char *memory, uint32_t faces) {
     patch->recent = carve(memory, &used, r3d_recent_count(faces), sizeof *patch->recent);
     patch->keys = carve(memory, &used, corners, sizeof *patch->keys);
     patch->merged = carve(memory, &used, corners, sizeof *patch->merged);
-    patch->slots = carve(memory, &used, r3d_hash_slots(corners), sizeof *patch->slots);
+    patch->slots = carve(memory, &used, r3d_table_size(corners), sizeof *patch->slots);
     patch->starts = carve(memory, &used, corners, sizeof *patch->starts);
     patch->around = carve(memory, &used, corners, sizeof *patch->around);
     patch->seeds = carve(memory, &used, faces, sizeof *patch->seeds);

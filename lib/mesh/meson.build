@@ -9,11 +9,10 @@ sources += files(
   'grid.c',
   'groups.c',
   'grow.c',
-  'names.c',
   'normals.c',
   'polygons.c',
   'rays.c',
   'survey.c',
   'two_sided.c',
 )
-cold_sources += files('create.c', 'mesh.c', 'specks.c', 'task.c')
+cold_sources += files('create.c', 'mesh.c', 'specks.c')

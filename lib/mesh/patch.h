@@ -32,13 +32,14 @@ typedef struct r3d_patch {
     uint32_t face_count, vertex_count, draft_count, member_count;
     r3d_patch_face *faces;
     r3d_patch_vertex *vertices;
-    r3d_vertex_key *keys;      /* gather: from 1 */
-    uint16_t *recent;          /* gather: a cache of the keys */
-    uint16_t *merged;          /* gather: each key's vertex */
-    uint16_t *slots;           /* gather: a hash table of the vertices */
-    uint16_t *starts, *around; /* grow: the faces at each vertex */
-    uint16_t *seeds, *cells;   /* grow: the faces along a Z curve */
-    uint16_t *marks;           /* grow: each vertex's last place in `members`, plus 1 */
+    r3d_vertex_key *keys; /* gather: from 1 */
+    uint16_t *recent;     /* gather: a cache of the keys */
+    uint16_t *merged;     /* gather: each key's vertex */
+    uint32_t *slots;      /* gather: a hash table of the vertices */
+    uint32_t *starts;
+    uint16_t *around;        /* grow: the faces at each vertex */
+    uint16_t *seeds, *cells; /* grow: the faces along a Z curve */
+    uint16_t *marks;         /* grow: each vertex's last place in `members`, plus 1 */
     r3d_draft *drafts;
     uint16_t *members; /* the drafts' vertices */
     uint32_t *words;   /* each face's corners, by their numbers in its meshlet */
@@ -47,7 +48,7 @@ typedef struct r3d_patch {
 
 /* The entries of `recent` that a block uses. */
 static inline size_t r3d_recent_count(uint32_t face_count) {
-    return r3d_hash_slots(2 * (size_t)face_count);
+    return r3d_table_size(2 * (size_t)face_count);
 }
 
 /* Fills in the faces and vertices, merging vertices that are equal. */

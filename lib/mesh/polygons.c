@@ -94,16 +94,15 @@ static bool same_point(const r3d_ear_corner *a, const r3d_ear_corner *b) {
 
 /* A side that the outline also runs backwards is a bridge to a hole, and no edge. */
 static void hide_bridges(r3d_ear_corner *corners, uint32_t count, uint32_t *slots) {
-    const size_t mask = r3d_hash_slots(count) - 1;
-    memset(slots, 0, (mask + 1) * sizeof *slots);
+    const r3d_table table = r3d_table_make(slots, r3d_table_size(count));
     for (uint32_t i = 0; i < count; i++) {
         r3d_ear_corner *from = &corners[i], *to = &corners[(i + 1) % count];
         if (isnan(from->at[0]) || isnan(to->at[0]))
             continue;
-        size_t at = (size_t)(r3d_hash_bytes(from->at, sizeof from->at) +
-                             r3d_hash_bytes(to->at, sizeof to->at));
-        for (; slots[at & mask]; at++) {
-            r3d_ear_corner *start = &corners[slots[at & mask] - 1], *end = start + 1;
+        r3d_probe probe = r3d_table_probe(table, r3d_hash_bytes(from->at, sizeof from->at) +
+                                                     r3d_hash_bytes(to->at, sizeof to->at));
+        while (r3d_probe_next(&probe)) {
+            r3d_ear_corner *start = &corners[probe.item], *end = start + 1;
             if (same_point(start, from) && same_point(end, to))
                 break;
             if (same_point(start, to) && same_point(end, from)) {
@@ -111,8 +110,7 @@ static void hide_bridges(r3d_ear_corner *corners, uint32_t count, uint32_t *slot
                 break;
             }
         }
-        if (!slots[at & mask])
-            slots[at & mask] = i + 1;
+        r3d_probe_add(&probe, i);
     }
 }
 
@@ -120,7 +118,7 @@ static bool make_room(r3d_heap *heap, bench *b, uint32_t count) {
     if (count > b->capacity && r3d_array_reserve(heap, &b->corners, count, sizeof *b->corners) &&
         r3d_array_reserve(heap, &b->nodes, count, sizeof *b->nodes) &&
         r3d_array_reserve(heap, &b->ears, count, sizeof *b->ears) &&
-        r3d_array_reserve(heap, &b->indices, r3d_hash_slots(count), sizeof *b->indices))
+        r3d_array_reserve(heap, &b->indices, r3d_table_size(count), sizeof *b->indices))
         b->capacity = count;
     return count <= b->capacity;
 }

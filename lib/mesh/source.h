@@ -3,7 +3,7 @@
 #define R3D_MESH_SOURCE_H
 
 #include "mesh/mesh.h"
-#include "mesh/task.h"
+#include "base/task.h"
 
 /* Indices stay below this, and so do three times the primitives of a kind. */
 #define R3D_MOST_VERTICES 1000000000u

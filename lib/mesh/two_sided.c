@@ -17,8 +17,7 @@ enum {
 /* Edges are known by the corner that they start from: three times the triangle, plus 0, 1 or 2. */
 typedef struct edge_table {
     const r3d_source *source;
-    uint32_t *slots; /* an edge plus 1, or 0 */
-    size_t mask;
+    r3d_table edges;
 } edge_table;
 
 static uint32_t next_of(uint32_t corner) { return corner % 3 == 2 ? corner - 2 : corner + 1; }
@@ -37,10 +36,10 @@ static r3d_vec3 normal_of(const r3d_source *source, uint32_t triangle) {
                                                   position_at(source, 3 * triangle + 2)));
 }
 
-static size_t first_slot(const edge_table *table, uint32_t from, uint32_t to) {
-    return r3d_hash_step(3 * r3d_hash_position(position_at(table->source, from)),
-                         r3d_hash_position(position_at(table->source, to))) &
-           table->mask;
+static r3d_probe probe_for(const edge_table *table, uint32_t from, uint32_t to) {
+    return r3d_table_probe(table->edges,
+                           r3d_hash_step(3 * r3d_hash_position(position_at(table->source, from)),
+                                         r3d_hash_position(position_at(table->source, to))));
 }
 
 static void add_triangle(const edge_table *table, uint32_t triangle) {
@@ -48,13 +47,13 @@ static void add_triangle(const edge_table *table, uint32_t triangle) {
     if (!(r3d_vec3_length(normal_of(source, triangle)) > 0.5))
         return;
     for (uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
-        size_t at = first_slot(table, edge, next_of(edge));
+        r3d_probe probe = probe_for(table, edge, next_of(edge));
         uint32_t alike = 0;
-        for (; table->slots[at]; at = (at + 1) & table->mask)
-            alike += same_place(source, table->slots[at] - 1, edge) &&
-                     same_place(source, next_of(table->slots[at] - 1), next_of(edge));
+        while (r3d_probe_next(&probe))
+            alike += same_place(source, probe.item, edge) &&
+                     same_place(source, next_of(probe.item), next_of(edge));
         if (alike < MOST_ALIKE)
-            table->slots[at] = edge + 1;
+            r3d_probe_add(&probe, edge);
     }
 }
 
@@ -68,9 +67,8 @@ typedef struct across {
 static across look_across(const edge_table *table, uint32_t edge) {
     const r3d_source *source = table->source;
     across found = {R3D_NONE, R3D_NONE, false};
-    for (size_t at = first_slot(table, next_of(edge), edge); table->slots[at];
-         at = (at + 1) & table->mask) {
-        const uint32_t other = table->slots[at] - 1;
+    for (r3d_probe probe = probe_for(table, next_of(edge), edge); r3d_probe_next(&probe);) {
+        const uint32_t other = probe.item;
         if (!same_place(source, other, next_of(edge)) || !same_place(source, next_of(other), edge))
             continue;
         const double cosine =
@@ -88,9 +86,9 @@ static uint32_t mark_of(r3d_vec3 position) { return r3d_hash_position(position) 
 static bool sample_triangles(r3d_build *build, bool *is_worth_it) {
     const r3d_source *source = build->source;
     const r3d_primitives *list = &source->lists[2];
-    uint32_t slots[8 * SAMPLES] = {0};
+    uint32_t slots[8 * SAMPLES];
     bool marks[MARKS] = {0};
-    const edge_table table = {source, slots, 8 * SAMPLES - 1};
+    const edge_table table = {source, r3d_table_make(slots, sizeof slots / sizeof *slots)};
     for (uint32_t t = 0, step = list->count / SAMPLES + 1; t < list->count; t += step) {
         add_triangle(&table, t);
         for (uint32_t k = 0; k < 3; k++)
@@ -199,10 +197,10 @@ bool r3d_build_two_sided(r3d_build *build) {
         return false;
     if (!is_worth_it)
         return true;
-    const size_t size = r3d_hash_slots(3 * (size_t)count);
-    const edge_table table = {source, r3d_task_zeroed(build->task, size, sizeof(uint32_t)),
-                              size - 1};
-    bool *seen = table.slots ? r3d_task_zeroed(build->task, count, sizeof *seen) : NULL;
+    const size_t size = r3d_table_size(3 * (size_t)count);
+    const edge_table table = {
+        source, r3d_table_make(r3d_task_alloc(build->task, size, sizeof(uint32_t)), size)};
+    bool *seen = table.edges.slots ? r3d_task_zeroed(build->task, count, sizeof *seen) : NULL;
     for (uint32_t t = 0; seen && t < count; t++)
         add_triangle(&table, t);
     /* The table goes stale for a face that is cut again, but both faces have been seen by then, and
@@ -215,6 +213,6 @@ bool r3d_build_two_sided(r3d_build *build) {
     }
     const bool done = seen != NULL;
     r3d_heap_free(build->task->heap, seen);
-    r3d_heap_free(build->task->heap, table.slots);
+    r3d_heap_free(build->task->heap, table.edges.slots);
     return done;
 }

@@ -1,4 +1,4 @@
-#include "mesh/task.h"
+#include "base/task.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -34,18 +34,15 @@ void *r3d_task_zeroed(r3d_task *task, size_t count, size_t size) {
     return block ? memset(block, 0, count * size) : NULL;
 }
 
-bool r3d_array_reserve(r3d_heap *heap, void *array, size_t count, size_t size) {
-    void *block;
-    memcpy(&block, array, sizeof block);
-
-    block = r3d_heap_reserve(heap, block, count, size);
-    if (block)
-        memcpy(array, &block, sizeof block);
-    return block != NULL;
-}
-
 bool r3d_task_reserve(r3d_task *task, void *array, size_t count, size_t size) {
     return r3d_array_reserve(task->heap, array, count, size) || r3d_task_out_of_memory(task);
+}
+
+void *r3d_task_extend(r3d_task *task, void *array, uint32_t *count, size_t more, size_t size) {
+    void *first = r3d_array_extend(task->heap, array, count, more, size);
+    if (!first)
+        r3d_task_out_of_memory(task);
+    return first;
 }
 
 bool r3d_task_advance(r3d_task *task, float fraction) {

@@ -1,15 +1,15 @@
-/* A set of strings, numbered in the order that they were added. */
-#ifndef R3D_MESH_NAMES_H
-#define R3D_MESH_NAMES_H
+/* A set of interned strings, or of any other keys, numbered in the order that they were added. */
+#ifndef R3D_BASE_NAMES_H
+#define R3D_BASE_NAMES_H
 
 #include "base/heap.h"
-#include "r3d/mesh.h"
+#include "base/table.h"
 
 /* Zeroed, it is empty. */
 typedef struct r3d_names {
     uint32_t count;
     char **items; /* each a block that ends in an added NUL */
-    uint32_t *slots;
+    r3d_table table;
 } r3d_names;
 
 /* The number of these bytes, or R3D_NONE. */

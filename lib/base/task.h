@@ -1,7 +1,8 @@
-/* What every step of making a mesh needs: memory, threads, progress and a place for the error. */
-#ifndef R3D_MESH_TASK_H
-#define R3D_MESH_TASK_H
+/* What every step of a load needs: memory, threads, progress and a place for the error. */
+#ifndef R3D_BASE_TASK_H
+#define R3D_BASE_TASK_H
 
+#include "base/array.h"
 #include "base/jobs.h"
 
 /* Steps return false once `error` is filled in. */
@@ -19,13 +20,11 @@ typedef struct r3d_task {
 bool r3d_task_fail(r3d_task *task, r3d_status code, const char *format, ...) R3D_PRINTF(3, 4);
 bool r3d_task_out_of_memory(r3d_task *task);
 
-/* As the heap's, but they set the error. */
+/* As the heap's and the array's, but they set the error. */
 void *r3d_task_alloc(r3d_task *task, size_t count, size_t size);
 void *r3d_task_zeroed(r3d_task *task, size_t count, size_t size);
-/* `array` is the address of a pointer, which is updated. */
 bool r3d_task_reserve(r3d_task *task, void *array, size_t count, size_t size);
-/* The same for any thread: it sets no error. */
-bool r3d_array_reserve(r3d_heap *heap, void *array, size_t count, size_t size);
+void *r3d_task_extend(r3d_task *task, void *array, uint32_t *count, size_t more, size_t size);
 
 /* Reports progress, which never goes back. False if the host cancels. */
 bool r3d_task_advance(r3d_task *task, float fraction);
