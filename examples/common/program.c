@@ -1,6 +1,7 @@
 #include "program.h"
 
 #ifdef _WIN32
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <windows.h>
