@@ -22,10 +22,10 @@ static inline uint32_t r3d_big_endian(const void *data) {
 }
 
 /* Whether the file has these `length` bytes at `offset`. */
-static inline bool r3d_bytes_match(r3d_bytes file, size_t offset, const char *wanted,
+static inline bool r3d_bytes_match(r3d_bytes file, size_t offset, const char *expected,
                                    size_t length) {
     return file.size >= offset + length &&
-           memcmp((const char *)file.data + offset, wanted, length) == 0;
+           memcmp((const char *)file.data + offset, expected, length) == 0;
 }
 
 #endif

@@ -2,6 +2,16 @@
 
 #include <string.h>
 
+bool r3d_pixels_alloc(r3d_heap *heap, r3d_pixels *pixels) {
+    pixels->bytes = r3d_heap_alloc(heap, pixels->height, (size_t)pixels->width * pixels->channels);
+    return pixels->bytes != NULL;
+}
+
+void r3d_pixels_free(r3d_heap *heap, r3d_pixels *pixels) {
+    r3d_heap_free(heap, pixels->bytes);
+    pixels->bytes = NULL;
+}
+
 static bool has_only_alpha(const r3d_pixels *pixels, uint8_t alpha) {
     if (pixels->channels == 3)
         return alpha == 255;
@@ -73,7 +83,7 @@ r3d_pixels r3d_pixels_masked(r3d_heap *heap, const r3d_pixels *color, const r3d_
     if (!channel)
         channel = has_only_alpha(mask, 255) ? 'l' : 'm';
     merged.channels = 4;
-    merged.bytes = r3d_heap_alloc(heap, merged.height, 4 * (size_t)merged.width);
+    r3d_pixels_alloc(heap, &merged);
     uint8_t *next = merged.bytes, masking[4];
     for (size_t y = 0; next && y < merged.height; y++)
         for (size_t x = 0; x < merged.width; x++, next += 4) {

@@ -1,22 +1,24 @@
 /* stb_image: five decoders, no exported symbol, and only the load's memory. */
 #include "image/stb.h"
 
+#include "image/header.h"
+
 #include <string.h>
 
-typedef struct session {
+typedef struct stb_call {
     r3d_heap *heap;
     size_t largest_block; /* stops compressed data that swells past what its image can need */
     bool no_memory;
     r3d_bytes file;
     size_t position;
     uint32_t empty_reads;
-} session;
+} stb_call;
 
 /* stb's hooks take no argument for this. It is set only during a call into stb. */
 #ifdef _MSC_VER
-static __declspec(thread) session *current;
+static __declspec(thread) stb_call *current;
 #else
-static _Thread_local session *current;
+static _Thread_local stb_call *current;
 #endif
 
 /* New memory is zeroed: on a damaged file stb uses tables and returns pixels that it never set. */
@@ -63,7 +65,7 @@ static void *reallocate(void *block, size_t size) {
 
 /* stb makes up zeros past the end of a file. Only through these does that show. */
 static int read_bytes(void *user, char *data, int size) {
-    session *s = user;
+    stb_call *s = user;
     const size_t left = s->file.size - s->position;
     const size_t count = (size_t)size < left ? (size_t)size : left;
     memcpy(data, (const char *)s->file.data + s->position, count);
@@ -73,33 +75,34 @@ static int read_bytes(void *user, char *data, int size) {
 }
 
 static void skip_bytes(void *user, int count) {
-    session *s = user;
+    stb_call *s = user;
     const size_t left = s->file.size - s->position;
     s->position += (size_t)count < left ? (size_t)count : left;
 }
 
 static int is_at_end(void *user) {
-    const session *s = user;
+    const stb_call *s = user;
     return s->position == s->file.size;
 }
 
 enum { TABLES = 1 << 20 };
 
-const char *r3d_stb_decode(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, bool *no_memory) {
+r3d_status r3d_stb_decode(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, r3d_error *error) {
     static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, is_at_end};
     const uint64_t needed = 16 * ((uint64_t)pixels->width + 32) * (pixels->height + 32) +
                             2 * (uint64_t)file.size + TABLES;
-    session s = {
+    stb_call s = {
         .heap = heap, .largest_block = needed < SIZE_MAX ? (size_t)needed : SIZE_MAX, .file = file};
     int width = 0, height = 0, channels;
     current = &s;
     pixels->bytes =
         stbi_load_from_callbacks(&callbacks, &s, &width, &height, &channels, (int)pixels->channels);
     current = NULL;
-    *no_memory = s.no_memory;
+    if (s.no_memory)
+        return R3D_ERROR_MEMORY;
     if (s.empty_reads)
-        return "it is cut short";
+        return r3d_image_damaged("it is cut short", error);
     if (!pixels->bytes || (uint32_t)width != pixels->width || (uint32_t)height != pixels->height)
-        return "it cannot be decoded";
-    return NULL;
+        return r3d_image_damaged("it cannot be decoded", error);
+    return R3D_OK;
 }

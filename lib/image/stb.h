@@ -5,7 +5,7 @@
 #include "image/texture.h"
 #include "r3d/image.h"
 
-/* Returns NULL, or what is wrong. `pixels` has the header's size. */
-const char *r3d_stb_decode(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, bool *no_memory);
+/* `pixels` has the header's size. */
+r3d_status r3d_stb_decode(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, r3d_error *error);
 
 #endif

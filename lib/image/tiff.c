@@ -1,6 +1,8 @@
 /* TIFF, through libtiff. Nothing in the library refers to this file, so only an app that asks for
  * the decoder links libtiff. */
-#include "image/image_format.h"
+#include "image/decode.h"
+#include "image/header.h"
+#include "image/pixels.h"
 
 #ifdef R3D_HAVE_TIFF
 #include <stdarg.h>
@@ -74,8 +76,7 @@ static TIFF *open_tiff(tiff_file *file, uint64_t texels) {
 }
 
 static r3d_status damaged(const char *why, r3d_error *error) {
-    return r3d_error_set(error, R3D_ERROR_FORMAT, "is damaged: %s",
-                         *why ? why : "it cannot be decoded");
+    return r3d_image_damaged(*why ? why : "it cannot be decoded", error);
 }
 
 /* ---- The decoder ---- */
@@ -142,10 +143,8 @@ static void unpack(uint8_t *pixels, size_t count, bool premultiplied) {
         const uint32_t alpha = TIFFGetA(word);
         for (uint32_t k = 0; k < 3; k++) {
             const uint32_t value = word >> 8 * k & 255;
-            texel[k] = (uint8_t)(!premultiplied || alpha == 255 ? value
-                                 : value < alpha                ? (255 * value + alpha / 2) / alpha
-                                 : alpha                        ? 255
-                                                                : 0);
+            texel[k] =
+                premultiplied && alpha < 255 ? r3d_unpremultiply(value, alpha) : (uint8_t)value;
         }
         texel[3] = (uint8_t)alpha;
     }
@@ -188,7 +187,7 @@ static r3d_status decode(void *user, r3d_bytes bytes, uint32_t width, uint32_t h
 
 static bool recognizes(void *user, r3d_bytes file) {
     (void)user;
-    return r3d_image_format_of(file) == R3D_IMAGE_TIFF;
+    return r3d_is_tiff(file);
 }
 
 const r3d_image_decoder *r3d_tiff_decoder(void) {

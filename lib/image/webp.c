@@ -1,15 +1,12 @@
 #include "image/webp.h"
 
-#include "image/image_format.h"
-
 #ifdef R3D_HAVE_WEBP
 #include "base/bytes.h"
+#include "image/pixels.h"
 
 #include <webp/decode.h>
 
-static r3d_status read_size(void *user, r3d_bytes file, uint32_t *width, uint32_t *height,
-                            r3d_error *error) {
-    (void)user;
+r3d_status r3d_webp_read_header(r3d_bytes file, r3d_image_header *header, r3d_error *error) {
     WebPBitstreamFeatures features;
     if (WebPGetFeatures(file.data, file.size, &features) != VP8_STATUS_OK ||
         r3d_little_endian((const char *)file.data + 4) > file.size - 8)
@@ -17,37 +14,31 @@ static r3d_status read_size(void *user, r3d_bytes file, uint32_t *width, uint32_
     if (features.has_animation)
         return r3d_error_set(error, R3D_ERROR_UNSUPPORTED,
                              "is an animated WebP image, which r3d does not read");
-    *width = (uint32_t)features.width;
-    *height = (uint32_t)features.height;
+    header->width = (uint32_t)features.width;
+    header->height = (uint32_t)features.height;
     return R3D_OK;
 }
 
-static r3d_status decode(void *user, r3d_bytes file, uint32_t width, uint32_t height,
-                         uint8_t *pixels, r3d_error *error) {
-    (void)user;
-    if (WebPDecodeRGBAInto(file.data, file.size, pixels, 4 * (size_t)width * height,
-                           4 * (int)width))
-        return R3D_OK;
-    return r3d_error_set(error, R3D_ERROR_FORMAT, "is damaged: it cannot be decoded");
+r3d_status r3d_webp_decode(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, r3d_error *error) {
+    if (!r3d_pixels_alloc(heap, pixels))
+        return R3D_ERROR_MEMORY;
+    if (!WebPDecodeRGBAInto(file.data, file.size, pixels->bytes, 4 * r3d_pixels_count(pixels),
+                            4 * (int)pixels->width))
+        return r3d_image_damaged("it cannot be decoded", error);
+    return R3D_OK;
 }
 
 #else
 
-static r3d_status read_size(void *user, r3d_bytes file, uint32_t *width, uint32_t *height,
-                            r3d_error *error) {
-    (void)user, (void)file;
-    *width = *height = 0;
+r3d_status r3d_webp_read_header(r3d_bytes file, r3d_image_header *header, r3d_error *error) {
+    (void)file, (void)header;
     return r3d_error_set(error, R3D_ERROR_UNSUPPORTED,
                          "is WebP, and r3d was built without libwebp");
 }
 
-#define decode NULL /* never asked for, since no size is read */
-
-#endif
-
-static bool recognizes(void *user, r3d_bytes file) {
-    (void)user;
-    return r3d_image_format_of(file) == R3D_IMAGE_WEBP;
+r3d_status r3d_webp_decode(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, r3d_error *error) {
+    (void)heap, (void)pixels;
+    return r3d_webp_read_header(file, NULL, error);
 }
 
-const r3d_image_decoder r3d_webp_decoder = {recognizes, read_size, decode, NULL};
+#endif

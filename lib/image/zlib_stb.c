@@ -5,15 +5,15 @@
 
 /* stb's allocator takes no context and must not fail, so for the length of one call the thread
  * holds the arena and a way out. */
-typedef struct call {
+typedef struct compression {
     r3d_arena *arena;
     jmp_buf out_of_memory;
-} call;
+} compression;
 
 #ifdef _MSC_VER
-static __declspec(thread) call *current;
+static __declspec(thread) compression *current;
 #else
-static _Thread_local call *current;
+static _Thread_local compression *current;
 #endif
 
 static void *grow(const void *block, size_t old_size, size_t new_size) {
@@ -35,7 +35,7 @@ static void *grow(const void *block, size_t old_size, size_t new_size) {
 enum { FASTEST = 5 };
 
 uint8_t *r3d_zlib_compress(r3d_arena *arena, uint8_t *bytes, size_t size, size_t *packed_size) {
-    call self = {.arena = arena};
+    compression self = {.arena = arena};
     current = &self;
     if (setjmp(self.out_of_memory)) {
         current = NULL;

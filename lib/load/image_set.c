@@ -40,8 +40,10 @@ static void decode(void *context, uint32_t index, uint32_t worker) {
     r3d_heap *heap = set->loader->task.heap;
     r3d_set_image *image = &set->images[set->decoded + index];
     const r3d_bytes file = {image->input.data, (size_t)image->input.end};
-    image->status =
-        r3d_decode_image(heap, &set->loader->options, file, &image->pixels, &image->error);
+    const r3d_load_options *load = &set->loader->options;
+    const r3d_decode_options options = {load->decoders, load->decoder_count,
+                                        load->limits.max_texture_size, load->scope != R3D_LOAD_ALL};
+    image->status = r3d_decode_image(heap, &options, file, &image->pixels, &image->error);
     if (!image->pixels.bytes)
         return;
     image->is_clear = r3d_pixels_are_clear(&image->pixels);

@@ -1,5 +1,6 @@
-#include "image/png.h"
+#include "image/png_encoder.h"
 
+#include "image/pixels.h"
 #include "image/zlib.h"
 
 #include <string.h>
@@ -48,7 +49,7 @@ static void divide_by_alpha(uint8_t *row, size_t width) {
     for (uint8_t *pixel = row; pixel < row + 4 * width; pixel += 4) {
         const uint32_t alpha = pixel[3];
         for (int i = 0; i < 3 && alpha > 0 && alpha < 255; i++)
-            pixel[i] = pixel[i] < alpha ? (uint8_t)((pixel[i] * 255u + alpha / 2) / alpha) : 255;
+            pixel[i] = r3d_unpremultiply(pixel[i], alpha);
     }
 }
 

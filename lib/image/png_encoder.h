@@ -1,6 +1,6 @@
 /* Encodes a picture as an 8-bit PNG, with alpha only if it needs it. */
-#ifndef R3D_IMAGE_PNG_H
-#define R3D_IMAGE_PNG_H
+#ifndef R3D_IMAGE_PNG_ENCODER_H
+#define R3D_IMAGE_PNG_ENCODER_H
 
 #include "base/arena.h"
 #include "r3d/memory.h"
