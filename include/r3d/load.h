@@ -48,6 +48,10 @@ typedef struct r3d_limits {
     uint64_t max_memory;       /* bytes that the load holds at once. Default: 16 GiB */
 } r3d_limits;
 
+/* Is in each warning about a file that only `root` keeps from being read, so that an app can tell
+ * its user how to set that. */
+#define R3D_ROOT_HINT "(a wider root would let it be read)"
+
 typedef struct r3d_load_options {
     r3d_allocator allocator; /* must outlive what is loaded */
     r3d_threads threads;

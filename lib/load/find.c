@@ -270,8 +270,8 @@ static const char *why_not(const search *s, const char *name) {
     if (s->refusal)
         return "cannot be read: ";
     if (s->exists_outside)
-        return has_root ? "is outside the root folder (--root widens it)"
-                        : "is outside the model's folder (--root widens what may be read)";
+        return has_root ? "is outside the root folder " R3D_ROOT_HINT
+                        : "is outside the model's folder " R3D_ROOT_HINT;
     if (s->leads_outside)
         return has_root ? "was not found, and its path leads outside the root folder"
                         : "was not found, and its path leads outside the model's folder";

@@ -39,7 +39,7 @@ static void a_model_reads_outside_its_folder_only_within_the_root(void **state) 
     const char *const names[] = {"../secret.mtl", "..\\own2\\secret.mtl", "a/../../secret.mtl",
                                  absolute};
     for (size_t i = 0; i < COUNT(names); i++) {
-        assert_false(reaches(names[i], NULL, "outside the model's folder (--root"));
+        assert_false(reaches(names[i], NULL, "outside the model's folder " R3D_ROOT_HINT));
         assert_true(reaches(names[i], "top/", NULL));
     }
     assert_false(reaches("../secret.mtl", "top/own2", "outside the root"));

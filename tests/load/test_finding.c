@@ -62,7 +62,7 @@ static bool assert_finds(const char *name, const char *root, uint32_t color, con
     r3d_mesh *mesh = load_listed(root);
     assert_warning(mesh, warning);
     assert_color(probe(&(r3d_object){.mesh = mesh}, 0.5, 0.5), color);
-    const bool hints = warning && strstr(mesh->info.warnings[0], "--root");
+    const bool hints = warning && strstr(mesh->info.warnings[0], R3D_ROOT_HINT);
     r3d_mesh_destroy(mesh);
     free(mtl.data);
     return hints;

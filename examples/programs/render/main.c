@@ -145,6 +145,9 @@ static bool process_model(render_run *run) {
     const r3d_mesh_info *info = r3d_mesh_get_info(mesh);
     for (uint32_t i = 0; i < info->warning_count; i++)
         print_message("warning", info->warnings[i]);
+    const char *hint = options_hint(info);
+    if (hint)
+        print_message("hint", hint);
     bool good = true;
     if (draws)
         good = draw(run, mesh);

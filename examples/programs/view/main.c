@@ -53,8 +53,12 @@ static void show_model(viewer *v, r3d_mesh *mesh) {
 
     for (uint32_t i = 0; i < info->warning_count; i++)
         fprintf(stderr, "r3d-view: warning: %s\n", info->warnings[i]);
+    const char *hint = options_hint(info);
+    if (hint)
+        fprintf(stderr, "r3d-view: hint: %s\n", hint);
     if (info->warning_count)
-        SET_STATUS(v, "Warning 1 of %u: %s", (unsigned)info->warning_count, info->warnings[0]);
+        SET_STATUS(v, "Warning 1 of %u: %s%s%s", (unsigned)info->warning_count, info->warnings[0],
+                   hint ? "; " : "", hint ? hint : "");
     else
         SET_STATUS(v, "Drag to turn, scroll to zoom, click to name a part");
 }
