@@ -27,6 +27,6 @@ test_dep = declare_dependency(
   dependencies: [r3d_dep, cmocka],
 )
 
-foreach folder : ['conformance', 'core', 'load', 'order', 'sdk', 'tools'] + (windows ? ['windows'] : [])
+foreach folder : ['reference', 'conformance', 'core', 'load', 'order', 'sdk', 'tools'] + (windows ? ['windows'] : [])
   subdir(folder)
 endforeach

@@ -1,28 +1,37 @@
-#include "conformance/picture.h"
+#include "conformance/conformance.h"
+
 #include "conformance/sketch.h"
 
 enum { WIDTH = 240, HEIGHT = 180 };
 
-typedef struct fixture {
+/* What a scene shows, which picks its tolerance. */
+typedef enum scene_kind {
+    PLAIN,
+    LINES,
+    SMOOTH,
+    TEXTURED,
+    CUT_OUT,
+    BLENDED,
+    BLENDED_SMOOTH
+} scene_kind;
+
+typedef struct conformance_test {
     const conformance_subject *subject;
     r3d_renderer *renderer;
     r3d_backend *backend;
     uint32_t width, height;
     sketch *model;
-} fixture;
-
-static const r3d_vec3 ahead = {0, 0, 3.2}, aside = {1.1, 1.3, 2.8};
+} conformance_test;
 
 static int set_up(void **state) {
-    fixture *f = malloc(sizeof *f);
-    if (!f)
-        return 1;
-    *f = (fixture){*state, r3d_renderer_create(NULL, NULL), NULL, WIDTH, HEIGHT, sketch_start()};
-    *state = f;
-    return 0;
+    const conformance_subject *subject = *state;
+    r3d_renderer *renderer = r3d_renderer_create(&(r3d_renderer_desc){.simd = subject->simd}, NULL);
+    conformance_test *f = *state = must_allocate(1, sizeof *f);
+    *f = (conformance_test){subject, renderer, NULL, WIDTH, HEIGHT, sketch_start()};
+    return !renderer;
 }
 
-static void destroy_backend(fixture *f) {
+static void destroy_backend(conformance_test *f) {
     if (f->backend && f->subject->destroy)
         f->subject->destroy(f->subject->user, f->backend);
     else
@@ -31,7 +40,7 @@ static void destroy_backend(fixture *f) {
 }
 
 static int tear_down(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     destroy_backend(f);
     r3d_renderer_destroy(f->renderer);
     sketch_free(f->model);
@@ -39,38 +48,74 @@ static int tear_down(void **state) {
     return 0;
 }
 
-static picture draw(fixture *f, r3d_scene scene) {
+static picture draw_subject(conformance_test *f, r3d_scene scene) {
     if (!f->backend)
         f->backend = f->subject->create(f->subject->user, f->width, f->height);
     assert_non_null(f->backend);
     scene.order = f->subject->order;
     must_render(f->renderer, &scene, f->backend);
     const picture image = picture_blank(f->width, f->height);
-    f->subject->read(f->subject->user, f->backend, image.rgba);
+    f->subject->read(f->subject->user, f->backend, image.pixels);
+    for (size_t i = 0; i < (size_t)f->width * f->height; i++)
+        image.pixels[4 * i + 3] = 255;
     return image;
 }
 
-static void compare(fixture *f, r3d_scene scene, tolerance allowed, const char *what) {
-    const picture actual = draw(f, scene);
-    if (scene.shading == R3D_SHADING_PHONG && !f->subject->lights_pixels)
-        scene.shading = R3D_SHADING_GOURAUD;
-    const picture expected = picture_draw(f->renderer, scene, R3D_ORDER_DEPTH, f->width, f->height);
-    char name[128];
-    snprintf(name, sizeof name, "%s-%s", f->subject->name, what);
-    const uint32_t blank = picture_count(expected, 0, 0, f->width, f->height, 0x101010, 0);
-    assert_pictures_match(actual, expected, allowed, name);
-    assert_true(blank <= f->width * f->height * 0.97);
+/* A copy of the reference's picture, which is drawn once for all of a program's subjects. */
+static picture reference_picture(const conformance_test *f, r3d_scene scene, const char *what) {
+    static struct {
+        char key[64];
+        picture image;
+    } kept[256];
+    char key[sizeof kept->key];
+    snprintf(key, sizeof key, "%s %u %u %d", what, (unsigned)f->width,
+             (unsigned)f->subject->samples, (int)scene.shading);
+    size_t i = 0;
+    while (kept[i].image.pixels && strcmp(kept[i].key, key) != 0)
+        assert_true(++i < COUNT(kept));
+    if (!kept[i].image.pixels) {
+        kept[i].image = draw_reference(scene, f->width, f->height, f->subject->samples);
+        memcpy(kept[i].key, key, sizeof key);
+    }
+    const picture copy = picture_blank(f->width, f->height);
+    memcpy(copy.pixels, kept[i].image.pixels, (size_t)4 * f->width * f->height);
+    return copy;
 }
 
-static void assert_all_of(fixture *f, r3d_scene scene, uint32_t rgb, int levels) {
-    const picture image = draw(f, scene);
+/* `what` is a name that no other scene has. */
+static void compare(conformance_test *f, r3d_scene scene, scene_kind kind, const char *what) {
+    const conformance_subject *subject = f->subject;
+    const struct {
+        tolerance allowed;
+        double error;
+    } kinds[] = {[PLAIN] = {subject->plain, ERROR_PLAIN},
+                 [LINES] = {subject->lines, ERROR_PLAIN},
+                 [SMOOTH] = {subject->shaded, ERROR_SMOOTH},
+                 [TEXTURED] = {subject->textured, ERROR_TEXTURED},
+                 [CUT_OUT] = {subject->textured, ERROR_CUT_OUT},
+                 [BLENDED] = {subject->plain, ERROR_BLENDED},
+                 [BLENDED_SMOOTH] = {subject->shaded, ERROR_BLENDED}};
+    const picture actual = draw_subject(f, scene);
+    if (scene.shading == R3D_SHADING_PHONG && !subject->lights_pixels)
+        scene.shading = R3D_SHADING_GOURAUD;
+    const picture expected = reference_picture(f, scene, what);
+    const uint32_t blank = picture_count(expected, 0, 0, f->width, f->height, 0x101010, 0);
+    assert_true(blank <= f->width * f->height * 0.97);
+    char name[128];
+    snprintf(name, sizeof name, "%s-%s", subject->name, what);
+    assert_rules_allow(scene, subject->samples, actual, expected, kinds[kind].error,
+                       kinds[kind].allowed, name);
+}
+
+static void assert_all_of(conformance_test *f, r3d_scene scene, uint32_t rgb, int levels) {
+    const picture image = draw_subject(f, scene);
     const uint32_t count = picture_count(image, 0, 0, f->width, f->height, rgb, levels);
-    free(image.rgba);
+    free(image.pixels);
     assert_int_equal(count, f->width * f->height);
 }
 
 /* One unit is one pixel, with the origin in the middle. */
-static r3d_scene pixel_scene(fixture *f) {
+static r3d_scene pixel_scene(conformance_test *f) {
     r3d_scene scene = sketch_scene(f->model, (r3d_vec3){0, 0, 500});
     scene.camera.projection = R3D_ORTHOGRAPHIC;
     scene.camera.height = HEIGHT;
@@ -78,7 +123,7 @@ static r3d_scene pixel_scene(fixture *f) {
 }
 
 /* Uneven triangles, many with corners on pixel centres, that more than fill the picture. */
-static void sketch_sheet(sketch *model, uint32_t material) {
+static void sketch_grid(sketch *model, uint32_t material) {
     enum { CELLS = 14, CELL = 22 };
     r3d_vec3 at[CELLS + 1][CELLS + 1];
     uint64_t seed = 5;
@@ -109,82 +154,122 @@ static void an_empty_scene_is_all_background(void **state) {
 }
 
 static void a_frame_leaves_nothing_to_the_next(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     sketch_crossing(f->model);
     r3d_scene scene = sketch_scene(f->model, ahead);
-    compare(f, scene, f->subject->plain, "first-frame");
+    compare(f, scene, PLAIN, "first-frame");
     scene.object_count = 0;
     assert_all_of(f, scene, 0x101010, 0);
 }
 
 static void edges_through_pixel_centres_follow_the_fill_rule(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
+    /* With four samples, they pass through the first of them. */
+    const double dx = f->subject->samples > 1 ? 0.125 : 0, dy = f->subject->samples > 1 ? 0.375 : 0;
     for (uint32_t i = 0; i < 6; i++)
-        sketch_square(f->model, i, (r3d_vec3){i % 3 * 41.0 - 41, i < 3 ? -20.0 : 21.0, 0}, 20.5);
+        sketch_square(f->model, i, (r3d_vec3){i % 3 * 41.0 - 41 - dx, (i < 3 ? -20 : 21) + dy, 0},
+                      20.5);
+    /* Snapping moves none of these corners, so there is only one right picture. */
     tolerance strict = f->subject->plain;
+    strict.levels += f->subject->samples > 1; /* a mean may fall on a half */
     strict.share = strict.reach ? strict.share : 0;
-    compare(f, pixel_scene(f), strict, "fill-rule");
+    const r3d_scene scene = pixel_scene(f);
+    assert_pictures_match(draw_subject(f, scene), reference_picture(f, scene, "fill-rule"), strict,
+                          "fill-rule");
 }
 
 static void no_background_shows_between_triangles(void **state) {
-    fixture *f = *state;
-    sketch_sheet(f->model, WHITE);
+    conformance_test *f = *state;
+    sketch_grid(f->model, WHITE);
     assert_all_of(f, pixel_scene(f), 0xffffff, f->subject->plain.levels / 4);
 }
 
 static void translucent_neighbours_blend_each_pixel_once(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     f->model->materials[WHITE].transparency = 0.5f;
-    sketch_sheet(f->model, WHITE);
+    sketch_grid(f->model, WHITE);
     assert_all_of(f, pixel_scene(f), 0x888888, 2);
 }
 
 static void faces_are_clipped_to_the_picture_and_the_eye(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     sketch_floor(f->model, GREEN, 1e4);
-    SKETCH(f->model, RED, {-0.2, 0, 9}, {-9, 4, -3}, {0.1, 9, -2});
+    SKETCH(f->model, RED, {-0.4, 0.1, 9}, {-9, 1, -3}, {0.1, 1.5, -2});
     SKETCH(f->model, BLUE, {0.4, 0, 0}, {1e3, -0.4, 0}, {1e3, 300, -1});
-    compare(f, sketch_scene(f->model, ahead), f->subject->plain, "clipping");
+    compare(f, sketch_scene(f->model, ahead), PLAIN, "clipping");
+}
+
+static void the_near_and_far_planes_cut_faces_lines_and_points(void **state) {
+    conformance_test *f = *state;
+    sketch_floor(f->model, GREEN, 9);
+    sketch_crossing(f->model);
+    for (uint32_t i = 0; i < 5; i++) {
+        SKETCH(f->model, YELLOW, {i * 0.6 - 1.4, 0.9, 2}, {i * 0.6 - 1.4, 0.9, -9});
+        SKETCH(f->model, WHITE, {-1.5, 0, i * 0.7 - 2});
+    }
+    r3d_scene scene = sketch_scene(f->model, aside);
+    scene.camera.near_plane = 2.9;
+    scene.camera.far_plane = 4.6;
+    scene.line_width = scene.point_size = 5;
+    compare(f, scene, LINES, "near-and-far");
+    scene.camera.projection = R3D_ORTHOGRAPHIC;
+    compare(f, scene, LINES, "near-and-far-orthographic");
 }
 
 static void crossing_faces_show_what_is_nearest(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     sketch_crossing(f->model);
-    compare(f, sketch_scene(f->model, ahead), f->subject->plain, "crossing");
+    compare(f, sketch_scene(f->model, ahead), PLAIN, "crossing");
 }
 
 static void a_cycle_of_faces_shows_what_is_nearest(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     sketch_cycle(f->model);
-    compare(f, sketch_scene(f->model, ahead), f->subject->plain, "cycle");
+    compare(f, sketch_scene(f->model, ahead), PLAIN, "cycle");
 }
 
 static void a_soup_shows_what_is_nearest_in_both_projections(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     sketch_soup(f->model, &(uint64_t){1}, 60, 0.7, 0.7);
     r3d_scene scene = sketch_scene(f->model, aside);
-    compare(f, scene, f->subject->plain, "soup");
+    compare(f, scene, PLAIN, "soup");
     scene.camera.projection = R3D_ORTHOGRAPHIC;
-    compare(f, scene, f->subject->plain, "soup-orthographic");
+    compare(f, scene, PLAIN, "soup-orthographic");
 }
 
 static void a_large_floor_hides_nothing_that_stands_on_it(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     for (uint32_t i = 0; i < 5; i++)
         sketch_ball(f->model, i, (r3d_vec3){i * 0.8 - 1.6, -0.4, 0.5 - i * i * 0.4}, 0.35, 5);
     sketch_floor(f->model, WHITE, 30);
-    compare(f, sketch_scene(f->model, aside), f->subject->plain, "floor");
+    compare(f, sketch_scene(f->model, aside), PLAIN, "floor");
 }
 
 static void the_later_of_coplanar_faces_shows(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     for (uint32_t i = 0; i < 4; i++)
         sketch_square(f->model, i, (r3d_vec3){i * 0.25 - 0.3, i * 0.1, 0}, 1 - i * 0.2);
-    compare(f, sketch_scene(f->model, aside), f->subject->plain, "coplanar");
+    compare(f, sketch_scene(f->model, aside), PLAIN, "coplanar");
+}
+
+/* The faces are in the opposite order to that in which they show. */
+static void coplanar_faces_show_by_their_layers(void **state) {
+    conformance_test *f = *state;
+    sketch_checks(f->model, 0);
+    f->model->materials[RED].transparency = 0.5f;
+    sketch_square(f->model, RED, (r3d_vec3){0.4, 0.3, 0}, 0.5);
+    sketch_square(f->model, WHITE, (r3d_vec3){0.2, 0.1, 0}, 0.5);
+    sketch_square(f->model, GREEN, (r3d_vec3){0, 0, 0}, 0.8);
+    SKETCH(f->model, BLUE, {-1.3, -0.5, 0}, {-1.3, 0.5, 0}, {1.3, 0.5, 0}, {1.3, -0.5, 0});
+    r3d_scene scene = sketch_scene(f->model, aside);
+    compare(f, scene, CUT_OUT, "layers");
+    scene.camera.eye.z = -scene.camera.eye.z;
+    compare(f, scene, CUT_OUT, "layers-from-behind");
 }
 
 static void each_shading_matches(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
+    f->model->triangulated = true;
     f->model->materials[RED].specular = (r3d_color){0.5f, 0.5f, 0.5f};
     f->model->materials[RED].shininess = 12;
     f->model->materials[BLUE].emission = (r3d_color){0.2f, 0.2f, 0};
@@ -194,19 +279,49 @@ static void each_shading_matches(void **state) {
     static const char *const names[] = {"phong", "gouraud", "flat", "unlit"};
     for (uint32_t i = 0; i < COUNT(names); i++) {
         scene.shading = (r3d_shading)i;
-        compare(f, scene, f->subject->shaded, names[i]);
+        compare(f, scene, SMOOTH, names[i]);
     }
 }
 
 static void vertex_colours_blend_in_perspective(void **state) {
-    fixture *f = *state;
-    f->model->colored = true;
+    conformance_test *f = *state;
+    f->model->colored = f->model->triangulated = true;
     sketch_floor(f->model, WHITE, 2.5);
-    compare(f, sketch_scene(f->model, ahead), f->subject->shaded, "vertex-colours");
+    compare(f, sketch_scene(f->model, ahead), SMOOTH, "vertex-colours");
+}
+
+static void lamps_light_both_sides_of_mirrored_and_stretched_objects(void **state) {
+    conformance_test *f = *state;
+    f->model->triangulated = true;
+    r3d_material *red = &f->model->materials[RED];
+    *red = (r3d_material){.diffuse = {0.9f, 0.5f, 0.3f},
+                          .ambient = {0.4f, 1, 0.7f},
+                          .specular = {0.2f, 0.3f, 0.4f},
+                          .shininess = 6};
+    sketch_ball(f->model, RED, (r3d_vec3){0.7, 0, 0}, 0.5, 8);
+    sketch_square(f->model, CYAN, (r3d_vec3){0.7, 0, -0.6}, 0.6);
+    const r3d_light lights[] = {{R3D_LIGHT_AMBIENT, {0, 0, 0}, {0.3f, 0.2f, 0.25f}, false},
+                                {R3D_LIGHT_POINT, {0, 1, 1.5}, {0.6f, 0.5f, 0.4f}, false},
+                                {R3D_LIGHT_POINT, {-2, 0, -1}, {0.1f, 0.3f, 0.2f}, true},
+                                {R3D_LIGHT_DIRECTIONAL, {2, -1, 1}, {0.2f, 0.2f, 0.5f}, false}};
+    r3d_scene scene = sketch_scene(f->model, aside);
+    const r3d_object objects[] = {
+        f->model->object,
+        {.mesh = f->model->mesh, .world = r3d_mat4_scaling((r3d_vec3){-1.2, 0.6, 1})},
+        {.mesh = f->model->mesh, .world = r3d_mat4_rotation((r3d_vec3){1, 1, 0}, 2.6)}};
+    scene.objects = objects;
+    scene.object_count = COUNT(objects);
+    scene.lights = lights;
+    scene.light_count = COUNT(lights);
+    scene.shading = R3D_SHADING_PHONG;
+    compare(f, scene, SMOOTH, "lamps");
+    scene.camera.projection = R3D_ORTHOGRAPHIC;
+    scene.cull = R3D_CULL_BACK;
+    compare(f, scene, SMOOTH, "lamps-on-fronts");
 }
 
 static void each_wire_mode_matches(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     sketch_ball(f->model, RED, (r3d_vec3){-0.4, 0, 0}, 1, 5);
     sketch_ball(f->model, BLUE, (r3d_vec3){0.7, 0, 0.3}, 0.6, 4);
     r3d_scene scene = sketch_scene(f->model, aside);
@@ -214,12 +329,12 @@ static void each_wire_mode_matches(void **state) {
     static const char *const names[] = {"solid", "wire", "solid-wire", "hidden-line"};
     for (uint32_t i = R3D_MODE_WIRE; i < COUNT(names); i++) {
         scene.mode = (r3d_mode)i;
-        compare(f, scene, f->subject->lines, names[i]);
+        compare(f, scene, LINES, names[i]);
     }
 }
 
 static void lines_and_points_pass_through_faces_at_any_width(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     sketch_square(f->model, BLUE, (r3d_vec3){0, 0, 0}, 0.8);
     uint64_t seed = 3;
     for (uint32_t i = 0; i < 12; i++) {
@@ -228,85 +343,110 @@ static void lines_and_points_pass_through_faces_at_any_width(void **state) {
         SKETCH(f->model, WHITE, random_vec3(&seed, 1));
     }
     r3d_scene scene = sketch_scene(f->model, aside);
-    compare(f, scene, f->subject->lines, "thin-lines");
+    compare(f, scene, LINES, "thin-lines");
     scene.line_width = 6;
     scene.point_size = 11;
-    compare(f, scene, f->subject->lines, "wide-lines");
+    compare(f, scene, LINES, "wide-lines");
+}
+
+static void a_line_blends_the_colours_of_its_ends(void **state) {
+    conformance_test *f = *state;
+    f->model->colored = true;
+    for (uint32_t i = 0; i < 7; i++)
+        SKETCH(f->model, WHITE, {-1, i * 0.25 - 0.9, 1}, {1, i * 0.35 - 0.9, -3});
+    r3d_scene scene = sketch_scene(f->model, ahead);
+    scene.line_width = 3;
+    compare(f, scene, SMOOTH, "coloured-lines");
 }
 
 static void a_texture_is_lit_and_stays_straight_in_perspective(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     sketch_checks(f->model, 255);
+    f->model->triangulated = true;
     f->model->materials[WHITE].specular = (r3d_color){0.3f, 0.3f, 0.3f};
     f->model->materials[WHITE].shininess = 2;
     sketch_floor(f->model, WHITE, 1.6);
     r3d_scene scene = sketch_scene(f->model, aside);
-    compare(f, scene, f->subject->shaded, "texture");
+    compare(f, scene, TEXTURED, "texture");
     scene.shading = R3D_SHADING_GOURAUD;
-    compare(f, scene, f->subject->shaded, "lit-texture");
+    compare(f, scene, TEXTURED, "lit-texture");
 }
 
 static void a_clamped_texture_extends_its_border(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     sketch_checks(f->model, 255);
     f->model->materials[WHITE].clamp = true;
     sketch_square(f->model, WHITE, (r3d_vec3){0.4, 0.3, 0}, 1);
-    compare(f, sketch_scene(f->model, ahead), f->subject->shaded, "clamp");
+    compare(f, sketch_scene(f->model, ahead), TEXTURED, "clamp");
 }
 
-static void compare_see_through(fixture *f, uint8_t alpha, const char *what) {
+/* Its checks are one texel wide, so all but its first mip level are an even grey. */
+static void a_shrunken_texture_does_not_shimmer(void **state) {
+    conformance_test *f = *state;
+    uint8_t texels[64][64][4];
+    memset(texels, 255, sizeof texels);
+    for (uint32_t i = 0; i < 64 * 64; i++)
+        memset(texels[i / 64][i % 64], (i / 64 + i) % 2 ? 250 : 30, 3);
+    r3d_material *material = &f->model->materials[WHITE];
+    material->texture = f->model->texture = must_create_texture(64, 64, texels);
+    material->uv_scale[0] = material->uv_scale[1] = 4.3f;
+    sketch_square(f->model, WHITE, (r3d_vec3){0, 0, 0}, 0.9);
+    compare(f, sketch_scene(f->model, aside), TEXTURED, "shrunken");
+}
+
+static void compare_see_through(conformance_test *f, uint8_t alpha, scene_kind kind,
+                                const char *what) {
     sketch_checks(f->model, alpha);
     sketch_square(f->model, WHITE, (r3d_vec3){0, 0, 0.1}, 0.9);
     sketch_crossing(f->model);
-    compare(f, sketch_scene(f->model, aside), f->subject->shaded, what);
+    compare(f, sketch_scene(f->model, aside), kind, what);
 }
 
 static void a_cut_out_shows_what_is_behind_its_holes(void **state) {
-    compare_see_through(*state, 0, "cut-out");
+    compare_see_through(*state, 0, CUT_OUT, "cut-out");
 }
 
 static void a_texture_blends_by_its_alpha(void **state) {
-    compare_see_through(*state, 110, "texture-alpha");
+    compare_see_through(*state, 110, TEXTURED, "texture-alpha");
 }
 
 static void a_mask_cuts_holes_in_a_texture(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     uint8_t stripes[16][4] = {{0}};
     for (uint32_t i = 0; i < 16; i++)
         stripes[i][3] = i / 4 % 2 ? 0 : 255;
-    r3d_texture *mask =
-        r3d_texture_create(&(r3d_texture_desc){.width = 16, .height = 1, .pixels = stripes}, NULL);
+    r3d_texture *mask = must_create_texture(16, 1, stripes);
     f->model->materials[WHITE].mask_map.texture = mask;
-    compare_see_through(f, 255, "mask");
+    compare_see_through(f, 255, CUT_OUT, "mask");
     r3d_texture_destroy(mask);
 }
 
 static void a_point_shows_while_any_of_it_is_in_the_picture(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     SKETCH(f->model, RED, {-WIDTH / 2.0 - 5, 0, 0});
     SKETCH(f->model, BLUE, {0, -HEIGHT / 2.0 - 20, 0});
     r3d_scene scene = pixel_scene(f);
     scene.point_size = 60;
-    compare(f, scene, f->subject->plain, "points-outside");
+    compare(f, scene, PLAIN, "points-outside");
 }
 
 static void translucent_faces_blend_from_back_to_front(void **state) {
-    fixture *f = *state;
+    conformance_test *f = *state;
     for (uint32_t i = 0; i < 4; i++)
         f->model->materials[i].transparency = 0.3f + 0.1f * (float)i;
     sketch_soup(f->model, &(uint64_t){2}, 24, 0.5, 0.9);
     r3d_scene scene = sketch_scene(f->model, aside);
-    compare(f, scene, f->subject->plain, "translucent");
+    compare(f, scene, BLENDED, "translucent");
     scene.shading = R3D_SHADING_GOURAUD;
-    compare(f, scene, f->subject->shaded, "lit-translucent");
+    compare(f, scene, BLENDED_SMOOTH, "lit-translucent");
 }
 
 static void the_picture_follows_each_new_size(void **state) {
     static const uint32_t sizes[][2] = {{331, 203}, {97, 260}, {1, 1}, {WIDTH, HEIGHT}};
-    fixture *f = *state;
+    conformance_test *f = *state;
     sketch_crossing(f->model);
     const r3d_scene scene = sketch_scene(f->model, aside);
-    compare(f, scene, f->subject->plain, "before-resizing");
+    compare(f, scene, PLAIN, "before-resizing");
     for (uint32_t i = 0; i < COUNT(sizes); i++) {
         f->width = sizes[i][0];
         f->height = sizes[i][1];
@@ -315,7 +455,7 @@ static void the_picture_follows_each_new_size(void **state) {
         else
             destroy_backend(f);
         if (f->width > 1)
-            compare(f, scene, f->subject->plain, "resized");
+            compare(f, scene, PLAIN, "resized");
         else
             assert_all_of(f, (r3d_scene){.camera.eye = ahead, .background = {1, 0, 0}}, 0xff0000,
                           0);
@@ -324,6 +464,7 @@ static void the_picture_follows_each_new_size(void **state) {
 
 int conformance_run(const conformance_subject *subject) {
     conformance_subject own = *subject;
+    own.samples = own.samples ? own.samples : 1;
 #define CLAIM(name) cmocka_unit_test_prestate_setup_teardown(name, set_up, tear_down, &own)
     const struct CMUnitTest tests[] = {
         CLAIM(an_empty_scene_is_all_background),
@@ -332,17 +473,22 @@ int conformance_run(const conformance_subject *subject) {
         CLAIM(no_background_shows_between_triangles),
         CLAIM(translucent_neighbours_blend_each_pixel_once),
         CLAIM(faces_are_clipped_to_the_picture_and_the_eye),
+        CLAIM(the_near_and_far_planes_cut_faces_lines_and_points),
         CLAIM(crossing_faces_show_what_is_nearest),
         CLAIM(a_cycle_of_faces_shows_what_is_nearest),
         CLAIM(a_soup_shows_what_is_nearest_in_both_projections),
         CLAIM(a_large_floor_hides_nothing_that_stands_on_it),
         CLAIM(the_later_of_coplanar_faces_shows),
+        CLAIM(coplanar_faces_show_by_their_layers),
         CLAIM(each_shading_matches),
         CLAIM(vertex_colours_blend_in_perspective),
+        CLAIM(lamps_light_both_sides_of_mirrored_and_stretched_objects),
         CLAIM(each_wire_mode_matches),
         CLAIM(lines_and_points_pass_through_faces_at_any_width),
+        CLAIM(a_line_blends_the_colours_of_its_ends),
         CLAIM(a_texture_is_lit_and_stays_straight_in_perspective),
         CLAIM(a_clamped_texture_extends_its_border),
+        CLAIM(a_shrunken_texture_does_not_shimmer),
         CLAIM(a_cut_out_shows_what_is_behind_its_holes),
         CLAIM(a_texture_blends_by_its_alpha),
         CLAIM(a_mask_cuts_holes_in_a_texture),

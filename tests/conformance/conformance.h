@@ -1,17 +1,10 @@
-/* The tests that every backend must pass. Each draws a scene with the backend and with the memory
- * backend's depth buffer at one sample per pixel, and compares the pictures. In meson, depend on
- * conformance_dep. */
+/* The tests that every backend must pass. Each draws a scene with the backend and with the
+ * reference renderer, and compares the pictures. In meson, depend on conformance_dep. */
 #ifndef TESTS_CONFORMANCE_H
 #define TESTS_CONFORMANCE_H
 
+#include "conformance/tolerance.h"
 #include "support/support.h"
-
-/* A pixel is wrong if no pixel of the other picture within `reach` steps has red, green and blue
- * all within `levels` of it. At most `share` (0 to 1) of the pixels may be wrong. */
-typedef struct tolerance {
-    int reach, levels;
-    double share;
-} tolerance;
 
 /* The calls may use cmocka's assertions, and skip(). One backend exists at a time. */
 typedef struct conformance_subject {
@@ -25,10 +18,14 @@ typedef struct conformance_subject {
     void (*destroy)(void *user, r3d_backend *backend); /* Default: r3d_backend_destroy */
     void *user;
     r3d_order order;    /* for the subject's frames */
+    r3d_simd simd;      /* for the renderer */
+    uint32_t samples;   /* per pixel, 1 or 4. Default: 1 */
     bool lights_pixels; /* else R3D_SHADING_PHONG is compared with R3D_SHADING_GOURAUD */
-    tolerance plain;    /* for faces of one colour each */
-    tolerance shaded;   /* for lit and textured faces */
-    tolerance lines;    /* for lines, points and the wire modes */
+    /* Zeros allow only what the reference does, and the rounding of colours to bytes. */
+    tolerance plain;  /* for faces of one colour each */
+    tolerance shaded; /* for lit faces and vertex colours */
+    tolerance textured;
+    tolerance lines; /* for lines, points and the wire modes */
 } conformance_subject;
 
 /* Runs the suite as one cmocka group, and returns the number of tests that failed. The pictures of

@@ -1,4 +1,4 @@
 conformance_dep = declare_dependency(
-  link_with: static_library('conformance', 'conformance.c', 'picture.c', 'sketch.c', dependencies: test_dep),
+  link_with: static_library('conformance', 'conformance.c', 'picture.c', 'sketch.c', link_with: reference, dependencies: test_dep),
   dependencies: test_dep,
 )

@@ -2,8 +2,7 @@
 
 sketch *sketch_start(void) {
     static const uint32_t colors[] = {0xe62020, 0x20c820, 0x3040ff, 0xf0e020, 0x20e0e0, 0xffffff};
-    sketch *model = calloc(1, sizeof *model);
-    assert_non_null(model);
+    sketch *model = must_allocate(1, sizeof *model);
     for (uint32_t i = 0; i < SKETCH_MATERIALS; i++) {
         model->materials[i] = r3d_material_default();
         model->materials[i].diffuse = r3d_color_hex(colors[i]);
@@ -15,37 +14,47 @@ void sketch_free(sketch *model) {
     r3d_mesh_destroy(model->mesh);
     r3d_texture_destroy(model->texture);
     free(model->positions);
+    free(model->normals);
     free(model->uvs);
     free(model->colors);
     free(model->sections);
     free(model);
 }
 
-static void *resized(void *block, size_t size) {
-    void *larger = realloc(block, size);
-    if (!larger)
-        abort();
-    return larger;
+static void put(float *to, r3d_vec3 v) {
+    memcpy(to, (float[]){(float)v.x, (float)v.y, (float)v.z}, sizeof(float[3]));
+}
+
+static void add_element(sketch *model, uint32_t material, uint32_t count, const r3d_vec3 *corners) {
+    if (model->vertex_count + count > model->capacity) {
+        const uint32_t capacity = model->capacity = 2 * (model->vertex_count + count);
+        model->positions = must_resize(model->positions, capacity, sizeof(float[3]));
+        model->normals = must_resize(model->normals, capacity, sizeof(float[3]));
+        model->uvs = must_resize(model->uvs, capacity, sizeof(float[2]));
+        model->colors = must_resize(model->colors, capacity, sizeof(float[3]));
+        model->sections = must_resize(model->sections, capacity, sizeof *model->sections);
+    }
+    const r3d_vec3 normal = r3d_vec3_cross(r3d_vec3_sub(corners[1 % count], corners[0]),
+                                           r3d_vec3_sub(corners[2 % count], corners[0]));
+    for (uint32_t i = 0; i < count; i++) {
+        const size_t v = model->vertex_count++;
+        float *at = model->positions + 3 * v;
+        put(at, corners[i]);
+        put(model->normals + 3 * v, r3d_vec3_normalize(normal));
+        for (uint32_t k = 0; k < 3; k++)
+            model->colors[3 * v + k] = fminf(1, fmaxf(0, 0.5f + at[k] / 2));
+        model->uvs[2 * v] = at[0];
+        model->uvs[2 * v + 1] = at[1] - at[2];
+    }
+    model->sections[model->section_count++] =
+        (r3d_mesh_section){.index_count = count, .corners = count, .material = material};
 }
 
 void sketch_add(sketch *model, uint32_t material, uint32_t count, const r3d_vec3 *corners) {
-    if (model->vertex_count + count > model->room) {
-        model->room = 2 * (model->vertex_count + count);
-        model->positions = resized(model->positions, model->room * sizeof(float[3]));
-        model->uvs = resized(model->uvs, model->room * sizeof(float[2]));
-        model->colors = resized(model->colors, model->room * sizeof(float[3]));
-        model->sections = resized(model->sections, model->room * sizeof *model->sections);
-    }
-    for (uint32_t i = 0; i < count; i++, model->vertex_count++) {
-        const float at[3] = {(float)corners[i].x, (float)corners[i].y, (float)corners[i].z};
-        for (uint32_t k = 0; k < 3; k++) {
-            model->positions[3 * model->vertex_count + k] = at[k];
-            model->colors[3 * model->vertex_count + k] = fminf(1, fmaxf(0, 0.5f + at[k] / 2));
-        }
-        model->uvs[2 * model->vertex_count] = at[0];
-        model->uvs[2 * model->vertex_count + 1] = at[1] - at[2];
-    }
-    model->sections[model->section_count++] = (r3d_mesh_section){count, count, material, NULL};
+    if (!model->triangulated || count < 3)
+        add_element(model, material, count, corners);
+    for (uint32_t i = 2; model->triangulated && i < count; i++)
+        add_element(model, material, 3, (r3d_vec3[]){corners[0], corners[i - 1], corners[i]});
 }
 
 void sketch_square(sketch *model, uint32_t material, r3d_vec3 centre, double half) {
@@ -63,6 +72,7 @@ static r3d_vec3 on_ball(r3d_vec3 centre, double radius, uint32_t rings, uint32_t
 }
 
 void sketch_ball(sketch *model, uint32_t material, r3d_vec3 centre, double radius, uint32_t rings) {
+    const size_t first = model->vertex_count;
     for (uint32_t ring = 0; ring < rings; ring++) {
         for (uint32_t step = 0; step < 2 * rings; step++) {
             const r3d_vec3 corners[5] = {on_ball(centre, radius, rings, ring, step),
@@ -71,6 +81,10 @@ void sketch_ball(sketch *model, uint32_t material, r3d_vec3 centre, double radiu
                                          on_ball(centre, radius, rings, ring + 1, step)};
             sketch_add(model, material, ring == 0 || ring == rings - 1 ? 3 : 4, corners + !ring);
         }
+    }
+    for (size_t i = 3 * first; i < 3 * (size_t)model->vertex_count; i += 3) {
+        const r3d_vec3 at = {model->positions[i], model->positions[i + 1], model->positions[i + 2]};
+        put(model->normals + i, r3d_vec3_normalize(r3d_vec3_sub(at, centre)));
     }
 }
 
@@ -128,24 +142,20 @@ void sketch_checks(sketch *model, uint8_t alpha) {
             memcpy(pixels[y][x], colors[(x / 16 + y / 16) % 2], 4);
         }
     }
-    const r3d_texture_desc desc = {.width = SIZE, .height = SIZE, .pixels = pixels};
-    model->materials[WHITE].texture = model->texture = r3d_texture_create(&desc, NULL);
-    assert_non_null(model->texture);
+    model->materials[WHITE].texture = model->texture = must_create_texture(SIZE, SIZE, pixels);
 }
 
 r3d_scene sketch_scene(sketch *model, r3d_vec3 eye) {
     const r3d_mesh_desc desc = {.vertex_count = model->vertex_count,
                                 .positions = model->positions,
+                                .normals = model->normals,
                                 .uvs = model->uvs,
                                 .colors = model->colored ? model->colors : NULL,
                                 .section_count = model->section_count,
                                 .sections = model->sections,
                                 .material_count = SKETCH_MATERIALS,
                                 .materials = model->materials};
-    r3d_error error;
-    model->object.mesh = model->mesh = r3d_mesh_create(&desc, &error);
-    if (!model->mesh)
-        fail_msg("%s", error.message);
+    model->object.mesh = model->mesh = must_create(&desc);
     return (r3d_scene){.objects = &model->object,
                        .object_count = 1,
                        .camera = {.eye = eye, .fov_degrees = 45},

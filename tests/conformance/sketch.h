@@ -2,7 +2,7 @@
 #ifndef TESTS_SKETCH_H
 #define TESTS_SKETCH_H
 
-#include "support/support.h"
+#include "conformance/picture.h"
 
 /* Materials 0 to 5 start as six colours that are far apart. */
 enum { RED, GREEN, BLUE, YELLOW, CYAN, WHITE, SKETCH_MATERIALS };
@@ -10,18 +10,23 @@ enum { RED, GREEN, BLUE, YELLOW, CYAN, WHITE, SKETCH_MATERIALS };
 typedef struct sketch {
     r3d_material materials[SKETCH_MATERIALS];
     r3d_texture *texture;
-    bool colored; /* vertices take a colour from their positions */
-    uint32_t vertex_count, section_count, room;
-    float *positions, *uvs, *colors;
+    bool colored;      /* vertices take a colour from their positions */
+    bool triangulated; /* polygons are added as fans of triangles */
+    uint32_t vertex_count, section_count, capacity;
+    float *positions, *normals, *uvs, *colors;
     r3d_mesh_section *sections;
     r3d_mesh *mesh;
     r3d_object object;
 } sketch;
 
+/* Places for the eye. */
+static const r3d_vec3 ahead = {0, 0, 3.2}, aside = {1.1, 1.3, 2.8};
+
 sketch *sketch_start(void);
 void sketch_free(sketch *model);
 
-/* A point, line or polygon. Its texture coordinates are its x and its y - z. */
+/* A point, a line, or a flat and convex polygon. Its texture coordinates are its x and its y - z.
+ */
 void sketch_add(sketch *model, uint32_t material, uint32_t count, const r3d_vec3 *corners);
 #define SKETCH(model, material, ...)                                                               \
     sketch_add(model, material, COUNT(((r3d_vec3[]){__VA_ARGS__})), (r3d_vec3[]){__VA_ARGS__})

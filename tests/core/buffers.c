@@ -1,5 +1,5 @@
 /* The memory backend's formats, strides, depths and sizes. */
-#include "rig.h"
+#include "shapes.h"
 
 enum { WIDTH = 131, HEIGHT = 70 };
 

@@ -1,11 +1,12 @@
-/* Which pixels are drawn, against geometry. */
-#include "rig.h"
+/* Which pixels are drawn, against geometry and the reference. */
+#include "conformance/sketch.h"
+#include "shapes.h"
 
 enum { WIDTH = 150, HEIGHT = 100 };
 
 /* A grid of triangles beyond all sides of the picture. On a lattice, many edges pass through
  * samples. */
-static r3d_mesh *make_sheet(uint64_t *seed, uint32_t cell, double lattice, float transparency) {
+static r3d_mesh *make_grid(uint64_t *seed, uint32_t cell, double lattice, float transparency) {
     const uint32_t columns = WIDTH / cell + 4, rows = HEIGHT / cell + 4;
     float *positions = calloc((size_t)columns * rows * 3, sizeof(float));
     uint32_t *indices = malloc((size_t)columns * rows * 6 * sizeof *indices), count = 0;
@@ -40,8 +41,8 @@ static void shared_edge_covers_each_pixel_once(void **state) {
     for (uint32_t i = 0; i < 48; i++) {
         /* Blended, a pixel that is covered twice is too bright. */
         const float transparency = i / 12 % 2 ? 0.5f : 0;
-        r3d_mesh *sheet = make_sheet(&seed, cells[i % 4], lattices[i / 4 % 3], transparency);
-        const r3d_object object = {.mesh = sheet};
+        r3d_mesh *grid = make_grid(&seed, cells[i % 4], lattices[i / 4 % 3], transparency);
+        const r3d_object object = {.mesh = grid};
         const r3d_scene scene = {.objects = &object,
                                  .object_count = 1,
                                  .camera = flat_camera(HEIGHT),
@@ -52,7 +53,7 @@ static void shared_edge_covers_each_pixel_once(void **state) {
         for (size_t k = 0; k < (size_t)WIDTH * HEIGHT; k++)
             assert_int_equal(p.pixels[4 * k], transparency ? 128 : 255);
         free(p.pixels);
-        r3d_mesh_destroy(sheet);
+        r3d_mesh_destroy(grid);
     }
 }
 
@@ -75,25 +76,41 @@ static void a_sample_on_an_edge_belongs_to_the_top_and_the_left(void **state) {
     r3d_mesh_destroy(square);
 }
 
-/* Whether the line of sight through a point of the picture meets the triangle, in the camera's
- * frame. */
-static bool ray_hits(const r3d_camera *camera, const r3d_vec3 corners[3], double x, double y) {
-    const bool flat = camera->projection == R3D_ORTHOGRAPHIC;
-    const double scale =
-        (flat ? camera->height : 2 * tan(r3d_radians(camera->fov_degrees) / 2)) / HEIGHT;
-    const r3d_vec3 aside = {(x - WIDTH / 2.0) * scale, (HEIGHT / 2.0 - y) * scale, 0};
-    const r3d_vec3 from = flat ? aside : (r3d_vec3){0, 0, 0},
-                   ray = flat ? (r3d_vec3){0, 0, -1} : (r3d_vec3){aside.x, aside.y, -1};
-    const r3d_vec3 normal =
-        r3d_vec3_cross(r3d_vec3_sub(corners[1], corners[0]), r3d_vec3_sub(corners[2], corners[0]));
-    const double distance =
-        r3d_vec3_dot(normal, r3d_vec3_sub(corners[0], from)) / r3d_vec3_dot(normal, ray);
-    const r3d_vec3 hit = r3d_vec3_add(from, r3d_vec3_scale(ray, distance));
-    for (int k = 0; k < 3; k++)
-        if (r3d_vec3_dot(normal, r3d_vec3_cross(r3d_vec3_sub(corners[(k + 1) % 3], corners[k]),
-                                                r3d_vec3_sub(hit, corners[k]))) < 0)
-            return false;
-    return distance >= camera->near_plane && distance <= camera->far_plane;
+/* Edges at each eighth of a pixel pass through each of the four samples. No corner is moved by
+ * snapping, so there is only one right picture. */
+static void each_of_four_samples_on_an_edge_belongs_to_the_top_and_the_left(void **state) {
+    r3d_material material = colored(200.0f / 255, 0, 0);
+    for (uint32_t i = 0; i < 256; i++) {
+        /* Small and large, opaque and blended, all in levels that four divides. */
+        material.transparency = i & 64 ? 0.2f : 0;
+        r3d_mesh *square = make_square(material);
+        const r3d_object object = {
+            .mesh = square, .world = placed((i & 7) / 8.0, (i >> 3 & 7) / 8.0, 0, i & 128 ? 8 : 1)};
+        const r3d_scene scene = {.objects = &object,
+                                 .object_count = 1,
+                                 .camera = flat_camera(32),
+                                 .shading = R3D_SHADING_UNLIT};
+        assert_pictures_match(draw_with(&scene, (r3d_memory_desc){32, 32, .samples = 4}, NULL),
+                              draw_reference(scene, 32, 32, 4), (tolerance){0}, "eighths");
+        r3d_mesh_destroy(square);
+    }
+}
+
+static void triangles_of_every_size_cover_the_samples_that_rays_meet(void **state) {
+    static const double sizes[] = {0.01, 0.03, 0.1, 0.5, 3};
+    uint64_t seed = 7;
+    for (uint32_t i = 0; i < 4 * COUNT(sizes); i++) {
+        sketch *model = sketch_start();
+        for (uint32_t k = 0; i & 1 && k < WHITE; k++)
+            model->materials[k].transparency = 0.4f;
+        sketch_soup(model, &seed, (uint32_t)(30 / sizes[i / 4]), 1.3, sizes[i / 4]);
+        r3d_scene scene = sketch_scene(model, aside);
+        scene.camera.projection = i & 2 ? R3D_ORTHOGRAPHIC : R3D_PERSPECTIVE;
+        scene.camera.near_plane = 0.5;
+        assert_follows_reference(&scene, WIDTH, HEIGHT, i & 1 ? ERROR_BLENDED : ERROR_PLAIN,
+                                 "sizes");
+        sketch_free(model);
+    }
 }
 
 static void clipping_loses_no_visible_pixel(void **state) {
@@ -107,34 +124,14 @@ static void clipping_loses_no_visible_pixel(void **state) {
                                    .height = 3,
                                    .near_plane = 0.2,
                                    .far_plane = i % 2 ? 3 : 1e9};
-        const r3d_mat4 view = r3d_mat4_look_at(camera.eye, camera.target, (r3d_vec3){0, 1, 0});
         float positions[9];
-        r3d_vec3 corners[3];
         for (size_t k = 0; k < 9; k++)
             positions[k] = (float)random_in(&seed, -1, 1) * (k < 3 && i % 3 == 0 ? 1000 : 4);
-        for (size_t k = 0; k < 3; k++)
-            corners[k] = r3d_mat4_point(
-                view, (r3d_vec3){positions[3 * k], positions[3 * k + 1], positions[3 * k + 2]});
         r3d_mesh *mesh = must_create(&(r3d_mesh_desc){.vertex_count = 3, .positions = positions});
         const r3d_object object = {.mesh = mesh};
-        const picture p = draw(&(r3d_scene){.objects = &object,
-                                            .object_count = 1,
-                                            .camera = camera,
-                                            .shading = R3D_SHADING_UNLIT},
-                               WIDTH, HEIGHT);
-        for (uint32_t y = 0; y < HEIGHT; y++) {
-            for (uint32_t x = 0; x < WIDTH; x++) {
-                /* Snapping may decide a pixel whose centre is very near an edge. */
-                int hits = 0;
-                for (int k = 0; k < 4; k++)
-                    hits += ray_hits(&camera, corners, x + (k & 1 ? 0.52 : 0.48),
-                                     y + (k & 2 ? 0.52 : 0.48));
-                if (hits % 4 == 0)
-                    assert_int_equal(*pixel_at(p, x, y) != 0, hits == 4);
-                covered += hits == 4;
-            }
-        }
-        free(p.pixels);
+        const r3d_scene scene = {
+            .objects = &object, .object_count = 1, .camera = camera, .shading = R3D_SHADING_UNLIT};
+        covered += assert_follows_reference(&scene, WIDTH, HEIGHT, ERROR_PLAIN, "clipped");
         r3d_mesh_destroy(mesh);
     }
     assert_true(covered > 50000);
@@ -263,6 +260,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shared_edge_covers_each_pixel_once),
         cmocka_unit_test(a_sample_on_an_edge_belongs_to_the_top_and_the_left),
+        cmocka_unit_test(each_of_four_samples_on_an_edge_belongs_to_the_top_and_the_left),
+        cmocka_unit_test(triangles_of_every_size_cover_the_samples_that_rays_meet),
         cmocka_unit_test(clipping_loses_no_visible_pixel),
         cmocka_unit_test(no_crack_shows_from_inside_a_closed_mesh),
         cmocka_unit_test(a_long_edge_is_exact_across_the_widest_picture),

@@ -1,6 +1,6 @@
 /* Instruction sets, threads and memory: how a frame is drawn never changes what is drawn. */
 #include "base/jobs.h"
-#include "rig.h"
+#include "shapes.h"
 
 #ifdef __linux__
 #include "base/quota.h"

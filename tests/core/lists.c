@@ -1,5 +1,5 @@
 /* The core alone, seen through a backend that records and checks its lists. */
-#include "rig.h"
+#include "shapes.h"
 
 typedef struct recorder {
     r3d_target target;

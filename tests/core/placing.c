@@ -1,5 +1,5 @@
 /* World matrices, cameras and culling: two ways to one picture must agree. */
-#include "rig.h"
+#include "shapes.h"
 
 enum { SIZE = 160, FEW = SIZE * SIZE / 2000 };
 

@@ -1,5 +1,6 @@
 /* Wireframes, lines and points. */
-#include "rig.h"
+#include "conformance/sketch.h"
+#include "shapes.h"
 
 static const r3d_color white = {1, 1, 1};
 
@@ -127,6 +128,29 @@ static void a_line_that_passes_behind_the_eye_is_drawn_to_the_border(void **stat
     r3d_mesh_destroy(mesh);
 }
 
+static void strokes_of_every_width_among_faces_follow_the_reference(void **state) {
+    static const float widths[] = {0.4f, 1, 2.5f, 9};
+    uint64_t seed = 1;
+    for (uint32_t i = 0; i < 4 * COUNT(widths); i++) {
+        sketch *model = sketch_start();
+        sketch_square(model, BLUE, (r3d_vec3){0, 0, 0}, 0.7);
+        for (uint32_t k = 0; k < 20; k++) {
+            const r3d_vec3 from = random_vec3(&seed, 1.5),
+                           run = random_vec3(&seed, k % 2 ? 3 : 0.1);
+            SKETCH(model, k % 2 ? YELLOW : RED, from, r3d_vec3_add(from, run));
+            SKETCH(model, GREEN, random_vec3(&seed, 2));
+        }
+        r3d_scene scene = sketch_scene(model, aside);
+        scene.camera.projection = i & 1 ? R3D_ORTHOGRAPHIC : R3D_PERSPECTIVE;
+        scene.mode = i & 2 ? R3D_MODE_HIDDEN_LINE : R3D_MODE_SOLID;
+        scene.background_transparency = i & 2 ? 1 : 0;
+        scene.wire_color = &white;
+        scene.line_width = scene.point_size = widths[i / 4];
+        assert_follows_reference(&scene, 150, 100, ERROR_PLAIN, "strokes");
+        sketch_free(model);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_polygon_shows_its_edges_and_not_its_diagonals),
@@ -134,6 +158,7 @@ int main(void) {
         cmocka_unit_test(hidden_line_faces_stay_see_through),
         cmocka_unit_test(lines_and_points_have_their_width_and_colours),
         cmocka_unit_test(a_line_that_passes_behind_the_eye_is_drawn_to_the_border),
+        cmocka_unit_test(strokes_of_every_width_among_faces_follow_the_reference),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

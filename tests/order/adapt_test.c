@@ -3,16 +3,7 @@
 #include "lower/subdivide.h"
 #include "painter.h"
 
-static const r3d_vec3 aside = {1.1, 1.3, 2.8};
-
-static void draw_once(r3d_scene scene, painter *target, const r3d_renderer_desc *desc) {
-    r3d_renderer *renderer = r3d_renderer_create(desc, NULL);
-    must_render(renderer, &scene, &target->backend);
-    r3d_renderer_destroy(renderer);
-}
-
 static void subdividing_opens_no_cracks_beside_other_materials(void **state) {
-    (void)state;
     static const uint32_t abilities[] = {0, R3D_CAN_SMOOTH, R3D_CAN_SMOOTH | R3D_CAN_TEXTURE};
     sketch *model = sketch_start();
     sketch_checks(model, 255);
@@ -21,13 +12,13 @@ static void subdividing_opens_no_cracks_beside_other_materials(void **state) {
         model->sections[i].material = RED;
     const r3d_scene scene = sketch_scene(model, (r3d_vec3){0.2, 0.3, 0.7});
     for (uint32_t i = 0; i < COUNT(abilities); i++) {
-        painter *target = painter_create(640, 480, abilities[i]);
-        draw_once(scene, target, NULL);
+        painter_backend *target = painter_create(640, 480, abilities[i]);
+        render_once(&scene, &target->backend, NULL);
         assert_true(target->triangles > 100);
         for (uint32_t pixel = 0; pixel < 640 * 480; pixel++)
             assert_int_equal(target->layers[pixel], 1);
         target->rounds = true;
-        draw_once(scene, target, NULL);
+        render_once(&scene, &target->backend, NULL);
         assert_null(memchr(target->layers, 0, (size_t)640 * 480));
         painter_destroy(target);
     }
@@ -47,29 +38,28 @@ static r3d_status check_floor(void *user, const r3d_draw_list *list, r3d_error *
             assert_near(hypot(200 + 200 * mean[R3D_U] / distance - mean[R3D_X],
                               200 + 200 / distance - mean[R3D_Y]),
                         0, 1);
-            ((painter *)user)->triangles++;
+            ((painter_backend *)user)->triangles++;
         }
     }
     return R3D_OK;
 }
 
 static void an_affine_texture_lands_within_a_pixel(void **state) {
-    (void)state;
     sketch *model = sketch_start();
     sketch_checks(model, 255);
     SKETCH(model, WHITE, {-9, 0, 2.5}, {9, 0, 2.5}, {9, 0, -40}, {-9, 0, -40});
     r3d_scene scene = sketch_scene(model, (r3d_vec3){0, 1, 3});
     scene.camera.target = (r3d_vec3){0, 1, 0};
     scene.camera.fov_degrees = 90;
-    painter *target = painter_create(400, 400, R3D_CAN_SMOOTH | R3D_CAN_TEXTURE);
+    painter_backend *target = painter_create(400, 400, R3D_CAN_SMOOTH | R3D_CAN_TEXTURE);
     target->backend.draw = check_floor;
-    draw_once(scene, target, NULL);
+    render_once(&scene, &target->backend, NULL);
     assert_in_range(target->triangles, 50, 3000);
     scene.camera.projection = R3D_ORTHOGRAPHIC;
     scene.camera.eye.y = 3;
     painter_destroy(target);
     target = painter_create(400, 400, R3D_CAN_SMOOTH | R3D_CAN_TEXTURE);
-    draw_once(scene, target, NULL);
+    render_once(&scene, &target->backend, NULL);
     assert_in_range(target->triangles, 1, 8);
     painter_destroy(target);
     sketch_free(model);
@@ -85,20 +75,20 @@ static r3d_status begin_huge(void *user, const r3d_frame *frame, r3d_target *tar
 static r3d_status count_triangles(void *user, const r3d_draw_list *list, r3d_error *error) {
     (void)error;
     for (uint32_t b = 0; b < list->batch_count; b++)
-        ((painter *)user)->triangles += list->batches[b].count;
+        ((painter_backend *)user)->triangles += list->batches[b].count;
     return R3D_OK;
 }
 
 static void subdivision_is_bounded_on_a_huge_target(void **state) {
-    (void)state;
     sketch *model = sketch_start();
     sketch_checks(model, 255);
     model->materials[WHITE].uv_scale[0] = model->materials[WHITE].uv_scale[1] = 500;
     sketch_square(model, WHITE, (r3d_vec3){0, 0, 0}, 5);
-    painter *target = painter_create(1, 1, 0);
+    painter_backend *target = painter_create(1, 1, 0);
     target->backend.begin = begin_huge;
     target->backend.draw = count_triangles;
-    draw_once(sketch_scene(model, (r3d_vec3){0, 0, 3}), target, NULL);
+    const r3d_scene scene = sketch_scene(model, (r3d_vec3){0, 0, 3});
+    render_once(&scene, &target->backend, NULL);
     assert_in_range(target->triangles, R3D_MAX_SUBDIVISIONS / 8, R3D_MAX_SUBDIVISIONS + 8);
     painter_destroy(target);
     sketch_free(model);
@@ -116,15 +106,14 @@ static r3d_scene busy_scene(sketch *model, uint32_t triangles) {
 }
 
 static void any_number_of_threads_gives_the_same_list(void **state) {
-    (void)state;
     sketch *model = sketch_start();
     r3d_scene scene = busy_scene(model, 1500);
-    painter *target = painter_create(160, 120, 0);
+    painter_backend *target = painter_create(160, 120, 0);
     for (scene.order = R3D_ORDER_EXACT; scene.order <= R3D_ORDER_FAST; scene.order++) {
-        draw_once(scene, target, &(r3d_renderer_desc){.threads.count = 1});
+        render_once(&scene, &target->backend, &(r3d_renderer_desc){.threads.count = 1});
         const uint64_t alone = target->hash;
         for (uint32_t threads = 2; threads <= 5; threads += 3) {
-            draw_once(scene, target, &(r3d_renderer_desc){.threads.count = threads});
+            render_once(&scene, &target->backend, &(r3d_renderer_desc){.threads.count = threads});
             assert_true(target->hash == alone);
         }
     }
@@ -133,10 +122,9 @@ static void any_number_of_threads_gives_the_same_list(void **state) {
 }
 
 static void a_steady_frame_allocates_nothing(void **state) {
-    (void)state;
     sketch *model = sketch_start();
     const r3d_scene scene = busy_scene(model, 600);
-    painter *target = painter_create(160, 120, 0);
+    painter_backend *target = painter_create(160, 120, 0);
     ledger book = {0};
     const r3d_renderer_desc desc = {.allocator = ledger_allocator(&book), .threads.count = 3};
     r3d_renderer *renderer = r3d_renderer_create(&desc, NULL);
@@ -151,12 +139,11 @@ static void a_steady_frame_allocates_nothing(void **state) {
 }
 
 static void each_failed_allocation_is_an_error_and_the_next_frame_is_right(void **state) {
-    (void)state;
     sketch *model = sketch_start();
     r3d_scene scene = busy_scene(model, 300);
-    painter *target = painter_create(96, 72, 0);
+    painter_backend *target = painter_create(96, 72, 0);
     for (scene.order = R3D_ORDER_EXACT; scene.order <= R3D_ORDER_FAST; scene.order++) {
-        draw_once(scene, target, NULL);
+        render_once(&scene, &target->backend, NULL);
         const uint64_t right = target->hash;
         bool failed = true;
         for (size_t nth = 1; failed; nth++) {

@@ -1,27 +1,33 @@
 /* The conformance suite on the memory backend, and on backends that can do little. */
+#include "conformance/conformance.h"
 #include "painter.h"
 
-static r3d_memory_desc memory_desc(uint32_t width, uint32_t height) {
-    return (r3d_memory_desc){.width = width, .height = height, .format = R3D_BGRA8, .samples = 1};
+typedef struct memory_variant {
+    uint32_t samples, lacking;
+} memory_variant;
+
+static r3d_memory_desc memory_desc(const memory_variant *variant, uint32_t width, uint32_t height) {
+    return (r3d_memory_desc){width, height, R3D_BGRA8, .samples = variant->samples};
+}
+
+static r3d_backend *memory_of(const r3d_backend *backend) {
+    return ((limited_backend *)backend->user)->memory;
 }
 
 static r3d_backend *create_memory(void *user, uint32_t width, uint32_t height) {
-    (void)user;
-    const r3d_memory_desc desc = memory_desc(width, height);
-    return r3d_memory_backend(&desc, NULL);
+    const memory_variant *variant = user;
+    return &limited_backend_create(memory_desc(variant, width, height), variant->lacking)->backend;
 }
 
 static r3d_backend *resize_memory(void *user, r3d_backend *backend, uint32_t width,
                                   uint32_t height) {
-    (void)user;
-    const r3d_memory_desc desc = memory_desc(width, height);
-    assert_int_equal(r3d_memory_resize(backend, &desc, NULL), R3D_OK);
+    const r3d_memory_desc desc = memory_desc(user, width, height);
+    assert_int_equal(r3d_memory_resize(memory_of(backend), &desc, NULL), R3D_OK);
     return backend;
 }
 
 static void read_memory(void *user, r3d_backend *backend, uint8_t *rgba) {
-    (void)user;
-    const r3d_memory_image image = r3d_memory_get_image(backend);
+    const r3d_memory_image image = r3d_memory_get_image(memory_of(backend));
     for (uint32_t y = 0; y < image.height; y++) {
         const uint8_t *bgra = (const uint8_t *)image.pixels + (ptrdiff_t)y * image.stride;
         for (uint32_t x = 0; x < image.width; x++, bgra += 4, rgba += 4)
@@ -34,38 +40,54 @@ static r3d_backend *create_painter(void *user, uint32_t width, uint32_t height) 
 }
 
 static void read_painter(void *user, r3d_backend *backend, uint8_t *rgba) {
-    (void)user;
-    const picture image = ((painter *)backend->user)->image;
-    memcpy(rgba, image.rgba, (size_t)4 * image.width * image.height);
+    const picture image = ((painter_backend *)backend->user)->image;
+    memcpy(rgba, image.pixels, (size_t)4 * image.width * image.height);
 }
 
-static int run_memory(const char *name, r3d_order order, tolerance allowed) {
-    return conformance_run(&(conformance_subject){.name = name,
-                                                  .create = create_memory,
-                                                  .resize = resize_memory,
-                                                  .read = read_memory,
-                                                  .order = order,
-                                                  .lights_pixels = true,
-                                                  .plain = allowed,
-                                                  .shaded = allowed,
-                                                  .lines = allowed});
+/* Exact order trims a hidden edge at its centre line, so its cap may reach a little further than a
+ * depth test lets it: a few pixels in all. Faces it cuts just where they cross. */
+static const tolerance trimmed_lines = {0, 0, 0.0002};
+
+static int run_memory(const char *name, memory_variant variant, r3d_order order, r3d_simd simd) {
+    char full_name[64];
+    snprintf(full_name, sizeof full_name, "%s-%u", name, (unsigned)variant.samples);
+    return conformance_run(
+        &(conformance_subject){.name = full_name,
+                               .create = create_memory,
+                               .resize = resize_memory,
+                               .read = read_memory,
+                               .user = &variant,
+                               .order = order,
+                               .simd = simd,
+                               .samples = variant.samples,
+                               .lights_pixels = true,
+                               .lines = order == R3D_ORDER_EXACT ? trimmed_lines : (tolerance){0}});
 }
 
-static int run_painter(const char *name, uint32_t can, tolerance shaded) {
-    return conformance_run(&(conformance_subject){.name = name,
-                                                  .create = create_painter,
-                                                  .read = read_painter,
-                                                  .user = &can,
-                                                  .plain = {0, 3, 0.001},
-                                                  .shaded = shaded,
-                                                  .lines = {0, 3, 0.001}});
+/* Subdivision leaves steps of 8 levels between colours, and texels within a pixel of their places.
+ * It stops at edges of 4 pixels for colours and of 2 for texels, however steep the change. */
+static int run_painter(const char *name, uint32_t can) {
+    return conformance_run(
+        &(conformance_subject){.name = name,
+                               .create = create_painter,
+                               .read = read_painter,
+                               .user = &can,
+                               .shaded = {1, 8, can & R3D_CAN_SMOOTH ? 0 : 0.002},
+                               .textured = {1, can & R3D_CAN_TEXTURE ? 24 : 40, 0.005},
+                               .lines = trimmed_lines});
 }
 
 int main(void) {
-    return run_memory("memory", R3D_ORDER_DEPTH, (tolerance){0, 0, 0}) +
-           run_memory("memory-exact", R3D_ORDER_EXACT, (tolerance){0, 3, 0.001}) +
-           run_painter("flat", 0, (tolerance){1, 40, 0.005}) +
-           run_painter("smooth", R3D_CAN_SMOOTH, (tolerance){1, 40, 0.005}) +
-           run_painter("textured", R3D_CAN_TEXTURE, (tolerance){1, 24, 0.005}) +
-           run_painter("affine", R3D_CAN_SMOOTH | R3D_CAN_TEXTURE, (tolerance){1, 24, 0.005});
+    int failed = 0;
+    for (uint32_t samples = 1; samples <= 4; samples += 3) {
+        const memory_variant whole = {samples, 0}, unsorted = {samples, R3D_CAN_SORT};
+        for (r3d_simd simd = R3D_SIMD_SCALAR; simd < R3D_SIMD_COUNT; simd++)
+            if (r3d_simd_available(simd))
+                failed += run_memory(r3d_simd_name(simd), whole, R3D_ORDER_DEPTH, simd);
+        failed += run_memory("exact", whole, R3D_ORDER_EXACT, R3D_SIMD_AUTO);
+        failed += run_memory("unsorted", unsorted, R3D_ORDER_DEPTH, R3D_SIMD_AUTO);
+    }
+    return failed + run_painter("flat", 0) + run_painter("smooth", R3D_CAN_SMOOTH) +
+           run_painter("textured", R3D_CAN_TEXTURE) +
+           run_painter("affine", R3D_CAN_SMOOTH | R3D_CAN_TEXTURE);
 }

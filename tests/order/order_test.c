@@ -3,14 +3,13 @@
 #include "painter.h"
 
 static const tolerance exact = {0, 2, 0.001};
-static const r3d_vec3 ahead = {0, 0, 3.2}, aside = {1.1, 1.3, 2.8};
 
-static r3d_renderer *renderer;
-
-static void assert_exact(r3d_scene scene, uint32_t width, uint32_t height, const char *name) {
-    const picture expected = picture_draw(renderer, scene, R3D_ORDER_DEPTH, width, height);
-    assert_pictures_match(picture_draw(renderer, scene, R3D_ORDER_EXACT, width, height), expected,
-                          exact, name);
+/* Returns the statistics of the frame in exact order. */
+static r3d_stats assert_exact(r3d_scene scene, uint32_t width, uint32_t height, const char *name) {
+    const picture actual = draw_in_order(scene, R3D_ORDER_EXACT, width, height);
+    assert_pictures_match(actual, draw_in_order(scene, R3D_ORDER_DEPTH, width, height), exact,
+                          name);
+    return actual.stats;
 }
 
 static r3d_vec3 random_eye(uint64_t *seed, double distance) {
@@ -18,15 +17,14 @@ static r3d_vec3 random_eye(uint64_t *seed, double distance) {
 }
 
 static uint32_t triangles_drawn(r3d_scene scene, uint32_t can) {
-    painter *flat = painter_create(200, 150, can);
-    must_render(renderer, &scene, &flat->backend);
+    painter_backend *flat = painter_create(200, 150, can);
+    render_once(&scene, &flat->backend, NULL);
     const uint32_t count = flat->triangles;
     painter_destroy(flat);
     return count;
 }
 
 static void random_soups_match_the_depth_buffer(void **state) {
-    (void)state;
     static const uint32_t counts[] = {10, 10, 25, 25, 60, 60, 150, 150, 400, 400, 2000, 2000};
     uint64_t seed = 11;
     for (uint32_t i = 0; i < COUNT(counts); i++) {
@@ -39,29 +37,38 @@ static void random_soups_match_the_depth_buffer(void **state) {
     }
 }
 
-static void shared_scenes_and_models_match_the_depth_buffer(void **state) {
-    (void)state;
-    static const char *const names[] = {"order/crossing.obj", "order/cycle.obj",
-                                        "order/floor.obj",    "order/soup.obj",
-                                        "models/teapot.obj",  "models/suzanne.obj",
+/* From two sides, of which the second is in `mode`. */
+static void assert_file_is_exact(const char *path, uint64_t *seed, bool fits, r3d_mode mode) {
+    r3d_mesh *mesh = r3d_load(path, NULL, NULL);
+    assert_non_null(mesh);
+    r3d_scene scene = {.objects = &(r3d_object){.mesh = mesh}, .object_count = 1};
+    for (uint32_t view = 0; view < 2; view++) {
+        scene.camera = (r3d_camera){.eye = random_eye(seed, 4)};
+        scene.camera = fits ? r3d_camera_fit(&scene, 4.0 / 3) : scene.camera;
+        scene.mode = view ? mode : R3D_MODE_SOLID;
+        assert_exact(scene, 400, 300, "file");
+    }
+    r3d_mesh_destroy(mesh);
+}
+
+static void scenes_that_no_sort_can_order_match_the_depth_buffer(void **state) {
+    static const char *const paths[] = {ORDER_SCENE("crossing"), ORDER_SCENE("cycle"),
+                                        ORDER_SCENE("floor"), ORDER_SCENE("soup")};
+    uint64_t seed = 12;
+    for (uint32_t i = 0; i < COUNT(paths); i++)
+        assert_file_is_exact(paths[i], &seed, false, R3D_MODE_SOLID_WIRE);
+}
+
+static void well_known_models_match_the_depth_buffer(void **state) {
+    static const char *const names[] = {"models/teapot.obj", "models/suzanne.obj",
                                         "models/fandisk.obj", "models/spot/spot_triangulated.obj"};
     uint64_t seed = 12;
-    for (uint32_t i = 0; i < COUNT(names); i++) {
-        r3d_mesh *mesh = r3d_load(shared_file(names[i]), NULL, NULL);
-        assert_non_null(mesh);
-        r3d_scene scene = {.objects = &(r3d_object){.mesh = mesh}, .object_count = 1};
-        for (uint32_t view = 0; view < 2; view++) {
-            scene.camera = (r3d_camera){.eye = random_eye(&seed, 4)};
-            scene.camera = i < 4 ? scene.camera : r3d_camera_fit(&scene, 4.0 / 3);
-            scene.mode = view && i != 6 ? R3D_MODE_SOLID_WIRE : R3D_MODE_SOLID;
-            assert_exact(scene, 400, 300, "shared");
-        }
-        r3d_mesh_destroy(mesh);
-    }
+    for (uint32_t i = 0; i < COUNT(names); i++)
+        assert_file_is_exact(shared_file(names[i]), &seed, true,
+                             i == 2 ? R3D_MODE_SOLID : R3D_MODE_SOLID_WIRE);
 }
 
 static void objects_that_move_through_each_other_stay_in_order(void **state) {
-    (void)state;
     sketch *model = sketch_start();
     sketch_ball(model, RED, (r3d_vec3){0, 0, 0}, 0.8, 12);
     r3d_scene scene = sketch_scene(model, aside);
@@ -79,7 +86,6 @@ static void objects_that_move_through_each_other_stay_in_order(void **state) {
 }
 
 static void lines_and_points_in_a_soup_match_the_depth_buffer(void **state) {
-    (void)state;
     uint64_t seed = 13;
     sketch *model = sketch_start();
     sketch_soup(model, &seed, 40, 0.8, 0.6);
@@ -98,37 +104,7 @@ static void lines_and_points_in_a_soup_match_the_depth_buffer(void **state) {
     sketch_free(model);
 }
 
-/* The stack of translucent layers at each pixel is worked out by casting a ray at the triangles. */
-static uint32_t blend_along_ray(const sketch *model, double x, double y) {
-    double color[3] = {16.0 / 255, 16.0 / 255, 16.0 / 255};
-    for (double behind = -INFINITY;;) {
-        double next = INFINITY;
-        const r3d_material *material = NULL;
-        for (size_t i = 0; i < model->section_count; i++) {
-            const float *a = model->positions + 9 * i, *b = a + 3, *c = a + 6;
-            const double u = (b[0] - x) * (c[1] - y) - (c[0] - x) * (b[1] - y);
-            const double v = (c[0] - x) * (a[1] - y) - (a[0] - x) * (c[1] - y);
-            const double w = (a[0] - x) * (b[1] - y) - (b[0] - x) * (a[1] - y);
-            const double z = (u * a[2] + v * b[2] + w * c[2]) / (u + v + w);
-            if (u * v > 0 && u * w > 0 && z > behind && z < next) {
-                next = z;
-                material = &model->materials[model->sections[i].material];
-            }
-        }
-        if (!material)
-            break;
-        const double own[3] = {material->diffuse.r, material->diffuse.g, material->diffuse.b};
-        for (uint32_t c = 0; c < 3; c++)
-            color[c] = own[c] + (color[c] - own[c]) * material->transparency;
-        behind = next;
-    }
-    return (uint32_t)r3d_color_byte((float)color[0]) |
-           (uint32_t)r3d_color_byte((float)color[1]) << 8 |
-           (uint32_t)r3d_color_byte((float)color[2]) << 16;
-}
-
-static void translucent_soups_match_a_ray_caster(void **state) {
-    (void)state;
+static void translucent_soups_match_the_reference(void **state) {
     enum { SIZE = 160 };
     uint64_t seed = 14;
     sketch *model = sketch_start();
@@ -138,23 +114,12 @@ static void translucent_soups_match_a_ray_caster(void **state) {
     r3d_scene scene = sketch_scene(model, ahead);
     scene.camera.projection = R3D_ORTHOGRAPHIC;
     scene.camera.height = 2;
-    for (r3d_order order = R3D_ORDER_DEPTH; order <= R3D_ORDER_EXACT; order++) {
-        const picture expected = picture_blank(SIZE, SIZE);
-        for (uint32_t i = 0; i < SIZE * SIZE; i++) {
-            const uint32_t column = i % SIZE, row = i / SIZE;
-            const uint32_t bgr =
-                blend_along_ray(model, (column + 0.5) * 2 / SIZE - 1, 1 - (row + 0.5) * 2 / SIZE);
-            for (uint32_t c = 0; c < 3; c++)
-                expected.rgba[4 * i + c] = (uint8_t)(bgr >> 8 * c);
-        }
-        assert_pictures_match(picture_draw(renderer, scene, order, SIZE, SIZE), expected,
-                              (tolerance){0, 3, 0.004}, "ray-caster");
-    }
+    for (scene.order = R3D_ORDER_DEPTH; scene.order <= R3D_ORDER_EXACT; scene.order++)
+        assert_follows_reference(&scene, SIZE, SIZE, ERROR_BLENDED, "translucent-soup");
     sketch_free(model);
 }
 
 static void decals_on_a_pierced_wall_show_from_every_side(void **state) {
-    (void)state;
     uint64_t seed = 15;
     sketch *model = sketch_start();
     sketch_square(model, RED, (r3d_vec3){0, 0, 0}, 1.2);
@@ -171,7 +136,6 @@ static void decals_on_a_pierced_wall_show_from_every_side(void **state) {
 }
 
 static void only_faces_that_cross_or_form_a_cycle_are_split(void **state) {
-    (void)state;
     sketch *layers = sketch_start(), *crossing = sketch_start(), *cycle = sketch_start();
     for (uint32_t i = 0; i < 20; i++)
         SKETCH(layers, i % 3, {i * 0.1 - 1.2, -1, -2.0 + i * 0.01},
@@ -187,7 +151,6 @@ static void only_faces_that_cross_or_form_a_cycle_are_split(void **state) {
 }
 
 static void what_many_faces_hide_together_is_left_out(void **state) {
-    (void)state;
     sketch *alone = sketch_start(), *both = sketch_start();
     sketch_ball(alone, RED, (r3d_vec3){0, 0, 0}, 1, 16);
     sketch_ball(both, RED, (r3d_vec3){0, 0, 0}, 1, 16);
@@ -204,16 +167,15 @@ static void what_many_faces_hide_together_is_left_out(void **state) {
 
 /* The eye is inside a ball, which a soup pierces: its faces cover every pixel exactly once. */
 static void splitting_opens_no_cracks(void **state) {
-    (void)state;
     uint64_t seed = 16;
     for (uint32_t round = 0; round < 6; round++) {
         sketch *model = sketch_start();
         sketch_ball(model, RED, (r3d_vec3){0, 0, 0}, 1, 8);
         sketch_soup(model, &seed, 300, 1, 0.35);
         const r3d_scene scene = sketch_scene(model, random_eye(&seed, 0.9));
-        painter *flat = painter_create(480, 360, round % 2 ? 0 : R3D_CAN_SUBPIXEL);
+        painter_backend *flat = painter_create(480, 360, round % 2 ? 0 : R3D_CAN_SUBPIXEL);
         flat->rounds = round % 2;
-        must_render(renderer, &scene, &flat->backend);
+        render_once(&scene, &flat->backend, NULL);
         assert_int_equal(picture_count(flat->image, 0, 0, 480, 360, 0x101010, 0), 0);
         painter_destroy(flat);
         sketch_free(model);
@@ -221,14 +183,13 @@ static void splitting_opens_no_cracks(void **state) {
 }
 
 static void split_translucent_faces_cover_each_pixel_as_often_as_whole_ones(void **state) {
-    (void)state;
     sketch *model = sketch_start();
     model->materials[RED].transparency = model->materials[BLUE].transparency = 0.5f;
     sketch_ball(model, RED, (r3d_vec3){0, 0, 0}, 1, 14);
     sketch_ball(model, BLUE, (r3d_vec3){0.01, 0, 0.005}, 1, 11);
     const r3d_scene scene = sketch_scene(model, (r3d_vec3){0.3, 0.2, 0.7});
-    painter *flat = painter_create(800, 600, R3D_CAN_SUBPIXEL);
-    must_render(renderer, &scene, &flat->backend);
+    painter_backend *flat = painter_create(800, 600, R3D_CAN_SUBPIXEL);
+    render_once(&scene, &flat->backend, NULL);
     for (uint32_t i = 0; i < 800 * 600; i++)
         assert_int_equal(flat->layers[i], 2);
     painter_destroy(flat);
@@ -236,7 +197,6 @@ static void split_translucent_faces_cover_each_pixel_as_often_as_whole_ones(void
 }
 
 static void duplicate_and_degenerate_triangles_are_harmless(void **state) {
-    (void)state;
     sketch *model = sketch_start();
     for (uint32_t i = 0; i < 1500; i++) {
         sketch_crossing(model);
@@ -250,7 +210,6 @@ static void duplicate_and_degenerate_triangles_are_harmless(void **state) {
 }
 
 static void thousands_of_translucent_layers_need_no_splitting(void **state) {
-    (void)state;
     enum { LAYERS = 3000 };
     sketch *model = sketch_start();
     for (uint32_t i = 0; i < SKETCH_MATERIALS; i++)
@@ -259,10 +218,9 @@ static void thousands_of_translucent_layers_need_no_splitting(void **state) {
         SKETCH(model, (i + 1) % SKETCH_MATERIALS, {-1, -1, i * 1e-4}, {1, -1, i * 1e-4},
                {0, 1, i * 1e-4});
     r3d_scene scene = sketch_scene(model, ahead);
-    const picture expected = picture_draw(renderer, scene, R3D_ORDER_FAST, 32, 24);
-    assert_pictures_match(picture_draw(renderer, scene, R3D_ORDER_EXACT, 32, 24), expected, exact,
-                          "layers");
-    assert_int_equal(r3d_renderer_stats(renderer).triangles_drawn, LAYERS);
+    const picture actual = draw_in_order(scene, R3D_ORDER_EXACT, 32, 24);
+    assert_pictures_match(actual, draw_in_order(scene, R3D_ORDER_FAST, 32, 24), exact, "layers");
+    assert_int_equal(actual.stats.triangles_drawn, LAYERS);
     sketch_free(model);
 }
 
@@ -279,10 +237,9 @@ static void sketch_prism(sketch *model, uint32_t sides, bool with_lid) {
 }
 
 static void cylinders_and_cones_of_thousands_of_sides_need_few_cuts(void **state) {
-    (void)state;
     enum { SIDES = 2000 };
     static const double cone[][2] = {{0, -1}, {1, -1}, {0, 1}};
-    r3d_renderer *limited = r3d_renderer_create(&(r3d_renderer_desc){.max_pieces = SIDES}, NULL);
+    const r3d_renderer_desc limited = {.max_pieces = SIDES};
     for (uint32_t i = 0; i < 6; i++) {
         sketch *model = sketch_start();
         for (uint32_t k = 0; k < SKETCH_MATERIALS; k++)
@@ -291,18 +248,17 @@ static void cylinders_and_cones_of_thousands_of_sides_need_few_cuts(void **state
             sketch_prism(model, SIDES, i < 2);
         else
             sketch_lathe(model, RED, cone, COUNT(cone), SIDES, true);
-        const r3d_scene scene = sketch_scene(model, (r3d_vec3){2, 2.2, 3});
-        assert_pictures_match(picture_draw(limited, scene, R3D_ORDER_EXACT, 400, 300),
-                              picture_draw(renderer, scene, R3D_ORDER_DEPTH, 400, 300), exact,
-                              "slivers");
+        r3d_scene scene = sketch_scene(model, (r3d_vec3){2, 2.2, 3});
+        scene.order = R3D_ORDER_EXACT;
+        assert_pictures_match(
+            draw_with(&scene, (r3d_memory_desc){400, 300, .samples = 1}, &limited),
+            draw_in_order(scene, R3D_ORDER_DEPTH, 400, 300), exact, "slivers");
         sketch_free(model);
     }
-    r3d_renderer_destroy(limited);
 }
 
 /* The picture is large, so that the lines do not merge. */
 static void a_drum_in_hidden_line_mode_needs_no_line_that_is_hidden(void **state) {
-    (void)state;
     enum { SIDES = 1000 };
     sketch *model = sketch_start();
     sketch_prism(model, SIDES, true);
@@ -310,24 +266,22 @@ static void a_drum_in_hidden_line_mode_needs_no_line_that_is_hidden(void **state
     scene.mode = R3D_MODE_HIDDEN_LINE;
     scene.cull = R3D_CULL_NONE;
     scene.line_width = 0.25f;
-    assert_exact(scene, 1200, 900, "drum");
-    const uint64_t seen = r3d_renderer_stats(renderer).lines_drawn;
+    const uint64_t seen = assert_exact(scene, 1200, 900, "drum").lines_drawn;
     scene.mode = R3D_MODE_WIRE;
-    free(picture_draw(renderer, scene, R3D_ORDER_EXACT, 1200, 900).rgba);
+    const picture wire = draw_in_order(scene, R3D_ORDER_EXACT, 1200, 900);
+    free(wire.pixels);
     /* The lid has a quarter of the edges, the floor a quarter and the wall half. */
     const double facing = acos(1 / sqrt(2 * 2 + 3 * 3)) / R3D_PI;
-    assert_near((double)seen / (double)r3d_renderer_stats(renderer).lines_drawn,
-                0.25 + 0.75 * facing, 0.08);
+    assert_near((double)seen / (double)wire.stats.lines_drawn, 0.25 + 0.75 * facing, 0.08);
     sketch_free(model);
 }
 
 static void too_many_pieces_is_an_error_that_names_the_way_out(void **state) {
-    (void)state;
     sketch *model = sketch_start();
     sketch_soup(model, &(uint64_t){17}, 3000, 0, 1);
     r3d_scene scene = sketch_scene(model, aside);
     r3d_renderer *limited = r3d_renderer_create(&(r3d_renderer_desc){.max_pieces = 4321}, NULL);
-    painter *flat = painter_create(32, 24, 0);
+    painter_backend *flat = painter_create(32, 24, 0);
     r3d_error error;
     assert_int_equal(r3d_render(limited, &scene, &flat->backend, &error), R3D_ERROR_LIMIT);
     assert_contains(error.message, "4321");
@@ -342,44 +296,32 @@ static void too_many_pieces_is_an_error_that_names_the_way_out(void **state) {
 }
 
 static void fast_order_is_right_for_layers_and_wrong_for_crossings(void **state) {
-    (void)state;
     uint64_t seed = 18;
     sketch *layers = sketch_start(), *crossing = sketch_start();
     for (uint32_t i = 0; i < 200; i++)
         sketch_square(layers, i % SKETCH_MATERIALS, random_vec3(&seed, 1), 0.2);
     r3d_scene scene = sketch_scene(layers, ahead);
-    assert_pictures_match(picture_draw(renderer, scene, R3D_ORDER_FAST, 160, 120),
-                          picture_draw(renderer, scene, R3D_ORDER_DEPTH, 160, 120), exact, "fast");
+    assert_pictures_match(draw_in_order(scene, R3D_ORDER_FAST, 160, 120),
+                          draw_in_order(scene, R3D_ORDER_DEPTH, 160, 120), exact, "fast");
     sketch_crossing(crossing);
     scene = sketch_scene(crossing, ahead);
-    const picture fast = picture_draw(renderer, scene, R3D_ORDER_FAST, 160, 120);
-    const picture depth = picture_draw(renderer, scene, R3D_ORDER_DEPTH, 160, 120);
+    const picture fast = draw_in_order(scene, R3D_ORDER_FAST, 160, 120);
+    const picture depth = draw_in_order(scene, R3D_ORDER_DEPTH, 160, 120);
     assert_true(picture_wrong_share(fast, depth, exact) > 0.01);
-    free(fast.rgba);
-    free(depth.rgba);
+    free(fast.pixels);
+    free(depth.pixels);
     sketch_free(layers);
     sketch_free(crossing);
-}
-
-static int set_up(void **state) {
-    (void)state;
-    renderer = r3d_renderer_create(NULL, NULL);
-    return !renderer;
-}
-
-static int tear_down(void **state) {
-    (void)state;
-    r3d_renderer_destroy(renderer);
-    return 0;
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_soups_match_the_depth_buffer),
-        cmocka_unit_test(shared_scenes_and_models_match_the_depth_buffer),
+        cmocka_unit_test(scenes_that_no_sort_can_order_match_the_depth_buffer),
+        cmocka_unit_test(well_known_models_match_the_depth_buffer),
         cmocka_unit_test(objects_that_move_through_each_other_stay_in_order),
         cmocka_unit_test(lines_and_points_in_a_soup_match_the_depth_buffer),
-        cmocka_unit_test(translucent_soups_match_a_ray_caster),
+        cmocka_unit_test(translucent_soups_match_the_reference),
         cmocka_unit_test(decals_on_a_pierced_wall_show_from_every_side),
         cmocka_unit_test(only_faces_that_cross_or_form_a_cycle_are_split),
         cmocka_unit_test(what_many_faces_hide_together_is_left_out),
@@ -392,5 +334,5 @@ int main(void) {
         cmocka_unit_test(too_many_pieces_is_an_error_that_names_the_way_out),
         cmocka_unit_test(fast_order_is_right_for_layers_and_wrong_for_crossings),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,7 @@
 
 #include "conformance/picture.h"
 
-typedef struct painter {
+typedef struct painter_backend {
     uint32_t can;    /* of R3D_CAN_SMOOTH, _TEXTURE and _SUBPIXEL; it never has perspective */
     bool rounds;     /* moves corners to whole pixels */
     picture image;   /* its size is the target's */
@@ -13,9 +13,9 @@ typedef struct painter {
     uint32_t triangles;
     uint64_t hash; /* of all that was drawn, in order */
     r3d_backend backend;
-} painter;
+} painter_backend;
 
-painter *painter_create(uint32_t width, uint32_t height, uint32_t can);
-void painter_destroy(painter *self);
+painter_backend *painter_create(uint32_t width, uint32_t height, uint32_t can);
+void painter_destroy(painter_backend *self);
 
 #endif

@@ -1,11 +1,8 @@
 /* What the SVG backend writes, as text. */
-#include "conformance/picture.h"
 #include "conformance/sketch.h"
 
 #include <locale.h>
 #include <r3d/svg.h>
-
-static const r3d_vec3 ahead = {0, 0, 3.2};
 
 typedef struct document {
     char text[1 << 20];
@@ -31,9 +28,7 @@ static const char *svg_of(r3d_scene scene, const char *title) {
     const r3d_svg_desc desc = {
         .width = 200, .height = 100, .write = collect, .user = &doc, .title = title};
     r3d_backend *backend = r3d_svg_backend(&desc, NULL);
-    r3d_renderer *renderer = r3d_renderer_create(NULL, NULL);
-    must_render(renderer, &scene, backend);
-    r3d_renderer_destroy(renderer);
+    render_once(&scene, backend, NULL);
     r3d_backend_destroy(backend);
     assert_string_equal(doc.text + doc.size - 7, "</svg>\n");
     return doc.text;
@@ -55,7 +50,6 @@ static void read_file(const char *path, document *into) {
 }
 
 static void corners_are_written_in_pixels_in_any_locale(void **state) {
-    (void)state;
     sketch *model = sketch_start();
     model->materials[RED].transparency = 0.25f;
     SKETCH(model, RED, {-10.5, 0, 0}, {20.25, -7.75, 0}, {0, 49.9375, 0});
@@ -75,7 +69,6 @@ static void corners_are_written_in_pixels_in_any_locale(void **state) {
 }
 
 static void hidden_triangles_are_left_out(void **state) {
-    (void)state;
     sketch *model = sketch_start();
     sketch_ball(model, BLUE, (r3d_vec3){0, 0, -1}, 0.5, 8);
     sketch_square(model, RED, (r3d_vec3){0, 0, 0}, 0.8);
@@ -86,7 +79,6 @@ static void hidden_triangles_are_left_out(void **state) {
 }
 
 static void wires_are_strokes_and_nothing_is_a_bitmap(void **state) {
-    (void)state;
     sketch *model = sketch_start();
     sketch_square(model, RED, (r3d_vec3){0, 0, 0}, 0.8);
     sketch_square(model, RED, (r3d_vec3){0, 0, -1}, 0.5);
@@ -103,7 +95,6 @@ static void wires_are_strokes_and_nothing_is_a_bitmap(void **state) {
 }
 
 static void names_stay_text(void **state) {
-    (void)state;
     sketch *model = sketch_start();
     model->materials[RED].name = "\"><script>a&b</script>'";
     sketch_square(model, RED, (r3d_vec3){0, 0, 0}, 0.8);
@@ -115,7 +106,6 @@ static void names_stay_text(void **state) {
 }
 
 static void a_transparent_background_is_not_drawn(void **state) {
-    (void)state;
     r3d_scene scene = {.camera.eye = ahead, .background = {1, 0, 0}};
     assert_contains(svg_of(scene, NULL), "<rect width=\"200\" height=\"100\" fill=\"#ff0000\"/>");
     scene.background_transparency = 1;
@@ -123,7 +113,6 @@ static void a_transparent_background_is_not_drawn(void **state) {
 }
 
 static void a_failed_frame_leaves_the_old_file_whole(void **state) {
-    (void)state;
     static document old;
     sketch *model = sketch_start();
     sketch_soup(model, &(uint64_t){1}, 50, 0.2, 1);
@@ -152,7 +141,6 @@ static void a_failed_frame_leaves_the_old_file_whole(void **state) {
 }
 
 static void a_failed_write_is_an_error_and_the_next_frame_works(void **state) {
-    (void)state;
     sketch *model = sketch_start();
     sketch_ball(model, RED, (r3d_vec3){0, 0, 0}, 1, 50);
     const r3d_scene scene = sketch_scene(model, ahead);
@@ -183,7 +171,6 @@ static void a_failed_write_is_an_error_and_the_next_frame_works(void **state) {
 }
 
 static void a_bad_desc_is_refused_with_its_cause(void **state) {
-    (void)state;
     ledger book = {.fail_at = 1};
     const struct {
         const r3d_svg_desc *desc;

@@ -1,20 +1,12 @@
 /* Blending in depth order at each sample, as the memory backend does under a depth test. */
-#include "conformance/picture.h"
 #include "conformance/sketch.h"
 
 enum { WIDTH = 160, HEIGHT = 120 };
 
-static const r3d_vec3 ahead = {0, 0, 3.2}, aside = {1.1, 1.3, 2.8};
-
 /* With a limit that any splitting would pass. */
-static picture draw_whole(r3d_scene scene, uint32_t samples, r3d_stats *stats) {
-    r3d_renderer *renderer = r3d_renderer_create(&(r3d_renderer_desc){.max_pieces = 1}, NULL);
-    const picture image =
-        picture_draw_with(renderer, scene, (r3d_memory_desc){WIDTH, HEIGHT, .samples = samples}, 0);
-    if (stats)
-        *stats = r3d_renderer_stats(renderer);
-    r3d_renderer_destroy(renderer);
-    return image;
+static picture draw_whole(r3d_scene scene, uint32_t samples) {
+    return draw_with(&scene, (r3d_memory_desc){WIDTH, HEIGHT, .samples = samples},
+                     &(r3d_renderer_desc){.max_pieces = 1});
 }
 
 static sketch *glass(float transparency) {
@@ -40,49 +32,42 @@ static sketch *cards(uint32_t count, uint32_t step) {
 }
 
 static void the_order_of_the_file_makes_no_difference(void **state) {
-    (void)state;
     sketch *first = cards(701, 1), *second = cards(701, 263);
     r3d_scene scenes[2] = {sketch_scene(first, aside), sketch_scene(second, aside)};
     for (uint32_t samples = 1; samples <= 4; samples += 3) {
-        r3d_stats stats;
-        const picture a = draw_whole(scenes[0], samples, &stats);
-        assert_in_range(stats.triangles_drawn, 690, 750);
+        const picture a = draw_whole(scenes[0], samples);
+        assert_in_range(a.stats.triangles_drawn, 690, 750);
         assert_true(picture_count(a, 0, 0, WIDTH, HEIGHT, 0x101010, 0) < WIDTH * HEIGHT * 0.7);
-        assert_pictures_match(a, draw_whole(scenes[1], samples, NULL), (tolerance){0, 0, 0},
-                              "shuffled");
+        assert_pictures_match(a, draw_whole(scenes[1], samples), (tolerance){0, 0, 0}, "shuffled");
     }
     sketch_free(first);
     sketch_free(second);
 }
 
 static void the_picture_is_that_of_exact_order(void **state) {
-    (void)state;
     sketch *model = cards(61, 1);
     model->materials[RED].transparency = 0;
     r3d_scene scene = sketch_scene(model, aside);
-    r3d_renderer *renderer = r3d_renderer_create(NULL, NULL);
     for (uint32_t i = 0; i < 4; i++) {
         const r3d_memory_desc target = {WIDTH, HEIGHT, .samples = i % 2 ? 4 : 1};
         scene.camera.projection = i / 2 ? R3D_ORTHOGRAPHIC : R3D_PERSPECTIVE;
         scene.order = R3D_ORDER_AUTO;
-        const picture sorted = draw_whole(scene, target.samples, NULL);
+        const picture sorted = draw_whole(scene, target.samples);
         /* A backend that cannot sort gets the faces cut and in order. */
-        const picture ordered = picture_draw_with(renderer, scene, target, R3D_CAN_SORT);
-        assert_true(r3d_renderer_stats(renderer).triangles_drawn > 200);
+        const picture ordered = draw_lacking(&scene, target, NULL, R3D_CAN_SORT);
+        assert_true(ordered.stats.triangles_drawn > 200);
         scene.order = R3D_ORDER_EXACT;
-        const picture exact = picture_draw_with(renderer, scene, target, 0);
+        const picture exact = draw_with(&scene, target, NULL);
         /* A piece is shaded at other places in a pixel than its whole face is. */
         const tolerance allowed = {0, i % 2 ? 12 : 2, 0.01};
         assert_true(picture_wrong_share(ordered, sorted, allowed) <= allowed.share);
         assert_pictures_match(exact, sorted, allowed, "sorted");
-        free(ordered.rgba);
+        free(ordered.pixels);
     }
-    r3d_renderer_destroy(renderer);
     sketch_free(model);
 }
 
 static void each_sample_of_a_pixel_has_its_own_order(void **state) {
-    (void)state;
     sketch *model = glass(0.5f);
     model->materials[RED].diffuse = (r3d_color){1, 0, 0};
     model->materials[BLUE].diffuse = (r3d_color){0, 0, 1};
@@ -93,16 +78,15 @@ static void each_sample_of_a_pixel_has_its_own_order(void **state) {
     scene.camera.projection = R3D_ORTHOGRAPHIC;
     scene.camera.height = HEIGHT;
     scene.background = (r3d_color){0, 0, 0};
-    const picture image = draw_whole(scene, 4, NULL);
+    const picture image = draw_whole(scene, 4);
     const uint32_t x = WIDTH / 2, y = HEIGHT / 2 - 20, expected[] = {0x400080, 0x600060, 0x800040};
     for (uint32_t i = 0; i < 3; i++)
         assert_int_equal(picture_count(image, x - 1 + i, y, x + i, y + 40, expected[i], 1), 40);
-    free(image.rgba);
+    free(image.pixels);
     sketch_free(model);
 }
 
 static void the_later_of_coplanar_faces_is_on_top_from_every_side(void **state) {
-    (void)state;
     uint64_t seed = 21;
     sketch *model = glass(0.5f);
     model->materials[RED].diffuse = (r3d_color){1, 0, 0};
@@ -114,16 +98,15 @@ static void the_later_of_coplanar_faces_is_on_top_from_every_side(void **state) 
     for (uint32_t view = 0; view < 24; view++) {
         scene.camera.eye = random_vec3(&seed, 2.5);
         scene.camera.eye.z = view % 2 ? 1.5 : -1.5;
-        const picture image = draw_whole(scene, 1, NULL);
+        const picture image = draw_whole(scene, 1);
         assert_true(picture_count(image, 0, 0, WIDTH, HEIGHT, 0x400080, 1) > 1000);
         assert_int_equal(picture_count(image, 0, 0, WIDTH, HEIGHT, 0x800040, 1), 0);
-        free(image.rgba);
+        free(image.pixels);
     }
     sketch_free(model);
 }
 
 static void more_layers_than_a_tile_holds_are_all_blended(void **state) {
-    (void)state;
     enum { LAYERS = 9001, RED_AT = LAYERS - 2 };
     sketch *model = glass(0.5f);
     model->materials[RED].diffuse = (r3d_color){1, 0, 0};
@@ -143,30 +126,21 @@ static void more_layers_than_a_tile_holds_are_all_blended(void **state) {
     }
     r3d_scene scene = sketch_scene(model, ahead);
     scene.background = (r3d_color){0, 0, 0};
-    const picture image = draw_whole(scene, 1, NULL);
+    const picture image = draw_whole(scene, 1);
     assert_int_equal(
         picture_count(image, WIDTH / 2, HEIGHT / 2, WIDTH / 2 + 1, HEIGHT / 2 + 1, 0x402080, 1), 1);
-    free(image.rgba);
+    free(image.pixels);
     sketch_free(model);
 }
 
 static size_t backend_bytes(r3d_scene scene, uint32_t side) {
     ledger book = {0};
-    const picture image = picture_blank(side, side);
-    r3d_renderer *renderer = r3d_renderer_create(&(r3d_renderer_desc){.threads.count = 1}, NULL);
-    r3d_backend *backend =
-        r3d_memory_backend(&(r3d_memory_desc){side, side, .pixels = image.rgba, .samples = 1,
-                                              .allocator = ledger_allocator(&book)},
-                           NULL);
-    must_render(renderer, &scene, backend);
-    r3d_backend_destroy(backend);
-    r3d_renderer_destroy(renderer);
-    free(image.rgba);
+    const r3d_memory_desc target = {side, side, .samples = 1, .allocator = ledger_allocator(&book)};
+    free(draw_with(&scene, target, &(r3d_renderer_desc){.threads.count = 1}).pixels);
     return book.peak;
 }
 
 static void memory_grows_with_neither_the_frame_nor_the_layers(void **state) {
-    (void)state;
     sketch *few = cards(7, 1), *many = cards(211, 1);
     const size_t small = backend_bytes(sketch_scene(few, aside), 64);
     assert_in_range(backend_bytes(sketch_scene(many, aside), 512), small, small + 70000);

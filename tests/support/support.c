@@ -14,6 +14,17 @@ void check_contains(const char *text, const char *part, const char *file, int li
     _fail(file, line);
 }
 
+void *must_resize(void *block, size_t count, size_t size) {
+    void *moved = realloc(block, count * size + !count);
+    if (!moved)
+        abort();
+    return moved;
+}
+
+void *must_allocate(size_t count, size_t size) {
+    return memset(must_resize(NULL, count, size), 0, count * size);
+}
+
 double random_in(uint64_t *seed, double low, double high) {
     *seed = *seed * 6364136223846793005u + 1442695040888963407u;
     const uint64_t mixed = (*seed ^ *seed >> 29) * 0x9E3779B97F4A7C15u;

@@ -21,6 +21,10 @@ void check_near(double actual, double expected, double tolerance, const char *fi
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 void check_contains(const char *text, const char *part, const char *file, int line);
 
+/* Zeroed, and never NULL. */
+void *must_allocate(size_t count, size_t size);
+void *must_resize(void *block, size_t count, size_t size);
+
 /* A seeded number from `low` up to `high`, the same on every system. */
 double random_in(uint64_t *seed, double low, double high);
 r3d_vec3 random_vec3(uint64_t *seed, double reach);
@@ -30,6 +34,9 @@ typedef struct ledger {
     size_t allocations, fail_at, bytes, peak;
 } ledger;
 r3d_allocator ledger_allocator(ledger *book);
+
+/* The path of a small scene that no sort of whole triangles can put in order. */
+#define ORDER_SCENE(name) SOURCE_DIR "/tests/order/scenes/" name ".obj"
 
 /* The path of a file in the folder "shared" beside the checkout, in a buffer that the next call
  * reuses. Skips the test, saying why, if the file is not there. */

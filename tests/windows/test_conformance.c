@@ -34,7 +34,7 @@ int main(int argc, char **argv) {
     for (variant *v = variants; argc == 2 && v < variants + VARIANT_COUNT; v++) {
         if (strcmp(v->name, argv[1]) != 0)
             continue;
-        /* Raster mode is allowed no difference at all. */
+        /* Raster mode is allowed no more than the memory backend is. */
         conformance_subject subject = {.name = v->name,
                                        .create = create,
                                        .resize = resize,
@@ -44,7 +44,7 @@ int main(int argc, char **argv) {
                                        .lights_pixels = v->mode == R3D_WIN32_RASTER};
         if (v->mode == R3D_WIN32_NATIVE) {
             subject.plain = (tolerance){1, 2, 0.001};
-            subject.shaded = (tolerance){1, 24, 0.005};
+            subject.shaded = subject.textured = (tolerance){1, 24, 0.005};
             subject.lines = (tolerance){1, 24, 0.005};
         }
         return conformance_run(&subject);

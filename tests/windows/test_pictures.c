@@ -18,7 +18,7 @@ static void assert_like_memory(stage *s, const variant *v, int width, int height
 }
 
 static void the_unlit_soup_looks_as_in_memory(void **state) {
-    stage *s = stage_of(r3d_load_obj(shared_file("order/soup.obj"), NULL, NULL));
+    stage *s = stage_of(r3d_load_obj(ORDER_SCENE("soup"), NULL, NULL));
     s->scene.shading = R3D_SHADING_UNLIT;
     assert_like_memory(s, *state, 640, 480, 1, 24, 0.005);
     stage_destroy(s);

@@ -1,65 +1,9 @@
-#include "rig.h"
-
-picture draw_with(const r3d_scene *scene, r3d_memory_desc target, const r3d_renderer_desc *desc) {
-    picture result = {.width = target.width,
-                      .height = target.height,
-                      .pixels = malloc((size_t)target.width * target.height * 4)};
-    target.pixels = result.pixels;
-    r3d_error error;
-    r3d_renderer *renderer = r3d_renderer_create(desc, &error);
-    r3d_backend *backend = renderer ? r3d_memory_backend(&target, &error) : NULL;
-    if (!backend || r3d_render(renderer, scene, backend, &error))
-        fail_msg("%s", error.message);
-    result.stats = r3d_renderer_stats(renderer);
-    r3d_backend_destroy(backend);
-    r3d_renderer_destroy(renderer);
-    return result;
-}
-
-picture draw(const r3d_scene *scene, uint32_t width, uint32_t height) {
-    return draw_with(scene, (r3d_memory_desc){.width = width, .height = height, .samples = 1},
-                     NULL);
-}
-
-size_t differing(picture a, picture b, int levels) {
-    size_t count = 0;
-    for (size_t i = 0; i < (size_t)a.width * a.height; i++) {
-        bool off = false;
-        for (size_t k = 4 * i; k < 4 * i + 4; k++)
-            off |= abs(a.pixels[k] - b.pixels[k]) > levels;
-        count += off;
-    }
-    free(a.pixels);
-    free(b.pixels);
-    return count;
-}
-
-size_t lit_pixels(picture p) {
-    size_t count = 0;
-    for (size_t i = 0; i < (size_t)p.width * p.height; i++)
-        count += p.pixels[4 * i] || p.pixels[4 * i + 1] || p.pixels[4 * i + 2];
-    return count;
-}
-
-void check_pixel(const uint8_t *pixel, double r, double g, double b, double levels,
-                 const char *file, int line) {
-    const double wanted[3] = {r, g, b};
-    for (int i = 0; i < 3; i++)
-        check_near(pixel[i], 255 * fmin(wanted[i], 1), levels + 0.501, file, line);
-}
+#include "shapes.h"
 
 r3d_material colored(float r, float g, float b) {
     r3d_material material = r3d_material_default();
     material.diffuse = (r3d_color){r, g, b};
     return material;
-}
-
-r3d_mesh *must_create(const r3d_mesh_desc *desc) {
-    r3d_error error;
-    r3d_mesh *mesh = r3d_mesh_create(desc, &error);
-    if (!mesh)
-        fail_msg("%s", error.message);
-    return mesh;
 }
 
 r3d_mesh *make_square(r3d_material material) {
@@ -143,10 +87,8 @@ r3d_texture *make_noise(uint32_t width, uint32_t height, bool with_alpha) {
     uint8_t *pixels = malloc((size_t)width * height * 4);
     for (size_t i = 0; i < (size_t)width * height * 4; i++)
         pixels[i] = i % 4 == 3 && !with_alpha ? 255 : (uint8_t)random_in(&seed, 0, 256);
-    r3d_texture *texture = r3d_texture_create(
-        &(r3d_texture_desc){.width = width, .height = height, .pixels = pixels}, NULL);
+    r3d_texture *texture = must_create_texture(width, height, pixels);
     free(pixels);
-    assert_non_null(texture);
     return texture;
 }
 
