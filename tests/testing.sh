@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # Running a build folder's tests. Source this after tests/setup.sh.
 
-test_packages=("${library_packages[@]}" libcmocka-dev python3 libsdl2-dev
+test_packages=("${library_packages[@]}" "${window_packages[@]}" libcmocka-dev python3
     assimp-testmodels imagemagick librsvg2-bin locales x11-utils xauth xdotool xvfb)
 
 # run_tests DIR [MESON TEST OPTION...]: builds and tests, and ends with the line

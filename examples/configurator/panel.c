@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { PAPER = 0xffffff, INK = 0x1d2026, GREY = 0x6b7280, CHIP = 0xeff1f4, RULE = 0xcfd3d9 };
 enum { ALARM = 0xb42323, MARGIN = 24, INNER = PANEL_WIDTH - 2 * MARGIN };
@@ -64,7 +65,8 @@ static label_text capitalized(const char *first, const char *second) {
 
 static void paint_chip(const ui_canvas *c, ui_rect area, const char *name, bool chosen) {
     canvas_fill(c, area, canvas_px(c, 7), chosen ? INK : CHIP);
-    font_draw_centered(c, (font){1, chosen ? PAPER : INK, false}, area, capitalized(name, "").text);
+    font_draw_centered(c, (text_style){1, chosen ? PAPER : INK, false}, area,
+                       capitalized(name, "").text);
 }
 
 static void paint_ring(const ui_canvas *c, ui_rect area, int radius) {
@@ -84,7 +86,7 @@ static void paint_color(const ui_canvas *c, ui_rect area, uint32_t color, bool c
 static void paint_finish(ui_state *s, const ui_canvas *c, ui_rect area, part_style choice,
                          bool chosen) {
     const ui_rect caption = {area.x, area.y + canvas_px(c, 56), area.width, canvas_px(c, 20)};
-    font_draw_centered(c, (font){1, chosen ? INK : GREY, false}, caption,
+    font_draw_centered(c, (text_style){1, chosen ? INK : GREY, false}, caption,
                        capitalized(finish_names[choice.finish], "").text);
     area.height = canvas_px(c, 50);
     if (chosen)
@@ -124,17 +126,19 @@ static void paint_control(ui_state *s, const ui_canvas *c, control which) {
 void panel_paint(ui_state *s, const ui_canvas *c) {
     const int left = panel_left(c) + canvas_px(c, MARGIN);
     canvas_fill(c, (ui_rect){panel_left(c), 0, c->width, c->height}, 0, PAPER);
-    font_draw(c, (font){1.6, INK, true}, left, canvas_px(c, 36), "Design your pair");
+    font_draw(c, (text_style){1.6, INK, true}, left, canvas_px(c, 36), "Design your pair");
     for (int kind = 0; kind < CONTROL_NONE; kind++) {
         const int y = canvas_px(c, grids[kind].top - 17);
-        const int used = font_draw(c, (font){1, INK, true}, left, y, grids[kind].title);
+        const text_style heading = {1, INK, true};
+        const int used = font_width(c, heading, grids[kind].title);
+        font_draw(c, heading, left, y, grids[kind].title);
         if (kind == CONTROL_COLOR)
-            font_draw(c, (font){1, GREY, false}, left + used + canvas_px(c, 8), y,
+            font_draw(c, (text_style){1, GREY, false}, left + used + canvas_px(c, 8), y,
                       capitalized(panel_color_name(selected_style(s).color), "").text);
         for (int i = 0; i < grids[kind].count; i++)
             paint_control(s, c, (control){(control_kind)kind, i});
     }
-    font_wrap(c, (font){1, s->status.code ? ALARM : GREY, false},
+    font_wrap(c, (text_style){1, s->status.code ? ALARM : GREY, false},
               (ui_rect){left, canvas_px(c, 582), canvas_px(c, INNER), 0}, s->status.message, true);
 }
 
@@ -147,14 +151,16 @@ void panel_paint_label(const ui_state *s, const ui_canvas *c) {
         return;
     const label_text name = s->side == BOTH ? capitalized(part_names[s->part], "")
                                             : capitalized(side_names[s->side], part_names[s->part]);
-    const font style = {1, PAPER, false};
+    const text_style style = {1, PAPER, false};
     const int width = font_width(c, style, name.text) + canvas_px(c, 22), dot = canvas_px(c, 3);
     const int rise = canvas_px(c, at.y < 80 * c->scale ? -46 : 46), half = canvas_px(c, 13);
     const ui_rect tag = {(int)fmax(0, fmin(at.x - width / 2.0, s->picture.width - width)),
                          (int)at.y - rise - half, width, 2 * half};
     const ui_rect pin = {(int)at.x - dot, (int)at.y - dot, 2 * dot + 1, 2 * dot + 1};
-    at = (r3d_vec3){floor(at.x) + 0.5, at.y, 0};
-    canvas_stroke(c, at, (r3d_vec3){at.x, at.y - rise, 0}, c->scale, INK);
+    const int thickness = canvas_px(c, 1);
+    const ui_rect leader = {(int)at.x - thickness / 2, (int)at.y - (rise > 0 ? rise : 0), thickness,
+                            abs(rise)};
+    canvas_fill(c, leader, 0, INK);
     canvas_fill(c, rect_grown(pin, canvas_px(c, 2)), dot + canvas_px(c, 2), PAPER);
     canvas_fill(c, pin, dot, INK);
     canvas_fill(c, tag, half, INK);

@@ -3,6 +3,7 @@
 #include "panel.h"
 
 #include "common/screenshot.h"
+#include "window/font.h"
 
 #include <stdio.h>
 
@@ -94,7 +95,10 @@ bool ui_run(shoes *pair, r3d_renderer *renderer, r3d_error *error) {
     s.window = window_open(&desc, error);
     if (!s.window)
         return false;
+    if (!font_open(error))
+        fprintf(stderr, "r3d-configurator: warning: the window has no text: %s\n", error->message);
     window_run(s.window);
+    font_close();
     r3d_backend_destroy(s.swatch_backend);
     window_destroy(s.window);
     return true;

@@ -29,21 +29,10 @@ void canvas_fill(const ui_canvas *c, ui_rect area, int radius, uint32_t color) {
     }
 }
 
-void canvas_stroke(const ui_canvas *c, r3d_vec3 from, r3d_vec3 to, double width, uint32_t color) {
-    const r3d_vec3 run = r3d_vec3_sub(to, from);
-    const double squared = fmax(r3d_vec3_dot(run, run), 1e-9);
-    const int left = (int)fmax(fmin(from.x, to.x) - width, 0);
-    const int top = (int)fmax(fmin(from.y, to.y) - width, 0);
-    const int right = (int)fmin(fmax(from.x, to.x) + width + 1, c->width);
-    const int bottom = (int)fmin(fmax(from.y, to.y) + width + 1, c->height);
-    for (int y = top; y < bottom; y++) {
-        for (int x = left; x < right; x++) {
-            const r3d_vec3 p = {x + 0.5 - from.x, y + 0.5 - from.y, 0};
-            const double t = fmax(0, fmin(r3d_vec3_dot(p, run) / squared, 1));
-            const double gap = r3d_vec3_length(r3d_vec3_sub(p, r3d_vec3_scale(run, t)));
-            blend(c, x, y, color, width / 2 + 0.5 - gap);
-        }
-    }
+void canvas_fill_mask(const ui_canvas *c, ui_rect area, const uint8_t *coverage, uint32_t color) {
+    for (int y = larger(area.y, 0); y < smaller(area.y + area.height, c->height); y++)
+        for (int x = larger(area.x, 0); x < smaller(area.x + area.width, c->width); x++)
+            blend(c, x, y, color, coverage[(y - area.y) * area.width + x - area.x] / 255.0);
 }
 
 r3d_backend *canvas_backend(const ui_canvas *c, ui_rect area, r3d_backend **kept,

@@ -29,8 +29,8 @@ static inline int canvas_px(const ui_canvas *c, double at_96_dpi) {
 /* Corners are rounded to `radius`. */
 void canvas_fill(const ui_canvas *c, ui_rect area, int radius, uint32_t color);
 
-/* A line with round ends. */
-void canvas_stroke(const ui_canvas *c, r3d_vec3 from, r3d_vec3 to, double width, uint32_t color);
+/* `coverage` has a byte for each pixel of the area, in packed rows. */
+void canvas_fill_mask(const ui_canvas *c, ui_rect area, const uint8_t *coverage, uint32_t color);
 
 /* Points the memory backend `*kept`, which is made if it is NULL, at a rectangle that lies within
  * the canvas. Returns it, or NULL on failure. */

@@ -1,22 +1,27 @@
-/* A small font of strokes, which stays sharp at any DPI. It has ASCII; the rest shows as boxes. */
+/* UTF-8 text in the system's font. For one thread. */
 #ifndef WINDOW_FONT_H
 #define WINDOW_FONT_H
 
 #include "canvas.h"
 
-typedef struct font {
-    double size; /* 1 gives capitals 11 pixels high at 96 DPI */
+typedef struct text_style {
+    double size; /* 1 is 13 pixels to the em at 96 DPI */
     uint32_t color;
     bool bold;
-} font;
+} text_style;
 
-/* Draws one line with its left end at x and its middle at y. Returns its width. */
-int font_draw(const ui_canvas *c, font f, int x, int y, const char *text);
-void font_draw_centered(const ui_canvas *c, font f, ui_rect area, const char *text);
-int font_width(const ui_canvas *c, font f, const char *text);
+/* Returns false if there is no font. The calls below then draw nothing, but may still be made.
+ * Call font_close whatever the result. */
+bool font_open(r3d_error *error);
+void font_close(void);
+
+/* Draws one line with its left end at x and its middle at y. */
+void font_draw(const ui_canvas *c, text_style style, int x, int y, const char *text);
+void font_draw_centered(const ui_canvas *c, text_style style, ui_rect area, const char *text);
+int font_width(const ui_canvas *c, text_style style, const char *text);
 
 /* Breaks the text into lines of the area's width, from its top down. Returns their height. With
  * `draw` false it only measures. */
-int font_wrap(const ui_canvas *c, font f, ui_rect area, const char *text, bool draw);
+int font_wrap(const ui_canvas *c, text_style style, ui_rect area, const char *text, bool draw);
 
 #endif

@@ -118,11 +118,12 @@ def command(program, *arguments):
 class App:
     """A running program, in an empty folder. Positions are in its window."""
 
-    def __init__(self, desktop, program, title, *arguments):
+    def __init__(self, desktop, program, title, *arguments, env=None):
         self.desktop, self.id = desktop, None
         self.folder = Path(tempfile.mkdtemp())
         self.log = tempfile.TemporaryFile("w+")
-        self.process = subprocess.Popen(command(program, *arguments), env=desktop.env, cwd=self.folder, stderr=self.log)
+        env = {**desktop.env, **(env or {})}
+        self.process = subprocess.Popen(command(program, *arguments), env=env, cwd=self.folder, stderr=self.log)
         self.wanted_title = title
 
     def __enter__(self):

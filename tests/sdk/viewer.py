@@ -197,6 +197,34 @@ def a_missing_file_leaves_an_empty_window_with_the_error(desktop):
         app.quit()
 
 
+def status_ink(picture):
+    """The places in the status bar that text covers, but for the hint at its right."""
+    ground = picture.at(2, picture.height - 2)
+    places = ((x, y) for y in range(picture.height - 30, picture.height) for x in range(picture.width - 80))
+    return {place for place in places if picture.at(*place) != ground}
+
+
+def a_letter_beyond_ascii_shows_as_itself(desktop):
+    def ink(name):
+        with App(desktop, PROGRAM, "No model", name) as app:
+            return status_ink(app.shows("the error is shown", lambda p: p.at(2, p.height - 2) == ALARM))
+
+    # Two letters that a font lacks would be the same box. These differ only by the dots above.
+    plain, dotted, other = ink("u.obj"), ink("ü.obj"), ink("ß.obj")
+    assert plain < dotted != other
+    assert len(dotted - plain) < 30
+
+
+def with_no_font_it_says_so_and_still_draws(desktop):
+    with tempfile.NamedTemporaryFile("w") as config:
+        print("<fontconfig/>", file=config, flush=True)
+        with App(desktop, PROGRAM, "die.obj", HERE / "models/die.obj", env={"FONTCONFIG_FILE": config.name}) as app:
+            app.keys("s", "s", "s")
+            assert not status_ink(app.shows("it is framed", is_fitted))
+            assert "the window has no text" in app.errors()
+            app.quit()
+
+
 def it_sleeps_while_nothing_moves(desktop):
     def effort(app):
         """The main thread's processor time, and how often it has been woken."""
@@ -265,8 +293,9 @@ with Desktop(WINE) as shared:
         each_model_stands_on_its_formats_axis_unless_up_is_given,
         max_memory_refuses_a_larger_model,
         a_missing_file_leaves_an_empty_window_with_the_error,
+        a_letter_beyond_ascii_shows_as_itself,
         it_sleeps_while_nothing_moves,
         the_window_and_its_text_follow_the_dpi,
-    ] + [each_backend_shows_the_same_die_and_takes_input] * WINE, shared)
+    ] + [each_backend_shows_the_same_die_and_takes_input if WINE else with_no_font_it_says_so_and_still_draws], shared)
     failures += run([with_no_display_it_says_so_and_exits_1, wrong_usage_exits_2])
 sys.exit(failures > 0)

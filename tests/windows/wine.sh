@@ -8,7 +8,8 @@ wine=$root/tests/cross/wine
 # configure_windows DIR [MESON OPTION...]
 configure_windows() {
     local packages
-    install_packages "${library_packages[@]}" gcc-mingw-w64-x86-64 wine wine64 xvfb libgl1 libgl1-mesa-dri
+    install_packages "${library_packages[@]}" gcc-mingw-w64-x86-64 wine wine64 xvfb libgl1 libgl1-mesa-dri \
+        fonts-dejavu-core
     packages=$(cross_packages x86_64-w64-mingw32) || exit 1
     configure "$1" --cross-file "$root/tests/cross/windows-x64.ini" -Dpkg_config_path="$packages" "${@:2}"
 }

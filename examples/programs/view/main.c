@@ -4,6 +4,7 @@
 #include "common/program.h"
 #include "common/screenshot.h"
 #include "programs/flags.h"
+#include "window/font.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -203,10 +204,13 @@ static int view(const program_options *options) {
     v.window = window_open(&desc, &error);
     v.renderer = v.window ? r3d_renderer_create(&options->renderer, &error) : NULL;
     if (v.renderer) {
+        if (!font_open(&error))
+            fprintf(stderr, "r3d-view: warning: the window has no text: %s\n", error.message);
         if (options->model_count)
             start_loading(&v, options->models[0]);
         window_run(v.window);
         stop_loading(&v);
+        font_close();
     } else {
         fprintf(stderr, "r3d-view: %s\n", error.message);
     }

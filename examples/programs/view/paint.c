@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 enum { BAR = 0x1b1e24, PANEL = 0x22262d, ALARM = 0x8c2a2a, ACCENT = 0x4c9be8, TRACK = 0x3a404a };
-static const font plain = {1, 0xe4e7ec, false}, faint = {1, 0x9aa3b0, false};
-static const font heading = {1.3, 0xffffff, true};
+static const text_style plain = {1, 0xe4e7ec, false}, faint = {1, 0x9aa3b0, false};
+static const text_style heading = {1.3, 0xffffff, true};
 
 const help_line viewer_help[] = {
     {"Drag, arrows", "Turn"},
@@ -61,7 +61,7 @@ static void paint_help(const ui_canvas *c, ui_rect area) {
     font_draw(c, heading, left, canvas_px(c, 28), "Mouse and keys");
     int y = canvas_px(c, 62);
     for (const help_line *line = viewer_help; line->input; line++, y += canvas_px(c, 22)) {
-        font_draw(c, (font){1, ACCENT, false}, left, y, line->input);
+        font_draw(c, (text_style){1, ACCENT, false}, left, y, line->input);
         font_draw(c, plain, left + canvas_px(c, 110), y, line->effect);
     }
 }
@@ -104,7 +104,7 @@ void viewer_paint(viewer *v) {
     }
     const ui_rect picture = v->view.area;
     if (!v->mesh && !v->loader)
-        font_draw_centered(c, (font){1.5, faint.color, false}, picture,
+        font_draw_centered(c, (text_style){1.5, faint.color, false}, picture,
                            "Drop an OBJ or STL file here");
     if (v->shows_help)
         paint_help(c, (ui_rect){picture.width, 0, c->width - picture.width, picture.height});
