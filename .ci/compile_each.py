@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 STRICT = """-Werror -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow
     -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wvla""".split()
 STANDARDS = {".c": "-std=c11", ".cpp": "-std=c++11"}
-LOOSE_FLAGS = "-D_GNU_SOURCE -O2 -Iinclude -Ilib -Itests -isystem/usr/include/stb".split()
+LOOSE_FLAGS = "-D_GNU_SOURCE -O2 -Iinclude -Ilib -Iexamples -Itests -isystem/usr/include/stb".split()
 
 
 class Unit(NamedTuple):
@@ -39,7 +39,7 @@ def units_of(build: str) -> Iterator[Unit]:
     for entry in json.loads(Path(build, "compile_commands.json").read_text()):
         words = [word for word in shlex.split(entry["command"]) if word != "ccache"]
         # From -MD on, the words name the input and the outputs.
-        flags = words[1 : words.index("-MD")] + ["-fdiagnostics-color=never"]
+        flags = words[1:words.index("-MD")] + ["-fdiagnostics-color=never"]
         yield Unit(Path(entry["directory"], entry["file"]).resolve(), words[0], flags, Path(entry["directory"]))
 
 

@@ -188,10 +188,14 @@ def heel(model: Model) -> None:
         turn = (2 * u - 1) * turn_at(0.22)
         return turn, mix(rise_at(0, 4), EDGE(0), v)
 
+    def seam(inset: float, t: float) -> Place:
+        turn, rise = counter(mix(0.015, 0.985, t), 1)
+        return turn, rise - inset
+
     panel(model, "heel", counter, (56, 8), 0.2)
     panel(model, "heel", tab, (4, 6), 0.17)
     for inset in (0.012, 0.024):
-        stitch(model, lambda t: (lambda turn, rise: (turn, rise - inset))(*counter(mix(0.015, 0.985, t), 1)), 0.2)
+        stitch(model, functools.partial(seam, inset), 0.2)
     top_point, normal = on_last((0, EDGE(0)), 0)
     out, up = through(0.15, 0.45, 0.6, 0.42, 0.12, -0.1), through(-1.1, -0.1, 0.9, 1.45, 0.9, 0)
     loop = [(top_point + normal * out(t) + UP * up(t), normal * math.cos(math.pi * ramp(t, 0.35, 0.85)) +
@@ -214,7 +218,8 @@ def collar(model: Model) -> None:
         return mix(0.1, 0.42, swell), mix(0.1, 0.38, swell)
 
     reach = turn_at(10.6)
-    rim = [on_last(below_edge(turn, 0.05), mix(0.02, -0.16, ramp(abs(turn), reach, 0.3))) for turn in steps(72, -reach, reach)]
+    rim = [on_last(below_edge(turn, 0.05), mix(0.02, -0.16, ramp(abs(turn), reach, 0.3)))
+           for turn in steps(72, -reach, reach)]
     model.tube("lining", rim, padding, lambda t: 1.05, sides=10)
     stitch(model, lambda t: below_edge((2 * t - 1) * turn_at(10.4), 0.85), 0.09)
 
@@ -273,11 +278,14 @@ def laces(model: Model) -> None:
         lace(side, lambda t: turn_at(xs(t)), rise, lift, width, through(0.8, 1, 1, 1, 0.95))
 
     for side in SIDES:
-        drape(side, through(11.2, 11.3), through(EYELETS[-1][1], 1), through(0.1, 0.42, 0.45, 0.5, 0.6), through(0.15, 0.27, 0.2))
-        drape(side, through(11.3, 10.9, 10.7, 11.2, 12.2, 12.6, 12.1, 11.4), through(1, 0.84, 0.66, 0.53, 0.54, 0.68, 0.85, 1),
+        drape(side, through(11.2, 11.3), through(EYELETS[-1][1], 1),
+              through(0.1, 0.42, 0.45, 0.5, 0.6), through(0.15, 0.27, 0.2))
+        drape(side, through(11.3, 10.9, 10.7, 11.2, 12.2, 12.6, 12.1, 11.4),
+              through(1, 0.84, 0.66, 0.53, 0.54, 0.68, 0.85, 1),
               through(0.7, 0.95, 0.9, 0.7, 0.65, 0.85, 0.9, 0.7), through(0.15, 0.27, 0.27, 0.27, 0.27, 0.15))
         drape(side, through(11.4, 12.7, 13.7, 14.1, 14.2 + 0.4 * side), through(1, 0.86, 0.68, 0.5, 0.33),
-              through(0.65, 0.7, 0.62, 0.36, 0.24), curve({0: 0.17, 0.2: 0.27, 0.7: 0.27, 0.8: 0.1, 0.96: 0.09, 1: 0.03}))
+              through(0.65, 0.7, 0.62, 0.36, 0.24),
+              curve({0: 0.17, 0.2: 0.27, 0.7: 0.27, 0.8: 0.1, 0.96: 0.09, 1: 0.03}))
     knot = [on_last((turn_at(x), 1), 0.72) for x in steps(8, 10.9, 11.8)]
     model.tube("laces", knot, lambda t: (0.4 * rounded(min(t, 1 - t), 0.4), 0.3 * rounded(min(t, 1 - t), 0.5)))
 

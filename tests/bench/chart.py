@@ -22,7 +22,8 @@ def main() -> None:
     shapes = ['<text x="12" y="24" font-weight="bold">Times faster than llvmpipe, on two threads</text>']
     for i, (name, colour) in enumerate(COLOURS.items()):
         x = 380 + 86 * i
-        shapes.append(f'<rect x="{x}" y="13" width="12" height="12" fill="{colour}"/><text x="{x + 17}" y="24">{name}</text>')
+        shapes.append(f'<rect x="{x}" y="13" width="12" height="12" fill="{colour}"/>'
+                      f'<text x="{x + 17}" y="24">{name}</text>')
     y = 44
     for scene, ratios in read_ratios().items():
         shapes.append(f'<text x="{LEFT - 8}" y="{y + 2 * BAR - 3}" text-anchor="end">{scene}</text>')

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from desktop import App, Desktop, Picture, command, environment, near, need, run, until
+from desktop import App, Desktop, Picture, command, environment, near, need, run, until  # noqa: E402
 
 PROGRAM, CUBE = (sys.argv[1:] + [None])[:2]
 WINE = PROGRAM.endswith(".exe")
@@ -34,7 +34,8 @@ def is_blue(pixel):
 
 
 def places(picture, test, width=None):
-    return {(x, y) for y in range(0, picture.height, 4) for x in range(0, width or picture.width, 4) if test(picture.at(x, y))}
+    return {(x, y) for y in range(0, picture.height, 4) for x in range(0, width or picture.width, 4)
+            if test(picture.at(x, y))}
 
 
 def blue_box(picture):
@@ -109,7 +110,8 @@ def a_click_and_a_swatch_colour_that_part_of_both_shoes(desktop):
         app.click(*RIGHT_TOE)
         app.titled(r"^toe \(both\): tan leather")
         app.click(*FOREST_SWATCH)
-        after = app.shows("the toes are green", lambda p: all(is_green(p.at(*beside(toe))) for toe in (LEFT_TOE, RIGHT_TOE)))
+        after = app.shows("the toes are green",
+                          lambda p: all(is_green(p.at(*beside(toe))) for toe in (LEFT_TOE, RIGHT_TOE)))
         assert near(blue_box(after), blue_box(before), 4)
         app.click(*RUBBER_SWATCH)
         app.titled(r"^toe \(both\): forest rubber")
@@ -139,7 +141,8 @@ def a_drag_a_wheel_step_and_a_resize_move_the_shoes(desktop):
         app.click(0, 0, button=5)
         app.shows("they shrink to the corner", lambda p: near(blue_box(p), [x / 1.2 for x in box], 10))
         app.drag(400, 600, 0, -500)
-        app.shows("the soles face the eye", lambda p: len(places(p, is_blue, 868)) < len(places(first, is_blue, 868)) / 10)
+        app.shows("the soles face the eye",
+                  lambda p: len(places(p, is_blue, 868)) < len(places(first, is_blue, 868)) / 10)
 
 
 def saving_writes_what_was_chosen(desktop):

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import traceback
+import unittest
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -95,12 +96,14 @@ class Desktop:
         self.server.wait()
 
     def xdotool(self, *words):
-        return subprocess.run(["xdotool", *map(str, words)], env=self.env, capture_output=True, text=True).stdout.strip()
+        result = subprocess.run(["xdotool", *map(str, words)], env=self.env, capture_output=True, text=True)
+        return result.stdout.strip()
 
 
 def environment(display=None):
     """Cut off from the user's own display, input method and message buses."""
-    env = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY", "XMODIFIERS")}
+    env = {name: value for name, value in os.environ.items()
+           if name not in ("DISPLAY", "WAYLAND_DISPLAY", "XMODIFIERS")}
     env.update(DBUS_SESSION_BUS_ADDRESS="disabled:", DBUS_SYSTEM_BUS_ADDRESS="disabled:")
     env.update(SDL_VIDEODRIVER="x11,offscreen", WINEPREFIX=str(Path("wine-for-windows").resolve()))
     return {**env, "DISPLAY": display} if display else env
@@ -200,6 +203,8 @@ def run(tests, *arguments):
         try:
             test(*arguments)
             print(f"[       OK ] {test.__name__}", flush=True)
+        except unittest.SkipTest as reason:
+            print(f"skipped: {reason}\n[  SKIPPED ] {test.__name__}", flush=True)
         except Exception:
             traceback.print_exc(file=sys.stdout)
             print(f"[  FAILED  ] {test.__name__}", flush=True)

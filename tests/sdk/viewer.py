@@ -6,11 +6,12 @@ import subprocess
 import sys
 import tempfile
 import time
+import unittest
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from desktop import HERE, App, Desktop, Picture, command, environment, near, need, run, until
-from xdnd import drop
+from desktop import HERE, App, Desktop, Picture, command, environment, near, need, run, until  # noqa: E402
+from xdnd import drop  # noqa: E402
 
 PROGRAM = sys.argv[1]
 WINE = PROGRAM.endswith(".exe")
@@ -207,7 +208,10 @@ def status_ink(picture):
 def a_letter_beyond_ascii_shows_as_itself(desktop):
     def ink(name):
         with App(desktop, PROGRAM, "No model", name) as app:
-            return status_ink(app.shows("the error is shown", lambda p: p.at(2, p.height - 2) == ALARM))
+            picture = app.shows("the error is shown", lambda p: p.at(2, p.height - 2) == ALARM)
+            if "built without fontconfig" in app.errors():
+                raise unittest.SkipTest("this build has no fontconfig")
+            return status_ink(picture)
 
     # Two letters that a font lacks would be the same box. These differ only by the dots above.
     plain, dotted, other = ink("u.obj"), ink("ü.obj"), ink("ß.obj")
@@ -243,7 +247,8 @@ def it_sleeps_while_nothing_moves(desktop):
 
 def each_backend_shows_the_same_die_and_takes_input(desktop):
     with die(desktop) as (app, box):
-        for key, name in (("b", "GDI"), ("n", "GDI native"), ("b", "Direct2D native"), ("n", "Direct2D"), ("b", "memory")):
+        for key, name in (("b", "GDI"), ("n", "GDI native"), ("b", "Direct2D native"),
+                          ("n", "Direct2D"), ("b", "memory")):
             app.keys(key)
             app.titled(f" - {name} - ")
             app.click(700, 100, button=5)

@@ -89,7 +89,8 @@ def add_island(model: Model) -> None:
         return points
 
     model.part = "island"
-    levels = [(1.03, -0.15, 0.7), (0.96, 0.25, 1), (0.9, 0.55, 1), (0.87, 0.8, 0.5), (0.89, 0.84, 0.2), (0.83, GRASS_HEIGHT, 0)]
+    levels = [(1.03, -0.15, 0.7), (0.96, 0.25, 1), (0.9, 0.55, 1), (0.87, 0.8, 0.5),
+              (0.89, 0.84, 0.2), (0.83, GRASS_HEIGHT, 0)]
     rings = [ring(level, *shape) for level, shape in enumerate(levels)]
     add_facets(model, ["wet-rock", "rock", "rock", "grass", "grass"], rings)
     top = rings[-1][::-1]
@@ -162,7 +163,8 @@ def add_cottage(model: Model) -> None:
 
 def add_trees(model: Model) -> None:
     model.part = "trees"
-    for x, z, size in [(-1.0, -1.95, 1.15), (-1.9, -1.5, 0.9), (-0.2, -2.3, 0.95), (1.95, -0.05, 0.5), (-2.45, -0.75, 0.6)]:
+    for x, z, size in [(-1.0, -1.95, 1.15), (-1.9, -1.5, 0.9), (-0.2, -2.3, 0.95),
+                       (1.95, -0.05, 0.5), (-2.45, -0.75, 0.6)]:
         model.lathe("wood", [(0.08, 0), (0.06, 0.4)], 6, place(x, GRASS_HEIGHT, z, 0, size), 1)
         for tier in range(3):
             at = place(x, GRASS_HEIGHT + size * (0.3 + 0.42 * tier), z, 100 * x + 20 * tier, size * (1 - 0.22 * tier))
@@ -199,7 +201,8 @@ def shadows_on(model: Model, floor: float, ceiling: float, lean: float, blur: in
     """Of the faces that reach between the two heights. The library casts none, so they are painted."""
     dx, dz = (lean * step for step in SHADOW_PER_HEIGHT)
     faces = [face.points for face in model.faces if face.part not in ("sea", "plinth")]
-    faces = [face for face in faces if max(y for _, y, _ in face) > floor + 0.01 and min(y for _, y, _ in face) < ceiling]
+    faces = [face for face in faces
+             if max(y for _, y, _ in face) > floor + 0.01 and min(y for _, y, _ in face) < ceiling]
     flat = [[(x + dx * max(y - floor, 0), z + dz * max(y - floor, 0)) for x, y, z in face] for face in faces]
     return paint.soft_mask(flat, SEA_RADIUS, blur)
 
