@@ -16,6 +16,10 @@ static inline uint32_t r3d_little_endian(const void *data) {
     return b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
 }
 
+static inline uint64_t r3d_little_endian_64(const void *data) {
+    return r3d_little_endian(data) | (uint64_t)r3d_little_endian((const char *)data + 4) << 32;
+}
+
 static inline uint32_t r3d_big_endian(const void *data) {
     const uint8_t *b = data;
     return (uint32_t)b[0] << 24 | (uint32_t)b[1] << 16 | (uint32_t)b[2] << 8 | b[3];

@@ -3,10 +3,10 @@
 #include "load/find.h"
 
 #include "base/error.h"
-#include "base/text.h"
+#include "load/intern.h"
+#include "load/scanner.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* A path from another machine is tried by this many of its last names, and then by fewer. */
 enum { LAST_NAMES = 4 };
@@ -15,17 +15,17 @@ enum { LEVELS_UP = 3 };
 /* A folder with more subfolders than this holds a collection, and no one project. */
 enum { MOST_SUBFOLDERS = 32 };
 
-typedef struct search {
+typedef struct file_search {
     r3d_loader *loader;
-    r3d_found *found;
+    r3d_found_file *found;
     const char *folder, *name;
-    const char *endings[LAST_NAMES]; /* of the name, the shortest first; or just the name */
-    uint32_t ending_count;
-    bool is_guessing;    /* at folders that the name says nothing of */
-    bool leads_outside;  /* the name, as it is written */
-    bool exists_outside; /* a file that a wider root would let be read */
-    const char *refusal; /* why a file that exists was not opened */
-} search;
+    const char *suffixes[LAST_NAMES]; /* of the name, the shortest first; or just the name */
+    uint32_t suffix_count;
+    bool is_guessing;         /* at folders that the name says nothing of */
+    bool leads_outside;       /* the name, as it is written */
+    bool exists_outside;      /* a file that a wider root would let be read */
+    const char *open_failure; /* why a file that exists was not opened */
+} file_search;
 
 static bool resolve(const r3d_loader *loader, const char *folder, r3d_path *resolved) {
     return loader->uses_disk ? r3d_file_real_path(*folder ? folder : ".", resolved)
@@ -65,11 +65,6 @@ static const char *within_bounds(const r3d_loader *loader, const r3d_path *path)
     return rest ? rest : r3d_path_below(path->text, loader->root.text);
 }
 
-static bool list_file(r3d_loader *loader, const char *path) {
-    return r3d_names_add(loader->task.heap, &loader->mesh->files, path, strlen(path)) != R3D_NONE ||
-           r3d_task_out_of_memory(&loader->task);
-}
-
 /* Turns `path` into the real one. Out of bounds, no folder is looked through unless `any_case`. */
 static bool is_on_disk(r3d_loader *loader, r3d_path *path, bool any_case) {
     const char *rest = within_bounds(loader, path);
@@ -81,7 +76,7 @@ static bool is_on_disk(r3d_loader *loader, r3d_path *path, bool any_case) {
            r3d_file_real_path(spelt.text, path);
 }
 
-static bool try_path(search *s, const char *folder, const char *name) {
+static bool try_path(file_search *s, const char *folder, const char *name) {
     r3d_loader *loader = s->loader;
     r3d_path *path = &s->found->path;
     if (loader->task.error.code || !r3d_path_join(path, folder, name))
@@ -94,57 +89,57 @@ static bool try_path(search *s, const char *folder, const char *name) {
     if (!starts_within || !within_bounds(loader, path)) {
         s->leads_outside |= as_written;
         if (loader->uses_disk && r3d_file_is_regular(path->text))
-            s->exists_outside = list_file(loader, path->text);
+            s->exists_outside = r3d_list_file(loader, path->text);
         return false;
     }
     if (s->found->only_lists)
-        return r3d_file_is_regular(path->text) && list_file(loader, path->text);
+        return r3d_file_is_regular(path->text) && r3d_list_file(loader, path->text);
     const char *failure = r3d_input_open(loader, &s->found->input, path->text);
     if (!failure)
         return true;
     r3d_input_close(loader, &s->found->input);
     if (loader->uses_disk && r3d_file_is_regular(path->text))
-        list_file(loader, path->text);
-    if (loader->uses_disk && !s->refusal)
-        s->refusal = failure;
+        r3d_list_file(loader, path->text);
+    if (loader->uses_disk && !s->open_failure)
+        s->open_failure = failure;
     return false;
 }
 
 /* ---- Likely places ---- */
 
-static bool try_folders(search *s, const char *name) {
+static bool try_folders(file_search *s, const char *name) {
     const char *own = s->loader->folder.text;
     return try_path(s, s->folder, name) || (strcmp(s->folder, own) != 0 && try_path(s, own, name));
 }
 
-static void split_endings(search *s) {
-    s->endings[0] = s->name;
-    s->ending_count = 0;
-    for (const char *at = s->name + strlen(s->name); at > s->name && s->ending_count < LAST_NAMES;
+static void split_suffixes(file_search *s) {
+    s->suffixes[0] = s->name;
+    s->suffix_count = 0;
+    for (const char *at = s->name + strlen(s->name); at > s->name && s->suffix_count < LAST_NAMES;
          at--)
         if (at[-1] == '/' || at[-1] == '\\') {
             if (*at == '/' || *at == '\\' || !*at || strncmp(at, "..", 2) == 0)
                 break;
-            s->endings[s->ending_count++] = at;
+            s->suffixes[s->suffix_count++] = at;
         }
 }
 
-static bool try_close_by(search *s) {
+static bool try_nearby(file_search *s) {
     if (try_folders(s, s->name))
         return true;
-    for (uint32_t i = s->ending_count; i-- > 0;)
-        if (try_folders(s, s->endings[i]))
+    for (uint32_t i = s->suffix_count; i-- > 0;)
+        if (try_folders(s, s->suffixes[i]))
             return true;
     r3d_path usual;
-    return r3d_path_join(&usual, "textures", s->endings[0]) && try_folders(s, usual.text);
+    return r3d_path_join(&usual, "textures", s->suffixes[0]) && try_folders(s, usual.text);
 }
 
 /* Projects keep models in one folder and images in another, and name them from the top. */
-static bool try_project(search *s) {
-    static const char *const usual[] = {"textures", "texture", "tex", "maps", "images", "img"};
+static bool try_project(file_search *s) {
+    static const char usual[][9] = {"textures", "texture", "tex", "maps", "images", "img"};
     r3d_path folder = s->loader->folder, path;
     const bool is_from_top =
-        s->ending_count && !r3d_path_is_absolute(s->name) && !strstr(s->name, "..");
+        s->suffix_count && !r3d_path_is_absolute(s->name) && !strstr(s->name, "..");
     s->is_guessing = true;
     for (uint32_t level = 0; level <= LEVELS_UP; level++) {
         /* Of the ancestors out of bounds, only the model's parent is worth a hint. */
@@ -155,11 +150,11 @@ static bool try_project(search *s) {
             return false;
         if (level && is_from_top && try_path(s, folder.text, s->name))
             return true;
-        for (uint32_t i = s->ending_count; level && i-- > 1;)
-            if (try_path(s, folder.text, s->endings[i]))
+        for (uint32_t i = s->suffix_count; level && i-- > 1;)
+            if (try_path(s, folder.text, s->suffixes[i]))
                 return true;
         for (size_t i = 0; i < sizeof usual / sizeof *usual; i++)
-            if (r3d_path_join(&path, usual[i], s->endings[0]) &&
+            if (r3d_path_join(&path, usual[i], s->suffixes[0]) &&
                 try_path(s, folder.text, path.text))
                 return true;
     }
@@ -168,19 +163,18 @@ static bool try_project(search *s) {
 
 /* ---- Neighbouring folders, whatever their names ---- */
 
-static bool has_extension(const char *name, const char *extension) {
+bool r3d_has_extension(const char *name, const char *extensions) {
     const char *dot = strrchr(name, '.');
-    return dot && strlen(dot) == strlen(extension) && r3d_text_starts(dot, extension);
+    return dot && r3d_word_is_any((r3d_word){dot, strlen(dot)}, extensions);
 }
 
 /* The images in a folder with models of its own are theirs. */
 static void add_neighbor(r3d_loader *loader, const char *path) {
     const r3d_listing listing = r3d_folders_list(&loader->folders, &loader->task, path);
     for (uint32_t i = 0; i < listing.count; i++)
-        if (has_extension(loader->folders.entries[listing.first + i].name, ".obj"))
+        if (r3d_has_extension(loader->folders.entries[listing.first + i].name, loader->extensions))
             return;
-    if (r3d_names_add(loader->task.heap, &loader->neighbors, path, strlen(path)) == R3D_NONE)
-        r3d_task_out_of_memory(&loader->task);
+    r3d_intern_text(&loader->task, &loader->neighbors, path);
 }
 
 static void add_subfolders(r3d_loader *loader, const char *folder) {
@@ -209,49 +203,49 @@ static void list_neighbors(r3d_loader *loader) {
 }
 
 /* Takes a file of the name only if there is just one. */
-static bool try_neighbors(search *s) {
+static bool try_neighbors(file_search *s) {
     r3d_loader *loader = s->loader;
     if (!loader->knows_neighbors)
         list_neighbors(loader);
     uint32_t count = 0, last = 0;
     for (uint32_t i = 0; i < loader->neighbors.count; i++) {
         r3d_path path;
-        if (r3d_path_join(&path, loader->neighbors.items[i], s->endings[0]) &&
+        if (r3d_path_join(&path, loader->neighbors.items[i], s->suffixes[0]) &&
             within_bounds(loader, &path) && is_on_disk(loader, &path, true)) {
             count++;
             last = i;
         }
     }
-    s->found->is_guess = count == 1 && try_path(s, loader->neighbors.items[last], s->endings[0]);
+    s->found->is_guess = count == 1 && try_path(s, loader->neighbors.items[last], s->suffixes[0]);
     return s->found->is_guess;
 }
 
 /* ---- The whole search ---- */
 
 /* A file that is where the model says, but is not read, has no stand-in. */
-static bool is_missing(const search *s) { return !s->refusal && !s->exists_outside; }
+static bool is_missing(const file_search *s) { return !s->open_failure && !s->exists_outside; }
 
-static bool try_everywhere(search *s, const char *name, bool widely) {
+static bool try_everywhere(file_search *s, const char *name, bool widely) {
     s->name = name;
     s->is_guessing = false;
-    split_endings(s);
-    return try_close_by(s) || (widely && is_missing(s) &&
-                               (try_project(s) || (s->loader->uses_disk && try_neighbors(s))));
+    split_suffixes(s);
+    return try_nearby(s) || (widely && is_missing(s) &&
+                             (try_project(s) || (s->loader->uses_disk && try_neighbors(s))));
 }
 
-static const char *const EXTENSIONS[] = {".png", ".jpg",  ".jpeg", ".tga", ".bmp",
-                                         ".gif", ".webp", ".tif",  ".tiff"};
+static const char EXTENSIONS[][6] = {".png", ".jpg",  ".jpeg", ".tga", ".bmp",
+                                     ".gif", ".webp", ".tif",  ".tiff"};
 enum { COMMON_EXTENSIONS = 6 }; /* the first, which every build reads */
 
-static bool try_extensions(search *s, const char *name, size_t count) {
+static bool try_extensions(file_search *s, const char *name, size_t count) {
     const char *dot = strrchr(name, '.');
     const size_t stem = dot && !strpbrk(dot, "/\\") ? (size_t)(dot - name) : strlen(name);
     r3d_path other;
     for (size_t i = 0; i < count && stem < sizeof other.text - 8; i++) {
         (void)snprintf(other.text, sizeof other.text, "%.*s%s", (int)stem, name, EXTENSIONS[i]);
         /* Each question to a host may be costly. */
-        search next = *s;
-        if (!has_extension(name, EXTENSIONS[i]) &&
+        file_search next = *s;
+        if (!r3d_has_extension(name, EXTENSIONS[i]) &&
             try_everywhere(&next, other.text, s->loader->uses_disk))
             return s->found->is_guess = true;
     }
@@ -265,9 +259,9 @@ static bool is_utf8(const char *text) {
     return true;
 }
 
-static const char *why_not(const search *s, const char *name) {
+static const char *failure_reason(const file_search *s, const char *name) {
     const bool has_root = s->loader->options.root != NULL;
-    if (s->refusal)
+    if (s->open_failure)
         return "cannot be read: ";
     if (s->exists_outside)
         return has_root ? "is outside the root folder " R3D_ROOT_HINT
@@ -278,35 +272,35 @@ static const char *why_not(const search *s, const char *name) {
     return is_utf8(name) ? "was not found" : "was not found, and its name is not UTF-8";
 }
 
-static bool may_look(const r3d_loader *loader, const r3d_found *found) {
+static bool can_search(const r3d_loader *loader, const r3d_found_file *found) {
     return loader->uses_disk || (loader->options.files.open && !found->only_lists);
 }
 
-static search begin_search(r3d_loader *loader, const char *folder, r3d_found *found) {
+static file_search begin_search(r3d_loader *loader, const char *folder, r3d_found_file *found) {
     found->input = (r3d_input){0};
     found->is_guess = false;
-    return (search){.loader = loader, .found = found, .folder = folder};
+    return (file_search){.loader = loader, .found = found, .folder = folder};
 }
 
-bool r3d_find(r3d_loader *loader, const char *folder, const char *name, r3d_found *found) {
-    search s = begin_search(loader, folder, found);
-    const bool looks = may_look(loader, found);
+bool r3d_find(r3d_loader *loader, const char *folder, const char *name, r3d_found_file *found) {
+    file_search s = begin_search(loader, folder, found);
+    const bool looks = can_search(loader, found);
     if (looks && (try_everywhere(&s, name, found->is_image) ||
                   (found->is_image && is_missing(&s) &&
                    try_extensions(&s, name, sizeof EXTENSIONS / sizeof *EXTENSIONS))))
         return true;
     (void)snprintf(found->failure, sizeof found->failure, "%s%s",
-                   looks ? why_not(&s, name)
+                   looks ? failure_reason(&s, name)
                          : "was not looked for: a model in memory needs a file hook or a root",
-                   s.refusal ? s.refusal : "");
+                   s.open_failure ? s.open_failure : "");
     return false;
 }
 
 bool r3d_find_converted(r3d_loader *loader, const char *folder, const char *name,
-                        r3d_found *found) {
-    search s = begin_search(loader, folder, found);
+                        r3d_found_file *found) {
+    file_search s = begin_search(loader, folder, found);
     for (size_t i = 0; i < COMMON_EXTENSIONS; i++)
-        if (has_extension(name, EXTENSIONS[i]))
+        if (r3d_has_extension(name, EXTENSIONS[i]))
             return false;
-    return may_look(loader, found) && try_extensions(&s, name, COMMON_EXTENSIONS);
+    return can_search(loader, found) && try_extensions(&s, name, COMMON_EXTENSIONS);
 }

@@ -2,13 +2,13 @@
 #ifndef R3D_LOAD_FIND_H
 #define R3D_LOAD_FIND_H
 
-#include "load/loader.h"
+#include "load/input.h"
 
 /* Works out those folders. */
 bool r3d_find_begin(r3d_loader *loader);
 void r3d_find_finish(r3d_loader *loader);
 
-typedef struct r3d_found {
+typedef struct r3d_found_file {
     /* Set by the caller. */
     bool is_image;   /* which is looked for more widely, and under other extensions */
     bool only_lists; /* add the file to the mesh's list, and open nothing */
@@ -17,13 +17,17 @@ typedef struct r3d_found {
     r3d_path path;
     bool is_guess;     /* the user should be told which file stands in */
     char failure[160]; /* why there is no input, to follow the file's name in a warning */
-} r3d_found;
+} r3d_found_file;
 
 /* Opens the file that another, in `folder`, calls `name`. One that exists, but may not or cannot be
  * read, is still added to the mesh's list. */
-bool r3d_find(r3d_loader *loader, const char *folder, const char *name, r3d_found *found);
+bool r3d_find(r3d_loader *loader, const char *folder, const char *name, r3d_found_file *found);
 
 /* Likewise for a copy in a common format of an image that is named as being in a rare one. */
-bool r3d_find_converted(r3d_loader *loader, const char *folder, const char *name, r3d_found *found);
+bool r3d_find_converted(r3d_loader *loader, const char *folder, const char *name,
+                        r3d_found_file *found);
+
+/* Whether the name ends in one of `extensions`, which are as in r3d_format. */
+bool r3d_has_extension(const char *name, const char *extensions);
 
 #endif

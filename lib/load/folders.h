@@ -26,7 +26,7 @@ typedef struct r3d_folders {
 /* Empty if the folder cannot be listed, or if the task fails. */
 r3d_listing r3d_folders_list(r3d_folders *folders, r3d_task *task, const char *path);
 
-/* Whether a path that a stranger chose exists. Its first `trusted` bytes are a folder. With
+/* Whether an untrusted path exists. Its first `trusted` bytes are a folder. With
  * `any_case`, a name below that which is missing is respelt as one that differs only in case. */
 bool r3d_folders_find(r3d_folders *folders, r3d_task *task, r3d_path *path, size_t trusted,
                       bool any_case);

@@ -1,54 +1,63 @@
-/* The images that a model's materials ask for. Each is found, decoded and measured once. */
+/* A model's images, in files or in its own bytes. Each is found, decoded and measured once, on all
+ * threads. A loader adds a reference for each that the model names, requests those that it will
+ * draw, completes the set, and then marks the images that are to become textures. */
 #ifndef R3D_LOAD_IMAGE_SET_H
 #define R3D_LOAD_IMAGE_SET_H
 
+#include "image/pixels.h"
 #include "load/find.h"
-#include "load/obj/mtl.h"
-#include "image/texture.h"
 
-typedef struct r3d_set_image {
+typedef struct r3d_decoded_image {
     r3d_input input; /* open until it is decoded */
-    r3d_status status;
     r3d_error error;
     bool keeps_pixels;
-    r3d_pixels pixels; /* the set's, until they are taken */
+    r3d_pixels pixels; /* the set's; a loader may change or free them */
     /* These are set only if pixels were decoded. */
     r3d_color mean, median; /* of what is not clear */
     bool is_clear;          /* every alpha is 0 */
     bool is_blank;          /* and the colour is all black or all white */
-} r3d_set_image;
+    bool needs_texture;     /* set by the loader */
+    r3d_texture *texture;   /* the mesh's */
+} r3d_decoded_image;
 
-typedef struct r3d_image_request {
-    uint32_t library;
-    r3d_mtl_map map;
-    uint32_t image; /* or R3D_NONE */
-} r3d_image_request;
+typedef struct r3d_image_reference {
+    const char *file, *name;
+    r3d_bytes
+        embedded;  /* may be set before the request, and is borrowed until the set is complete */
+    uint64_t line; /* of the first request */
+    bool is_requested;
+    uint32_t image; /* once the set is complete: R3D_NONE unless it was requested and is good */
+} r3d_image_reference;
 
-/* Set `loader` and `catalog`, and zero the rest. */
+/* Set `loader`, and zero the rest. */
 typedef struct r3d_image_set {
     r3d_loader *loader;
-    const r3d_catalog *catalog;
-    r3d_names request_keys; /* a library and a map's name */
-    r3d_image_request *requests;
+    r3d_names strings;
+    r3d_names reference_keys; /* the numbers of a file and a name in `strings` */
+    r3d_image_reference *references;
+    uint32_t *requests, request_count; /* references, in the order of their warnings */
     r3d_names paths;
     uint32_t *path_images;
     r3d_names contents; /* for each image, its file's size and hash */
-    r3d_set_image *images;
+    r3d_decoded_image *images;
     uint32_t decoded; /* the images before this have had their turn */
-    r3d_found found;
+    r3d_found_file found;
 } r3d_image_set;
 
-/* Asks for a map's image, if it has a name. Those whose pixels are to be kept must come first. */
-bool r3d_image_set_request(r3d_image_set *set, uint32_t library, const r3d_mtl_map *map,
+/* Returns the number of the reference that `file`, a real path, makes to `name`; or R3D_NONE on
+ * failure. Of an embedded image, the name is only for messages. */
+uint32_t r3d_image_set_add(r3d_image_set *set, const char *file, const char *name, size_t length);
+/* Without `keeps_pixels`, the image is only measured. Those with it must come first. */
+bool r3d_image_set_request(r3d_image_set *set, uint32_t reference, uint64_t line,
                            bool keeps_pixels);
-/* Decodes what is still waiting, and warns of what failed. Then adds to the mesh's files the maps
- * that were not asked for: they are not drawn, but a program must know not to write over them. */
+/* Decodes what is still waiting, and warns of what failed. Then adds to the mesh's files those
+ * that were not requested: they are not drawn, but a program must know not to write over them. */
 bool r3d_image_set_complete(r3d_image_set *set);
-/* The index of a map's image, or R3D_NONE if it was not asked for or failed. */
-uint32_t r3d_image_set_find(const r3d_image_set *set, uint32_t library, const r3d_mtl_map *map);
-/* Warns that the map's texture `is` something. */
-bool r3d_image_set_warn(const r3d_image_set *set, uint32_t library, const r3d_mtl_map *map,
+/* Warns that the reference's texture `is` something. */
+bool r3d_image_set_warn(const r3d_image_set *set, uint32_t reference, uint64_t line,
                         const char *is);
+/* Turns the pixels of the images that need it into textures, and frees the others'. */
+bool r3d_image_set_make_textures(r3d_image_set *set);
 void r3d_image_set_finish(r3d_image_set *set);
 
 #endif

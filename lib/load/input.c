@@ -1,9 +1,10 @@
-/* One way to read from the disk, from memory and from the host. Nothing is mapped, so a file that
- * shrinks is an error and no signal. */
+#include "load/input.h"
+
 #include "base/text.h"
-#include "load/loader.h"
 
 #include <string.h>
+
+const char r3d_no_memory[] = "out of memory";
 
 /* Returned once the task's own error is set. */
 static const char FAILED[] = "loading failed";
@@ -11,9 +12,9 @@ static const char FAILED[] = "loading failed";
 bool r3d_input_check_size(r3d_loader *loader, const r3d_input *input, const char *path) {
     const unsigned long long size = input->end, limit = loader->options.limits.max_file_size;
     return size <= limit ||
-           r3d_refuse(loader, R3D_ERROR_LIMIT, (r3d_place){path, 0},
-                      "has %llu bytes, more than the file size limit of %llu (max_file_size)", size,
-                      limit);
+           r3d_fail_at(loader, R3D_ERROR_LIMIT, (r3d_location){path, 0},
+                       "has %llu bytes, more than the file size limit of %llu (max_file_size)",
+                       size, limit);
 }
 
 const char *r3d_input_open(r3d_loader *loader, r3d_input *input, const char *path) {
@@ -32,9 +33,7 @@ const char *r3d_input_open(r3d_loader *loader, r3d_input *input, const char *pat
         input->is_open = true;
         input->end = input->file.size;
     }
-    if (r3d_names_add(loader->task.heap, &loader->mesh->files, path, strlen(path)) == R3D_NONE)
-        r3d_task_out_of_memory(&loader->task);
-    return !loader->task.error.code && r3d_input_check_size(loader, input, path) ? NULL : FAILED;
+    return r3d_list_file(loader, path) && r3d_input_check_size(loader, input, path) ? NULL : FAILED;
 }
 
 void r3d_input_close(r3d_loader *loader, r3d_input *input) {
@@ -52,6 +51,12 @@ const char *r3d_input_read(const r3d_input *input, uint64_t offset, void *buffer
         return r3d_file_read(&input->file, offset, buffer, size);
     memcpy(buffer, input->data + offset, size);
     return NULL;
+}
+
+const char *r3d_input_read_head(const r3d_input *input, r3d_file_head *head) {
+    const uint64_t size = input->end - input->start, room = sizeof head->text - 1;
+    *head = (r3d_file_head){.size = (size_t)(size < room ? size : room), .file_size = size};
+    return r3d_input_read(input, input->start, head->text, head->size);
 }
 
 /* Room for `size` bytes for every `per` of the input. */
@@ -105,7 +110,7 @@ static const char *trim_end(r3d_input *input) {
     return failure;
 }
 
-const char *r3d_input_decode(r3d_loader *loader, r3d_input *input) {
+const char *r3d_input_to_utf8(r3d_loader *loader, r3d_input *input) {
     char mark[4] = {1, 1, 1, 1};
     const char *failure = r3d_input_read(input, 0, mark, input->end < 4 ? (size_t)input->end : 4);
     if (failure)
@@ -119,8 +124,13 @@ const char *r3d_input_decode(r3d_loader *loader, r3d_input *input) {
     return failure ? failure : trim_end(input);
 }
 
-bool r3d_model_was_read(r3d_loader *loader, const char *failure) {
-    if (failure && !loader->task.error.code)
-        r3d_task_fail(&loader->task, R3D_ERROR_FILE, "cannot be read: %s", failure);
-    return !failure;
+bool r3d_check_read(r3d_loader *loader, const char *file, const char *failure) {
+    if (failure == r3d_no_memory)
+        return r3d_task_out_of_memory(&loader->task);
+    return !failure || r3d_fail_at(loader, R3D_ERROR_FILE, (r3d_location){file, 0},
+                                   "cannot be read: %s", failure);
+}
+
+bool r3d_check_model_read(r3d_loader *loader, const char *failure) {
+    return r3d_check_read(loader, loader->path, failure);
 }

@@ -1,5 +1,5 @@
-sources += files('lines.c', 'words.c')
-cold_sources += files('detect.c', 'find.c', 'folders.c', 'image_set.c', 'input.c', 'load.c', 'report.c')
+sources += files('scanner.c', 'text_block.c', 'word_stream.c')
+cold_sources += files('detect.c', 'find.c', 'folders.c', 'formats.c', 'image_set.c', 'input.c', 'intern.c', 'load.c', 'loader.c')
 
 foreach format : ['max_text', 'obj', 'stl']
   subdir(format)

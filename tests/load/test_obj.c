@@ -1,7 +1,7 @@
 /* OBJ as text: lines, numbers, indices, names, and files that span many chunks. */
 #include "meshes.h"
 
-#include "load/lines.h"
+#include "load/text_block.h"
 
 static r3d_mesh *load_on(const buffer *file, uint32_t threads) {
     served files[] = {{"model.obj", file->data, file->size, 0}, {0}};
@@ -59,7 +59,7 @@ static void spelling_and_threads_do_not_change_the_mesh(void **state) {
     uint64_t expected = 0;
     for (size_t i = 0; i < COUNT(spellings); i++) {
         buffer file = sheet(spellings[i], SIDE);
-        assert_true(file.size > 6 * (size_t)R3D_CHUNK_SIZE);
+        assert_true(file.size > 6 * (size_t)R3D_TEXT_BLOCK_SIZE);
         for (uint32_t threads = 1; threads <= (i ? 1 : 7); threads += 2) {
             r3d_mesh *mesh = load_on(&file, threads + (uint32_t)i % 3);
             assert_warning(mesh, NULL);
@@ -75,7 +75,7 @@ static void spelling_and_threads_do_not_change_the_mesh(void **state) {
 static void a_chunk_may_end_at_any_byte(void **state) {
     (void)state;
     static const char tail[] = "v 0 0 0\r\nv 2 \\ \r\n0 0\rv 0 2 0\n\nf 1 2 \\\n3\r\noops\n";
-    static char padding[R3D_CHUNK_SIZE];
+    static char padding[R3D_TEXT_BLOCK_SIZE];
     memset(padding, '#', sizeof padding);
     for (size_t shift = 0; shift < sizeof tail + 2; shift++) {
         buffer file = {0};

@@ -1,24 +1,23 @@
-/* The text mesh of a 3ds Max export script: three counts, then vertices, uvs and faces. */
-#include "load/lines.h"
+#include "load/max_text/max_text.h"
+
+#include "load/word_stream.h"
 
 typedef struct max_reader {
-    r3d_stream stream;
+    r3d_word_stream stream;
     r3d_source *source;
     bool has_zero;
     /* For positions and for uvs: the first line with an index that reaches the count. */
     uint64_t reaching_line[2];
 } max_reader;
 
-static bool refuse(max_reader *r, r3d_word word, const char *wanted, const char *section) {
+static bool refuse(max_reader *r, r3d_word word, const char *expected, const char *section) {
     r3d_loader *loader = r->stream.loader;
-    const r3d_place place = r3d_stream_place(&r->stream);
-    if (loader->task.error.code)
-        return false;
+    const r3d_location location = r3d_stream_location(&r->stream);
     if (!word.length)
-        return r3d_refuse(loader, R3D_ERROR_FORMAT, place, "the file is cut short in its %s",
-                          section);
-    return r3d_refuse(loader, R3D_ERROR_FORMAT, place, "'%.*s' in the %s is not %s", R3D_SHOW(word),
-                      section, wanted);
+        return r3d_fail_at(loader, R3D_ERROR_FORMAT, location, "the file is cut short in its %s",
+                           section);
+    return r3d_fail_at(loader, R3D_ERROR_FORMAT, location, "'%.*s' in the %s is not %s",
+                       R3D_WORD_ARGS(word), section, expected);
 }
 
 static bool to_whole(max_reader *r, r3d_word word, const char *section, uint64_t *whole) {
@@ -34,7 +33,7 @@ static bool read_numbers(max_reader *r, double *numbers, uint32_t count, const c
         const r3d_word word = r3d_stream_word(&r->stream);
         numbers[i] = r3d_stream_number(&r->stream, word);
         const bool spelt_out = memchr(word.text, '#', word.length) ||
-                               r3d_word_is_among(word, "nan -nan inf -inf -nan(ind)");
+                               r3d_word_is_any(word, "nan -nan inf -inf -nan(ind)");
         if (isnan(numbers[i]) && !spelt_out)
             return refuse(r, word, "a number", section);
     }
@@ -82,7 +81,7 @@ static bool read_vertices(max_reader *r) {
             return false;
         s->positions[i] = r3d_vec3_make(n[0], n[1], n[2]);
         if (!r3d_position_is_usable(s->positions[i]))
-            r3d_forgive(r->stream.loader, r3d_stream_place(&r->stream), NULL, R3D_NAN_WARNING);
+            r3d_warn(r->stream.loader, r3d_stream_location(&r->stream), NULL, R3D_NAN_WARNING);
         for (size_t k = 0; k < 3; k++)
             s->normals[3 * i + k] = r3d_to_float(n[3 + k]);
     }
@@ -96,11 +95,11 @@ static bool read_vertices(max_reader *r) {
 }
 
 static bool refuse_index(max_reader *r, uint64_t line, uint32_t is_uv, uint64_t index) {
-    return r3d_refuse(r->stream.loader, R3D_ERROR_FORMAT, r3d_model_line(r->stream.loader, line),
-                      "%s %llu does not exist: the file has %u%s",
-                      is_uv ? "texture vertex" : "vertex", (unsigned long long)index,
-                      is_uv ? r->source->uv_count : r->source->position_count,
-                      r->has_zero ? ", counted from 0" : "");
+    return r3d_fail_at(r->stream.loader, R3D_ERROR_FORMAT, r3d_model_line(r->stream.loader, line),
+                       "%s %llu does not exist: the file has %u%s",
+                       is_uv ? "texture vertex" : "vertex", (unsigned long long)index,
+                       is_uv ? r->source->uv_count : r->source->position_count,
+                       r->has_zero ? ", counted from 0" : "");
 }
 
 static bool read_index(max_reader *r, uint32_t is_uv, uint32_t *index) {
@@ -127,7 +126,8 @@ static bool read_index(max_reader *r, uint32_t is_uv, uint32_t *index) {
 static uint32_t indices_per_face(const max_reader *r) {
     if (r->source->uv_count)
         return 6;
-    r3d_stream all = {.loader = r->stream.loader, .input = r->stream.input, .file = r->stream.file};
+    r3d_word_stream all = {
+        .loader = r->stream.loader, .input = r->stream.input, .file = r->stream.file};
     uint64_t words = 0;
     while (r3d_stream_word(&all).length)
         words++;
@@ -149,13 +149,14 @@ static bool read_faces(max_reader *r) {
     memset(list->flags, R3D_ALL_EDGES, list->count);
     const r3d_word extra = r3d_stream_word(&r->stream);
     if (extra.length)
-        return r3d_refuse(r->stream.loader, R3D_ERROR_FORMAT, r3d_stream_place(&r->stream),
-                          "'%.*s' follows the last face, so the counts are wrong", R3D_SHOW(extra));
+        return r3d_fail_at(r->stream.loader, R3D_ERROR_FORMAT, r3d_stream_location(&r->stream),
+                           "'%.*s' follows the last face, so the counts are wrong",
+                           R3D_WORD_ARGS(extra));
     return true;
 }
 
 /* A file that uses no 0 and reaches a count counts from 1. */
-static bool settle_base(max_reader *r) {
+static bool resolve_index_base(max_reader *r) {
     const r3d_source *s = r->source;
     const uint32_t is_uv = !r->reaching_line[0];
     if (!r->reaching_line[is_uv])
@@ -170,13 +171,27 @@ static bool settle_base(max_reader *r) {
     return true;
 }
 
-bool r3d_read_max_text(r3d_loader *loader, const r3d_input *input) {
+static bool read_max_text(r3d_loader *loader, const r3d_input *input) {
     max_reader r = {.stream = {.loader = loader,
                                .input = input,
                                .file = loader->path,
                                .progress = R3D_READING_SHARE},
                     .source = &loader->source};
-    const bool done = read_counts(&r) && read_vertices(&r) && read_faces(&r) && settle_base(&r);
+    const bool done =
+        read_counts(&r) && read_vertices(&r) && read_faces(&r) && resolve_index_base(&r);
     return r3d_stream_finish(&r.stream) && done &&
            r3d_add_plain_triangles(loader, loader->source.lists[2].count, "");
 }
+
+static r3d_match test_max_text(const r3d_file_head *head, bool is_expected) {
+    (void)is_expected;
+    const char *start = head->text + strspn(head->text, " \t\r\n");
+    const size_t counts = strspn(start, " \t\r\n0123456789");
+    return r3d_is_digit(*start) && (counts >= strlen("3 1 0 ") || !start[counts]) ? R3D_MATCH_SURE
+                                                                                  : R3D_MATCH_NONE;
+}
+
+const r3d_format r3d_max_text_format = {.id = R3D_FORMAT_MAX_TEXT,
+                                        .extensions = "",
+                                        .up = {0, 1, 0},
+                                        .text = {.test = test_max_text, .read = read_max_text}};

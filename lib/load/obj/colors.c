@@ -18,56 +18,56 @@ static bool is_close(r3d_color a, r3d_color b) {
            fabsf(a.b - b.b) <= MEAN_DISTANCE;
 }
 
-static bool lacks_diffuse(const r3d_definition *definition) {
+static bool lacks_diffuse(const r3d_mtl_material *definition) {
     return !definition->has_diffuse || r3d_is_black(definition->material.diffuse);
 }
 
-const r3d_mtl_map *r3d_color_map(const r3d_definition *definition) {
-    if (definition->diffuse_map.name)
-        return &definition->diffuse_map;
+const r3d_mtl_map *r3d_mtl_color_map(const r3d_mtl_material *definition) {
+    const r3d_mtl_map *maps = definition->maps;
+    if (maps[R3D_MAP_KD].line)
+        return &maps[R3D_MAP_KD];
     /* An unlit material is exported as a black one that glows with its texture. */
-    return !definition->ambient_map.name && lacks_diffuse(definition) ? &definition->emission_map
-                                                                      : &definition->ambient_map;
+    return &maps[!maps[R3D_MAP_KA].line && lacks_diffuse(definition) ? R3D_MAP_KE : R3D_MAP_KA];
 }
 
-static r3d_color diffuse_of(const r3d_definition *definition, const r3d_map_colors *maps,
+static r3d_color diffuse_of(const r3d_mtl_material *definition, const r3d_decoded_image *texture,
                             bool has_vertex_colors) {
     const r3d_color kd = definition->material.diffuse, ka = definition->material.ambient;
-    if (maps->has_texture)
-        return lacks_diffuse(definition) || is_grey(kd) || is_close(kd, maps->mean) ? WHITE : kd;
+    if (texture)
+        return lacks_diffuse(definition) || is_grey(kd) || is_close(kd, texture->mean) ? WHITE : kd;
     if (!lacks_diffuse(definition))
         return kd;
     if (has_vertex_colors)
         return WHITE;
     /* Beside a black Kd or a texture, a grey Ka is the exporter's stock value. */
-    const bool names_texture = r3d_color_map(definition)->name != 0;
+    const bool names_texture = r3d_mtl_color_map(definition)->line != 0;
     if (definition->has_ambient && !r3d_is_black(ka) &&
         !(is_grey(ka) && (definition->has_diffuse || names_texture)))
         return ka;
     return definition->has_diffuse && !names_texture ? kd : r3d_material_default().diffuse;
 }
 
-static r3d_color emission_of(const r3d_definition *definition, const r3d_map_colors *maps,
+static r3d_color emission_of(const r3d_mtl_material *definition, r3d_color glow,
                              bool has_vertex_colors) {
-    const r3d_color ke = definition->material.emission, glow = maps->glow;
-    if (definition->emission_map.name)
+    const r3d_color ke = definition->material.emission;
+    if (definition->maps[R3D_MAP_KE].line)
         return (r3d_color){ke.r * glow.r, ke.g * glow.g, ke.b * glow.b};
-    const bool is_patterned = r3d_color_map(definition)->name || has_vertex_colors;
+    const bool is_patterned = r3d_mtl_color_map(definition)->line || has_vertex_colors;
     return is_patterned && least(ke) >= WHITE_EMISSION ? BLACK : ke;
 }
 
-void r3d_settle_colors(r3d_material *material, const r3d_definition *definition,
-                       const r3d_map_colors *maps, bool has_vertex_colors) {
+void r3d_mtl_resolve_colors(r3d_material *material, const r3d_mtl_material *definition,
+                            const r3d_decoded_image *texture, const r3d_decoded_image *emission,
+                            bool has_vertex_colors) {
+    /* A flat glow would only wash out a texture that is its own emission map. Of another map, the
+     * median suits most of the surface, where the mean would spread a few lamps over all of it. */
+    const r3d_color glow = emission && emission != texture ? emission->median : BLACK;
     material->ambient = WHITE;
-    if (definition) {
-        material->diffuse = diffuse_of(definition, maps, has_vertex_colors);
-        material->emission = emission_of(definition, maps, has_vertex_colors);
-    } else if (has_vertex_colors) {
-        material->diffuse = WHITE;
-    }
+    material->diffuse = diffuse_of(definition, texture, has_vertex_colors);
+    material->emission = emission_of(definition, glow, has_vertex_colors);
 }
 
-void r3d_settle_emission(r3d_material *materials, uint32_t count) {
+void r3d_mtl_drop_white_emission(r3d_material *materials, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
         if (least(materials[i].emission) < WHITE_EMISSION)
             return;

@@ -1,89 +1,68 @@
-/* Finds a model's MTL files, and makes its materials from what they define. */
 #include "load/obj/materials.h"
 
 #include "base/text.h"
-#include "load/find.h"
-#include "load/lines.h"
+#include "load/intern.h"
+#include "load/obj/colors.h"
 #include "load/obj/maps.h"
+#include "load/scanner.h"
 
 #include <stdio.h>
 
-uint32_t r3d_wish(r3d_loader *loader, r3d_wish_list *list, const char *name, uint64_t line) {
+uint32_t r3d_obj_add_name(r3d_loader *loader, r3d_obj_name_list *list, const char *name,
+                          uint64_t line) {
     const uint32_t known = list->names.count;
-    if (!r3d_task_reserve(&loader->task, &list->lines, (size_t)known + 1, sizeof *list->lines))
-        return R3D_NONE;
-    const uint32_t index = r3d_names_add(loader->task.heap, &list->names, name, strlen(name));
+    const uint32_t index =
+        r3d_intern(&loader->task, &list->names, name, strlen(name), &list->lines, sizeof line);
     if (index == known)
         list->lines[index] = line;
-    if (index == R3D_NONE)
-        r3d_task_out_of_memory(&loader->task);
     return index;
 }
 
-void r3d_wishes_finish(r3d_wishes *wishes, r3d_heap *heap) {
-    r3d_wish_list *const lists[] = {&wishes->libraries, &wishes->materials, &wishes->others};
+void r3d_obj_references_finish(r3d_obj_references *references, r3d_heap *heap) {
+    r3d_obj_name_list *const lists[] = {&references->libraries, &references->materials,
+                                        &references->other_files};
     for (size_t i = 0; i < 3; i++) {
         r3d_names_finish(heap, &lists[i]->names);
         r3d_heap_free(heap, lists[i]->lines);
     }
 }
 
-static void finish_catalog(r3d_catalog *catalog, r3d_heap *heap) {
-    r3d_names_finish(heap, &catalog->libraries);
-    r3d_names_finish(heap, &catalog->names);
-    r3d_names_finish(heap, &catalog->map_names);
-    r3d_names_finish(heap, &catalog->mentions);
-    r3d_heap_free(heap, catalog->definitions);
+typedef struct material_loader {
+    r3d_loader *loader;
+    r3d_mtl_set set;
+    bool lacks_library; /* which explains any material that is not defined */
+    r3d_found_file found;
+    const r3d_mtl_material **definitions; /* of the mesh's materials */
+    r3d_mtl_material undefined;
+} material_loader;
+
+static void begin(material_loader *m, r3d_loader *loader) {
+    *m = (material_loader){.loader = loader,
+                           .set.images.loader = loader,
+                           .undefined.material = r3d_material_default()};
+}
+
+static bool finish(material_loader *m) {
+    r3d_heap_free(m->loader->task.heap, m->definitions);
+    r3d_mtl_finish(&m->set);
+    return !m->loader->task.error.code;
 }
 
 /* ---- Libraries ---- */
 
-typedef struct gathering {
-    r3d_loader *loader;
-    r3d_catalog catalog;
-    bool lacks_library; /* which explains any material that is not defined */
-    r3d_found found;
-} gathering;
-
-/* Reads an MTL file, unless it has been. Returns false with the reason in `found`. */
-static bool read_library(gathering *g, r3d_input *input, const char *path) {
-    r3d_loader *loader = g->loader;
-    const uint32_t known = g->catalog.libraries.count;
-    if (r3d_names_find(&g->catalog.libraries, path, strlen(path)) != R3D_NONE)
-        return true;
-    char head[513] = "";
-    const char *failure = r3d_input_decode(loader, input);
-    const uint64_t length = input->end - input->start;
-    const size_t size = length < sizeof head ? (size_t)length : sizeof head - 1;
-    failure = failure ? failure : r3d_input_read(input, input->start, head, size);
-    const char *stranger = failure ? NULL : r3d_describe_file(head, size);
-    if (!failure && !stranger && r3d_detect_binary(head, size))
-        stranger = "binary data, or UTF-16 with no byte order mark";
-    if (failure || stranger) {
-        (void)snprintf(g->found.failure, sizeof g->found.failure, "%s %s",
-                       failure ? "cannot be read:" : "is", failure ? failure : stranger);
-        return false;
-    }
-    if (r3d_names_add(loader->task.heap, &g->catalog.libraries, path, strlen(path)) == R3D_NONE)
-        return r3d_task_out_of_memory(&loader->task);
-    r3d_path shown;
-    r3d_show_path(loader, path, &shown);
-    return r3d_read_mtl(loader, &g->catalog, input, head, known, shown.text);
-}
-
-static bool try_library(gathering *g, const char *name) {
-    const bool done = r3d_find(g->loader, g->loader->folder.text, name, &g->found) &&
-                      read_library(g, &g->found.input, g->found.path.text);
-    r3d_input_close(g->loader, &g->found.input);
+static bool try_library(material_loader *m, const char *name) {
+    const bool done = r3d_find(m->loader, m->loader->folder.text, name, &m->found) &&
+                      r3d_mtl_read(&m->set, &m->found);
+    r3d_input_close(m->loader, &m->found.input);
     return done;
 }
 
 /* Reads NAME.mtl for NAME.obj: when both are renamed, the model still holds the old name. */
-static bool try_namesake(gathering *g, r3d_path *name) {
-    const char *model = r3d_path_name(g->loader->path), *dot = strrchr(model, '.');
+static bool try_library_of_same_name(material_loader *m, r3d_path *name) {
+    const char *model = r3d_path_name(m->loader->path), *dot = strrchr(model, '.');
     (void)snprintf(name->text, sizeof name->text, "%.*s.mtl",
                    (int)(dot ? (size_t)(dot - model) : strlen(model)), model);
-    return try_library(g, name->text);
+    return try_library(m, name->text);
 }
 
 /* Takes the next of several names, which is in quotes, or ends in ".mtl", or is one word. */
@@ -102,97 +81,89 @@ static bool next_name(const char **list, r3d_path *name) {
     return length > 0 && *start != '#';
 }
 
-static void excuse_library(gathering *g, const char *name, const char *failure, uint64_t line) {
-    const r3d_place place = r3d_model_line(g->loader, line);
-    char reason[sizeof g->found.failure];
+static void warn_of_missing_library(material_loader *m, const char *name, const char *failure,
+                                    uint64_t line) {
+    const r3d_location location = r3d_model_line(m->loader, line);
+    char reason[sizeof m->found.failure];
     (void)snprintf(reason, sizeof reason, "%s", failure);
-    r3d_path namesake;
-    const uint32_t known = g->catalog.libraries.count;
-    const bool stands_in = try_namesake(g, &namesake) && g->catalog.libraries.count > known;
-    g->lacks_library |= !stands_in;
-    r3d_forgive(g->loader, place, name, "the material file '%.100s' %s%s%.60s%s", name, reason,
-                stands_in ? ", so '" : "", stands_in ? namesake.text : "",
-                stands_in ? "' is used" : "");
+    r3d_path same_name;
+    const uint32_t known = m->set.libraries.count;
+    const bool stands_in =
+        try_library_of_same_name(m, &same_name) && m->set.libraries.count > known;
+    m->lacks_library |= !stands_in;
+    r3d_warn(m->loader, location, name, "the material file '%.100s' %s%s%.60s%s", name, reason,
+             stands_in ? ", so '" : "", stands_in ? same_name.text : "",
+             stands_in ? "' is used" : "");
 }
 
 /* An mtllib line is one name, or else several. */
-static void read_libraries(gathering *g, const char *list, uint64_t line) {
+static void read_libraries(material_loader *m, const char *list, uint64_t line) {
     enum { MOST_NAMES = 256 };
-    if (!*list || try_library(g, list))
+    if (!*list || try_library(m, list))
         return;
-    char failure[sizeof g->found.failure];
-    memcpy(failure, g->found.failure, sizeof failure);
+    char failure[sizeof m->found.failure];
+    memcpy(failure, m->found.failure, sizeof failure);
     r3d_path name;
     const char *rest = list;
     bool any = false;
     for (uint32_t i = 0; i < MOST_NAMES && next_name(&rest, &name); i++)
-        any |= strcmp(name.text, list) != 0 && try_library(g, name.text);
+        any |= strcmp(name.text, list) != 0 && try_library(m, name.text);
     if (!any)
-        excuse_library(g, list, failure, line);
+        warn_of_missing_library(m, list, failure, line);
     rest = list;
     for (uint32_t i = 0; any && i < MOST_NAMES && next_name(&rest, &name); i++)
-        if (!try_library(g, name.text))
-            excuse_library(g, name.text, g->found.failure, line);
+        if (!try_library(m, name.text))
+            warn_of_missing_library(m, name.text, m->found.failure, line);
 }
 
 /* ---- Materials ---- */
 
-static bool add_material(r3d_loader *loader, const r3d_definition *definition, const char *name) {
-    r3d_material material = definition ? definition->material : r3d_material_default();
+/* `index` is in the set, or R3D_NONE. */
+static bool add_material(material_loader *m, uint32_t index, const char *name) {
+    r3d_task *task = &m->loader->task;
+    const uint32_t count = m->loader->mesh->info.material_count;
+    if (task->error.code ||
+        !r3d_task_reserve(task, &m->definitions, (size_t)count + 1, sizeof(void *)))
+        return false;
+    m->definitions[count] = index == R3D_NONE ? &m->undefined : &m->set.materials[index];
+    r3d_material material = m->definitions[count]->material;
     material.name = *name ? name : "default";
-    if (definition && definition->is_matt)
+    if (m->definitions[count]->is_matt)
         material.shininess = 0;
-    return r3d_mesh_add_material(&loader->task, loader->mesh, &material) != R3D_NONE;
-}
-
-static const r3d_definition *definition_at(const gathering *g, uint32_t index) {
-    return index == R3D_NONE ? NULL : &g->catalog.definitions[index];
-}
-
-static bool finish_materials(gathering *g, const uint32_t *chosen) {
-    r3d_mesh *mesh = g->loader->mesh;
-    r3d_task *task = &g->loader->task;
-    r3d_map_colors *maps = r3d_task_alloc(task, mesh->info.material_count, sizeof *maps);
-    const bool done = maps && r3d_load_maps(g->loader, &g->catalog, chosen, maps);
-    for (uint32_t i = 0; done && i < mesh->info.material_count; i++)
-        r3d_settle_colors(&mesh->materials[i], definition_at(g, chosen[i]), &maps[i],
-                          g->loader->source.colors != NULL);
-    r3d_heap_free(task->heap, maps);
-    return done;
+    return r3d_mesh_add_material(task, m->loader->mesh, &material) != R3D_NONE;
 }
 
 /* Scanners' programs write black for a vertex that has no colour but its texture's. */
-static void drop_colors_under_texture(gathering *g, const uint32_t *chosen) {
-    r3d_loader *loader = g->loader;
+static void drop_colors_under_texture(const material_loader *m) {
+    r3d_loader *loader = m->loader;
     for (uint32_t i = 0; i < loader->mesh->info.material_count; i++)
-        if (chosen[i] != R3D_NONE && r3d_color_map(definition_at(g, chosen[i]))->name) {
+        if (r3d_mtl_color_map(m->definitions[i])->line) {
             r3d_heap_free(loader->task.heap, loader->source.colors);
             loader->source.colors = NULL;
         }
 }
 
 /* Some exporters write d 0 for opaque. That is sure only if nothing at all would show. */
-static bool reveal(gathering *g, const uint32_t *chosen) {
-    r3d_mesh *mesh = g->loader->mesh;
-    if (!g->catalog.definitions || !mesh->info.material_count)
-        return true;
+static bool ignore_total_transparency(const material_loader *m) {
+    r3d_mesh *mesh = m->loader->mesh;
     for (uint32_t i = 0; i < mesh->info.material_count; i++)
         if (mesh->materials[i].transparency < 1)
             return true;
     for (uint32_t i = 0; i < mesh->info.material_count; i++)
         mesh->materials[i].transparency = 0;
-    const r3d_definition *first = &g->catalog.definitions[chosen[0]];
     r3d_path shown;
-    r3d_show_path(g->loader, g->catalog.libraries.items[first->library], &shown);
-    return r3d_forgive(g->loader, (r3d_place){shown.text, first->line}, NULL,
-                       "every material has d 0, which would hide the model, so they are opaque");
+    const r3d_mtl_material *first = m->definitions[0];
+    const r3d_location location = {r3d_display_path(m->loader, first->library, &shown),
+                                   first->line};
+    return r3d_warn(m->loader, location, NULL,
+                    "every material has d 0, which would hide the model, so they are opaque");
 }
 
 static bool means_default(const char *name) { return !*name || strcmp(name, "(null)") == 0; }
 
 /* A '#' is a part of the name if a material is so called, and else starts a comment. */
-static uint32_t find_definition(const r3d_catalog *catalog, const char *name) {
-    const uint32_t exact = r3d_names_find(&catalog->names, name, strlen(name));
+static uint32_t find_definition(const r3d_mtl_set *set, const char *name) {
+    const uint32_t exact = r3d_names_find(&set->names, name, strlen(name));
     size_t length = strcspn(name, "#");
     if (exact != R3D_NONE || !name[length] || !length || !r3d_is_blank(name[length - 1]))
         return exact;
@@ -201,97 +172,98 @@ static uint32_t find_definition(const r3d_catalog *catalog, const char *name) {
         return R3D_NONE;
     while (length && r3d_is_blank(name[length - 1]))
         length--;
-    return r3d_names_find(&catalog->names, name, length);
+    return r3d_names_find(&set->names, name, length);
 }
 
-static bool choose_materials(gathering *g, const r3d_wishes *wishes, uint32_t *chosen) {
-    const r3d_wish_list *list = &wishes->materials;
-    bool has_looked = wishes->libraries.names.count > 0;
+/* For a model that names a material and no library. */
+static void guess_library(material_loader *m, const r3d_obj_references *references) {
+    const r3d_obj_name_list *list = &references->materials;
+    uint32_t i = 0;
+    while (i < list->names.count && means_default(list->names.items[i]))
+        i++;
+    r3d_path same_name;
+    if (!references->libraries.names.count && i < list->names.count &&
+        try_library_of_same_name(m, &same_name))
+        r3d_warn(m->loader, r3d_model_line(m->loader, list->lines[i]), NULL,
+                 "no mtllib names a file, so '%.100s' is used", same_name.text);
+}
+
+static bool choose_materials(material_loader *m, const r3d_obj_references *references) {
+    const r3d_obj_name_list *list = &references->materials;
+    guess_library(m, references);
     for (uint32_t i = 0; i < list->names.count; i++) {
         const char *name = list->names.items[i];
-        const r3d_place place = r3d_model_line(g->loader, list->lines[i]);
-        r3d_path namesake;
-        if (!has_looked && !means_default(name)) {
-            has_looked = true;
-            if (try_namesake(g, &namesake))
-                r3d_forgive(g->loader, place, NULL, "no mtllib names a file, so '%.100s' is used",
-                            namesake.text);
-        }
-        chosen[i] = place.line ? find_definition(&g->catalog, name) : R3D_NONE;
+        const r3d_location location = r3d_model_line(m->loader, list->lines[i]);
+        uint32_t index = location.line ? find_definition(&m->set, name) : R3D_NONE;
         /* With no usemtl before any element, a library's only material is the model's. */
-        if (!place.line && list->names.count == 1 && g->catalog.names.count == 1) {
-            chosen[i] = 0;
-            name = g->catalog.names.items[0];
+        if (!location.line && list->names.count == 1 && m->set.names.count == 1) {
+            index = 0;
+            name = m->set.names.items[0];
         }
-        if (chosen[i] == R3D_NONE && !means_default(name) && !g->lacks_library)
-            r3d_forgive(g->loader, place, name,
-                        "the material '%.100s' is not defined, so the default is used", name);
-        if (g->loader->task.error.code ||
-            !add_material(g->loader, definition_at(g, chosen[i]), name))
+        if (index == R3D_NONE && !means_default(name) && !m->lacks_library)
+            r3d_warn(m->loader, location, name,
+                     "the material '%.100s' is not defined, so the default is used", name);
+        if (!add_material(m, index, name))
             return false;
     }
-    return true;
+    return list->names.count > 0;
 }
 
-static bool gather_files(gathering *g, const r3d_wishes *wishes) {
-    r3d_task *task = &g->loader->task;
-    const r3d_wish_list *libraries = &wishes->libraries;
+static bool find_files(material_loader *m, const r3d_obj_references *references) {
+    r3d_task *task = &m->loader->task;
+    const r3d_obj_name_list *libraries = &references->libraries;
     for (uint32_t i = 0; i < libraries->names.count && !task->error.code; i++)
         if (r3d_task_advance(task, task->fraction))
-            read_libraries(g, libraries->names.items[i], libraries->lines[i]);
-    g->found.only_lists = true;
-    for (uint32_t i = 0; i < wishes->others.names.count && !task->error.code; i++)
+            read_libraries(m, libraries->names.items[i], libraries->lines[i]);
+    m->found.only_lists = true;
+    for (uint32_t i = 0; i < references->other_files.names.count && !task->error.code; i++)
         if (r3d_task_advance(task, task->fraction))
-            r3d_find(g->loader, g->loader->folder.text, wishes->others.names.items[i], &g->found);
-    g->found.only_lists = false;
+            r3d_find(m->loader, m->loader->folder.text, references->other_files.names.items[i],
+                     &m->found);
+    m->found.only_lists = false;
     return !task->error.code;
 }
 
-bool r3d_grant_wishes(r3d_loader *loader, const r3d_wishes *wishes) {
-    r3d_task *task = &loader->task;
-    gathering g = {.loader = loader};
-    uint32_t *chosen = gather_files(&g, wishes)
-                           ? r3d_task_alloc(task, wishes->materials.names.count, sizeof *chosen)
-                           : NULL;
-    bool done = chosen && choose_materials(&g, wishes, chosen) && reveal(&g, chosen);
-    if (done && wishes->has_black_colors)
-        drop_colors_under_texture(&g, chosen);
-    done = done && finish_materials(&g, chosen);
-    if (done)
-        r3d_settle_emission(loader->mesh->materials, loader->mesh->info.material_count);
-    r3d_heap_free(task->heap, chosen);
-    finish_catalog(&g.catalog, task->heap);
-    return done;
-}
-
-bool r3d_list_wished_files(r3d_loader *loader, const r3d_wishes *wishes) {
-    gathering g = {.loader = loader};
-    r3d_path namesake;
-    if (!wishes->libraries.names.count && wishes->materials.names.count)
-        try_namesake(&g, &namesake);
-    const bool done = gather_files(&g, wishes) && r3d_load_maps(loader, &g.catalog, NULL, NULL);
-    finish_catalog(&g.catalog, loader->task.heap);
-    return done;
-}
-
-bool r3d_read_palette(r3d_loader *loader, r3d_input *input) {
-    r3d_task *task = &loader->task;
-    gathering g = {.loader = loader, .found.failure = "has too long a path"};
-    const bool was_read =
-        r3d_path_join(&g.found.path, loader->folder.text, r3d_path_name(loader->path)) &&
-        read_library(&g, input, g.found.path.text);
-    const uint32_t count = g.catalog.names.count;
-    if (!task->error.code && (!was_read || !count))
-        r3d_task_fail(task, R3D_ERROR_FORMAT, "the file %s",
-                      was_read ? "defines no material" : g.found.failure);
-    uint32_t *chosen = task->error.code ? NULL : r3d_task_alloc(task, count, sizeof *chosen);
-    bool done = chosen != NULL;
-    for (uint32_t i = 0; done && i < count; i++) {
-        chosen[i] = i;
-        done = add_material(loader, &g.catalog.definitions[i], g.catalog.names.items[i]);
+bool r3d_obj_load_materials(r3d_loader *loader, const r3d_obj_references *references,
+                            bool has_black_colors) {
+    material_loader m;
+    begin(&m, loader);
+    if (find_files(&m, references) && choose_materials(&m, references) &&
+        ignore_total_transparency(&m)) {
+        if (has_black_colors)
+            drop_colors_under_texture(&m);
+        r3d_mtl_load_maps(&m.set.images, m.definitions, loader->source.colors != NULL);
+        r3d_mtl_drop_white_emission(loader->mesh->materials, loader->mesh->info.material_count);
     }
-    done = done && finish_materials(&g, chosen);
-    r3d_heap_free(task->heap, chosen);
-    finish_catalog(&g.catalog, task->heap);
-    return done;
+    return finish(&m);
+}
+
+bool r3d_obj_list_references(r3d_loader *loader, const r3d_obj_references *references) {
+    material_loader m;
+    begin(&m, loader);
+    r3d_path same_name;
+    if (!references->libraries.names.count && references->materials.names.count)
+        try_library_of_same_name(&m, &same_name);
+    if (find_files(&m, references))
+        r3d_image_set_complete(&m.set.images);
+    return finish(&m);
+}
+
+bool r3d_obj_load_palette(r3d_loader *loader, r3d_input *input) {
+    material_loader m;
+    begin(&m, loader);
+    m.found = (r3d_found_file){.input = *input, .failure = "has too long a path"};
+    const bool was_read =
+        r3d_path_join(&m.found.path, loader->folder.text, r3d_path_name(loader->path)) &&
+        r3d_mtl_read(&m.set, &m.found);
+    *input = m.found.input;
+    const r3d_names *names = &m.set.names;
+    bool done = (was_read && names->count) ||
+                r3d_fail_at(loader, R3D_ERROR_FORMAT, r3d_model_line(loader, 0), "the file %s",
+                            was_read ? "defines no material" : m.found.failure);
+    for (uint32_t i = 0; done && i < names->count; i++)
+        done = add_material(&m, i, names->items[i]);
+    if (done)
+        r3d_mtl_load_maps(&m.set.images, m.definitions, false);
+    return finish(&m);
 }

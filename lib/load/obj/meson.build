@@ -1,2 +1,2 @@
-sources += files('obj.c', 'obj_indices.c', 'obj_parse.c', 'obj_quick.c', 'obj_store.c')
-cold_sources += files('colors.c', 'maps.c', 'materials.c', 'mtl.c', 'obj_files.c')
+sources += files('block.c', 'indices.c', 'obj.c', 'parse.c')
+cold_sources += files('colors.c', 'list_files.c', 'maps.c', 'materials.c', 'mtl.c', 'palette.c')

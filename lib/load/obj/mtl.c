@@ -1,39 +1,45 @@
-/* The statements of an MTL file. */
 #include "load/obj/mtl.h"
 
+#include "base/file_kind.h"
 #include "base/text.h"
-#include "load/lines.h"
+#include "load/detect.h"
+#include "load/intern.h"
+#include "load/word_stream.h"
+
+#include <stdio.h>
+
+const r3d_mtl_statement r3d_mtl_statements[R3D_MTL_MAPS] = {
+    [R3D_MAP_KD] = {"map_kd", offsetof(r3d_material, color_map)},
+    [R3D_MAP_D] = {"map_d map_opacity", offsetof(r3d_material, mask_map)},
+    [R3D_MAP_KA] = {"map_ka", 0},
+    [R3D_MAP_KE] = {"map_ke map_emissive", 0},
+};
 
 typedef struct mtl_reader {
-    r3d_stream stream;
-    r3d_catalog *catalog;
-    uint32_t library;
+    r3d_word_stream stream;
+    r3d_mtl_set *set;
+    const char *library;
     bool is_linear; /* its colours are amounts of light, and no display values */
-    r3d_definition *current;
-    r3d_definition ignored; /* takes what comes before the first name, or under a repeated one */
+    r3d_mtl_material *current;
+    r3d_mtl_material ignored; /* takes what comes before the first name, or under a repeated one */
 } mtl_reader;
 
-static bool begin_material(mtl_reader *r) {
-    r3d_task *task = &r->stream.loader->task;
-    r3d_catalog *catalog = r->catalog;
+static void begin_material(mtl_reader *r) {
+    r3d_mtl_set *set = r->set;
     const r3d_word name = r3d_scan_rest(&r->stream.scanner);
-    const uint32_t known = catalog->names.count;
-    if (!r3d_task_reserve(task, &catalog->definitions, (size_t)known + 1, sizeof *r->current))
-        return false;
-    const uint32_t index = r3d_names_add(task->heap, &catalog->names, name.text, name.length);
-    if (index == R3D_NONE)
-        return r3d_task_out_of_memory(task);
-    r->current = index == known ? &catalog->definitions[index] : &r->ignored;
-    *r->current = (r3d_definition){
+    const uint32_t known = set->names.count;
+    const uint32_t index = r3d_intern(&r->stream.loader->task, &set->names, name.text, name.length,
+                                      &set->materials, sizeof *set->materials);
+    r->current = index == known ? &set->materials[index] : &r->ignored;
+    *r->current = (r3d_mtl_material){
         .material = r3d_material_default(), .library = r->library, .line = r->stream.scanner.line};
-    return true;
 }
 
 /* Reads one number, or up to `most`. Returns how many, or 0 with a warning if one is bad. */
 static uint32_t read_numbers(mtl_reader *r, r3d_word keyword, float *numbers, uint32_t most) {
     uint32_t count = 0;
     r3d_word word = r3d_scan_word(&r->stream.scanner);
-    if (r3d_word_is_among(word, "xyz -halo"))
+    if (r3d_word_is_any(word, "xyz -halo"))
         word = r3d_scan_word(&r->stream.scanner);
     for (; count < most && word.length; word = r3d_scan_word(&r->stream.scanner)) {
         const double number = r3d_stream_number(&r->stream, word);
@@ -43,8 +49,8 @@ static uint32_t read_numbers(mtl_reader *r, r3d_word keyword, float *numbers, ui
     }
     if (count == most || (count == 1 && !word.length))
         return count;
-    r3d_forgive(r->stream.loader, r3d_stream_place(&r->stream), NULL,
-                "'%.*s' lacks its numbers, and is left out", R3D_SHOW(keyword));
+    r3d_warn(r->stream.loader, r3d_stream_location(&r->stream), NULL,
+             "'%.*s' lacks its numbers, and is left out", R3D_WORD_ARGS(keyword));
     return 0;
 }
 
@@ -73,8 +79,8 @@ static bool read_display_color(mtl_reader *r, r3d_word keyword, r3d_color *c) {
     if (!r3d_word_is(keyword, "ke") && (c->r > 16 || c->g > 16 || c->b > 16)) {
         *c = (r3d_color){c->r / 255, c->g / 255, c->b / 255};
         if (r3d_word_is(keyword, "kd"))
-            r3d_forgive(r->stream.loader, r3d_stream_place(&r->stream), NULL,
-                        "Kd is far above 1, so it was read as running to 255");
+            r3d_warn(r->stream.loader, r3d_stream_location(&r->stream), NULL,
+                     "Kd is far above 1, so it was read as running to 255");
     } else if (r->is_linear) {
         *c = (r3d_color){encode_srgb(c->r), encode_srgb(c->g), encode_srgb(c->b)};
     }
@@ -82,7 +88,7 @@ static bool read_display_color(mtl_reader *r, r3d_word keyword, r3d_color *c) {
 }
 
 static void read_scalar(mtl_reader *r, r3d_word keyword) {
-    r3d_definition *definition = r->current;
+    r3d_mtl_material *definition = r->current;
     r3d_material *material = &definition->material;
     float value;
     if (!read_numbers(r, keyword, &value, 1))
@@ -124,43 +130,43 @@ static bool read_option(mtl_reader *r, r3d_mtl_map *map) {
     const r3d_scanner before = *scanner;
     const r3d_word option = r3d_scan_word(scanner);
     if (r3d_word_is(option, "-s"))
-        read_option_numbers(r, map->scale, 2, 3);
+        read_option_numbers(r, map->options.uv_scale, 2, 3);
     else if (r3d_word_is(option, "-o"))
-        read_option_numbers(r, map->offset, 2, 3);
-    else if (r3d_word_is_among(option, "-t -mm -bm -boost -texres"))
+        read_option_numbers(r, map->options.uv_offset, 2, 3);
+    else if (r3d_word_is_any(option, "-t -mm -bm -boost -texres"))
         read_option_numbers(r, NULL, 0,
                             r3d_word_is(option, "-t")    ? 3
                             : r3d_word_is(option, "-mm") ? 2
                                                          : 1);
     else if (r3d_word_is(option, "-clamp"))
-        map->clamp = r3d_word_is_among(r3d_scan_word(scanner), "on 1 true");
+        map->options.clamp = r3d_word_is_any(r3d_scan_word(scanner), "on 1 true");
     else if (r3d_word_is(option, "-imfchan"))
         map->channel = channel_of(r3d_scan_word(scanner));
-    else if (r3d_word_is_among(option, "-blendu -blendv -cc -type -colorspace"))
+    else if (r3d_word_is_any(option, "-blendu -blendv -cc -type -colorspace"))
         r3d_scan_word(scanner);
     else
         *scanner = before;
     return scanner->at != before.at;
 }
 
-static bool read_map(mtl_reader *r, r3d_mtl_map *map) {
-    r3d_task *task = &r->stream.loader->task;
-    *map = (r3d_mtl_map){.line = r->stream.scanner.line, .scale = {1, 1}};
+static void read_map(mtl_reader *r, r3d_word keyword) {
+    uint32_t kind = 0;
+    while (kind < R3D_MTL_MAPS && !r3d_word_is_any(keyword, r3d_mtl_statements[kind].keywords))
+        kind++;
+    r3d_mtl_map *map = kind < R3D_MTL_MAPS ? &r->current->maps[kind] : r->ignored.maps;
+    *map = (r3d_mtl_map){.options.uv_scale = {1, 1}, .line = r->stream.scanner.line};
     while (read_option(r, map)) {
     }
     const r3d_word name = r3d_scan_rest(&r->stream.scanner);
     /* Blender writes "." for an image that was never saved. */
     if (!name.length || r3d_word_is(name, "."))
-        return true;
-    map->name = r3d_names_add(task->heap, &r->catalog->map_names, name.text, name.length) + 1;
-    const uint32_t mention[] = {r->library, map->name};
-    return (map->name && r3d_names_add(task->heap, &r->catalog->mentions, mention,
-                                       sizeof mention) != R3D_NONE) ||
-           r3d_task_out_of_memory(task);
+        map->line = 0;
+    else
+        map->reference = r3d_image_set_add(&r->set->images, r->library, name.text, name.length);
 }
 
 static void read_statement(mtl_reader *r, r3d_word keyword) {
-    r3d_definition *definition = r->current;
+    r3d_mtl_material *definition = r->current;
     r3d_material *material = &definition->material;
     if (r3d_word_is(keyword, "newmtl"))
         begin_material(r);
@@ -172,19 +178,11 @@ static void read_statement(mtl_reader *r, r3d_word keyword) {
         read_color(r, keyword, &material->specular);
     else if (r3d_word_is(keyword, "ke"))
         read_display_color(r, keyword, &material->emission);
-    else if (r3d_word_is_among(keyword, "ns illum d tr"))
+    else if (r3d_word_is_any(keyword, "ns illum d tr"))
         read_scalar(r, keyword);
-    else if (r3d_word_is(keyword, "map_kd"))
-        read_map(r, &definition->diffuse_map);
-    else if (r3d_word_is(keyword, "map_ka"))
-        read_map(r, &definition->ambient_map);
-    else if (r3d_word_is_among(keyword, "map_ke map_emissive"))
-        read_map(r, &definition->emission_map);
-    else if (r3d_word_is_among(keyword, "map_d map_opacity"))
-        read_map(r, &definition->alpha_map);
     else if (r3d_text_starts(keyword.text, "map_") ||
-             r3d_word_is_among(keyword, "bump norm disp decal refl"))
-        read_map(r, &r->ignored.diffuse_map);
+             r3d_word_is_any(keyword, "bump norm disp decal refl"))
+        read_map(r, keyword);
 }
 
 /* Its first comment is as "# Blender 4.2.0 MTL File: 'name'". Versions before 2.5, which had no
@@ -198,16 +196,46 @@ static bool is_from_blender(const char *head) {
     return r3d_text_starts(head, "Blender ") && kind && kind < head + strcspn(head, "\r\n");
 }
 
-bool r3d_read_mtl(r3d_loader *loader, r3d_catalog *catalog, const r3d_input *input,
-                  const char *head, uint32_t library, const char *shown) {
-    mtl_reader r = {.stream = {.loader = loader, .input = input, .file = shown},
-                    .catalog = catalog,
-                    .library = library,
-                    .is_linear = is_from_blender(head)};
+static bool read_head(r3d_loader *loader, r3d_found_file *found, r3d_file_head *head) {
+    const char *failure = r3d_input_to_utf8(loader, &found->input);
+    failure = failure ? failure : r3d_input_read_head(&found->input, head);
+    const char *kind = failure ? NULL : r3d_describe_file(head->text, head->size);
+    if (!failure && !kind && r3d_is_binary_data(head->text, head->size < 512 ? head->size : 512))
+        kind = "binary data, or UTF-16 with no byte order mark";
+    if (failure || kind)
+        (void)snprintf(found->failure, sizeof found->failure, "%s %s",
+                       failure ? "cannot be read:" : "is", failure ? failure : kind);
+    return !failure && !kind;
+}
+
+bool r3d_mtl_read(r3d_mtl_set *set, r3d_found_file *found) {
+    r3d_loader *loader = set->images.loader;
+    const char *path = found->path.text;
+    if (r3d_names_find(&set->libraries, path, strlen(path)) != R3D_NONE)
+        return true;
+    r3d_file_head head;
+    if (!read_head(loader, found, &head) ||
+        r3d_intern_text(&loader->task, &set->libraries, path) == R3D_NONE)
+        return false;
+    r3d_path shown;
+    mtl_reader r = {.stream = {.loader = loader,
+                               .input = &found->input,
+                               .file = r3d_display_path(loader, path, &shown)},
+                    .set = set,
+                    .library = set->libraries.items[set->libraries.count - 1],
+                    .is_linear = is_from_blender(head.text)};
     r.current = &r.ignored;
     for (r3d_word keyword; (keyword = r3d_stream_word(&r.stream)).length;) {
         read_statement(&r, keyword);
         r3d_scan_next_line(&r.stream.scanner);
     }
     return r3d_stream_finish(&r.stream);
+}
+
+void r3d_mtl_finish(r3d_mtl_set *set) {
+    r3d_heap *heap = set->images.loader->task.heap;
+    r3d_names_finish(heap, &set->libraries);
+    r3d_names_finish(heap, &set->names);
+    r3d_heap_free(heap, set->materials);
+    r3d_image_set_finish(&set->images);
 }

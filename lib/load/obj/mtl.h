@@ -1,37 +1,45 @@
 /* What MTL files define. */
-#ifndef R3D_LOAD_MTL_H
-#define R3D_LOAD_MTL_H
+#ifndef R3D_LOAD_OBJ_MTL_H
+#define R3D_LOAD_OBJ_MTL_H
 
-#include "load/loader.h"
+#include "load/image_set.h"
+
+/* The texture statements that count. r3d_mtl_statements has a row for each. */
+enum { R3D_MAP_KD, R3D_MAP_D, R3D_MAP_KA, R3D_MAP_KE, R3D_MTL_MAPS };
+
+typedef struct r3d_mtl_statement {
+    const char *keywords;
+    size_t slot; /* the offset of its r3d_map in r3d_material; 0 if it has none of its own */
+} r3d_mtl_statement;
+
+extern const r3d_mtl_statement r3d_mtl_statements[R3D_MTL_MAPS];
 
 typedef struct r3d_mtl_map {
-    uint32_t name; /* in the catalog's `map_names`, plus 1; 0 if there is no map */
-    uint64_t line;
-    float scale[2], offset[2];
-    bool clamp;
-    char channel; /* of -imfchan: one of "rgbml", or 0 */
+    r3d_map options;    /* with no texture */
+    uint64_t line;      /* 0 if there is no map */
+    uint32_t reference; /* in the image set */
+    char channel;       /* of -imfchan: one of "rgbml", or 0 */
 } r3d_mtl_map;
 
-typedef struct r3d_definition {
+typedef struct r3d_mtl_material {
     r3d_material material; /* in display values, with no name and no texture */
-    uint32_t library;
+    const char *library;   /* its path */
     uint64_t line;
     bool has_diffuse, has_ambient, has_dissolve, is_matt;
-    r3d_mtl_map diffuse_map, ambient_map, emission_map, alpha_map;
-} r3d_definition;
+    r3d_mtl_map maps[R3D_MTL_MAPS];
+} r3d_mtl_material;
 
-/* Zeroed, it is empty. */
-typedef struct r3d_catalog {
-    r3d_names libraries; /* their paths */
-    r3d_names names;     /* of the definitions; the first of a name stands */
-    r3d_definition *definitions;
-    r3d_names map_names;
-    r3d_names mentions; /* of every kind of map: a library's number, and an r3d_mtl_map.name */
-} r3d_catalog;
+/* All of a model's libraries. Set `images.loader`, and zero the rest. */
+typedef struct r3d_mtl_set {
+    r3d_names libraries; /* their real paths */
+    r3d_names names;     /* of the materials; the first of a name stands */
+    r3d_mtl_material *materials;
+    r3d_image_set images; /* with a reference for every kind of map */
+} r3d_mtl_set;
 
-/* Adds the definitions of an input that is UTF-8 text. `head` is its start, and `shown` is its path
- * for messages. */
-bool r3d_read_mtl(r3d_loader *loader, r3d_catalog *catalog, const r3d_input *input,
-                  const char *head, uint32_t library, const char *shown);
+/* Adds the library that was found, unless the set has it. If it is no text, this returns false with
+ * the reason in `found`. */
+bool r3d_mtl_read(r3d_mtl_set *set, r3d_found_file *found);
+void r3d_mtl_finish(r3d_mtl_set *set);
 
 #endif

@@ -1,12 +1,14 @@
-/* Reads an OBJ file in waves: parse some chunks on all threads, follow their statements in order on
- * one, and copy their arrays into the source on all. */
+/* Reads an OBJ file in waves: parse some blocks on all threads, follow their statements in order on
+ * one, and copy their arrays into the mesh on all. So the mesh does not depend on the threads. */
 #include "load/obj/obj.h"
 
+#include "load/load.h"
+#include "load/obj/indices.h"
+#include "load/obj/list_files.h"
 #include "load/obj/materials.h"
+#include "load/obj/parse.h"
 
-#include <stdio.h>
-
-enum { CHUNKS_PER_WORKER = 8, MOST_CHUNKS = 128 };
+enum { BLOCKS_PER_WORKER = 8, MOST_BLOCKS = 128 };
 
 /* Every bare "g" returns to the object's name, which must not take time without bound. */
 enum { LONGEST_PART = 1024 };
@@ -17,21 +19,22 @@ typedef enum indexing { UNSEEN, ABSENT, AS_POSITIONS, MIXED } indexing;
 typedef struct obj_reader {
     r3d_loader *loader;
     const r3d_input *input;
-    r3d_chunk *chunks;     /* per worker */
-    r3d_obj_piece *pieces; /* of one wave */
-    uint32_t first_chunk;  /* of the wave */
-    uint64_t lines;        /* before the next piece */
+    r3d_text_block *texts; /* per worker */
+    r3d_obj_block *blocks; /* of one wave */
+    uint32_t first_block;  /* of the wave */
+    uint64_t lines;        /* before the next block */
     r3d_obj_checks checks;
     indexing indexings[R3D_OBJ_ATTRIBUTES];
-    uint64_t defects[R3D_OBJ_DEFECTS];
+    uint64_t warning_lines[R3D_OBJ_WARNINGS];
     char unknown[32];
-    uint32_t *paint;
-    size_t paint_count;
+    uint32_t *mrgb;
+    size_t mrgb_count;
+    bool has_black_colors; /* there are vertex colours, and all are black */
     /* The state that statements change. A part or material is made only once something uses it. */
     char *object, *group, *material;
     uint64_t material_line;
     r3d_run run;
-    r3d_wishes wishes;
+    r3d_obj_references references;
 } obj_reader;
 
 /* ---- Statements ---- */
@@ -53,8 +56,9 @@ static uint32_t smoothing_of(const char *text) {
     return group == R3D_SMOOTH_BY_ANGLE ? group - 1 : group;
 }
 
-static bool follow(obj_reader *r, r3d_obj_verb verb, const char *text, uint64_t line) {
-    switch (verb) {
+static bool apply_statement(obj_reader *r, r3d_obj_keyword keyword, const char *text,
+                            uint64_t line) {
+    switch (keyword) {
     case R3D_OBJ_OBJECT:
         r->run.part = R3D_NONE;
         return set_text(r, &r->object, text) && set_text(r, &r->group, "");
@@ -69,9 +73,9 @@ static bool follow(obj_reader *r, r3d_obj_verb verb, const char *text, uint64_t 
         r->material_line = line;
         return set_text(r, &r->material, text);
     case R3D_OBJ_OTHER_FILE:
-        return r3d_wish(r->loader, &r->wishes.others, text, line) != R3D_NONE;
+        return r3d_obj_add_name(r->loader, &r->references.other_files, text, line) != R3D_NONE;
     default:
-        return r3d_wish(r->loader, &r->wishes.libraries, text, line) != R3D_NONE;
+        return r3d_obj_add_name(r->loader, &r->references.libraries, text, line) != R3D_NONE;
     }
 }
 
@@ -87,23 +91,25 @@ static bool add_run(obj_reader *r, uint32_t kind, uint32_t count) {
         r->run.part = r3d_mesh_add_part(&loader->task, loader->mesh, name, length);
     }
     if (r->run.material == R3D_NONE)
-        r->run.material = r3d_wish(loader, &r->wishes.materials, r->material, r->material_line);
+        r->run.material =
+            r3d_obj_add_name(loader, &r->references.materials, r->material, r->material_line);
     r->run.kind = (r3d_primitive)kind;
     r->run.count = count;
     return r3d_source_add_run(&loader->task, &loader->source, r->run);
 }
 
-static bool follow_statements(obj_reader *r, const r3d_obj_piece *piece) {
+static bool apply_statements(obj_reader *r, const r3d_obj_block *block) {
     uint32_t done[3] = {0};
-    for (size_t i = 0; i <= piece->statement_count; i++) {
-        const r3d_obj_statement *next = i < piece->statement_count ? &piece->statements[i] : NULL;
+    for (size_t i = 0; i <= block->statement_count; i++) {
+        const r3d_obj_statement *next = i < block->statement_count ? &block->statements[i] : NULL;
         for (uint32_t k = 3; k-- > 0;) {
-            const uint32_t reached = next ? next->after[k] : piece->lists[k].count;
+            const uint32_t reached = next ? next->after[k] : block->lists[k].count;
             if (reached > done[k] && !add_run(r, k + 1, reached - done[k]))
                 return false;
             done[k] = reached;
         }
-        if (next && !follow(r, next->verb, piece->strings + next->text, r->lines + next->line))
+        if (next &&
+            !apply_statement(r, next->keyword, block->strings + next->text, r->lines + next->line))
             return false;
     }
     return true;
@@ -111,60 +117,60 @@ static bool follow_statements(obj_reader *r, const r3d_obj_piece *piece) {
 
 /* ---- Arrays ---- */
 
-static bool place_piece(obj_reader *r, r3d_obj_piece *piece) {
+static bool assign_bases(obj_reader *r, r3d_obj_block *block) {
     static const char *const vertices[] = {"vertices", "texture coordinates", "normals"};
     static const char *const primitives[] = {"points", "lines", "triangles"};
     r3d_source *source = &r->loader->source;
     uint32_t *const counts[] = {&source->position_count, &source->uv_count, &source->normal_count};
     for (uint32_t i = 0; i < 3; i++) {
-        piece->bases[i] = *counts[i];
-        piece->list_bases[i] = source->lists[i].count;
-        if (!r3d_check_vertices(r->loader, *counts[i] += piece->counts[i], vertices[i]) ||
-            !r3d_check_primitives(r->loader, source->lists[i].count += piece->lists[i].count,
+        block->bases[i] = *counts[i];
+        block->list_bases[i] = source->lists[i].count;
+        if (!r3d_check_vertices(r->loader, *counts[i] += block->counts[i], vertices[i]) ||
+            !r3d_check_primitives(r->loader, source->lists[i].count += block->lists[i].count,
                                   primitives[i]))
             return false;
     }
     return true;
 }
 
-static bool accept_piece(obj_reader *r, r3d_obj_piece *piece) {
+static bool accept_block(obj_reader *r, r3d_obj_block *block) {
     r3d_loader *loader = r->loader;
-    if (piece->error.code == R3D_ERROR_MEMORY)
+    if (block->error.code == R3D_ERROR_MEMORY)
         return r3d_task_out_of_memory(&loader->task);
-    if (piece->error.code == R3D_ERROR_FILE)
-        return r3d_model_was_read(loader, piece->error.message);
-    if (piece->error.code)
-        return r3d_refuse(loader, piece->error.code,
-                          r3d_model_line(loader, r->lines + piece->error_line), "%s",
-                          piece->error.message);
-    if (!place_piece(r, piece) || !r3d_obj_check_piece(loader, &r->checks, piece, r->lines) ||
-        !follow_statements(r, piece))
+    if (block->error.code == R3D_ERROR_FILE)
+        return r3d_check_model_read(loader, block->error.message);
+    if (block->error.code)
+        return r3d_fail_at(loader, block->error.code,
+                           r3d_model_line(loader, r->lines + block->error_line), "%s",
+                           block->error.message);
+    if (!assign_bases(r, block) || !r3d_obj_check_block(loader, &r->checks, block, r->lines) ||
+        !apply_statements(r, block))
         return false;
-    if (!r->defects[R3D_OBJ_UNKNOWN])
-        memcpy(r->unknown, piece->unknown, sizeof r->unknown);
-    for (uint32_t i = 0; i < R3D_OBJ_DEFECTS; i++)
-        if (piece->defects[i] && !r->defects[i])
-            r->defects[i] = r->lines + piece->defects[i];
-    r->lines += piece->line_count;
-    if (!piece->paint_count)
+    if (!r->warning_lines[R3D_OBJ_UNKNOWN])
+        memcpy(r->unknown, block->unknown, sizeof r->unknown);
+    for (uint32_t i = 0; i < R3D_OBJ_WARNINGS; i++)
+        if (block->warning_lines[i] && !r->warning_lines[i])
+            r->warning_lines[i] = r->lines + block->warning_lines[i];
+    r->lines += block->line_count;
+    if (!block->mrgb_count)
         return true;
-    if (!r3d_task_reserve(&loader->task, &r->paint, r->paint_count + piece->paint_count, 4))
+    if (!r3d_task_reserve(&loader->task, &r->mrgb, r->mrgb_count + block->mrgb_count, 4))
         return false;
-    memcpy(r->paint + r->paint_count, piece->paint, piece->paint_count * 4);
-    r->paint_count += piece->paint_count;
+    memcpy(r->mrgb + r->mrgb_count, block->mrgb, block->mrgb_count * 4);
+    r->mrgb_count += block->mrgb_count;
     return true;
 }
 
 /* Gives the triangles an array of uv or normal indices once they need one. */
-static bool widen_indices(obj_reader *r, uint32_t piece_count, uint32_t attribute,
-                          uint32_t **indices) {
+static bool reserve_indices(obj_reader *r, uint32_t block_count, uint32_t attribute,
+                            uint32_t **indices) {
     const r3d_primitives *list = &r->loader->source.lists[2];
     const indexing before = r->indexings[attribute];
     indexing now = before;
-    for (uint32_t i = 0; i < piece_count; i++) {
-        const r3d_obj_summary summary = r->pieces[i].summaries[2][attribute];
-        const indexing own = !summary.reach ? ABSENT : summary.differs ? MIXED : AS_POSITIONS;
-        if (r->pieces[i].lists[2].count)
+    for (uint32_t i = 0; i < block_count; i++) {
+        const r3d_obj_summary summary = r->blocks[i].summaries[2][attribute];
+        const indexing own = !summary.limit ? ABSENT : summary.differs ? MIXED : AS_POSITIONS;
+        if (r->blocks[i].lists[2].count)
             now = now == UNSEEN || now == own ? own : MIXED;
     }
     r->indexings[attribute] = now;
@@ -172,13 +178,13 @@ static bool widen_indices(obj_reader *r, uint32_t piece_count, uint32_t attribut
         return true;
     if (!r3d_task_reserve(&r->loader->task, indices, list->count, 3 * sizeof **indices))
         return false;
-    for (size_t i = 0; before != MIXED && i < 3 * (size_t)r->pieces[0].list_bases[2]; i++)
+    for (size_t i = 0; before != MIXED && i < 3 * (size_t)r->blocks[0].list_bases[2]; i++)
         (*indices)[i] = before == ABSENT ? R3D_NONE : list->positions[i];
     return true;
 }
 
 /* The first `held` positions have no colour if the array is new. */
-static bool widen_colors(r3d_loader *loader, size_t held) {
+static bool reserve_colors(r3d_loader *loader, size_t held) {
     r3d_source *source = &loader->source;
     const bool is_new = !source->colors;
     if (!r3d_task_reserve(&loader->task, &source->colors, source->position_count,
@@ -189,12 +195,12 @@ static bool widen_colors(r3d_loader *loader, size_t held) {
     return true;
 }
 
-static bool make_room(obj_reader *r, uint32_t piece_count) {
+static bool make_room(obj_reader *r, uint32_t block_count) {
     r3d_task *task = &r->loader->task;
     r3d_source *s = &r->loader->source;
     bool colored = s->colors != NULL;
-    for (uint32_t i = 0; i < piece_count; i++)
-        colored |= r->pieces[i].color_count > 0;
+    for (uint32_t i = 0; i < block_count; i++)
+        colored |= r->blocks[i].color_count > 0;
     for (uint32_t k = 0; k < 3; k++)
         if (!r3d_task_reserve(task, &s->lists[k].positions, s->lists[k].count, 4 * (k + 1)) ||
             !r3d_task_reserve(task, &s->lists[k].flags, s->lists[k].count, 1))
@@ -202,9 +208,9 @@ static bool make_room(obj_reader *r, uint32_t piece_count) {
     return r3d_task_reserve(task, &s->positions, s->position_count, sizeof *s->positions) &&
            r3d_task_reserve(task, &s->uvs, s->uv_count, 2 * sizeof(float)) &&
            r3d_task_reserve(task, &s->normals, s->normal_count, 3 * sizeof(float)) &&
-           (!colored || widen_colors(r->loader, r->pieces[0].bases[R3D_OBJ_POSITION])) &&
-           widen_indices(r, piece_count, R3D_OBJ_UV, &s->lists[2].uvs) &&
-           widen_indices(r, piece_count, R3D_OBJ_NORMAL, &s->lists[2].normals);
+           (!colored || reserve_colors(r->loader, r->blocks[0].bases[R3D_OBJ_POSITION])) &&
+           reserve_indices(r, block_count, R3D_OBJ_UV, &s->lists[2].uvs) &&
+           reserve_indices(r, block_count, R3D_OBJ_NORMAL, &s->lists[2].normals);
 }
 
 static void copy(void *to, size_t first, const void *from, size_t count, size_t size) {
@@ -212,71 +218,72 @@ static void copy(void *to, size_t first, const void *from, size_t count, size_t 
         memcpy((char *)to + first * size, from, count * size);
 }
 
-static void copy_piece(void *context, uint32_t index, uint32_t worker) {
+static void copy_block(void *context, uint32_t index, uint32_t worker) {
     (void)worker;
     const obj_reader *r = context;
-    const r3d_obj_piece *piece = &r->pieces[index];
+    const r3d_obj_block *block = &r->blocks[index];
     const r3d_source *s = &r->loader->source;
-    const uint32_t *bases = piece->bases, *counts = piece->counts;
-    copy(s->positions, bases[0], piece->positions, counts[0], sizeof *s->positions);
-    copy(s->uvs, bases[1], piece->uvs, counts[1], 2 * sizeof(float));
-    copy(s->normals, bases[2], piece->normals, counts[2], 3 * sizeof(float));
-    copy(s->colors, bases[0], piece->colors, piece->color_count, 3 * sizeof(float));
-    for (size_t i = 3 * (size_t)piece->color_count; s->colors && i < 3 * (size_t)counts[0]; i++)
+    const uint32_t *bases = block->bases, *counts = block->counts;
+    copy(s->positions, bases[0], block->positions, counts[0], sizeof *s->positions);
+    copy(s->uvs, bases[1], block->uvs, counts[1], 2 * sizeof(float));
+    copy(s->normals, bases[2], block->normals, counts[2], 3 * sizeof(float));
+    copy(s->colors, bases[0], block->colors, block->color_count, 3 * sizeof(float));
+    for (size_t i = 3 * (size_t)block->color_count; s->colors && i < 3 * (size_t)counts[0]; i++)
         s->colors[3 * (size_t)bases[0] + i] = NAN;
     for (uint32_t k = 0; k < 3; k++) {
-        const r3d_obj_list *from = &piece->lists[k];
+        const r3d_obj_list *from = &block->lists[k];
         const r3d_primitives *to = &s->lists[k];
         uint32_t *const indices[] = {to->positions, to->uvs, to->normals};
         for (uint32_t a = 0; a < R3D_OBJ_ATTRIBUTES; a++)
-            copy(indices[a], piece->list_bases[k], from->indices[a], from->count, 4 * (k + 1));
-        copy(to->flags, piece->list_bases[k], from->flags, from->count, 1);
+            copy(indices[a], block->list_bases[k], from->indices[a], from->count, 4 * (k + 1));
+        copy(to->flags, block->list_bases[k], from->flags, from->count, 1);
     }
 }
 
-static void parse_piece(void *context, uint32_t index, uint32_t worker) {
+static void parse_block(void *context, uint32_t index, uint32_t worker) {
     const obj_reader *r = context;
     r3d_heap *heap = r->loader->task.heap;
-    r3d_obj_piece *piece = &r->pieces[index];
+    r3d_obj_block *block = &r->blocks[index];
     const char *failure =
-        r3d_chunk_read(&r->chunks[worker], heap, r->input, r->first_chunk + index);
+        r3d_text_block_read(&r->texts[worker], heap, r->input, r->first_block + index);
     if (failure)
-        r3d_error_set(&piece->error, failure == r3d_no_memory ? R3D_ERROR_MEMORY : R3D_ERROR_FILE,
+        r3d_error_set(&block->error, failure == r3d_no_memory ? R3D_ERROR_MEMORY : R3D_ERROR_FILE,
                       "%s", failure);
     else
-        r3d_obj_parse(piece, &r->chunks[worker], heap);
+        r3d_obj_parse(block, &r->texts[worker], heap);
 }
 
 static bool read_wave(obj_reader *r, uint32_t count) {
     r3d_task *task = &r->loader->task;
-    r3d_jobs_run(task->jobs, count, parse_piece, r);
+    r3d_jobs_run(task->jobs, count, parse_block, r);
     for (uint32_t i = 0; i < count; i++)
-        if (!accept_piece(r, &r->pieces[i]))
+        if (!accept_block(r, &r->blocks[i]))
             return false;
     if (!make_room(r, count))
         return false;
-    r3d_jobs_run(task->jobs, count, copy_piece, r);
-    r->first_chunk += count;
-    return r3d_task_advance(task, R3D_READING_SHARE * (float)r->first_chunk /
-                                      (float)r3d_chunk_count(r->input));
+    r3d_jobs_run(task->jobs, count, copy_block, r);
+    r->first_block += count;
+    return r3d_task_advance(task, R3D_READING_SHARE * (float)r->first_block /
+                                      (float)r3d_text_block_count(r->input));
 }
 
 static bool read_waves(obj_reader *r) {
     r3d_task *task = &r->loader->task;
-    const uint32_t workers = r3d_jobs_worker_count(task->jobs), total = r3d_chunk_count(r->input);
-    uint32_t size = workers > 1 ? workers * CHUNKS_PER_WORKER : 1;
-    size = size < MOST_CHUNKS ? size : MOST_CHUNKS;
-    r->chunks = r3d_task_zeroed(task, workers, sizeof *r->chunks);
-    r->pieces = r->chunks ? r3d_task_zeroed(task, size, sizeof *r->pieces) : NULL;
-    bool done = r->pieces != NULL;
-    while (done && r->first_chunk < total)
-        done = read_wave(r, total - r->first_chunk < size ? total - r->first_chunk : size);
-    for (uint32_t i = 0; r->pieces && i < size; i++)
-        r3d_obj_piece_finish(&r->pieces[i], task->heap);
-    for (uint32_t i = 0; r->chunks && i < workers; i++)
-        r3d_heap_free(task->heap, r->chunks[i].buffer);
-    r3d_heap_free(task->heap, r->pieces);
-    r3d_heap_free(task->heap, r->chunks);
+    const uint32_t workers = r3d_jobs_worker_count(task->jobs),
+                   total = r3d_text_block_count(r->input);
+    uint32_t size = workers > 1 ? workers * BLOCKS_PER_WORKER : 1;
+    size = size < MOST_BLOCKS ? size : MOST_BLOCKS;
+    r->texts = r3d_task_zeroed(task, workers, sizeof *r->texts);
+    r->blocks = r->texts ? r3d_task_zeroed(task, size, sizeof *r->blocks) : NULL;
+    bool done = r->blocks != NULL;
+    while (done && r->first_block < total)
+        done = read_wave(r, total - r->first_block < size ? total - r->first_block : size);
+    for (uint32_t i = 0; r->blocks && i < size; i++)
+        r3d_obj_block_finish(&r->blocks[i], task->heap);
+    for (uint32_t i = 0; r->texts && i < workers; i++)
+        r3d_heap_free(task->heap, r->texts[i].buffer);
+    r3d_heap_free(task->heap, r->blocks);
+    r3d_heap_free(task->heap, r->texts);
     return done;
 }
 
@@ -289,13 +296,14 @@ static bool ensure_elements(obj_reader *r) {
     r3d_primitives *points = &source->lists[0];
     if (source->run_count)
         return true;
-    if (r->defects[R3D_OBJ_FREE_FORM])
-        return r3d_refuse(r->loader, R3D_ERROR_UNSUPPORTED,
-                          r3d_model_line(r->loader, r->defects[R3D_OBJ_FREE_FORM]),
-                          "the file has only free-form curves and surfaces; export it as polygons");
+    if (r->warning_lines[R3D_OBJ_FREE_FORM])
+        return r3d_fail_at(
+            r->loader, R3D_ERROR_UNSUPPORTED,
+            r3d_model_line(r->loader, r->warning_lines[R3D_OBJ_FREE_FORM]),
+            "the file has only free-form curves and surfaces; export it as polygons");
     if (!source->position_count)
         return r3d_task_fail(task, R3D_ERROR_FORMAT,
-                             r->defects[R3D_OBJ_UNKNOWN]
+                             r->warning_lines[R3D_OBJ_UNKNOWN]
                                  ? "the file is no OBJ model: it has no vertices"
                                  : "the model is empty: it has no vertices");
     points->count = source->position_count;
@@ -310,7 +318,7 @@ static bool ensure_elements(obj_reader *r) {
 }
 
 /* Colours run to 255 if the file's go above 1 and are whole, or go far above it. */
-static float color_range(const float *colors, size_t count) {
+static float color_scale(const float *colors, size_t count) {
     float largest = 0;
     bool whole = true;
     for (size_t i = 0; i < count; i++) {
@@ -320,32 +328,32 @@ static float color_range(const float *colors, size_t count) {
     return largest > (whole ? 1 : 16) ? 255 : 1;
 }
 
-static bool settle_colors(obj_reader *r) {
+static bool resolve_colors(obj_reader *r) {
     r3d_source *source = &r->loader->source;
     const size_t count = 3 * (size_t)source->position_count;
-    if (r->defects[R3D_OBJ_NOT_COLORS]) {
+    if (r->warning_lines[R3D_OBJ_NOT_COLORS]) {
         r3d_heap_free(r->loader->task.heap, source->colors);
         source->colors = NULL;
     }
-    if (r->paint_count && !widen_colors(r->loader, source->position_count))
+    if (r->mrgb_count && !reserve_colors(r->loader, source->position_count))
         return false;
     float *colors = source->colors;
-    const float range = colors ? color_range(colors, count) : 1;
+    const float scale = colors ? color_scale(colors, count) : 1;
     bool is_black = colors != NULL;
     for (size_t i = 0; colors && i < count; i++) {
-        const bool is_given = !isnan(colors[i]) || i / 3 < r->paint_count;
+        const bool is_given = !isnan(colors[i]) || i / 3 < r->mrgb_count;
         if (!isnan(colors[i]))
-            colors[i] = colors[i] < 0 ? 0 : colors[i] < range ? colors[i] / range : 1;
+            colors[i] = colors[i] < 0 ? 0 : colors[i] < scale ? colors[i] / scale : 1;
         else
-            colors[i] = is_given ? (float)(r->paint[i / 3] >> (16 - 8 * (i % 3)) & 255) / 255 : 1;
+            colors[i] = is_given ? (float)(r->mrgb[i / 3] >> (16 - 8 * (i % 3)) & 255) / 255 : 1;
         is_black = is_black && (!is_given || colors[i] == 0);
     }
-    r->wishes.has_black_colors = is_black;
+    r->has_black_colors = is_black;
     return true;
 }
 
 static bool warn(obj_reader *r) {
-    static const char *const texts[R3D_OBJ_DEFECTS] = {
+    static const char *const messages[R3D_OBJ_WARNINGS] = {
         R3D_COMMA_WARNING,
         R3D_NAN_WARNING,
         "a texture coordinate or normal lacks a finite number, so a stand-in is used",
@@ -354,18 +362,18 @@ static bool warn(obj_reader *r) {
         "free-form curves and surfaces are left out",
         "a line is left out, since OBJ has no keyword ",
         "the numbers after a position are negative, so they are not taken as colours"};
-    r->defects[R3D_OBJ_NO_ATTRIBUTE] = r->checks.first_missing;
-    for (uint32_t i = 0; i < R3D_OBJ_DEFECTS; i++) {
+    r->warning_lines[R3D_OBJ_NO_ATTRIBUTE] = r->checks.first_missing;
+    for (uint32_t i = 0; i < R3D_OBJ_WARNINGS; i++) {
         const char *quote = i == R3D_OBJ_UNKNOWN ? "'" : "";
-        if (r->defects[i] &&
-            !r3d_forgive(r->loader, r3d_model_line(r->loader, r->defects[i]), texts[i], "%s%s%s%s",
-                         texts[i], quote, *quote ? r->unknown : "", quote))
+        if (r->warning_lines[i] &&
+            !r3d_warn(r->loader, r3d_model_line(r->loader, r->warning_lines[i]), messages[i],
+                      "%s%s%s%s", messages[i], quote, *quote ? r->unknown : "", quote))
             return false;
     }
     return true;
 }
 
-bool r3d_read_obj(r3d_loader *loader, const r3d_input *input) {
+static bool read_obj(r3d_loader *loader, const r3d_input *input) {
     obj_reader r = {
         .loader = loader,
         .input = input,
@@ -373,7 +381,8 @@ bool r3d_read_obj(r3d_loader *loader, const r3d_input *input) {
     const bool done = set_text(&r, &r.object, "") && set_text(&r, &r.group, "") &&
                       set_text(&r, &r.material, "") && read_waves(&r) &&
                       r3d_obj_check_end(loader, &r.checks) && ensure_elements(&r) &&
-                      settle_colors(&r) && warn(&r) && r3d_grant_wishes(loader, &r.wishes);
+                      resolve_colors(&r) && warn(&r) &&
+                      r3d_obj_load_materials(loader, &r.references, r.has_black_colors);
     /* With no array of their own, these would be taken to have the positions' indices. */
     if (r.indexings[R3D_OBJ_UV] == ABSENT)
         loader->source.uv_count = 0;
@@ -381,10 +390,29 @@ bool r3d_read_obj(r3d_loader *loader, const r3d_input *input) {
         loader->source.normal_count = 0;
     r3d_heap *heap = loader->task.heap;
     r3d_obj_checks_finish(&r.checks, heap);
-    r3d_wishes_finish(&r.wishes, heap);
-    r3d_heap_free(heap, r.paint);
+    r3d_obj_references_finish(&r.references, heap);
+    r3d_heap_free(heap, r.mrgb);
     r3d_heap_free(heap, r.object);
     r3d_heap_free(heap, r.group);
     r3d_heap_free(heap, r.material);
     return done;
+}
+
+/* OBJ has no signature. */
+static r3d_match test_obj(const r3d_file_head *head, bool is_expected) {
+    (void)head, (void)is_expected;
+    return R3D_MATCH_POSSIBLE;
+}
+
+const r3d_format r3d_obj_format = {
+    .id = R3D_FORMAT_OBJ,
+    .extensions = R3D_OBJ_EXTENSIONS,
+    .up = {0, 1, 0},
+    .text = {.test = test_obj, .read = read_obj, .list_files = r3d_obj_list_files}};
+
+r3d_mesh *r3d_load_obj(const char *path, const r3d_load_options *options, r3d_error *error) {
+    const r3d_format *const formats[] = {&r3d_obj_format, NULL};
+    r3d_load_options only_obj = options ? *options : (r3d_load_options){0};
+    only_obj.format = R3D_FORMAT_OBJ;
+    return r3d_load_model(formats, path, NULL, &only_obj, error);
 }

@@ -1,2 +1,2 @@
 sources += files('stl.c')
-cold_sources += files('stl_colors.c')
+cold_sources += files('colors.c')

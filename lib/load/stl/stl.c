@@ -1,7 +1,10 @@
-/* STL, binary and text. The facets' own normals are often zero or wrong, so none is read. */
+/* The facets' own normals are often zero or wrong, so none is read. */
+#include "load/stl/stl.h"
+
 #include "base/text.h"
-#include "load/lines.h"
-#include "load/stl/stl_colors.h"
+#include "load/detect.h"
+#include "load/stl/colors.h"
+#include "load/word_stream.h"
 
 #include <stdio.h>
 
@@ -17,7 +20,6 @@ static bool index_in_order(r3d_loader *loader) {
     r3d_primitives *list = &source->lists[2];
     list->count = source->position_count / 3;
     source->crease_degrees = CREASE_DEGREES;
-    loader->mesh->info.up = (r3d_vec3){0, 0, 1};
     if (!list->count)
         return r3d_task_fail(&loader->task, R3D_ERROR_FORMAT,
                              "the model is empty: it has no facets");
@@ -44,7 +46,7 @@ typedef struct binary_reader {
     const r3d_input *input;
     r3d_vec3 *positions;
     uint32_t count;
-    r3d_stl_palette palette;
+    r3d_stl_color_scheme scheme;
     uint32_t first_attribute;
     float *colors; /* once this is set, the facets are read again for it */
     r3d_atomic failed, has_nan, attributes_differ;
@@ -63,7 +65,7 @@ static inline r3d_vec3 corner_of(const uint8_t *facet, size_t corner) {
     return (r3d_vec3){float_at(at), float_at(at + 4), float_at(at + 8)};
 }
 
-static void take_positions(binary_reader *r, const uint8_t *facets, size_t first, size_t count) {
+static void decode_positions(binary_reader *r, const uint8_t *facets, size_t first, size_t count) {
     r3d_vec3 *positions = r->positions + 3 * first;
     bool usable = true;
     uint32_t differences = 0;
@@ -78,10 +80,11 @@ static void take_positions(binary_reader *r, const uint8_t *facets, size_t first
         r3d_atomic_swap(&r->attributes_differ, 1);
 }
 
-static void take_colors(const binary_reader *r, const uint8_t *facets, size_t first, size_t count) {
+static void decode_colors(const binary_reader *r, const uint8_t *facets, size_t first,
+                          size_t count) {
     for (size_t i = 0; i < count; i++) {
         const r3d_color color =
-            r3d_stl_facet_color(&r->palette, r3d_little_endian_16(facets + i * FACET + ATTRIBUTE));
+            r3d_stl_facet_color(&r->scheme, r3d_little_endian_16(facets + i * FACET + ATTRIBUTE));
         for (size_t k = 0; k < 3; k++)
             memcpy(r->colors + 9 * (first + i) + 3 * k, &color, sizeof color);
     }
@@ -103,15 +106,15 @@ static void read_facets(void *context, uint32_t slice, uint32_t worker) {
             return;
         }
         if (r->colors)
-            take_colors(r, facets, first, count);
+            decode_colors(r, facets, first, count);
         else
-            take_positions(r, facets, first, count);
+            decode_positions(r, facets, first, count);
     }
 }
 
 static bool read_all_facets(r3d_loader *loader, binary_reader *r, float progress) {
     return r3d_task_run(&loader->task, r3d_slice_count(r->count), read_facets, r, progress) &&
-           r3d_model_was_read(loader, r->failure);
+           r3d_check_model_read(loader, r->failure);
 }
 
 /* Whether a facet is a triangle of an everyday size, as padding and other data hardly ever are. */
@@ -126,7 +129,8 @@ static bool is_plausible(const r3d_input *input, uint64_t index) {
 }
 
 /* A program that writes to a pipe cannot go back to fill in the count, and others get it wrong. */
-static bool size_overrules(const r3d_loader *loader, const r3d_input *input, uint32_t claimed) {
+static bool size_overrides_count(const r3d_loader *loader, const r3d_input *input,
+                                 uint32_t claimed) {
     const uint64_t size = input->end - HEADER, held = size / FACET;
     if (size % FACET || !held || claimed == held)
         return false;
@@ -137,31 +141,30 @@ static bool size_overrules(const r3d_loader *loader, const r3d_input *input, uin
 
 /* Returns the number of facets, or 0 on failure. */
 static uint32_t count_facets(r3d_loader *loader, const r3d_input *input, uint32_t claimed) {
-    const r3d_place file = r3d_model_line(loader, 0);
+    const r3d_location file = r3d_model_line(loader, 0);
     const uint64_t size = input->end - HEADER, held = size / FACET;
-    const uint64_t count = size_overrules(loader, input, claimed) ? held : claimed;
+    const uint64_t count = size_overrides_count(loader, input, claimed) ? held : claimed;
     if (count > held && count > loader->options.limits.max_triangles)
-        return r3d_refuse(
+        return r3d_fail_at(
             loader, R3D_ERROR_LIMIT, file,
             "the file is damaged or no STL: it claims %u triangles, past the limit of "
             "%u (max_triangles), and has room for %u",
             claimed, loader->options.limits.max_triangles, (uint32_t)held);
     if (count > held)
-        return r3d_refuse(loader, R3D_ERROR_FORMAT, file,
-                          "the file is cut short: it has %u of its %u triangles", (uint32_t)held,
-                          claimed);
+        return r3d_fail_at(loader, R3D_ERROR_FORMAT, file,
+                           "the file is cut short: it has %u of its %u triangles", (uint32_t)held,
+                           claimed);
     if (count == 0)
-        return r3d_refuse(loader, R3D_ERROR_FORMAT, file, "the model is empty: it has no facets");
+        return r3d_fail_at(loader, R3D_ERROR_FORMAT, file, "the model is empty: it has no facets");
     if (claimed == 0)
-        r3d_forgive(loader, file, NULL,
-                    "the header counts no triangles, so the file's size is used");
+        r3d_warn(loader, file, NULL, "the header counts no triangles, so the file's size is used");
     else if (count != claimed)
-        r3d_forgive(loader, file, NULL, "the header counts %u triangles, but the file holds %llu%s",
-                    claimed, (unsigned long long)count,
-                    count < claimed ? ", so it may be cut short" : "");
+        r3d_warn(loader, file, NULL, "the header counts %u triangles, but the file holds %llu%s",
+                 claimed, (unsigned long long)count,
+                 count < claimed ? ", so it may be cut short" : "");
     else if (size != count * FACET)
-        r3d_forgive(loader, file, NULL, "%llu bytes after the last triangle are left out",
-                    (unsigned long long)(size - count * FACET));
+        r3d_warn(loader, file, NULL, "%llu bytes after the last triangle are left out",
+                 (unsigned long long)(size - count * FACET));
     return !loader->task.error.code && make_room(loader, count) ? (uint32_t)count : 0;
 }
 
@@ -169,7 +172,7 @@ static uint32_t count_facets(r3d_loader *loader, const r3d_input *input, uint32_
 static bool read_colors(r3d_loader *loader, binary_reader *r) {
     r3d_color *diffuse = &loader->mesh->materials[0].diffuse;
     if (!r3d_atomic_load(&r->attributes_differ)) {
-        *diffuse = r3d_stl_model_color(&r->palette, r->first_attribute);
+        *diffuse = r3d_stl_model_color(&r->scheme, r->first_attribute);
         return true;
     }
     r3d_source *source = &loader->source;
@@ -179,7 +182,7 @@ static bool read_colors(r3d_loader *loader, binary_reader *r) {
     /* The attributes may be numbers of some other kind. */
     const size_t size = 3 * sizeof(float) * ((size_t)source->position_count - 1);
     const bool differ = memcmp(r->colors, r->colors + 3, size) != 0;
-    *diffuse = differ ? (r3d_color){1, 1, 1} : r3d_stl_facet_color(&r->palette, r->first_attribute);
+    *diffuse = differ ? (r3d_color){1, 1, 1} : r3d_stl_facet_color(&r->scheme, r->first_attribute);
     if (!differ) {
         r3d_heap_free(loader->task.heap, source->colors);
         source->colors = NULL;
@@ -187,25 +190,35 @@ static bool read_colors(r3d_loader *loader, binary_reader *r) {
     return true;
 }
 
-bool r3d_read_stl_binary(r3d_loader *loader, const r3d_input *input) {
+static r3d_match test_binary(const r3d_file_head *head, bool is_expected) {
+    const int64_t excess = r3d_stl_excess_size(head);
+    if (excess && !is_expected && !r3d_text_starts(head->text, "solid"))
+        return R3D_MATCH_NONE;
+    /* Some programs leave a few bytes more. */
+    const bool has_facets = r3d_little_endian(head->text + R3D_STL_TITLE) > 0;
+    return !excess || (has_facets && excess > 0 && excess < 1024) ? R3D_MATCH_SURE
+                                                                  : R3D_MATCH_POSSIBLE;
+}
+
+static bool read_binary(r3d_loader *loader, const r3d_input *input) {
     uint8_t start[HEADER + FACET] = {0};
     if (input->end < HEADER)
-        return r3d_refuse(loader, R3D_ERROR_FORMAT, r3d_model_line(loader, 0),
-                          "the file is cut short in its STL header");
-    if (!r3d_model_was_read(
+        return r3d_fail_at(loader, R3D_ERROR_FORMAT, r3d_model_line(loader, 0),
+                           "the file is cut short in its STL header");
+    if (!r3d_check_model_read(
             loader,
             r3d_input_read(input, 0, start, input->end < sizeof start ? HEADER : sizeof start)))
         return false;
     binary_reader r = {.input = input,
                        .count =
                            count_facets(loader, input, r3d_little_endian(start + R3D_STL_TITLE)),
-                       .palette = r3d_stl_palette_of(start),
+                       .scheme = r3d_stl_read_color_scheme(start),
                        .first_attribute = r3d_little_endian_16(start + HEADER + ATTRIBUTE)};
     r.positions = loader->source.positions;
     loader->source.position_count = 3 * r.count;
     return r.count && read_all_facets(loader, &r, 0.1f) &&
            (!r3d_atomic_load(&r.has_nan) ||
-            r3d_forgive(loader, r3d_model_line(loader, 0), NULL, R3D_NAN_WARNING)) &&
+            r3d_warn(loader, r3d_model_line(loader, 0), NULL, R3D_NAN_WARNING)) &&
            index_in_order(loader) && r3d_add_plain_triangles(loader, r.count, "") &&
            read_colors(loader, &r);
 }
@@ -213,7 +226,7 @@ bool r3d_read_stl_binary(r3d_loader *loader, const r3d_input *input) {
 /* ---- Text ---- */
 
 typedef struct text_reader {
-    r3d_stream stream;
+    r3d_word_stream stream;
     bool in_solid, in_facet;
     uint32_t corners;     /* of the facet so far */
     uint32_t solid_start; /* its first position */
@@ -223,18 +236,16 @@ typedef struct text_reader {
 
 /* Whether the word that was just read stops at the end of the file, with no line break. */
 static bool is_cut_off(const text_reader *r) {
-    return r->stream.chunk.added_break && r->stream.scanner.at + 1 == r->stream.chunk.end;
+    return r3d_is_cut_off(&r->stream.block, r->stream.scanner.at);
 }
 
 static bool refuse(text_reader *r, const char *text, r3d_word word) {
     r3d_loader *loader = r->stream.loader;
-    if (loader->task.error.code)
-        return false;
-    const r3d_place place = r3d_stream_place(&r->stream);
+    const r3d_location location = r3d_stream_location(&r->stream);
     if (!word.length || is_cut_off(r))
-        return r3d_refuse(loader, R3D_ERROR_FORMAT, place,
-                          "the file is cut short before the end of a facet");
-    return r3d_refuse(loader, R3D_ERROR_FORMAT, place, "%s '%.*s'", text, R3D_SHOW(word));
+        return r3d_fail_at(loader, R3D_ERROR_FORMAT, location,
+                           "the file is cut short before the end of a facet");
+    return r3d_fail_at(loader, R3D_ERROR_FORMAT, location, "%s '%.*s'", text, R3D_WORD_ARGS(word));
 }
 
 /* A facet of more than three corners, which a few programs write, is taken as a fan. */
@@ -245,13 +256,12 @@ static bool read_vertex(text_reader *r) {
     for (uint32_t k = 0; k < 3; k++) {
         const r3d_word word = r3d_stream_word(&r->stream);
         numbers[k] = r3d_stream_number(&r->stream, word);
-        if (isnan(numbers[k]) &&
-            (!word.length || r3d_word_is_among(word, "vertex endloop endfacet")))
+        if (isnan(numbers[k]) && (!word.length || r3d_word_is_any(word, "vertex endloop endfacet")))
             return refuse(r, "a vertex needs three numbers before", word);
     }
     const r3d_vec3 position = {numbers[0], numbers[1], numbers[2]};
     if (!r3d_position_is_usable(position))
-        r3d_forgive(loader, r3d_stream_place(&r->stream), NULL, R3D_NAN_WARNING);
+        r3d_warn(loader, r3d_stream_location(&r->stream), NULL, R3D_NAN_WARNING);
     if (r->corners >= 2) {
         if (!make_room(loader, source->position_count / 3 + 1))
             return false;
@@ -267,8 +277,8 @@ static bool end_facet(text_reader *r) {
     const bool whole = !r->in_facet || r->corners >= 3;
     r->in_facet = false;
     r->corners = 0;
-    return whole || r3d_forgive(r->stream.loader, r3d_stream_place(&r->stream), NULL,
-                                "a facet has too few corners, and is left out");
+    return whole || r3d_warn(r->stream.loader, r3d_stream_location(&r->stream), NULL,
+                             "a facet has too few corners, and is left out");
 }
 
 static bool end_solid(text_reader *r) {
@@ -318,7 +328,7 @@ static bool read_word(text_reader *r, r3d_word word) {
     /* Some programs write "end loop", "end facet" and "end solid". */
     const bool split = r3d_word_is(word, "end");
     word = split ? r3d_stream_word(&r->stream) : word;
-    if (split && r3d_word_is_among(word, "loop facet"))
+    if (split && r3d_word_is_any(word, "loop facet"))
         return r3d_word_is(word, "loop") || end_facet(r);
     /* Others put no blank before the name. */
     const bool ends = r3d_text_starts(word.text, "endsolid");
@@ -331,7 +341,14 @@ static bool read_word(text_reader *r, r3d_word word) {
     return done;
 }
 
-bool r3d_read_stl_text(r3d_loader *loader, const r3d_input *input) {
+static r3d_match test_text(const r3d_file_head *head, bool is_expected) {
+    const char *start = head->text + strspn(head->text, " \t\r\n");
+    if (r3d_text_starts(start, "solid") || r3d_text_starts(start, "facet"))
+        return R3D_MATCH_SURE;
+    return is_expected && strstr(start, "facet") ? R3D_MATCH_POSSIBLE : R3D_MATCH_NONE;
+}
+
+static bool read_text(r3d_loader *loader, const r3d_input *input) {
     text_reader r = {
         .stream = {
             .loader = loader, .input = input, .file = loader->path, .progress = R3D_READING_SHARE}};
@@ -342,7 +359,13 @@ bool r3d_read_stl_text(r3d_loader *loader, const r3d_input *input) {
     if (r.in_facet || (r.in_solid && !loader->source.position_count))
         refuse(&r, "", word);
     else if (r.in_solid && !loader->task.error.code && end_solid(&r))
-        r3d_forgive(loader, r3d_stream_place(&r.stream), NULL,
-                    "there is no 'endsolid', so the file may be cut short");
+        r3d_warn(loader, r3d_stream_location(&r.stream), NULL,
+                 "there is no 'endsolid', so the file may be cut short");
     return r3d_stream_finish(&r.stream) && index_in_order(loader);
 }
+
+const r3d_format r3d_stl_format = {.id = R3D_FORMAT_STL,
+                                   .extensions = ".stl",
+                                   .up = {0, 0, 1},
+                                   .binary = {.test = test_binary, .read = read_binary},
+                                   .text = {.test = test_text, .read = read_text}};

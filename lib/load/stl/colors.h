@@ -6,16 +6,16 @@
 
 enum { R3D_STL_TITLE = 80 }; /* the bytes of the header before its count */
 
-typedef struct r3d_stl_palette {
+typedef struct r3d_stl_color_scheme {
     bool is_magics;  /* Materialise Magics' convention, and not that of VisCAM and SolidView */
     r3d_color plain; /* of a facet that has none of its own */
-} r3d_stl_palette;
+} r3d_stl_color_scheme;
 
-r3d_stl_palette r3d_stl_palette_of(const uint8_t title[R3D_STL_TITLE]);
+r3d_stl_color_scheme r3d_stl_read_color_scheme(const uint8_t title[R3D_STL_TITLE]);
 
 /* A facet's colour, in a file whose facets differ. */
-r3d_color r3d_stl_facet_color(const r3d_stl_palette *palette, uint32_t attribute);
+r3d_color r3d_stl_facet_color(const r3d_stl_color_scheme *scheme, uint32_t attribute);
 /* The model's, in a file whose facets all have this attribute. */
-r3d_color r3d_stl_model_color(const r3d_stl_palette *palette, uint32_t attribute);
+r3d_color r3d_stl_model_color(const r3d_stl_color_scheme *scheme, uint32_t attribute);
 
 #endif

@@ -1,10 +1,14 @@
 /* Words and numbers. The C library's own conversions follow the locale, and are slow. */
+#include "load/scanner.h"
+
 #include "base/text.h"
-#include "load/lines.h"
 
 const double r3d_powers_of_ten[23] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+const bool r3d_is_space[256] = {
+    [' '] = 1, ['\t'] = 1, [R3D_CONTINUATION] = 1, ['\f'] = 1, ['\n'] = 1, ['\r'] = 1};
 
 /* Text copied from a web page has no-break spaces, and files that were joined have byte order marks
  * in the middle. */
@@ -14,13 +18,14 @@ static size_t blank_length(const char *at) {
     return memcmp(at, "\xC2\xA0", 2) == 0 ? 2 : memcmp(at, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 }
 
-static void skip_blanks(r3d_scanner *scanner) {
+bool r3d_skip_blanks(r3d_scanner *scanner) {
     for (size_t length; (length = blank_length(scanner->at)) != 0; scanner->at += length)
-        scanner->line += *scanner->at == R3D_JOINT;
+        scanner->line += *scanner->at == R3D_CONTINUATION;
+    return !r3d_is_break(*scanner->at) && *scanner->at != '#';
 }
 
 r3d_word r3d_scan_word(r3d_scanner *scanner) {
-    skip_blanks(scanner);
+    r3d_skip_blanks(scanner);
     const char *start = scanner->at, *at = start;
     /* The '#' of "1.#QNAN" starts no comment. */
     while (!blank_length(at) && !r3d_is_break(*at) && (*at != '#' || (at > start && at[-1] == '.')))
@@ -32,27 +37,17 @@ r3d_word r3d_scan_word(r3d_scanner *scanner) {
 }
 
 r3d_word r3d_scan_rest(r3d_scanner *scanner) {
-    skip_blanks(scanner);
+    r3d_skip_blanks(scanner);
     r3d_word rest = {scanner->at, 0};
     for (; !r3d_is_break(*scanner->at); scanner->at++) {
-        scanner->line += *scanner->at == R3D_JOINT;
+        scanner->line += *scanner->at == R3D_CONTINUATION;
         if (!r3d_is_blank(*scanner->at) && *scanner->at)
             rest.length = (size_t)(scanner->at + 1 - rest.text);
     }
     return rest;
 }
 
-void r3d_scan_next_line(r3d_scanner *scanner) {
-    const char *at = scanner->at;
-    for (; !r3d_is_break(*at); at++)
-        scanner->line += *at == R3D_JOINT;
-    /* CR CR LF, from writing CR LF through a text stream on Windows, is one break too. */
-    at += at[0] == '\r' && at[1] == '\r' && at[2] == '\n';
-    scanner->at = at + 1 + (at[0] == '\r' && at[1] == '\n');
-    scanner->line++;
-}
-
-bool r3d_word_is_among(r3d_word word, const char *keywords) {
+bool r3d_word_is_any(r3d_word word, const char *keywords) {
     while (*keywords) {
         size_t same = 0;
         while (same < word.length && keywords[same] &&
@@ -97,36 +92,32 @@ static const char *read_exponent(const char *at, int64_t *exponent) {
     return digit;
 }
 
-double r3d_word_number(r3d_scanner *scanner, r3d_word word) {
+double r3d_finish_number(r3d_scanner *scanner, const char *mark, const char *end, uint64_t digits) {
+    const char *first = scanner->at + (*scanner->at == '-' || *scanner->at == '+');
+    scanner->saw_rare_form = true;
+    if (*scanner->at == '+')
+        end = r3d_read_decimal(first, &mark, &digits);
+    const r3d_word word = r3d_scan_word(scanner);
     /* A comma at the end only separates. */
-    const char *end = word.text + word.length - (word.length && word.text[word.length - 1] == ',');
-    const char *at = word.text + (*word.text == '-' || *word.text == '+');
-    uint64_t digits = 0;
-    int64_t exponent = 0;
-    char mark = 0;
-    bool any = false;
-    for (; at < end; at++) {
-        if (r3d_is_digit(*at)) {
-            const bool fits = digits < UINT64_C(100000000000000000);
-            digits = fits ? digits * 10 + (uint64_t)(*at - '0') : digits;
-            exponent += (int64_t)!fits - (mark != 0);
-            any = true;
-        } else if (!mark && (*at == '.' || *at == ',')) {
-            mark = *at;
-        } else {
-            break;
-        }
-    }
-    if (!any || read_exponent(at, &exponent) != end)
+    const char *word_end = word.text + word.length - (word.text[word.length - 1] == ',');
+    const bool has_comma = *mark == ',' && mark < word_end;
+    end = has_comma ? r3d_read_digits(mark + 1, &digits) : end;
+    const int64_t decimals = end - mark - (end > mark), count = mark - first + decimals;
+    int64_t exponent = -decimals;
+    if (!count || read_exponent(end, &exponent) != word_end)
         return (double)NAN;
-    scanner->saw_comma |= mark == ',';
-    const double value = scale((double)(int64_t)digits, exponent);
-    return *word.text == '-' ? -value : value;
+    scanner->saw_comma |= has_comma;
+    if (count > R3D_MOST_DIGITS) {
+        for (digits = 0; first < end && digits < UINT64_C(100000000000000000); first++)
+            digits = first == mark ? digits : digits * 10 + (uint64_t)(*first - '0');
+        exponent += end - first - (first <= mark && mark < end);
+    }
+    return scale((double)(int64_t)digits, exponent);
 }
 
-uint32_t r3d_scan_numbers(r3d_scanner *scanner, double *numbers, uint32_t most) {
-    uint32_t count = 0;
-    for (r3d_word word; count < most && (word = r3d_scan_word(scanner)).length;)
-        numbers[count++] = r3d_word_number(scanner, word);
-    return count;
+double r3d_word_number(r3d_scanner *scanner, r3d_word word) {
+    r3d_scanner again = {.at = word.text};
+    const double number = word.length ? r3d_scan_number(&again) : (double)NAN;
+    scanner->saw_comma |= again.saw_comma;
+    return number;
 }

@@ -1,0 +1,55 @@
+#include "load/obj/block.h"
+
+static uint32_t index_limit(const uint32_t *indices, size_t count) {
+    int32_t limits[8] = {0}, limit = 0; /* side by side, which compilers turn into vectors */
+    size_t i = 0;
+    for (; i + 8 <= count; i += 8)
+        for (size_t k = 0; k < 8; k++) {
+            const int32_t next = (int32_t)(indices[i + k] + 1);
+            limits[k] = limits[k] > next ? limits[k] : next;
+        }
+    for (size_t k = 0; k < 8; k++, i++) {
+        const int32_t next = i < count ? (int32_t)(indices[i] + 1) : 0;
+        limit = limit > next ? limit : next;
+        limit = limit > limits[k] ? limit : limits[k];
+    }
+    return (uint32_t)limit;
+}
+
+void r3d_obj_summarize(r3d_obj_block *block) {
+    memset(block->summaries, 0, sizeof block->summaries);
+    for (uint32_t k = 0; k < 3; k++) {
+        const size_t count = (size_t)block->lists[k].count * (k + 1);
+        uint32_t *const *indices = block->lists[k].indices;
+        r3d_obj_summary *summaries = block->summaries[k];
+        for (uint32_t a = 0; count && a < R3D_OBJ_ATTRIBUTES; a++) {
+            summaries[a].differs =
+                a && memcmp(indices[a], indices[0], count * sizeof(uint32_t)) != 0;
+            summaries[a].limit =
+                !a || summaries[a].differs ? index_limit(indices[a], count) : summaries[0].limit;
+        }
+    }
+}
+
+void r3d_obj_block_clear(r3d_obj_block *block) {
+    for (uint32_t i = 0; i < 3; i++)
+        block->counts[i] = block->lists[i].count = 0;
+    block->color_count = 0;
+    block->mrgb_count = block->statement_count = block->string_size = 0;
+    block->has_relative = false;
+    block->error.code = R3D_OK;
+    memset(block->warning_lines, 0, sizeof block->warning_lines);
+}
+
+void r3d_obj_block_finish(r3d_obj_block *block, r3d_heap *heap) {
+    void *const blocks[] = {block->positions, block->uvs,        block->normals, block->colors,
+                            block->mrgb,      block->statements, block->strings};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+        r3d_heap_free(heap, blocks[i]);
+    for (uint32_t i = 0; i < 3; i++) {
+        for (uint32_t a = 0; a < R3D_OBJ_ATTRIBUTES; a++)
+            r3d_heap_free(heap, block->lists[i].indices[a]);
+        r3d_heap_free(heap, block->lists[i].flags);
+        r3d_heap_free(heap, block->lists[i].lines);
+    }
+}

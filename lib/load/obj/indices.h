@@ -1,0 +1,27 @@
+/* Checks an OBJ file's indices. Some exporters write faces before their vertices, so an index that
+ * is too large for now is only noted, and judged at the end. */
+#ifndef R3D_LOAD_OBJ_INDICES_H
+#define R3D_LOAD_OBJ_INDICES_H
+
+#include "load/loader.h"
+#include "load/obj/block.h"
+
+/* An index that is larger than all before it, and than the count so far. */
+typedef struct r3d_obj_forward_index {
+    uint64_t line;
+    uint32_t index;
+} r3d_obj_forward_index;
+
+typedef struct r3d_obj_checks {
+    r3d_obj_forward_index *forward[3][R3D_OBJ_ATTRIBUTES]; /* for each kind of primitive */
+    size_t counts[3][R3D_OBJ_ATTRIBUTES];
+    uint64_t first_missing; /* the first line that names a uv or normal that does not exist */
+} r3d_obj_checks;
+
+/* Makes the indices of a block whose bases are set absolute. `lines` came before it. */
+bool r3d_obj_check_block(r3d_loader *loader, r3d_obj_checks *checks, r3d_obj_block *block,
+                         uint64_t lines);
+bool r3d_obj_check_end(r3d_loader *loader, r3d_obj_checks *checks);
+void r3d_obj_checks_finish(r3d_obj_checks *checks, r3d_heap *heap);
+
+#endif
