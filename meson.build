@@ -33,7 +33,7 @@ endif
 stb = dependency('stb', required: not cc.has_header('stb_image.h'))
 stb = stb.partial_dependency(compile_args: true, includes: true).as_system()
 
-foreach folder : ['base', 'image', 'mesh', 'load', 'scene', 'shade', 'lower', 'frame']
+foreach folder : ['base', 'image', 'mesh', 'load', 'scene', 'shade', 'raster', 'lower', 'frame']
   subdir('lib' / folder)
 endforeach
 foreach folder : ['memory', 'svg'] + (windows ? ['win32', 'gdi', 'd2d'] : [])

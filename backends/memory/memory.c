@@ -1,27 +1,42 @@
 /* The memory backend's public face: its buffers and its vtable. */
-#include "canvas.h"
+#include "output.h"
+#include "rows.h"
+
+typedef struct memory_state {
+    r3d_backend backend;
+    r3d_heap heap;
+    r3d_memory_canvas canvas;
+    void *own_pixels;
+    r3d_rasterizer rasterizer;
+    r3d_raster_pass pass;
+} memory_state;
 
 static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, r3d_error *error) {
     (void)error;
-    r3d_canvas *canvas = user;
+    memory_state *self = user;
     const float alpha = frame->background_opacity;
     const float channels[4] = {frame->background.r, frame->background.g, frame->background.b, 1};
-    canvas->frame = *frame;
-    canvas->background = 0;
+    const r3d_memory_desc *desc = &self->canvas.desc;
+    self->pass = (r3d_raster_pass){.width = desc->width, .height = desc->height, .samples = desc->samples, .jobs = frame->jobs, .simd = frame->simd};
     for (uint32_t i = 0; i < 4; i++)
-        canvas->background |= (uint32_t)r3d_color_byte(fminf(channels[i], 1) * alpha) << 8 * i;
+        self->pass.background |= (uint32_t)r3d_color_byte(fminf(channels[i], 1) * alpha) << 8 * i;
     *target =
-        (r3d_target){.width = canvas->desc.width,
-                     .height = canvas->desc.height,
+        (r3d_target){.width = desc->width,
+                     .height = desc->height,
                      .can = R3D_CAN_DEPTH | R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE |
                             R3D_CAN_LIGHT | R3D_CAN_ERASE | R3D_CAN_BAND | R3D_CAN_SUBPIXEL |
-                            R3D_CAN_SORT | R3D_CAN_MASK | R3D_CAN_LINES | R3D_CAN_HIDE_LINES,
-                     .samples = canvas->desc.samples};
+                            R3D_CAN_SORT | R3D_CAN_MATERIAL | R3D_CAN_LINES | R3D_CAN_HIDE_LINES,
+                     .samples = desc->samples};
     return R3D_OK;
 }
 
 static r3d_status draw(void *user, const r3d_draw_list *list, r3d_error *error) {
-    return r3d_canvas_draw(user, list, error);
+    static r3d_tile_output *const outputs[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_write_tile);
+    memory_state *self = user;
+    self->pass.list = list;
+    if (!r3d_rasterize(&self->rasterizer, &self->pass, outputs[self->pass.simd], &self->canvas))
+        return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the picture's tiles");
+    return R3D_OK;
 }
 
 static r3d_status end(void *user, bool complete, r3d_error *error) {
@@ -30,16 +45,15 @@ static r3d_status end(void *user, bool complete, r3d_error *error) {
 }
 
 static void destroy(void *user) {
-    r3d_canvas *canvas = user;
-    r3d_arena_finish(&canvas->bins);
-    r3d_heap heap = canvas->heap;
-    r3d_heap_free(&heap, canvas->own_pixels);
-    r3d_heap_free(&heap, canvas->distances);
-    r3d_heap_free(&heap, canvas->tiles);
-    r3d_heap_free(&heap, canvas);
+    memory_state *self = user;
+    r3d_rasterizer_finish(&self->rasterizer);
+    r3d_heap heap = self->heap;
+    r3d_heap_free(&heap, self->own_pixels);
+    r3d_heap_free(&heap, self->canvas.distances);
+    r3d_heap_free(&heap, self);
 }
 
-static r3d_canvas *canvas_of(const r3d_backend *backend) {
+static memory_state *backend_of(const r3d_backend *backend) {
     return backend && backend->destroy == destroy ? backend->user : NULL;
 }
 
@@ -85,33 +99,33 @@ static void free_unless(r3d_heap *heap, void *block, const void *kept) {
 /* Rows that start on a cache line are written faster. */
 enum { LINE = 64 };
 
-static r3d_status configure(r3d_canvas *canvas, r3d_memory_desc desc, r3d_error *error) {
+static r3d_status configure(memory_state *self, r3d_memory_desc desc, r3d_error *error) {
     desc.samples = desc.samples ? desc.samples : 4;
     desc.stride =
         desc.stride ? desc.stride : (ptrdiff_t)desc.width * (ptrdiff_t)r3d_pixel_size(desc.format);
-    desc.allocator = canvas->heap.allocator;
+    desc.allocator = self->heap.allocator;
     const size_t row = (size_t)(desc.stride < 0 ? -desc.stride : desc.stride);
     const size_t pixel_bytes = desc.pixels ? 0 : row * desc.height + LINE;
     const size_t depth_bytes =
         desc.keep_depth ? (size_t)desc.width * desc.height * sizeof(float) : 0;
 
-    r3d_heap *heap = &canvas->heap;
-    char *pixels = block_of(heap, canvas->own_pixels, pixel_bytes);
-    float *distances = block_of(heap, canvas->distances, depth_bytes);
+    r3d_heap *heap = &self->heap;
+    char *pixels = block_of(heap, self->own_pixels, pixel_bytes);
+    float *distances = block_of(heap, self->canvas.distances, depth_bytes);
     if ((pixel_bytes && !pixels) || (depth_bytes && !distances)) {
-        free_unless(heap, pixels, canvas->own_pixels);
-        free_unless(heap, distances, canvas->distances);
+        free_unless(heap, pixels, self->own_pixels);
+        free_unless(heap, distances, self->canvas.distances);
         return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for a picture of %ux%u pixels",
                              (unsigned)desc.width, (unsigned)desc.height);
     }
-    free_unless(heap, canvas->own_pixels, pixels);
-    free_unless(heap, canvas->distances, distances);
+    free_unless(heap, self->own_pixels, pixels);
+    free_unless(heap, self->canvas.distances, distances);
     if (pixels)
         desc.pixels = pixels + (LINE - (uintptr_t)pixels % LINE) +
                       (desc.stride < 0 ? row * (desc.height - 1) : 0);
-    canvas->own_pixels = pixels;
-    canvas->distances = distances;
-    canvas->desc = desc;
+    self->own_pixels = pixels;
+    self->canvas.distances = distances;
+    self->canvas.desc = desc;
     return R3D_OK;
 }
 
@@ -119,35 +133,35 @@ r3d_backend *r3d_memory_backend(const r3d_memory_desc *desc, r3d_error *error) {
     if (check(desc, error))
         return NULL;
     r3d_heap heap = {.allocator = desc->allocator};
-    r3d_canvas *canvas = r3d_heap_zeroed(&heap, 1, sizeof *canvas);
-    if (!canvas) {
+    memory_state *self = r3d_heap_zeroed(&heap, 1, sizeof *self);
+    if (!self) {
         r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the memory backend");
         return NULL;
     }
-    canvas->backend = (r3d_backend){begin, draw, end, destroy, canvas};
-    canvas->heap = heap;
-    canvas->bins.heap = &canvas->heap;
-    if (!configure(canvas, *desc, error))
-        return &canvas->backend;
-    destroy(canvas);
+    self->backend = (r3d_backend){begin, draw, end, destroy, self};
+    self->heap = heap;
+    self->rasterizer.bins.heap = &self->heap;
+    if (!configure(self, *desc, error))
+        return &self->backend;
+    destroy(self);
     return NULL;
 }
 
 r3d_status r3d_memory_resize(r3d_backend *backend, const r3d_memory_desc *desc, r3d_error *error) {
-    r3d_canvas *canvas = canvas_of(backend);
-    if (!canvas)
+    memory_state *self = backend_of(backend);
+    if (!self)
         return r3d_error_set(error, R3D_ERROR_ARGUMENT,
                              "the backend is NULL, or is not a memory backend");
     const r3d_status status = check(desc, error);
-    return status ? status : configure(canvas, *desc, error);
+    return status ? status : configure(self, *desc, error);
 }
 
 r3d_memory_image r3d_memory_get_image(const r3d_backend *backend) {
-    const r3d_canvas *canvas = canvas_of(backend);
-    if (!canvas)
+    const memory_state *self = backend_of(backend);
+    if (!self)
         return (r3d_memory_image){0};
-    const r3d_memory_desc *desc = &canvas->desc;
+    const r3d_memory_desc *desc = &self->canvas.desc;
     return (r3d_memory_image){desc->width,       desc->height,   desc->format,
                               desc->pixels,      desc->stride,   desc->premultiplied,
-                              canvas->distances, desc->allocator};
+                              self->canvas.distances, desc->allocator};
 }

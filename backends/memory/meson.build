@@ -1,3 +1,3 @@
-sources += files('bins.c', 'rows.c')
+sources += files('rows.c')
 cold_sources += files('memory.c', 'save.c')
-kernels += files('forward.c', 'occlusion.c', 'opaque.c', 'resolve.c', 'shade.c', 'strokes.c', 'tile.c', 'visibility.c')
+kernels += files('output.c')

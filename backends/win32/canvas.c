@@ -18,7 +18,8 @@ void *r3d_win32_create(size_t size, const r3d_backend *calls, r3d_allocator allo
 }
 
 void r3d_win32_destroy(r3d_win32_canvas *canvas) {
-    r3d_backend_destroy(canvas->memory);
+    if (canvas->memory)
+        canvas->memory->destroy(canvas->memory->user);
     r3d_dib_finish(&canvas->dib);
     r3d_heap heap = canvas->heap;
     r3d_heap_free(&heap, canvas);

@@ -41,14 +41,16 @@ void r3d_image_sample(const r3d_image *image, uint32_t level, float u, float v, 
 
 /* ---- The draw list ---- */
 
-/* A material as a backend needs it:  pixel = color * texel + glow,  clamped to 0..1, with
- * alpha = opacity * texel's alpha. With no image, and no per-pixel light, glow is black. */
+/* How a batch is drawn:  pixel = color * texel + glow,  clamped to 0..1, with
+ * alpha = opacity * texel's alpha. With no texture, and no per-pixel light, glow is black. */
 typedef struct r3d_paint {
     const char *name;      /* the material's; never NULL, and not escaped for any format */
     r3d_color color, glow; /* for batches whose vertices carry none of their own */
     float opacity;
     r3d_alpha alpha;
-    const r3d_image *image; /* NULL exactly when the batch has no R3D_U and R3D_V */
+    /* Of the colour map. Without R3D_CAN_MATERIAL, NULL exactly when the batch has no R3D_U and
+     * R3D_V. */
+    const r3d_image *image;
     bool clamp;
     /* Hidden-line faces on a see-through background: colour and opacity replace what was drawn.
      * Only sent to a backend with R3D_CAN_ERASE. */
@@ -58,9 +60,10 @@ typedef struct r3d_paint {
      * `color` as the diffuse colour and `glow` as the emission. */
     r3d_color ambient, specular;
     float shininess; /* 0 if there is no highlight */
-    /* NULL, or a second image whose alpha multiplies the first's. Only sent to a backend with
-     * R3D_CAN_MASK. */
-    const r3d_image *mask;
+    /* Never NULL. The scene's material, less the maps that this batch does not use. Each of the rest
+     * has no defaults left, and its transform leads from the batch's UV set to the image, with
+     * (0, 0) at the top left. Where all maps of a set agree, the vertices are transformed instead. */
+    const r3d_material *material;
 } r3d_paint;
 
 typedef enum r3d_attribute {
@@ -80,14 +83,13 @@ typedef enum r3d_attribute {
     R3D_NORMAL_X, /* in the camera's frame, on the side that is seen */
     R3D_NORMAL_Y,
     R3D_NORMAL_Z,
-    /* The rest go only to a backend with R3D_CAN_MATERIAL. */
-    R3D_OPACITY, /* multiplies the paint's */
-    R3D_U2,      /* the second UV set */
+    R3D_OPACITY, /* multiplies the paint's. Only with R3D_CAN_MATERIAL */
+    R3D_U2,      /* the second UV set; likewise */
     R3D_V2,
-    R3D_TANGENT_X, /* towards rising u, in the camera's frame; only beside a normal */
+    R3D_TANGENT_X, /* towards rising u, in the camera's frame. Only with R3D_CAN_TANGENTS */
     R3D_TANGENT_Y,
     R3D_TANGENT_Z,
-    R3D_TANGENT_W, /* 1 or -1: the bitangent is cross(normal, tangent) times this */
+    R3D_TANGENT_W, /* 1 or -1: cross(normal, tangent) times this is towards rising v */
     R3D_ATTRIBUTE_COUNT
 } r3d_attribute;
 
@@ -158,32 +160,20 @@ typedef struct r3d_draw_list {
  * |d depth / dx| + |d depth / dy|; `nearest` and `farthest` are its corners' depths. */
 #define R3D_TOLERANCE_PER_SLOPE (1.0f / 192)
 #define R3D_TOLERANCE_PER_DEPTH (1.0f / 1048576)
-static inline float r3d_depth_tolerance(float slope, float nearest, float farthest) {
-    const float snap = slope * R3D_TOLERANCE_PER_SLOPE, range = nearest - farthest;
-    return (snap < range ? snap : range) + nearest * R3D_TOLERANCE_PER_DEPTH;
-}
+float r3d_depth_tolerance(float slope, float nearest, float farthest);
 
 /* How much the depth changes over one pixel of a face that slopes at 45 degrees. */
-static inline float r3d_depth_per_pixel(const r3d_view *view, float depth) {
-    return view->perspective ? view->pixel_size * depth : view->pixel_size / view->depth_scale;
-}
+float r3d_depth_per_pixel(const r3d_view *view, float depth);
 
 /* How little a triangle's plane says of the surface beyond it, per pixel: the triangle may be one
  * of many small ones on a curve, or a sliver that snapping has tilted. `area` is in pixels, and
  * `longest` is the most of |dx| + |dy| over its edges. */
-static inline float r3d_triangle_fineness(float area, float longest) {
-    const float small = 1 / sqrtf(2 * area), thin = longest / (16 * area);
-    return small > thin ? small : thin;
-}
+float r3d_triangle_fineness(float area, float longest);
 
 /* For R3D_CAN_HIDE_LINES: a triangle hides a line or point where its plane, carried from the sample
  * to the centre line, is nearer by more than this and both tolerances. `reach` is half the line's
  * width. It is 0 unless the triangle is fine for that reach. */
-static inline float r3d_line_leeway(float slope, float depth_per_pixel, float reach,
-                                    float fineness) {
-    const float share = reach * fineness * 2 - 0.5f;
-    return reach * (slope + depth_per_pixel) * (share < 0 ? 0 : share < 1 ? share : 1);
-}
+float r3d_line_leeway(float slope, float per_pixel, float reach, float fineness);
 
 /* ---- Reading a batch ---- */
 
@@ -245,10 +235,13 @@ enum {
     R3D_CAN_SUBPIXEL = 1 << 8, /* place corners to 1/256 pixel; else barely hidden faces are kept */
     /* Under a depth test, blend each sample's fragments in depth order; else they come ordered. */
     R3D_CAN_SORT = 1 << 9,
-    R3D_CAN_MASK = 1 << 10, /* sample a paint's mask too; else its texels arrive as colours */
+    /* With R3D_CAN_TEXTURE: sample all maps of a paint's material, with any wrap, and interpolate
+     * R3D_OPACITY; else what needs that arrives as small primitives of one colour and opacity. */
+    R3D_CAN_MATERIAL = 1 << 10,
     /* With R3D_CAN_DEPTH and R3D_CAN_LINES: test lines and points by r3d_line_leeway, and take
      * those whose centres are off the target; else they are pulled towards the eye. */
-    R3D_CAN_HIDE_LINES = 1 << 11
+    R3D_CAN_HIDE_LINES = 1 << 11,
+    R3D_CAN_TANGENTS = 1 << 12 /* take a mesh's tangents beside its normals; else they are left out */
 };
 
 #define R3D_MAX_TARGET_SIZE 16384

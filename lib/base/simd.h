@@ -45,6 +45,15 @@ INLINE vm vm_live(uint32_t first, uint32_t count) {
     return vi_lt(vi_lane_numbers(), vi_set((int32_t)(count - first)));
 }
 
+INLINE void vi_fill(void *words, size_t count, uint32_t value) {
+    char *const bytes = words;
+    const size_t whole = count / LANES * LANES;
+    for (size_t i = 0; i < whole; i += LANES)
+        vi_store(bytes + 4 * i, vi_set((int32_t)value));
+    for (size_t i = whole; i < count; i++)
+        memcpy(bytes + 4 * i, &value, sizeof value);
+}
+
 INLINE vi vi_low_bits(vi v, uint32_t count) {
     return vi_and(v, vi_set((int32_t)((1u << count) - 1)));
 }

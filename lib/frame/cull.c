@@ -116,12 +116,12 @@ static bool starts_outside(const r3d_plan *plan, const r3d_mat4 *place, r3d_vec3
            fabs(gap.z) > extent.z + fabs(m[2]) * across + fabs(m[6]) * up;
 }
 
-bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_item *item,
+bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_draw_call *call,
                r3d_band band) {
-    const r3d_node *node = &item->object->mesh->nodes[item->node];
-    const r3d_mat4 place = r3d_lens_place(&plan->lens, item->object, item->node);
+    const r3d_node *node = &call->object->mesh->nodes[call->node];
+    const r3d_mat4 place = r3d_lens_place(&plan->lens, call->object, call->node);
     set_matrices(placement, plan, &place);
-    set_planes(placement, plan, band, item->surface->reach);
+    set_planes(placement, plan, band, call->state->reach);
 
     const r3d_vec3 middle = node->center, half = node->extent;
     const float center[3] = {(float)middle.x, (float)middle.y, (float)middle.z};
@@ -132,7 +132,7 @@ bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_item *i
     set_normal_matrix(placement, &place);
     set_eye(placement, plan, &place);
     const r3d_cull cull = plan->scene->cull;
-    placement->culls_back = cull == R3D_CULL_BACK || (cull == R3D_CULL_AUTO && item->solid &&
+    placement->culls_back = cull == R3D_CULL_BACK || (cull == R3D_CULL_AUTO && call->solid &&
                                                       starts_outside(plan, &place, middle, half));
     return true;
 }
@@ -149,8 +149,8 @@ static inline float measure(const r3d_placement *placement, uint32_t plane, cons
     return x + y + z + d;
 }
 
-r3d_sight r3d_cull_box(const r3d_placement *placement, const float center[3],
-                       const float extent[3]) {
+r3d_containment r3d_cull_box(const r3d_placement *placement, const float center[3],
+                             const float extent[3]) {
     /* A loop that compilers turn into vector code. */
     static const int32_t clips[R3D_CULL_PLANES] = {-1, -1, -1, -1, -1, -1, 0, 0};
     int32_t outside = 0, crosses = 0;

@@ -35,7 +35,7 @@ typedef struct r3d_placement {
     float normal[3][4];
     /* In clip space, a * X + b * Y + c * D + d is not negative on the inner side of each. */
     double clip_planes[R3D_CLIP_PLANES][4];
-    /* The same, with the sides moved out as far as the surface's strokes reach. */
+    /* The same, with the sides moved out as far as the state's strokes reach. */
     double stroke_planes[R3D_PLANES][4];
     float planes[4][R3D_PLANES]; /* those in the meshlet's space, as a row per coefficient */
     float eye[4];                /* in the meshlet's space; [3] is 0 if it is infinitely far */
@@ -45,12 +45,13 @@ typedef struct r3d_placement {
 } r3d_placement;
 
 /* Returns false if none of the object is in the band. */
-bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_item *item, r3d_band band);
+bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_draw_call *call,
+               r3d_band band);
 
-typedef enum r3d_sight { R3D_OUT_OF_VIEW, R3D_PARTLY_IN_VIEW, R3D_IN_VIEW } r3d_sight;
+typedef enum r3d_containment { R3D_OUT_OF_VIEW, R3D_PARTLY_IN_VIEW, R3D_IN_VIEW } r3d_containment;
 
-r3d_sight r3d_cull_box(const r3d_placement *placement, const float center[3],
-                       const float extent[3]);
+r3d_containment r3d_cull_box(const r3d_placement *placement, const float center[3],
+                             const float extent[3]);
 /* Whether the band above this one takes the meshlet too. */
 bool r3d_reaches_band_above(const r3d_placement *placement, const r3d_meshlet *meshlet);
 /* Whether all of the meshlet's triangles face away. */

@@ -1,12 +1,9 @@
-/* Flat shading and projected textures belong to faces, so each triangle gets vertices of its own.
- */
-#include "frame/transform.h"
-#include "scene/tiling.h"
+#include "frame/facets.h"
 
 enum { ROW = R3D_BATCH_VERTICES, FACETS = ROW / 3 };
 
 typedef struct facets {
-    float positions[3][ROW], normals[3][ROW], uvs[3][ROW], colors[3][ROW], lit_at[3][ROW];
+    float rows[R3D_ATTRIBUTE_COUNT][ROW], lit_at[3][ROW];
     uint32_t primitives[ROW];
 } facets;
 
@@ -16,57 +13,55 @@ static inline void put(float rows[3][ROW], uint32_t at, r3d_vec3 v) {
     rows[2][at] = (float)v.z;
 }
 
-static inline void copy(float (*rows)[ROW], uint32_t at, const float *from, uint32_t index,
-                        size_t stride, size_t count) {
-    for (size_t i = 0; from && i < count; i++)
-        rows[i][at] = from[i * stride + index];
-}
-
-static void add_facet(facets *out, uint32_t slot, const r3d_surface *surface,
-                      const r3d_source *source, uint32_t word) {
+static void add_facet(facets *out, uint32_t slot, const r3d_draw_state *state,
+                      const r3d_vertex_input *input, uint32_t word) {
     const uint32_t index[3] = {word & 255, word >> 8 & 255, word >> 16 & 255};
-    const r3d_vec3 p[3] = {r3d_source_position(source, index[0]),
-                           r3d_source_position(source, index[1]),
-                           r3d_source_position(source, index[2])};
+    const r3d_vec3 p[3] = {r3d_input_position(input, index[0]), r3d_input_position(input, index[1]),
+                           r3d_input_position(input, index[2])};
     const r3d_vec3 normal =
         r3d_vec3_normalize(r3d_vec3_cross(r3d_vec3_sub(p[1], p[0]), r3d_vec3_sub(p[2], p[0])));
     const r3d_vec3 middle = r3d_vec3_scale(r3d_vec3_add(r3d_vec3_add(p[0], p[1]), p[2]), 1.0 / 3);
+    const uint32_t copied = state->group_attributes &
+                            ~(uint32_t)(R3D_HAS_POSITION | (state->flat ? R3D_HAS_NORMAL : 0));
     for (uint32_t k = 0; k < 3; k++) {
         const uint32_t at = 3 * slot + k;
-        put(out->positions, at, p[k]);
-        put(out->lit_at, at, surface->flat ? middle : p[k]);
-        if (surface->flat)
-            put(out->normals, at, normal);
-        else
-            copy(out->normals, at, source->normals, index[k], source->stride, 3);
-        if (surface->tile_size > 0)
-            put(out->uvs, at, r3d_tiled_uv(p[k], normal, surface->tile_size));
-        else
-            copy(out->uvs, at, source->uvs, index[k], source->stride, 2);
-        copy(out->colors, at, source->colors, index[k], source->stride, 3);
+        put(out->rows + R3D_X, at, p[k]);
+        put(out->lit_at, at, state->flat ? middle : p[k]);
+        if (state->flat)
+            put(out->rows + R3D_NORMAL_X, at, normal);
+        for (uint32_t left = copied; left; left &= left - 1)
+            out->rows[r3d_lowest_bit(left)][at] =
+                r3d_input_row(input, r3d_lowest_bit(left))[index[k]];
+        for (const r3d_map *map = state->uvs; map < state->uvs + R3D_UV_SETS; map++) {
+            if (map->tile_size > 0) {
+                const r3d_vec3 uv = r3d_tiled_uv(p[k], normal, map->tile_size);
+                out->rows[r3d_uv_attribute(map->uv_set)][at] = (float)uv.x;
+                out->rows[r3d_uv_attribute(map->uv_set) + 1][at] = (float)uv.y;
+            }
+        }
     }
     out->primitives[slot] = 0x020100 + 0x030303 * slot;
 }
 
-uint32_t r3d_emit_facets(r3d_work *work, const r3d_source *source, bool needs_clipping,
+uint32_t r3d_emit_facets(r3d_emitter *emitter, const r3d_vertex_input *input, bool needs_clipping,
                          r3d_triangles_kernel *kernel) {
     facets own;
+    uint8_t rows[R3D_ATTRIBUTE_COUNT];
+    for (uint32_t i = 0; i < R3D_ATTRIBUTE_COUNT; i++)
+        rows[i] = (uint8_t)i;
     uint32_t kept = 0;
-    for (uint32_t first = 0; first < source->primitive_count; first += FACETS) {
-        const uint32_t left = source->primitive_count - first,
-                       count = left < FACETS ? left : FACETS;
+    for (uint32_t first = 0; first < input->primitive_count; first += FACETS) {
+        const uint32_t left = input->primitive_count - first, count = left < FACETS ? left : FACETS;
         for (uint32_t i = 0; i < count; i++)
-            add_facet(&own, i, work->surface, source, source->primitives[first + i]);
-        const r3d_source unshared = {.positions = own.positions[0],
-                                     .normals = own.normals[0],
-                                     .uvs = own.uvs[0],
-                                     .colors = source->colors ? own.colors[0] : NULL,
-                                     .lit_at = own.lit_at[0],
-                                     .primitives = own.primitives,
-                                     .stride = ROW,
-                                     .vertex_count = 3 * count,
-                                     .primitive_count = count};
-        kept += kernel(work, &unshared, needs_clipping);
+            add_facet(&own, i, emitter->state, input, input->primitives[first + i]);
+        const r3d_vertex_input unshared = {.data = own.rows[0],
+                                           .rows = rows,
+                                           .lit_at = own.lit_at[0],
+                                           .primitives = own.primitives,
+                                           .stride = ROW,
+                                           .vertex_count = 3 * count,
+                                           .primitive_count = count};
+        kept += kernel(emitter, &unshared, needs_clipping);
     }
     return kept;
 }

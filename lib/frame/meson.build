@@ -4,8 +4,8 @@ sources += files(
   'facets.c',
   'prepare.c',
   'strokes.c',
-  'surface.c',
+  'state.c',
   'transform.c',
 )
 kernels += files('triangles.c')
-cold_sources += files('render.c')
+cold_sources += files('depth_pass.c', 'render.c')

@@ -43,97 +43,90 @@ static void set_view(r3d_plan *plan) {
         add_light(&plan->view, lens, &lights[i]);
 }
 
-/* Groups that look alike share a surface, so that backends see few paints. */
+/* Groups that look alike share a state, so that backends see few paints. */
 enum { CACHE_SIZE = 61 };
-typedef struct cached {
+typedef struct cached_state {
     const r3d_material *material;
     uint32_t variant;
-    const r3d_surface *surface;
-} cached;
+    const r3d_draw_state *state;
+} cached_state;
 
-static const r3d_surface *surface_for(const r3d_plan *plan, cached *cache, r3d_cursor *cursor,
-                                      const r3d_object *object, const r3d_instance *instance) {
-    const r3d_group *group = &object->mesh->groups[instance->group];
-    const r3d_material *material = r3d_object_material(object, instance);
+static const r3d_draw_state *state_for(const r3d_plan *plan, cached_state *cache,
+                                       r3d_cursor *cursor, const r3d_group *group,
+                                       const r3d_material *material) {
     const uint32_t variant = group->attributes << 2 | (uint32_t)group->kind;
-    cached *entry = &cache[((uintptr_t)material + variant) % CACHE_SIZE];
+    cached_state *entry = &cache[((uintptr_t)material + variant) % CACHE_SIZE];
     if (entry->material == material && entry->variant == variant)
-        return entry->surface;
-    r3d_surface *surface = r3d_cursor_alloc(cursor, sizeof *surface);
-    if (!surface)
-        return NULL;
-    r3d_surface_init(surface, plan, group, material);
-    if (group->kind == R3D_TRIANGLES && plan->scene->mode != R3D_MODE_SOLID) {
-        r3d_paint *wire = r3d_cursor_alloc(cursor, sizeof *wire);
-        if (!wire)
-            return NULL;
-        *wire = r3d_wire_paint(plan->scene, surface);
-        surface->wire = wire;
-    }
-    if (surface->wire || group->kind != R3D_TRIANGLES)
-        surface->reach = (surface->wire ? surface->wire : &surface->paint)->width * 0.7072f;
-    *entry = (cached){material, variant, surface};
-    return surface;
+        return entry->state;
+    r3d_draw_state *state = r3d_cursor_alloc(cursor, sizeof *state);
+    if (state)
+        r3d_draw_state_init(state, plan->scene, plan->target.can, plan->depth_only, group,
+                            material);
+    *entry = (cached_state){material, variant, state};
+    return state;
 }
 
-static void count_item(r3d_plan *plan, const r3d_item *item) {
-    const r3d_group *group = item->group;
-    const r3d_surface *surface = item->surface;
+static void add_call(r3d_plan *plan, r3d_draw_call call) {
+    plan->calls[plan->call_count++] = call;
+    const r3d_group *group = call.group;
+    const r3d_draw_state *state = call.state;
     const bool triangles = group->kind == R3D_TRIANGLES;
-    const uint64_t face = surface->flat || surface->tile_size > 0 ? 100 : 25, stroke = 150;
-    plan->most_bytes += group->primitive_count * (!triangles      ? stroke
-                                                  : surface->wire ? face + 2 * stroke
-                                                                  : face);
+    const uint64_t face = state->has_facets ? 100 : 25, stroke = 150;
+    plan->most_bytes += group->primitive_count * (!triangles        ? stroke
+                                                  : state->has_wire ? face + 2 * stroke
+                                                                    : face);
     plan->meshlet_count += group->meshlet_count;
     plan->triangle_count += triangles ? group->primitive_count : 0;
     plan->orders_blends |=
-        surface->paint.alpha == R3D_ALPHA_BLEND && !(plan->target.can & R3D_CAN_SORT);
+        state->paint.alpha == R3D_ALPHA_BLEND && !(plan->target.can & R3D_CAN_SORT);
 }
 
-static void list_items(r3d_plan *plan, const r3d_pass *pass) {
-    const r3d_scene *scene = plan->scene;
-    size_t most = 0, count = 0;
-    for (uint32_t i = 0; i < scene->object_count; i++)
-        most += scene->objects[i].mesh->instance_count;
-    r3d_item *items = r3d_arena_alloc(pass->arena, most, sizeof *items);
-    cached cache[CACHE_SIZE] = {{0}};
-    for (uint32_t i = 0; items && i < scene->object_count; i++) {
-        const r3d_object *object = &scene->objects[i];
-        const r3d_mesh *mesh = object->mesh;
-        for (uint32_t next = 0; next < mesh->instance_count;) {
-            const uint32_t node = mesh->instances[next].node;
-            const size_t first = count;
-            bool solid = mesh->nodes[node].closed;
-            for (; next < mesh->instance_count && mesh->instances[next].node == node; next++) {
-                const r3d_instance *instance = &mesh->instances[next];
-                const r3d_group *group = &mesh->groups[instance->group];
-                if (!r3d_object_shows(object, instance)) {
-                    solid &= group->kind != R3D_TRIANGLES;
-                    continue;
-                }
-                const r3d_surface *surface =
-                    surface_for(plan, cache, pass->cursors, object, instance);
-                if (!surface)
-                    return;
-                solid &= group->kind != R3D_TRIANGLES || surface->paint.alpha == R3D_ALPHA_OPAQUE;
-                items[count] = (r3d_item){object, group, surface, node, plan->meshlet_count, false};
-                count_item(plan, &items[count++]);
-            }
-            for (size_t k = first; k < count; k++)
-                items[k].solid = solid;
-        }
+/* Lists the instances from `next` on that share its node, and returns the one after them. */
+static uint32_t list_node(r3d_plan *plan, cached_state *cache, r3d_cursor *cursor,
+                          const r3d_object *object, uint32_t next) {
+    const r3d_mesh *mesh = object->mesh;
+    const uint32_t node = mesh->instances[next].node;
+    const size_t first = plan->call_count;
+    bool solid = mesh->nodes[node].closed;
+    for (; next < mesh->instance_count && mesh->instances[next].node == node; next++) {
+        const r3d_instance *instance = &mesh->instances[next];
+        const r3d_group *group = &mesh->groups[instance->group];
+        const bool triangles = group->kind == R3D_TRIANGLES;
+        const r3d_draw_state *state =
+            r3d_object_shows(object, instance)
+                ? state_for(plan, cache, cursor, group, r3d_object_material(object, instance))
+                : NULL;
+        solid &= !triangles || (state && state->paint.alpha == R3D_ALPHA_OPAQUE);
+        if (state && (!plan->depth_only || (triangles && state->paint.alpha != R3D_ALPHA_BLEND)))
+            add_call(plan, (r3d_draw_call){object, group, state, node, plan->meshlet_count, false});
     }
-    plan->items = items;
-    plan->item_count = count;
+    for (size_t i = first; i < plan->call_count; i++)
+        plan->calls[i].solid = solid;
+    return next;
 }
 
-r3d_plan r3d_prepare(const r3d_pass *pass, const r3d_scene *scene) {
-    r3d_plan plan = {.scene = scene, .target = pass->target, .lens = r3d_lens_of(scene)};
+static void list_calls(r3d_plan *plan, const r3d_pass *pass) {
+    const r3d_object *objects = plan->scene->objects;
+    size_t most = 0;
+    for (uint32_t i = 0; i < plan->scene->object_count; i++)
+        most += objects[i].mesh->instance_count;
+    plan->calls = r3d_arena_alloc(pass->arena, most, sizeof *plan->calls);
+    cached_state cache[CACHE_SIZE] = {{0}};
+    for (uint32_t i = 0; plan->calls && i < plan->scene->object_count; i++)
+        for (uint32_t next = 0; next < objects[i].mesh->instance_count;)
+            next = list_node(plan, cache, pass->cursors, &objects[i], next);
+}
+
+r3d_plan r3d_prepare(const r3d_pass *pass, const r3d_scene *scene, bool depth_only) {
+    r3d_plan plan = {.depth_only = depth_only,
+                     .scene = scene,
+                     .target = pass->target,
+                     .lens = r3d_lens_of(scene)};
     const uint32_t can = plan.target.can;
     plan.tests_depth = can & R3D_CAN_DEPTH && scene->order <= R3D_ORDER_DEPTH;
     plan.pulls_strokes =
         plan.tests_depth ? !r3d_can_hide_lines(can) : scene->order == R3D_ORDER_FAST;
     set_view(&plan);
-    list_items(&plan, pass);
+    list_calls(&plan, pass);
     return plan;
 }

@@ -1,10 +1,12 @@
 /* The pipeline, top to bottom: check, prepare, transform, order, adapt, draw. */
 #include "r3d/r3d.h"
 
+#include "base/cpu.h"
 #include "base/jobs.h"
 #include "frame/transform.h"
 #include "lower/widen.h"
-#include "lower/order.h"
+#include "lower/exact.h"
+#include "lower/fast.h"
 #include "lower/subdivide.h"
 #include "scene/check.h"
 
@@ -109,7 +111,7 @@ static r3d_status order(const r3d_pass *pass, const r3d_plan *plan, r3d_layers *
 
 static r3d_batches adapt(const r3d_pass *pass, r3d_batches batches) {
     const uint32_t interpolation =
-        R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE | R3D_CAN_MASK;
+        R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE | R3D_CAN_MATERIAL;
     if (!r3d_can_hide_lines(pass->target.can))
         batches = r3d_widen(pass, batches);
     return (pass->target.can & interpolation) == interpolation ? batches
@@ -126,13 +128,12 @@ static void count(r3d_stats *stats, const r3d_layers *layers, r3d_batches batche
     stats->triangles_culled -= layers->kept;
 }
 
-static r3d_pass start_pass(r3d_renderer *renderer, r3d_arena *arena, const r3d_scene *scene,
-                           r3d_target target) {
+static r3d_pass start_pass(r3d_renderer *renderer, r3d_arena *arena, r3d_target target) {
     r3d_arena_reset(arena);
     for (uint32_t i = 0; i < r3d_jobs_worker_count(renderer->jobs); i++)
         renderer->cursors[i] = (r3d_cursor){.arena = arena};
     return (r3d_pass){.target = target,
-                      .perspective = scene->camera.projection == R3D_PERSPECTIVE,
+                      .simd = renderer->stats.simd,
                       .max_pieces = renderer->max_pieces,
                       .jobs = renderer->jobs,
                       .arena = arena,
@@ -142,10 +143,10 @@ static r3d_pass start_pass(r3d_renderer *renderer, r3d_arena *arena, const r3d_s
 static r3d_status draw_band(r3d_renderer *renderer, const r3d_plan *plan, r3d_band band,
                             const r3d_backend *backend, r3d_error *error) {
     r3d_stats *stats = &renderer->stats;
-    r3d_pass pass = start_pass(renderer, &renderer->list_arena, plan->scene, plan->target);
+    r3d_pass pass = start_pass(renderer, &renderer->list_arena, plan->target);
     pass.view = &plan->view;
 
-    r3d_layers layers = r3d_transform(&pass, plan, band, stats->simd);
+    r3d_layers layers = r3d_transform(&pass, plan, band);
     lap(renderer, &stats->transform_ms);
 
     r3d_batches batches = {0};
@@ -192,8 +193,8 @@ static r3d_status draw_scene(r3d_renderer *renderer, const r3d_scene *scene, r3d
         return r3d_error_set(error, R3D_ERROR_UNSUPPORTED,
                              "the scene asks for depth order, but the backend has no depth buffer");
 
-    const r3d_pass pass = start_pass(renderer, &renderer->plan_arena, scene, target);
-    const r3d_plan plan = r3d_prepare(&pass, scene);
+    const r3d_pass pass = start_pass(renderer, &renderer->plan_arena, target);
+    const r3d_plan plan = r3d_prepare(&pass, scene, false);
     if (pass.arena->failed)
         return out_of_memory(error);
     renderer->stats.triangles_given = renderer->stats.triangles_culled = plan.triangle_count;

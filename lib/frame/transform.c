@@ -1,53 +1,50 @@
 #include "frame/transform.h"
 
+#include "frame/facets.h"
+#include "frame/strokes.h"
+
 /* Enough meshlets to a job that taking it costs little, and enough jobs to even out the threads. */
 enum { FEWEST_MESHLETS = 4, MOST_MESHLETS = 64, JOBS_PER_WORKER = 8, LOOK_AHEAD = 2 };
 
-typedef struct stage {
+typedef struct transform_jobs {
     const r3d_pass *pass;
     const r3d_plan *plan;
     r3d_band band;
     r3d_triangles_kernel *kernel;
     uint64_t job_size;
     r3d_layers *results;
-} stage;
+} transform_jobs;
 
-static r3d_source source_of(const r3d_meshlet *meshlet, const r3d_group *group) {
-    const uint32_t has = group->attributes;
-    return (r3d_source){
-        .positions = meshlet->data,
-        .normals = has & R3D_HAS_NORMAL ? r3d_meshlet_row(meshlet, group, R3D_NORMAL_X) : NULL,
-        .uvs = has & R3D_HAS_UV ? r3d_meshlet_row(meshlet, group, R3D_U) : NULL,
-        .colors = has & R3D_HAS_COLOR ? r3d_meshlet_row(meshlet, group, R3D_RED) : NULL,
-        .lit_at = meshlet->data,
-        .primitives = r3d_meshlet_primitives(meshlet),
-        .stride = meshlet->vertex_count,
-        .vertex_count = meshlet->vertex_count,
-        .primitive_count = meshlet->primitive_count};
-}
-
-typedef struct candidate {
+typedef struct visible_meshlet {
     const r3d_meshlet *meshlet;
     bool needs_clipping, shows_faces;
-} candidate;
+} visible_meshlet;
 
-static void transform_meshlet(const stage *self, r3d_work *work, candidate next) {
-    const r3d_surface *surface = work->surface;
-    const r3d_source source = source_of(next.meshlet, work->group);
-    if (work->group->kind != R3D_TRIANGLES) {
-        r3d_emit_strokes(work, &source);
+static void transform_meshlet(const transform_jobs *self, r3d_emitter *emitter,
+                              visible_meshlet next) {
+    const r3d_draw_state *state = emitter->state;
+    const r3d_meshlet *meshlet = next.meshlet;
+    const r3d_vertex_input input = {.data = meshlet->data,
+                                    .rows = state->rows,
+                                    .lit_at = meshlet->data,
+                                    .primitives = r3d_meshlet_primitives(meshlet),
+                                    .stride = meshlet->vertex_count,
+                                    .vertex_count = meshlet->vertex_count,
+                                    .primitive_count = meshlet->primitive_count};
+    if (meshlet->kind != R3D_TRIANGLES) {
+        r3d_emit_strokes(emitter, &input, (r3d_primitive)meshlet->kind);
         return;
     }
     uint32_t faces = 0;
     if (next.shows_faces)
-        faces = surface->flat || surface->tile_size > 0
-                    ? r3d_emit_facets(work, &source, next.needs_clipping, self->kernel)
-                    : self->kernel(work, &source, next.needs_clipping);
-    const uint32_t outlined = surface->wire ? r3d_emit_edges(work, &source) : 0;
-    if (self->band.top > 0 && r3d_reaches_band_above(&work->placement, next.meshlet))
-        work->layers.repeats += faces;
+        faces = state->has_facets
+                    ? r3d_emit_facets(emitter, &input, next.needs_clipping, self->kernel)
+                    : self->kernel(emitter, &input, next.needs_clipping);
+    const uint32_t outlined = state->has_wire ? r3d_emit_edges(emitter, &input) : 0;
+    if (self->band.top > 0 && r3d_reaches_band_above(&emitter->placement, next.meshlet))
+        emitter->layers.repeats += faces;
     else
-        work->layers.kept += surface->has_faces ? faces : outlined;
+        emitter->layers.kept += state->has_faces ? faces : outlined;
 }
 
 static void prefetch_meshlet(const r3d_meshlet *meshlet) {
@@ -57,70 +54,69 @@ static void prefetch_meshlet(const r3d_meshlet *meshlet) {
 }
 
 /* Culls first, so that the survivors can be on their way from memory while others are worked on. */
-static void transform_meshlets(const stage *self, r3d_work *work, const r3d_meshlet *meshlets,
-                               uint64_t count) {
-    const r3d_placement *placement = &work->placement;
-    const bool has_strokes = work->surface->wire || work->group->kind != R3D_TRIANGLES;
-    candidate waiting[LOOK_AHEAD];
+static void transform_meshlets(const transform_jobs *self, r3d_emitter *emitter,
+                               const r3d_meshlet *meshlets, uint64_t count) {
+    const r3d_placement *placement = &emitter->placement;
+    const bool has_strokes = emitter->state->has_wire || meshlets->kind != R3D_TRIANGLES;
+    visible_meshlet waiting[LOOK_AHEAD];
     uint32_t added = 0, done = 0;
     for (const r3d_meshlet *meshlet = meshlets; meshlet < meshlets + count; meshlet++) {
-        const bool faces = work->surface->has_faces &&
+        const bool faces = emitter->state->has_faces &&
                            !(placement->culls_back && r3d_cull_cone(placement, meshlet));
-        const r3d_sight sight = faces || has_strokes
-                                    ? r3d_cull_box(placement, meshlet->center, meshlet->extent)
-                                    : R3D_OUT_OF_VIEW;
-        if (sight == R3D_OUT_OF_VIEW)
+        const r3d_containment seen = faces || has_strokes
+                                         ? r3d_cull_box(placement, meshlet->center, meshlet->extent)
+                                         : R3D_OUT_OF_VIEW;
+        if (seen == R3D_OUT_OF_VIEW)
             continue;
         prefetch_meshlet(meshlet);
         if (added - done == LOOK_AHEAD)
-            transform_meshlet(self, work, waiting[done++ % LOOK_AHEAD]);
+            transform_meshlet(self, emitter, waiting[done++ % LOOK_AHEAD]);
         /* With strokes, the view that boxes are culled to is wider than the target. */
         waiting[added++ % LOOK_AHEAD] =
-            (candidate){meshlet, sight == R3D_PARTLY_IN_VIEW || has_strokes, faces};
+            (visible_meshlet){meshlet, seen == R3D_PARTLY_IN_VIEW || has_strokes, faces};
     }
     while (done < added)
-        transform_meshlet(self, work, waiting[done++ % LOOK_AHEAD]);
+        transform_meshlet(self, emitter, waiting[done++ % LOOK_AHEAD]);
 }
 
-static const r3d_item *item_holding(const r3d_plan *plan, uint64_t meshlet) {
-    size_t low = 0, high = plan->item_count;
+static const r3d_draw_call *call_holding(const r3d_plan *plan, uint64_t meshlet) {
+    size_t low = 0, high = plan->call_count;
     while (high - low > 1) {
         const size_t middle = (low + high) / 2;
-        *(plan->items[middle].first_meshlet <= meshlet ? &low : &high) = middle;
+        *(plan->calls[middle].first_meshlet <= meshlet ? &low : &high) = middle;
     }
-    return &plan->items[low];
+    return &plan->calls[low];
 }
 
 static void transform_job(void *context, uint32_t index, uint32_t worker) {
-    const stage *self = context;
+    const transform_jobs *self = context;
     const r3d_plan *plan = self->plan;
-    r3d_work work = {.plan = plan, .cursor = &self->pass->cursors[worker]};
+    r3d_emitter emitter = {.plan = plan, .cursor = &self->pass->cursors[worker]};
     uint64_t at = index * self->job_size;
     const uint64_t end =
         at + self->job_size < plan->meshlet_count ? at + self->job_size : plan->meshlet_count;
-    const r3d_item *placed = NULL;
+    const r3d_draw_call *placed = NULL;
     bool in_view = false;
-    for (const r3d_item *item = item_holding(plan, at); at < end; item++) {
-        if (!placed || item->object != placed->object || item->node != placed->node ||
-            item->surface->reach != placed->surface->reach)
-            in_view = r3d_place(&work.placement, plan, item, self->band);
-        placed = item;
-        work.surface = item->surface;
-        work.group = item->group;
-        const r3d_meshlet *meshlets = item->object->mesh->meshlets + item->group->first_meshlet;
-        const uint64_t item_end = item->first_meshlet + item->group->meshlet_count;
-        const uint64_t stop = item_end < end ? item_end : end;
+    for (const r3d_draw_call *call = call_holding(plan, at); at < end; call++) {
+        if (!placed || call->object != placed->object || call->node != placed->node ||
+            call->state->reach != placed->state->reach)
+            in_view = r3d_place(&emitter.placement, plan, call, self->band);
+        placed = call;
+        emitter.state = call->state;
+        const r3d_meshlet *meshlets = call->object->mesh->meshlets + call->group->first_meshlet;
+        const uint64_t call_end = call->first_meshlet + call->group->meshlet_count;
+        const uint64_t stop = call_end < end ? call_end : end;
         if (in_view)
-            transform_meshlets(self, &work, meshlets + (at - item->first_meshlet), stop - at);
+            transform_meshlets(self, &emitter, meshlets + (at - call->first_meshlet), stop - at);
         at = stop;
     }
-    self->results[index] = work.layers;
+    self->results[index] = emitter.layers;
 }
 
-r3d_layers r3d_transform(const r3d_pass *pass, const r3d_plan *plan, r3d_band band, r3d_simd simd) {
+r3d_layers r3d_transform(const r3d_pass *pass, const r3d_plan *plan, r3d_band band) {
     static r3d_triangles_kernel *const kernels[R3D_SIMD_COUNT] =
         R3D_KERNEL_TABLE(r3d_emit_triangles);
-    stage self = {.pass = pass, .plan = plan, .band = band, .kernel = kernels[simd]};
+    transform_jobs self = {.pass = pass, .plan = plan, .band = band, .kernel = kernels[pass->simd]};
     const uint64_t even = plan->meshlet_count / JOBS_PER_WORKER / r3d_jobs_worker_count(pass->jobs);
     const uint64_t most = MOST_MESHLETS + (plan->meshlet_count >> 16);
     self.job_size = even < FEWEST_MESHLETS ? FEWEST_MESHLETS : even > most ? most : even;

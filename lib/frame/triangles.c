@@ -1,32 +1,35 @@
 /* Kernel: a meshlet's triangles, a vector of vertices and then a vector of triangles at a time. */
-#include "shade/light.h"
+#include "frame/triangles.h"
+
 #include "frame/clip.h"
+#include "image/sampler.h"
+#include "shade/light.h"
 
 enum { ROW = R3D_BATCH_VERTICES, WORDS = R3D_BATCH_PRIMITIVES + MAX_LANES };
 
-typedef struct projected {
+typedef struct projected_vertices {
     _Alignas(64) float screen[3][ROW]; /* x, y and depth, as a batch holds them */
     float fixed[3][ROW]; /* the bits of integers: x and y in 256ths, and the planes it is outside */
     uint32_t left, top, right, bottom;
     float nearest;
-} projected;
+} projected_vertices;
 
-typedef struct sorted {
+typedef struct sorted_triangles {
     uint32_t sides[2][WORDS]; /* front and back, turned clockwise */
     uint32_t crossing[WORDS];
     uint32_t side_counts[2], crossing_count;
-} sorted;
+} sorted_triangles;
 
 /* Lanes past the last vertex repeat the first, so that they disturb no bound and hold no denormal.
  */
-INLINE vf load_row(const r3d_source *source, const float *row, uint32_t first) {
-    return vf_select(vm_live(first, source->vertex_count), vf_load(row + first), vf_set(row[0]));
+INLINE vf load_row(const r3d_vertex_input *input, const float *row, uint32_t first) {
+    return vf_select(vm_live(first, input->vertex_count), vf_load(row + first), vf_set(row[0]));
 }
 
-INLINE vf3 load_rows(const r3d_source *source, const float *row, uint32_t first) {
-    const size_t stride = source->stride;
-    return (vf3){load_row(source, row, first), load_row(source, row + stride, first),
-                 load_row(source, row + 2 * stride, first)};
+INLINE vf3 load_rows(const r3d_vertex_input *input, const float *row, uint32_t first) {
+    const size_t stride = input->stride;
+    return (vf3){load_row(input, row, first), load_row(input, row + stride, first),
+                 load_row(input, row + 2 * stride, first)};
 }
 
 INLINE vf along(const float row[4], vf3 v) { return vf3_dot(vf3_set(row[0], row[1], row[2]), v); }
@@ -63,19 +66,19 @@ INLINE uint32_t greatest(vi v) {
 
 INLINE uint32_t least(vi v) { return ~greatest(vi_sub(vi_set(-1), v)); }
 
-INLINE void project(const r3d_work *work, const r3d_source *source, bool needs_clipping,
-                    projected *out) {
-    const r3d_target target = work->plan->target;
+INLINE void project(const r3d_emitter *emitter, const r3d_vertex_input *input, bool needs_clipping,
+                    projected_vertices *out) {
+    const r3d_target target = emitter->plan->target;
     vi left = vi_set(INT32_MAX), top = left, right = vi_set(0), bottom = right, nearest = right;
-    for (uint32_t i = 0; i < source->vertex_count; i += LANES) {
-        const vf3 clip = move(work->placement.clip, load_rows(source, source->positions, i));
+    for (uint32_t i = 0; i < input->vertex_count; i += LANES) {
+        const vf3 clip = move(emitter->placement.clip, load_rows(input, input->data, i));
         vf3 screen = clip;
-        if (work->plan->view.perspective) {
+        if (emitter->plan->view.perspective) {
             const vf depth = vf_div(vf_set(1), clip.z);
             screen = (vf3){vf_mul(clip.x, depth), vf_mul(clip.y, depth), depth};
         }
         const vi x = snap(screen.x, target.width), y = snap(screen.y, target.height);
-        const vi outside = needs_clipping ? planes_outside(&work->placement, clip) : vi_set(0);
+        const vi outside = needs_clipping ? planes_outside(&emitter->placement, clip) : vi_set(0);
         vf3_store(out->fixed[0] + i, ROW, (vf3){vf_of_bits(x), vf_of_bits(y), vf_of_bits(outside)});
         vf3_store(out->screen[0] + i, ROW,
                   (vf3){vf_scale(vf_of(x), 1.0f / 256), vf_scale(vf_of(y), 1.0f / 256), screen.z});
@@ -101,18 +104,18 @@ INLINE vm spans_a_sample(const vi corners[3], uint32_t shift) {
                  vi_sar(vi_add(vi_max3(corners), half), shift));
 }
 
-INLINE void sort(const r3d_work *work, const r3d_source *source, bool needs_clipping,
-                 const projected *vertices, sorted *out) {
-    const uint32_t samples = work->plan->target.samples;
-    const bool mirrored = work->placement.mirrored;
+INLINE void sort(const r3d_emitter *emitter, const r3d_vertex_input *input, bool needs_clipping,
+                 const projected_vertices *vertices, sorted_triangles *out) {
+    const uint32_t samples = emitter->plan->target.samples;
+    const bool mirrored = emitter->placement.mirrored;
     v_table table;
     v_table_init(&table, vertices->fixed[0], vertices->fixed[1], vertices->fixed[2],
-                 source->vertex_count);
+                 input->vertex_count);
     uint32_t fronts = 0, backs = 0, crossing = 0;
-    for (uint32_t i = 0; i < source->primitive_count; i += LANES) {
-        vm keep = vm_live(i, source->primitive_count);
+    for (uint32_t i = 0; i < input->primitive_count; i += LANES) {
+        vm keep = vm_live(i, input->primitive_count);
         const vi words =
-            vi_select(keep, vi_low_bits(vi_load(source->primitives + i), 24), vi_set(0));
+            vi_select(keep, vi_low_bits(vi_load(input->primitives + i), 24), vi_set(0));
         const vf3 a = v_table_corner(&table, words, 0), b = v_table_corner(&table, words, 1),
                   c = v_table_corner(&table, words, 2);
         if (needs_clipping) {
@@ -137,7 +140,7 @@ INLINE void sort(const r3d_work *work, const r3d_source *source, bool needs_clip
                                   vi_or(vi_shr(words, 16), vi_shl(vi_low_bits(words, 8), 16)));
         fronts += vi_append(out->sides[0] + fronts, mirrored ? words : reversed,
                             mirrored ? clockwise : counter);
-        if (!work->placement.culls_back)
+        if (!emitter->placement.culls_back)
             backs += vi_append(out->sides[1] + backs, mirrored ? reversed : words,
                                mirrored ? counter : clockwise);
     }
@@ -146,88 +149,130 @@ INLINE void sort(const r3d_work *work, const r3d_source *source, bool needs_clip
     out->crossing_count = crossing;
 }
 
-INLINE vf3 normals_at(const r3d_work *work, const r3d_source *source, uint32_t first, bool back) {
-    const vf3 normal = turn(work->placement.normal, load_rows(source, source->normals, first));
+INLINE vf3 load_attribute(const r3d_vertex_input *input, r3d_attribute attribute, uint32_t first) {
+    return load_rows(input, r3d_input_row(input, attribute), first);
+}
+
+INLINE vf3 normals_at(const r3d_emitter *emitter, const r3d_vertex_input *input, uint32_t first,
+                      bool back) {
+    const vf3 normal = turn(emitter->placement.normal, load_attribute(input, R3D_NORMAL_X, first));
     return back ? vf3_scale(normal, vf_set(-1)) : normal;
 }
 
-static void light_vertices(const r3d_work *work, const r3d_source *source, bool back,
-                           r3d_lighting *out) {
-    const bool placed = r3d_needs_positions(&work->plan->view, &work->surface->paint);
-    for (uint32_t i = 0; i < source->vertex_count; i += LANES) {
-        vf3_store(out->normals[0] + i, R3D_LIGHT_ROW, normals_at(work, source, i, back));
+static void light_vertices(const r3d_emitter *emitter, const r3d_vertex_input *input, bool back,
+                           r3d_fragments *out) {
+    const r3d_view *view = &emitter->plan->view;
+    const bool placed = r3d_needs_positions(view, &emitter->state->material);
+    for (uint32_t i = 0; i < input->vertex_count; i += LANES) {
+        vf3_store(out->at[R3D_NORMAL_X] + i, R3D_ROW, normals_at(emitter, input, i, back));
         if (placed)
-            vf3_store(out->positions[0] + i, R3D_LIGHT_ROW,
-                      move(work->placement.camera, load_rows(source, source->lit_at, i)));
+            vf3_store(out->at[R3D_X] + i, R3D_ROW,
+                      move(emitter->placement.camera, load_rows(input, input->lit_at, i)));
     }
-    R3D_KERNEL(r3d_illuminate)(out, source->vertex_count, &work->plan->view, &work->surface->paint);
+    R3D_KERNEL(r3d_illuminate)(out, input->vertex_count, view, &emitter->state->material);
 }
 
-/* Writes a batch's rows, in the order of r3d_attribute. */
-static void shade(const r3d_work *work, const r3d_source *source, const projected *vertices,
-                  bool back, float *rows, size_t stride) {
-    const r3d_surface *surface = work->surface;
-    const uint32_t attributes = surface->attributes;
+/* These write rows of a batch, and return the next. */
+
+INLINE float *write_colors(const r3d_emitter *emitter, const r3d_vertex_input *input, bool back,
+                           float *row, size_t stride) {
+    const r3d_draw_state *state = emitter->state;
+    const uint32_t attributes = state->attributes;
     const bool glows_apart = attributes & (R3D_HAS_UV | R3D_HAS_NORMAL),
-               lit = surface->lights_vertices;
-    r3d_lighting light;
+               lit = state->lights_vertices;
+    r3d_fragments light;
     light.has_highlight = false;
     if (lit)
-        light_vertices(work, source, back, &light);
-    for (uint32_t i = 0; i < source->vertex_count; i += LANES) {
-        float *row = rows + i;
-        vf3_store(row, stride, vf3_load(vertices->screen[0] + i, ROW));
-        row += 3 * stride;
-        vf3 color = vf3_color(surface->diffuse), glow = vf3_color(surface->emission);
-        if (source->colors)
-            color = vf3_mul(color, load_rows(source, source->colors, i));
+        light_vertices(emitter, input, back, &light);
+    for (uint32_t i = 0; i < input->vertex_count; i += LANES) {
+        vf3 color = vf3_color(state->material.diffuse), glow = vf3_color(state->material.emission);
+        if (state->group_attributes & R3D_HAS_COLOR)
+            color = vf3_mul(color, load_attribute(input, R3D_RED, i));
         if (lit)
-            color = vf3_mul(color, vf3_load(light.diffuse[0] + i, R3D_LIGHT_ROW));
+            color = vf3_mul(color, vf3_load(light.diffuse[0] + i, R3D_ROW));
         if (light.has_highlight)
-            glow = vf3_add(glow, vf3_load(light.highlight[0] + i, R3D_LIGHT_ROW));
-        if (attributes & R3D_HAS_COLOR) {
-            vf3_store(row, stride, glows_apart ? color : vf3_add(color, glow));
-            row += 3 * stride;
-        }
-        if (attributes & R3D_HAS_GLOW) {
-            vf3_store(row, stride, glow);
-            row += 3 * stride;
-        }
-        for (size_t k = 0; attributes & R3D_HAS_UV && k < 2; k++, row += stride)
-            vf_store(row, vf_mad(load_row(source, source->uvs + k * source->stride, i),
-                                 vf_set(surface->uv_scale[k]), vf_set(surface->uv_offset[k])));
-        if (attributes & R3D_HAS_NORMAL)
-            vf3_store(row, stride, vf3_normalize(normals_at(work, source, i, back)));
+            glow = vf3_add(glow, vf3_load(light.highlight[0] + i, R3D_ROW));
+        vf3_store(row + i, stride, glows_apart ? color : vf3_add(color, glow));
+        if (attributes & R3D_HAS_GLOW)
+            vf3_store(row + 3 * stride + i, stride, glow);
     }
+    return row + (attributes & R3D_HAS_GLOW ? 6 : 3) * stride;
 }
 
-static uint32_t emit_side(r3d_work *work, const r3d_source *source, const projected *vertices,
-                          const sorted *triangles, bool back) {
-    const r3d_surface *surface = work->surface;
+static float *write_uvs(r3d_map map, const r3d_vertex_input *input, float *row, size_t stride) {
+    const float *from = r3d_input_row(input, r3d_uv_attribute(map.uv_set));
+    for (uint32_t i = 0; i < input->vertex_count; i += LANES) {
+        const vf uv[2] = {load_row(input, from, i), load_row(input, from + input->stride, i)};
+        for (uint32_t k = 0; k < 2; k++)
+            vf_store(row + k * stride + i,
+                     transform_coordinate(&map, k, uv[k], uv[1 - k], map.uv_offset[k]));
+    }
+    return row + 2 * stride;
+}
+
+static float *write_scaled(const r3d_vertex_input *input, r3d_attribute attribute, float factor,
+                           float *row, size_t stride) {
+    for (uint32_t i = 0; i < input->vertex_count; i += LANES)
+        vf_store(row + i, vf_scale(load_row(input, r3d_input_row(input, attribute), i), factor));
+    return row + stride;
+}
+
+/* In the order of r3d_attribute. */
+static void write_rows(const r3d_emitter *emitter, const r3d_vertex_input *input,
+                       const projected_vertices *vertices, bool back, float *row, size_t stride) {
+    const uint32_t attributes = emitter->state->attributes, count = input->vertex_count;
+    for (uint32_t i = 0; i < count; i += LANES)
+        vf3_store(row + i, stride, vf3_load(vertices->screen[0] + i, ROW));
+    row += 3 * stride;
+    if (attributes & R3D_HAS_COLOR)
+        row = write_colors(emitter, input, back, row, stride);
+    if (attributes & R3D_HAS_UV)
+        row = write_uvs(emitter->state->uvs[0], input, row, stride);
+    for (uint32_t i = 0; attributes & R3D_HAS_NORMAL && i < count; i += LANES)
+        vf3_store(row + i, stride, vf3_normalize(normals_at(emitter, input, i, back)));
+    row += attributes & R3D_HAS_NORMAL ? 3 * stride : 0;
+    if (attributes & R3D_HAS_OPACITY)
+        row = write_scaled(input, R3D_OPACITY, 1, row, stride);
+    if (attributes & R3D_HAS_UV2)
+        row = write_uvs(emitter->state->uvs[1], input, row, stride);
+    if (!(attributes & R3D_HAS_TANGENT))
+        return;
+    for (uint32_t i = 0; i < count; i += LANES)
+        vf3_store(row + i, stride,
+                  vf3_normalize(
+                      turn(emitter->placement.camera, load_attribute(input, R3D_TANGENT_X, i))));
+    write_scaled(input, R3D_TANGENT_W, back == emitter->placement.mirrored ? 1 : -1,
+                 row + 3 * stride, stride);
+}
+
+static uint32_t emit_side(r3d_emitter *emitter, const r3d_vertex_input *input,
+                          const projected_vertices *vertices, const sorted_triangles *triangles,
+                          bool back) {
+    const r3d_draw_state *state = emitter->state;
     const uint32_t count = triangles->side_counts[back];
-    const uint32_t stride = (source->vertex_count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
-    const size_t floats = (size_t)r3d_count_bits(surface->attributes) * stride;
-    float *rows = r3d_cursor_alloc(work->cursor, (floats + count) * sizeof *rows);
+    const uint32_t stride = (input->vertex_count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
+    const size_t floats = (size_t)r3d_count_bits(state->attributes) * stride;
+    float *rows = r3d_cursor_alloc(emitter->cursor, (floats + count) * sizeof *rows);
     if (!rows)
         return 0;
-    shade(work, source, vertices, back, rows, stride);
+    write_rows(emitter, input, vertices, back, rows, stride);
     uint32_t *words = (uint32_t *)(void *)(rows + floats);
     for (uint32_t i = 0; i < count; i += LANES)
         vi_store(words + i, vi_load(triangles->sides[back] + i));
 
     /* The next meshlet's rows will follow these. */
-    r3d_prefetch_bytes(work->cursor->next, floats * sizeof *rows < work->cursor->left
-                                               ? floats * sizeof *rows + 512
-                                               : work->cursor->left);
+    r3d_prefetch_bytes(emitter->cursor->next, floats * sizeof *rows < emitter->cursor->left
+                                                  ? floats * sizeof *rows + 512
+                                                  : emitter->cursor->left);
 
-    r3d_list *list = &work->layers.lists[r3d_face_layer(surface->paint.alpha, back)];
-    r3d_batch crossing, *batch = count ? r3d_list_grow(list, work->cursor) : &crossing;
+    r3d_list *list = &emitter->layers.lists[r3d_face_layer(state->paint.alpha, back)];
+    r3d_batch crossing, *batch = count ? r3d_list_grow(list, emitter->cursor) : &crossing;
     if (!batch)
         return 0;
-    *batch = (r3d_batch){.paint = &surface->paint,
+    *batch = (r3d_batch){.paint = &state->paint,
                          .vertices = rows,
                          .primitives = words,
-                         .attributes = surface->attributes,
+                         .attributes = state->attributes,
                          .kind = R3D_TRIANGLES,
                          .count = (uint8_t)count,
                          .stride = (uint8_t)stride,
@@ -243,27 +288,27 @@ static uint32_t emit_side(r3d_work *work, const r3d_source *source, const projec
     crossing.primitives = triangles->crossing;
     crossing.count = (uint8_t)triangles->crossing_count;
     uint32_t outside[ROW];
-    memcpy(outside, vertices->fixed[2], source->vertex_count * sizeof *outside);
-    return count + r3d_clip_triangles(work, source, &crossing, outside,
-                                      back == work->placement.mirrored, list);
+    memcpy(outside, vertices->fixed[2], input->vertex_count * sizeof *outside);
+    return count + r3d_clip_triangles(emitter, input, &crossing, outside,
+                                      back == emitter->placement.mirrored, list);
 }
 
-uint32_t R3D_KERNEL(r3d_emit_triangles)(r3d_work *work, const r3d_source *source,
+uint32_t R3D_KERNEL(r3d_emit_triangles)(r3d_emitter *emitter, const r3d_vertex_input *input,
                                         bool needs_clipping) {
-    projected vertices;
-    sorted triangles;
+    projected_vertices vertices;
+    sorted_triangles triangles;
     /* Two copies, so that the usual one has no trace of clipping. */
     if (needs_clipping) {
-        project(work, source, true, &vertices);
-        sort(work, source, true, &vertices, &triangles);
+        project(emitter, input, true, &vertices);
+        sort(emitter, input, true, &vertices, &triangles);
     } else {
-        project(work, source, false, &vertices);
-        sort(work, source, false, &vertices, &triangles);
+        project(emitter, input, false, &vertices);
+        sort(emitter, input, false, &vertices, &triangles);
     }
     uint32_t kept = 0;
-    if (!work->placement.culls_back && triangles.side_counts[1] + triangles.crossing_count)
-        kept += emit_side(work, source, &vertices, &triangles, true);
+    if (!emitter->placement.culls_back && triangles.side_counts[1] + triangles.crossing_count)
+        kept += emit_side(emitter, input, &vertices, &triangles, true);
     if (triangles.side_counts[0] + triangles.crossing_count)
-        kept += emit_side(work, source, &vertices, &triangles, false);
-    return kept < source->primitive_count ? kept : source->primitive_count;
+        kept += emit_side(emitter, input, &vertices, &triangles, false);
+    return kept < input->primitive_count ? kept : input->primitive_count;
 }

@@ -1,5 +1,5 @@
-sources += files('pixels.c', 'png_encoder.c', 'stb.c', 'texture.c', 'tiff.c')
-cold_sources += files('bmp.c', 'decode.c', 'jpeg.c', 'webp.c')
+sources += files('pixels.c', 'png_encoder.c', 'sampler.c', 'stb.c', 'texture.c', 'tiff.c')
+cold_sources += files('bmp.c', 'decode.c', 'jpeg.c', 'map.c', 'webp.c')
 
 deflate = dependency('libdeflate', required: get_option('deflate'))
 library_deps += deflate

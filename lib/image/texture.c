@@ -228,35 +228,3 @@ void r3d_texture_destroy(r3d_texture *texture) {
 const r3d_image *r3d_texture_image(const r3d_texture *texture) {
     return texture ? &texture->image : NULL;
 }
-
-/* Returns the first of the two texels round `t`, from -1, and the second's share. */
-static ptrdiff_t locate(float t, uint32_t size, bool clamp, float *share) {
-    const float inside = clamp ? t : t - floorf(t);
-    const float low = clamp ? 0 : -0.5f, high = (float)size - (clamp ? 1 : 0.5f);
-    float at = inside * (float)size - 0.5f;
-    at = at >= low ? at : low; /* NaN too */
-    at = at <= high ? at : high;
-    const float first = floorf(at);
-    *share = at - first;
-    return (ptrdiff_t)first;
-}
-
-void r3d_image_sample(const r3d_image *image, uint32_t level, float u, float v, bool clamp,
-                      float rgba[4]) {
-    const r3d_mip *mip =
-        &image->levels[level < image->level_count ? level : image->level_count - 1];
-    const ptrdiff_t stride = (ptrdiff_t)mip->width + 2;
-    float across, down;
-    const ptrdiff_t x = locate(u, mip->width, clamp, &across);
-    const ptrdiff_t y = locate(v, mip->height, clamp, &down);
-    const uint32_t *texel = image->texels + mip->offset + y * stride + x;
-    for (uint32_t i = 0; i < 4; i++) {
-        float rows[2];
-        for (ptrdiff_t j = 0; j < 2; j++) {
-            const float left = (float)(texel[j * stride] >> 8 * i & 255);
-            const float right = (float)(texel[j * stride + 1] >> 8 * i & 255);
-            rows[j] = left + (right - left) * across;
-        }
-        rgba[i] = (rows[0] + (rows[1] - rows[0]) * down) / 255;
-    }
-}

@@ -4,13 +4,6 @@
 
 enum { ALL_EDGES = 15 };
 
-static uint32_t slot_of(const r3d_edges *edges, const r3d_shape *face, uint32_t i) {
-    const r3d_edge edge = r3d_shape_edge(face, i);
-    r3d_edge *slot = r3d_edges_slot(edges, edge);
-    *slot = edge;
-    return (uint32_t)(slot - edges->slots);
-}
-
 /* Two faces that continue each other run along their edge in opposite ways, between the same two
  * depths. Their marks then cancel. */
 static uint64_t mark_of(const r3d_shapes *shapes, const r3d_shape *face, uint32_t i) {
@@ -36,17 +29,20 @@ static uint8_t *find_contours(const r3d_shapes *shapes, const r3d_tree *tree, r3
         faces += is_long_face(tree, slot);
     r3d_edges edges;
     r3d_edges_make(&edges, 3 * faces, arena);
-    uint64_t *marks = r3d_arena_zeroed(arena, edges.size, sizeof *marks);
+    uint64_t *marks = r3d_arena_zeroed(arena, edges.capacity, sizeof *marks);
     uint8_t *contours = r3d_arena_alloc(arena, tree->sizes[0], 1);
     if (arena->failed)
         return NULL;
     for (uint32_t slot = 0; slot < tree->sizes[0]; slot++)
         for (uint32_t i = 0; i < 3 && is_long_face(tree, slot); i++)
-            marks[slot_of(&edges, tree->slots[slot], i)] += mark_of(shapes, tree->slots[slot], i);
+            marks[r3d_edges_add(&edges, r3d_shape_edge(tree->slots[slot], i))] +=
+                mark_of(shapes, tree->slots[slot], i);
     for (uint32_t slot = 0; slot < tree->sizes[0]; slot++) {
         contours[slot] = is_long_face(tree, slot) || tree->slots[slot]->hidden ? 0 : ALL_EDGES;
         for (uint32_t i = 0; i < 3 && is_long_face(tree, slot); i++)
-            contours[slot] |= (uint8_t)((marks[slot_of(&edges, tree->slots[slot], i)] != 0) << i);
+            contours[slot] |=
+                (uint8_t)((marks[r3d_edges_add(&edges, r3d_shape_edge(tree->slots[slot], i))] != 0)
+                          << i);
     }
     return contours;
 }
@@ -72,19 +68,18 @@ static r3d_range clearing_of(r3d_shape *const *shapes, const uint8_t *contours, 
     return clear;
 }
 
-bool r3d_clearings_find(r3d_clearings *clearings, const r3d_shapes *shapes, const r3d_tree *tree,
+void r3d_clearings_find(r3d_clearings *clearings, const r3d_shapes *shapes, const r3d_tree *tree,
                         r3d_arena *arena) {
     const uint8_t *contours = find_contours(shapes, tree, arena);
     for (uint32_t level = 1; level <= tree->top; level++) {
         clearings->levels[level] = r3d_arena_alloc(arena, tree->sizes[level], sizeof(r3d_range));
         for (uint32_t node = 0; !arena->failed && node < tree->sizes[level]; node++) {
             const r3d_wedge *wedge = &tree->wedges[level][node];
-            const r3d_slots below = r3d_node_slots(tree, level, node);
+            const r3d_slot_run below = r3d_node_slots(tree, level, node);
             if (r3d_wedge_bounds(wedge))
                 clearings->levels[level][node] =
                     clearing_of(tree->slots + below.first, contours + below.first, below.count,
                                 r3d_wedge_axis(wedge));
         }
     }
-    return !arena->failed;
 }

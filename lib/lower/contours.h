@@ -15,9 +15,9 @@ static inline r3d_plane r3d_wedge_axis(const r3d_wedge *wedge) {
     return (r3d_plane){-wedge->sides[0].b, wedge->sides[0].a, 0};
 }
 
-/* Of the shapes that are not hidden; those that are not opaque faces are all contour. Returns false
- * if memory ran out. */
-bool r3d_clearings_find(r3d_clearings *clearings, const r3d_shapes *shapes, const r3d_tree *tree,
+/* Of the shapes that are not hidden; those that are not opaque faces are all contour. If memory
+ * runs out, the arena is marked. */
+void r3d_clearings_find(r3d_clearings *clearings, const r3d_shapes *shapes, const r3d_tree *tree,
                         r3d_arena *arena);
 
 #endif

@@ -9,10 +9,8 @@ typedef struct emit_job {
     const r3d_pass *pass;
     r3d_batches batches;
     const r3d_step *steps;
-    uint32_t count;
     const r3d_seams *seams;
     uint32_t *primitives; /* one for each step */
-    r3d_list *lists;      /* one for each job */
 } emit_job;
 
 /* A convex polygon, of any number of corners, on its way to the writer. */
@@ -55,7 +53,7 @@ static r3d_vertex vertex_at(const fan *f, r3d_point point) {
     const double second = weights[1] / in_space, third = weights[2] / in_space;
     r3d_vertex vertex = {
         {(float)point.x / R3D_UNITS, (float)point.y / R3D_UNITS, (float)(depth / on_screen)}};
-    for (uint32_t i = R3D_DEPTH + 1; i < R3D_ATTRIBUTE_COUNT; i++) {
+    for (uint32_t i = R3D_DEPTH + 1; f->batch->attributes >> i; i++) {
         const double first = f->from[0].at[i];
         vertex.at[i] = (float)(first + (f->from[1].at[i] - first) * second +
                                (f->from[2].at[i] - first) * third);
@@ -149,12 +147,10 @@ static void write_step(const emit_job *job, const r3d_step *step, r3d_writer *wr
     const r3d_batch *batch = r3d_source_batch(job->batches, step->source);
     fan f;
     f.writer = writer;
-    f.perspective = job->pass->perspective;
+    f.perspective = job->pass->view->perspective;
     f.shape = step->shape;
     f.batch = batch;
-    for (uint32_t i = 0; i < 3; i++)
-        f.from[i] = r3d_batch_vertex(batch, step->source % R3D_BATCH_PRIMITIVES,
-                                     i < batch->kind ? i : batch->kind - 1u);
+    r3d_read_corners(batch, step->source % R3D_BATCH_PRIMITIVES, f.from);
     r3d_corner corners[4];
     const r3d_polygon polygon =
         step->piece ? step->piece->polygon : r3d_shape_polygon(step->shape, corners);
@@ -203,40 +199,26 @@ static uint32_t write_run(const emit_job *job, uint32_t first, uint32_t end, r3d
     run.count = (uint8_t)(at - first);
     if (run.count < batch->count / 2)
         fit_bounds(&run);
-    r3d_writer_flush(writer);
-    r3d_list_push(writer->list, writer->cursor, &run);
+    r3d_writer_push(writer, &run);
     return at;
 }
 
-static void emit_steps(void *context, uint32_t index, uint32_t worker) {
+static void emit_steps(void *context, uint32_t first, uint32_t end, r3d_writer *writer,
+                       uint32_t worker) {
+    (void)worker;
     const emit_job *job = context;
-    r3d_writer writer;
-    r3d_list list = {0};
-    r3d_writer_start(&writer, &list, &job->pass->cursors[worker]);
-    const uint32_t first = index * JOB_STEPS;
-    const uint32_t end = job->count - first < JOB_STEPS ? job->count : first + JOB_STEPS;
     for (uint32_t at = first; at < end;) {
         if (is_intact(job, &job->steps[at]))
-            at = write_run(job, at, end, &writer);
+            at = write_run(job, at, end, writer);
         else
-            write_step(job, &job->steps[at++], &writer);
+            write_step(job, &job->steps[at++], writer);
     }
-    r3d_writer_flush(&writer);
-    job->lists[index] = list;
 }
 
 r3d_batches r3d_emit(const r3d_pass *pass, r3d_batches batches, const r3d_step *steps,
                      uint32_t count, const r3d_seams *seams) {
-    const uint32_t jobs = (count + JOB_STEPS - 1) / JOB_STEPS;
-    emit_job job = {
-        .pass = pass, .batches = batches, .steps = steps, .count = count, .seams = seams};
-    job.primitives = r3d_arena_alloc(pass->arena, count, sizeof *job.primitives);
-    job.lists = r3d_arena_alloc(pass->arena, jobs, sizeof *job.lists);
-    if (pass->arena->failed)
-        return (r3d_batches){0};
-    r3d_jobs_run(pass->jobs, jobs, emit_steps, &job);
-    r3d_list all = {0};
-    for (uint32_t i = 0; i < jobs; i++)
-        r3d_list_join(&all, &job.lists[i]);
+    emit_job job = {pass, batches, steps, seams,
+                    r3d_arena_alloc(pass->arena, count, sizeof(uint32_t))};
+    const r3d_list all = r3d_pass_write(pass, count, JOB_STEPS, emit_steps, &job);
     return r3d_list_flatten(&all, pass->arena);
 }

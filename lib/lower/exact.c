@@ -1,9 +1,11 @@
 /* Exact order: drop what is hidden, set aside the edges that can come last, find what overlaps,
  * sort that, and cut only the knots. */
+#include "lower/exact.h"
+
 #include "lower/emit.h"
+#include "lower/fast.h"
 #include "lower/graph.h"
 #include "lower/hidden_lines.h"
-#include "lower/order.h"
 
 /* Lines and points in one opaque colour look the same in any order. */
 static bool is_one_ink(r3d_batches batches) {

@@ -1,5 +1,6 @@
+#include "lower/fast.h"
+
 #include "lower/emit.h"
-#include "lower/order.h"
 
 static uint32_t key_of(const r3d_batch *batch, uint32_t primitive) {
     const float *depths = batch->vertices + (size_t)batch->stride * R3D_DEPTH;

@@ -1,63 +1,64 @@
 #include "lower/flatten.h"
 
-#include <math.h>
+#include "shade/shader.h"
 
 enum { MAX_PROBES = 8 };
 
-static const r3d_image *finer_image(const r3d_paint *paint) {
-    return paint->mask && paint->mask->level_count > paint->image->level_count ? paint->mask
-                                                                               : paint->image;
-}
-
-/* `level` is one of the finer image's. */
-static void sample_paint(const r3d_paint *paint, uint32_t level, float u, float v, float rgba[4]) {
-    const uint32_t left = finer_image(paint)->level_count - level;
-    const r3d_image *images[2] = {paint->image, paint->mask};
-    float texels[2][4] = {{0}, {1, 1, 1, 1}};
-    for (uint32_t i = 0; i < 2 && images[i]; i++)
-        r3d_image_sample(images[i],
-                         images[i]->level_count > left ? images[i]->level_count - left : 0, u, v,
-                         paint->clamp, texels[i]);
-    for (uint32_t c = 0; c < 4; c++)
-        rgba[c] = texels[0][c] * texels[1][3];
-}
-
 float r3d_texels_between(const r3d_paint *paint, const r3d_vertex *a, const r3d_vertex *b) {
-    const r3d_image *image = finer_image(paint);
-    const float u = (a->at[R3D_U] - b->at[R3D_U]) * (float)image->levels[0].width;
-    const float v = (a->at[R3D_V] - b->at[R3D_V]) * (float)image->levels[0].height;
-    return sqrtf(u * u + v * v);
+    float most = 0;
+    for (uint32_t slot = 0; slot < R3D_SLOT_COUNT; slot++) {
+        const r3d_map *map = r3d_map_in(paint->material, slot);
+        if (!map->texture)
+            continue;
+        const r3d_mip *size = r3d_texture_image(map->texture)->levels;
+        const uint32_t u = r3d_uv_attribute(map->uv_set);
+        const v_uv way = {.steps = {{a->at[u] - b->at[u]}, {a->at[u + 1] - b->at[u + 1]}}};
+        const v_uv mapped = transform_uv(map, way);
+        const float across = mapped.steps[0][0] * (float)size->width,
+                    down = mapped.steps[1][0] * (float)size->height;
+        most = vf_max(across * across + down * down, most);
+    }
+    return sqrtf(most);
 }
 
-/* The level whose texels are nearest to this many of level 0 across. */
-static uint32_t level_for(const r3d_paint *paint, float texels) {
-    const r3d_image *image = finer_image(paint);
-    uint32_t level = 0;
-    while (level + 1 < image->level_count && texels > 1.414f * (float)(1u << level))
-        level++;
-    return level;
+/* Gives fragment i the mip levels of an edge that is taken to be so many pixels long. */
+static void set_steps(r3d_fragments *rows, uint32_t i, const r3d_vertex *a, const r3d_vertex *b,
+                      float pixels) {
+    for (uint32_t set = 0; set < R3D_UV_SETS; set++) {
+        for (uint32_t k = 0, u = r3d_uv_attribute(set); k < 2; k++) {
+            rows->uv_steps[set][k][0][i] = (a->at[u + k] - b->at[u + k]) / pixels;
+            rows->uv_steps[set][k][1][i] = 0;
+        }
+    }
 }
 
 float r3d_texture_contrast(const r3d_paint *paint, const r3d_vertex *a, const r3d_vertex *b,
                            float pixels) {
-    const float texels = r3d_texels_between(paint, a, b);
-    const float wanted = texels * 2 < pixels * 0.7f ? texels * 2 : pixels * 0.7f;
+    const float wanted = vf_min(r3d_texels_between(paint, a, b) * 2, pixels * 0.7f);
     const uint32_t gaps = wanted < MAX_PROBES - 1 ? (uint32_t)wanted + 1 : MAX_PROBES;
-    const uint32_t level = level_for(paint, texels / pixels);
-    float low[4] = {1, 1, 1, 1}, high[4] = {0}, contrast = 0;
+    r3d_fragments rows;
     for (uint32_t i = 0; i <= gaps; i++) {
         /* The same from either end, so that both triangles on the edge get the same answer. */
         const float of_a = (float)i / (float)gaps, of_b = (float)(gaps - i) / (float)gaps;
-        float rgba[4];
-        sample_paint(paint, level, a->at[R3D_U] * of_a + b->at[R3D_U] * of_b,
-                     a->at[R3D_V] * of_a + b->at[R3D_V] * of_b, rgba);
-        for (uint32_t c = 0; c < 4; c++) {
-            low[c] = rgba[c] < low[c] ? rgba[c] : low[c];
-            high[c] = rgba[c] > high[c] ? rgba[c] : high[c];
+        for (uint32_t left = R3D_HAS_UV | R3D_HAS_UV2; left; left &= left - 1) {
+            const uint32_t k = r3d_lowest_bit(left);
+            rows.at[k][i] = a->at[k] * of_a + b->at[k] * of_b;
+        }
+        set_steps(&rows, i, a, b, pixels);
+    }
+    R3D_KERNEL(r3d_sample_maps)(&rows, gaps + 1, paint->material);
+    float contrast = 0;
+    for (uint32_t slot = 0; slot < R3D_SLOT_COUNT; slot++) {
+        for (uint32_t c = r3d_slots[slot].uses_color ? 0 : 3;
+             c < 4 && r3d_map_in(paint->material, slot)->texture; c++) {
+            float low = 1, high = 0;
+            for (uint32_t i = 0; i <= gaps; i++) {
+                low = vf_min(rows.texels[slot][c][i], low);
+                high = vf_max(rows.texels[slot][c][i], high);
+            }
+            contrast = vf_max(high - low, contrast);
         }
     }
-    for (uint32_t c = 0; c < 4; c++)
-        contrast = high[c] - low[c] > contrast ? high[c] - low[c] : contrast;
     return contrast;
 }
 
@@ -68,62 +69,59 @@ static r3d_vertex centre_of(const r3d_vertex *corners, uint32_t count, bool pers
     return centre;
 }
 
-/* The level that the depth buffer's picture shows, or a coarser one for a large primitive. */
-static uint32_t level_of(const r3d_paint *paint, const r3d_vertex *corners, uint32_t count) {
-    float footprint = 0;
-    for (uint32_t i = 0, last = count - 1; i < count; last = i++) {
-        const float dx = corners[i].at[R3D_X] - corners[last].at[R3D_X];
-        const float dy = corners[i].at[R3D_Y] - corners[last].at[R3D_Y];
-        const float pixels = sqrtf(dx * dx + dy * dy);
-        const float across = r3d_texels_between(paint, &corners[i], &corners[last]) /
-                             (pixels > 4 ? 4 : pixels + 0.001f);
-        footprint = across > footprint ? across : footprint;
+/* At the level that the depth buffer's picture shows, or a coarser one for a large triangle. */
+static void sample_centre(r3d_fragments *rows, const r3d_paint *paint,
+                          const r3d_vertex corners[3]) {
+    float most = -1;
+    for (uint32_t i = 0, last = 2; i < 3; last = i++) {
+        const float pixels = vf_min(r3d_screen_distance(&corners[i], &corners[last]) + 0.001f, 4);
+        const float footprint = r3d_texels_between(paint, &corners[i], &corners[last]) / pixels;
+        if (!(footprint <= most))
+            set_steps(rows, 0, &corners[i], &corners[last], pixels);
+        most = vf_max(footprint, most);
     }
-    return level_for(paint, footprint);
+    R3D_KERNEL(r3d_sample_maps)(rows, 1, paint->material);
 }
 
-static const r3d_paint *plain_paint(r3d_flattener *flattener, const r3d_paint *textured,
-                                    uint32_t step) {
-    if (flattener->textured != textured)
-        *flattener = (r3d_flattener){flattener->pass, flattener->writer, textured, {0}};
+/* The paint with this much of its opacity, and with no maps if they are baked. */
+static const r3d_paint *stand_in(r3d_flattener *flattener, const r3d_paint *original, bool baked,
+                                 uint32_t step) {
+    if (flattener->original != original)
+        *flattener = (r3d_flattener){flattener->pass, flattener->writer, original, {0}};
     r3d_paint *paint =
         flattener->plain[step] ? NULL : r3d_cursor_alloc(flattener->writer->cursor, sizeof *paint);
-    if (paint) {
-        *paint = *textured;
-        paint->image = paint->mask = NULL;
+    if (!paint)
+        return flattener->plain[step];
+    *paint = *original;
+    paint->opacity *= (float)step / R3D_OPACITY_STEPS;
+    if (baked) {
+        paint->image = NULL;
+        paint->material = &r3d_empty_material;
         paint->glow = (r3d_color){0, 0, 0};
-        paint->opacity *= (float)step / R3D_OPACITY_STEPS;
-        paint->alpha = textured->alpha == R3D_ALPHA_BLEND ? R3D_ALPHA_BLEND : R3D_ALPHA_OPAQUE;
-        flattener->plain[step] = paint;
+        paint->alpha = original->alpha == R3D_ALPHA_BLEND ? R3D_ALPHA_BLEND : R3D_ALPHA_OPAQUE;
     }
-    return flattener->plain[step];
-}
-
-/* Folds the texel and the glow into the centre's colour. Returns the paint to draw that with, or
- * NULL if there is nothing to draw. */
-static const r3d_paint *bake(r3d_flattener *flattener, const r3d_paint *paint, uint32_t level,
-                             r3d_vertex *centre) {
-    float texel[4];
-    sample_paint(paint, level, centre->at[R3D_U], centre->at[R3D_V], texel);
-    uint32_t step = (uint32_t)(texel[3] * R3D_OPACITY_STEPS + 0.5f);
-    if (paint->alpha != R3D_ALPHA_BLEND)
-        step = texel[3] >= 0.5f ? R3D_OPACITY_STEPS : 0;
-    if (!step)
-        return NULL;
-    for (uint32_t c = 0; c < 3; c++)
-        centre->at[R3D_RED + c] =
-            centre->at[R3D_RED + c] * texel[c] / texel[3] + centre->at[R3D_GLOW_RED + c];
-    return plain_paint(flattener, paint, step);
+    return flattener->plain[step] = paint;
 }
 
 void r3d_flatten(r3d_flattener *flattener, const r3d_batch *batch, r3d_vertex *corners) {
     const r3d_paint *paint = batch->paint;
-    uint32_t attributes = batch->attributes;
-    r3d_vertex centre = centre_of(corners, batch->kind, flattener->pass->perspective);
-    if (r3d_needs_baking(flattener->pass, batch)) {
-        paint = bake(flattener, paint, level_of(paint, corners, batch->kind), &centre);
+    const bool bakes = r3d_needs_baking(flattener->pass, batch);
+    uint32_t attributes = batch->attributes & ~(uint32_t)R3D_HAS_OPACITY;
+    r3d_vertex centre = centre_of(corners, batch->kind, flattener->pass->view->perspective);
+    float alpha = vf_clamp(centre.at[R3D_OPACITY], 0, 1);
+    if (bakes) {
+        r3d_fragments rows;
+        for (uint32_t left = batch->attributes; left; left &= left - 1)
+            rows.at[r3d_lowest_bit(left)][0] = centre.at[r3d_lowest_bit(left)];
+        sample_centre(&rows, paint, corners);
+        const v_rgba shaded = fragment_color(&rows, 0, paint, batch->attributes);
+        vf3_store(&centre.at[R3D_RED], 1, shaded.color);
+        alpha = shaded.alpha;
         attributes = R3D_HAS_POSITION | R3D_HAS_COLOR;
     }
+    const uint32_t step = (uint32_t)(alpha * R3D_OPACITY_STEPS + 0.5f);
+    if (bakes || batch->attributes & R3D_HAS_OPACITY)
+        paint = step ? stand_in(flattener, paint, bakes, step) : NULL;
     if (!paint)
         return;
     for (uint32_t i = 0; i < batch->kind; i++)

@@ -10,27 +10,29 @@
 typedef struct r3d_flattener {
     const r3d_pass *pass;
     r3d_writer *writer;
-    const r3d_paint *textured;
-    const r3d_paint *plain[R3D_OPACITY_STEPS + 1]; /* its stand-ins, by the texel's alpha */
+    const r3d_paint *original;
+    const r3d_paint *plain[R3D_OPACITY_STEPS + 1]; /* its stand-ins, by their alpha */
 } r3d_flattener;
 
-/* Whether the target cannot sample the batch's image, so that texels must become colours. */
+/* Whether the target cannot sample the batch's maps, so that texels must become colours. */
 static inline bool r3d_needs_baking(const r3d_pass *pass, const r3d_batch *batch) {
-    return batch->paint->image && !r3d_can_sample(pass->target.can, batch->paint);
+    return batch->attributes & R3D_HAS_UV && !r3d_can_sample(pass->target.can, batch->paint);
 }
 
 static inline bool r3d_needs_flattening(const r3d_pass *pass, const r3d_batch *batch) {
-    return r3d_needs_baking(pass, batch) || (!(pass->target.can & R3D_CAN_SMOOTH) &&
-                                             batch->attributes & (R3D_HAS_COLOR | R3D_HAS_GLOW));
+    const uint32_t can = pass->target.can;
+    const uint32_t constant = (can & R3D_CAN_SMOOTH ? 0 : R3D_HAS_COLOR | R3D_HAS_GLOW) |
+                              (can & R3D_CAN_MATERIAL ? 0 : R3D_HAS_OPACITY);
+    return batch->attributes & constant || r3d_needs_baking(pass, batch);
 }
 
 /* Writes a primitive of the batch's kind in the colour of its centre. It changes `corners`. */
 void r3d_flatten(r3d_flattener *flattener, const r3d_batch *batch, r3d_vertex *corners);
 
-/* The texels of level 0 from one vertex to another, in the finer of the paint's images. */
+/* The texels of level 0 from one vertex to another, in the finest of the paint's maps. */
 float r3d_texels_between(const r3d_paint *paint, const r3d_vertex *a, const r3d_vertex *b);
 
-/* The widest range of any channel of the paint's image, from 0 to 1, along a short edge. */
+/* The widest range of any channel of the paint's maps, from 0 to 1, along a short edge. */
 float r3d_texture_contrast(const r3d_paint *paint, const r3d_vertex *a, const r3d_vertex *b,
                            float pixels);
 

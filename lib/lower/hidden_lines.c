@@ -17,11 +17,9 @@ typedef struct removal {
     const r3d_tree *tree;
     r3d_clearings clearings;
     r3d_shape *edges;
-    uint32_t count;
     bool has_occluders, has_strokes; /* besides the edges */
     r3d_range *stretches;            /* room for `room` of them for each worker */
     size_t room;
-    r3d_list *lists; /* one for each job */
     bool *entangled; /* one for each edge */
 } removal;
 
@@ -40,13 +38,8 @@ typedef struct probe {
 
 /* The part of `range` in which `side` is not negative; if none, `low` is above `high`. */
 static r3d_range within(const probe *p, r3d_range range, r3d_plane side) {
-    const double first = r3d_plane_at(side, p->edge->line.x[0], p->edge->line.y[0]);
-    const double last = r3d_plane_at(side, p->edge->line.x[1], p->edge->line.y[1]);
-    if ((first < 0) == (last < 0))
-        return first < 0 ? (r3d_range){1, 0} : range;
-    const double at = first / (first - last);
-    return first < 0 ? (r3d_range){at > range.low ? at : range.low, range.high}
-                     : (r3d_range){range.low, at < range.high ? at : range.high};
+    const int32_t *x = p->edge->line.x, *y = p->edge->line.y;
+    return r3d_clip_range(range, r3d_plane_at(side, x[0], y[0]), r3d_plane_at(side, x[1], y[1]));
 }
 
 static void take_out(probe *p, r3d_range hidden) {
@@ -167,9 +160,8 @@ static void check_stretches(probe *p) {
 /* A cut end is drawn back by its cap. A stretch with no room for that is a mere speck. */
 static void write_stretches(const probe *p, r3d_range whole, double length, r3d_writer *writer) {
     const r3d_batch *batch = r3d_source_batch(p->job->shapes->batches, p->edge->source);
-    const uint32_t primitive = p->edge->source % R3D_BATCH_PRIMITIVES;
-    const r3d_vertex ends[2] = {r3d_batch_vertex(batch, primitive, 0),
-                                r3d_batch_vertex(batch, primitive, 1)};
+    r3d_vertex ends[3];
+    r3d_read_corners(batch, p->edge->source % R3D_BATCH_PRIMITIVES, ends);
     const double cap = p->edge->width / 2 / length;
     r3d_writer_use(writer, batch->paint, R3D_LINES, batch->attributes);
     for (const r3d_range *seen = p->visible; seen < p->visible + p->count; seen++) {
@@ -179,8 +171,9 @@ static void write_stretches(const probe *p, r3d_range whole, double length, r3d_
             continue;
         if (low > high)
             low = high = fmin(fmax((low + high) / 2, 0), 1);
-        const r3d_vertex stretch[2] = {r3d_vertex_snapped(ends, low, p->job->pass->perspective),
-                                       r3d_vertex_snapped(ends, high, p->job->pass->perspective)};
+        const r3d_vertex stretch[2] = {
+            r3d_vertex_snapped(ends, low, p->job->pass->view->perspective),
+            r3d_vertex_snapped(ends, high, p->job->pass->view->perspective)};
         r3d_writer_add(writer, stretch, 2);
     }
 }
@@ -197,12 +190,10 @@ static r3d_range range_to_test(const probe *p, double length) {
     return (r3d_range){range.low + gap, range.high - gap};
 }
 
-static void remove_in_job(void *context, uint32_t index, uint32_t worker) {
+static void remove_in_job(void *context, uint32_t first, uint32_t end, r3d_writer *writer,
+                          uint32_t worker) {
     const removal *job = context;
-    r3d_list list = {0};
-    r3d_writer writer;
-    r3d_writer_start(&writer, &list, &job->pass->cursors[worker]);
-    for (uint32_t i = index * JOB_EDGES; i < (index + 1) * JOB_EDGES && i < job->count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         const r3d_shape *edge = &job->edges[i];
         const double length = fmax(r3d_stroke_length(edge), END_GAP);
         probe p = {.job = job,
@@ -222,17 +213,13 @@ static void remove_in_job(void *context, uint32_t index, uint32_t worker) {
             check_stretches(&p);
         job->entangled[i] = p.entangled && p.count;
         if (p.count && !p.entangled)
-            write_stretches(&p, whole, length, &writer);
+            write_stretches(&p, whole, length, writer);
     }
-    r3d_writer_flush(&writer);
-    job->lists[index] = list;
 }
 
 r3d_list r3d_remove_hidden_lines(const r3d_pass *pass, const r3d_shapes *shapes, r3d_tree *tree,
                                  r3d_shape *edges, uint32_t count) {
-    const uint32_t jobs = (count + JOB_EDGES - 1) / JOB_EDGES;
-    removal job = {
-        .pass = pass, .shapes = shapes, .tree = tree, .edges = edges, .count = count, .room = 1};
+    removal job = {.pass = pass, .shapes = shapes, .tree = tree, .edges = edges, .room = 1};
     for (const r3d_shape *shape = shapes->items; shape < shapes->items + shapes->count; shape++) {
         job.room += !shape->hidden;
         job.has_occluders |= !shape->hidden && shape->occludes;
@@ -240,16 +227,11 @@ r3d_list r3d_remove_hidden_lines(const r3d_pass *pass, const r3d_shapes *shapes,
     }
     job.stretches = r3d_arena_alloc(pass->arena, r3d_jobs_worker_count(pass->jobs),
                                     job.room * sizeof(r3d_range));
-    job.lists = r3d_arena_alloc(pass->arena, jobs, sizeof *job.lists);
     job.entangled = r3d_arena_alloc(pass->arena, count, sizeof *job.entangled);
-    r3d_list all = {0};
-    if (!r3d_clearings_find(&job.clearings, shapes, tree, pass->arena))
-        return all;
-    r3d_jobs_run(pass->jobs, jobs, remove_in_job, &job);
-    for (uint32_t i = 0; i < jobs; i++)
-        r3d_list_join(&all, &job.lists[i]);
+    r3d_clearings_find(&job.clearings, shapes, tree, pass->arena);
+    const r3d_list all = r3d_pass_write(pass, count, JOB_EDGES, remove_in_job, &job);
     bool any = false;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count && !pass->arena->failed; i++) {
         edges[i].hidden = !job.entangled[i];
         any |= job.entangled[i];
     }

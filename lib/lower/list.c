@@ -103,8 +103,8 @@ void r3d_writer_flush(r3d_writer *writer) {
         return;
     batch.vertices = row;
     batch.stride = (uint8_t)count;
-    for (uint32_t attribute = 0; attribute < R3D_ATTRIBUTE_COUNT; attribute++)
-        for (size_t i = 0; batch.attributes >> attribute & 1 && i < count; i++)
+    for (uint32_t left = batch.attributes; left; left &= left - 1)
+        for (size_t i = 0, attribute = r3d_lowest_bit(left); i < count; i++)
             *row++ = writer->vertices[i].at[attribute];
     batch.primitives = memcpy(row, writer->primitives, batch.count * sizeof *batch.primitives);
     for (size_t i = 2 * count; i < 3 * count; i++)
@@ -112,6 +112,11 @@ void r3d_writer_flush(r3d_writer *writer) {
     find_range(batch.vertices, batch.stride, &batch.left, &batch.right);
     find_range(batch.vertices + count, batch.stride, &batch.top, &batch.bottom);
     r3d_list_push(writer->list, writer->cursor, &batch);
+}
+
+void r3d_writer_push(r3d_writer *writer, const r3d_batch *batch) {
+    r3d_writer_flush(writer);
+    r3d_list_push(writer->list, writer->cursor, batch);
 }
 
 r3d_vertex r3d_vertex_between(const r3d_vertex *a, const r3d_vertex *b, double t,

@@ -52,7 +52,9 @@ void r3d_writer_use(r3d_writer *writer, const r3d_paint *paint, r3d_primitive ki
  * must be snapped, and a polygon's on the target. Triangles that do not run clockwise are left out.
  */
 void r3d_writer_add(r3d_writer *writer, const r3d_vertex *corners, uint32_t count);
-/* Ends the current batch. Call it last, and before pushing to the list directly. */
+/* Adds a whole batch. */
+void r3d_writer_push(r3d_writer *writer, const r3d_batch *batch);
+/* Ends the current batch. Call it last. */
 void r3d_writer_flush(r3d_writer *writer);
 
 /* To the nearest 1/256 pixel, for a coordinate that is no farther off the target than a stroke's.
@@ -68,11 +70,23 @@ static inline uint16_t r3d_box_end(float high) {
     return high > 0 ? (uint16_t)(((int32_t)(high * 256) + 255) / 256) : 0;
 }
 
+static inline float r3d_screen_distance(const r3d_vertex *a, const r3d_vertex *b) {
+    const float dx = a->at[R3D_X] - b->at[R3D_X], dy = a->at[R3D_Y] - b->at[R3D_Y];
+    return sqrtf(dx * dx + dy * dy);
+}
+
 /* Twice the area, exact for snapped corners; positive if they run clockwise on screen. */
 static inline double r3d_screen_area(const r3d_vertex *a, const r3d_vertex *b,
                                      const r3d_vertex *c) {
     return (double)(b->at[R3D_X] - a->at[R3D_X]) * (double)(c->at[R3D_Y] - a->at[R3D_Y]) -
            (double)(c->at[R3D_X] - a->at[R3D_X]) * (double)(b->at[R3D_Y] - a->at[R3D_Y]);
+}
+
+/* A point repeats its corner, and a line its second. */
+static inline void r3d_read_corners(const r3d_batch *batch, uint32_t primitive,
+                                    r3d_vertex corners[3]) {
+    for (uint32_t i = 0; i < 3; i++)
+        corners[i] = i < batch->kind ? r3d_batch_vertex(batch, primitive, i) : corners[i - 1];
 }
 
 /* The point a share `t` of the way from a to b on screen; not snapped. */

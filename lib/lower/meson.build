@@ -1,6 +1,5 @@
 sources += files(
   'contours.c',
-  'edges.c',
   'emit.c',
   'fast.c',
   'flatten.c',
@@ -9,6 +8,7 @@ sources += files(
   'hide.c',
   'list.c',
   'overlaps.c',
+  'pass.c',
   'polygon.c',
   'seams.c',
   'shape.c',

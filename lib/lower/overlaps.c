@@ -1,5 +1,7 @@
 #include "lower/overlaps.h"
 
+#include "base/sort.h"
+
 enum { JOB_LEAVES = 32, RUN_PAIRS = 126 };
 
 /* The budgets: so many for any frame, and so many more for each shape. */
@@ -155,16 +157,17 @@ static void pair_leaves(void *context, uint32_t index, uint32_t worker) {
 
 static void index_pairs(r3d_overlaps *overlaps, pair_run *const *runs, uint32_t jobs,
                         uint32_t shapes) {
+    r3d_buckets_clear(overlaps->starts, shapes);
     for (uint32_t job = 0; job < jobs; job++)
         for (const pair_run *run = runs[job]; run; run = run->next)
             for (uint32_t i = 0; i < run->count; i++)
-                overlaps->starts[run->pairs[i].behind]++;
-    for (uint32_t i = 0; i < shapes; i++)
-        overlaps->starts[i + 1] += overlaps->starts[i];
+                r3d_buckets_count(overlaps->starts, run->pairs[i].behind);
+    r3d_buckets_sum(overlaps->starts, shapes);
     for (uint32_t job = 0; job < jobs; job++)
         for (const pair_run *run = runs[job]; run; run = run->next)
             for (uint32_t i = 0; i < run->count; i++)
-                overlaps->fronts[--overlaps->starts[run->pairs[i].behind]] = run->pairs[i].front;
+                overlaps->fronts[r3d_buckets_place(overlaps->starts, run->pairs[i].behind)] =
+                    run->pairs[i].front;
 }
 
 bool r3d_overlaps_find(r3d_overlaps *overlaps, const r3d_pass *pass, const r3d_shapes *shapes,
@@ -182,7 +185,7 @@ bool r3d_overlaps_find(r3d_overlaps *overlaps, const r3d_pass *pass, const r3d_s
     r3d_jobs_run(pass->jobs, jobs, pair_leaves, &job);
     if (over_budget(&job))
         return false;
-    overlaps->starts = r3d_arena_zeroed(pass->arena, shapes->count + 1, sizeof(uint32_t));
+    overlaps->starts = r3d_arena_alloc(pass->arena, shapes->count + 1, sizeof(uint32_t));
     overlaps->fronts = r3d_arena_alloc(pass->arena, r3d_atomic_load(&job.pairs), sizeof(uint32_t));
     if (pass->arena->failed)
         return false;

@@ -2,25 +2,35 @@
 #ifndef R3D_LOWER_PASS_H
 #define R3D_LOWER_PASS_H
 
+#include "image/map.h"
 #include "lower/list.h"
 
 typedef struct r3d_pass {
     r3d_target target;
-    bool perspective;
     const r3d_view *view; /* NULL while the frame is prepared */
     uint32_t max_pieces;
+    r3d_simd simd;
     r3d_jobs *jobs;
     r3d_arena *arena;    /* everything that a stage allocates comes from here */
     r3d_cursor *cursors; /* one for each worker */
 } r3d_pass;
 
+/* Writes the batches for the items from `first` up to `end`. */
+typedef void r3d_list_job(void *context, uint32_t first, uint32_t end, r3d_writer *writer,
+                          uint32_t worker);
+
+/* Shares `count` items out among jobs, and joins what those wrote in their order. Runs none if the
+ * arena is marked. */
+r3d_list r3d_pass_write(const r3d_pass *pass, uint32_t count, uint32_t per_job, r3d_list_job *job,
+                        void *context);
+
 static inline bool r3d_can_hide_lines(uint32_t can) {
     return can & R3D_CAN_HIDE_LINES && can & R3D_CAN_LINES;
 }
 
-/* Whether the target can sample all of a textured paint's images. */
+/* Whether the target can sample all of a paint's maps. */
 static inline bool r3d_can_sample(uint32_t can, const r3d_paint *paint) {
-    return can & R3D_CAN_TEXTURE && (!paint->mask || can & R3D_CAN_MASK);
+    return can & R3D_CAN_TEXTURE && (can & R3D_CAN_MATERIAL || r3d_has_plain_maps(paint->material));
 }
 
 #endif

@@ -30,29 +30,33 @@ r3d_corner r3d_polygon_centre(r3d_polygon polygon) {
     return (r3d_corner){x / polygon.count, y / polygon.count, R3D_NO_SEAM};
 }
 
-static r3d_corner crossing(const r3d_corner *from, const r3d_corner *to, double t, uint32_t seam) {
-    return (r3d_corner){from->x + (to->x - from->x) * t, from->y + (to->y - from->y) * t, seam};
+/* The line of a cut, and the seam that its edge gets. */
+typedef struct cut_line {
+    r3d_plane side;
+    uint32_t seam;
+} cut_line;
+
+INLINE double inward(const void *line, const void *corner) {
+    const r3d_corner *at = corner;
+    return r3d_plane_at(((const cut_line *)line)->side, at->x, at->y);
+}
+
+INLINE void cut(const void *line, void *made, const void *from, const void *to, double before,
+                double after) {
+    const r3d_corner *a = from, *b = to;
+    const uint32_t seam = before > 0 ? ((const cut_line *)line)->seam : a->seam;
+    const double t = before / (before - after);
+    *(r3d_corner *)made =
+        after == 0 ? (r3d_corner){b->x, b->y, seam}
+                   : (r3d_corner){a->x + (b->x - a->x) * t, a->y + (b->y - a->y) * t, seam};
 }
 
 r3d_polygon r3d_polygon_clip(r3d_polygon polygon, r3d_plane side, uint32_t seam, r3d_corner *room) {
     if (polygon.count < 3)
         return (r3d_polygon){room, 0};
-    uint32_t count = 0;
-    const r3d_corner *from = &polygon.at[polygon.count - 1];
-    double before = r3d_plane_at(side, from->x, from->y);
-    for (uint32_t i = 0; i < polygon.count && count + 2 <= R3D_MAX_CORNERS; i++) {
-        const r3d_corner *to = &polygon.at[i];
-        const double after = r3d_plane_at(side, to->x, to->y);
-        if (before > 0)
-            room[count++] = *from;
-        if ((before > 0) != (after > 0))
-            room[count++] = after == 0 ? (r3d_corner){to->x, to->y, seam}
-                                       : crossing(from, to, before / (before - after),
-                                                  before > 0 ? seam : from->seam);
-        from = to;
-        before = after;
-    }
-    return (r3d_polygon){room, count};
+    return (r3d_polygon){room, r3d_clip_polygon(polygon.at, polygon.count, sizeof *room,
+                                                &(cut_line){side, seam}, inward, cut, room,
+                                                R3D_MAX_CORNERS)};
 }
 
 r3d_polygon r3d_polygon_trim(r3d_polygon polygon, r3d_plane side, r3d_clip_room *room) {

@@ -2,9 +2,7 @@
 #ifndef R3D_LOWER_POLYGON_H
 #define R3D_LOWER_POLYGON_H
 
-#include "r3d/base.h"
-
-#include <math.h>
+#include "lower/clipper.h"
 
 enum { R3D_UNITS = 256, R3D_MAX_CORNERS = 64 };
 
@@ -48,10 +46,6 @@ typedef struct r3d_polygon {
     r3d_corner *at;
     uint32_t count;
 } r3d_polygon;
-
-typedef struct r3d_range {
-    double low, high;
-} r3d_range;
 
 static inline r3d_range r3d_polygon_range(r3d_polygon polygon, r3d_plane plane) {
     r3d_range range = {INFINITY, -INFINITY};

@@ -6,10 +6,10 @@
 static uint32_t number_of(const r3d_seams *seams, const r3d_shape *shape, uint32_t seam) {
     if (seam >= R3D_NO_SEAM)
         return seam == R3D_NO_SEAM ? 0 : seam;
-    const r3d_edge *slot = r3d_edges_slot(&seams->edges, r3d_shape_edge(shape, seam));
+    const uint32_t edge = r3d_edges_find(&seams->edges, r3d_shape_edge(shape, seam)).item;
     const bool steep =
         abs(shape->y[seam + 1] - shape->y[seam]) > abs(shape->x[seam + 1] - shape->x[seam]);
-    return slot->high ? seams->first_edge + 2 * (uint32_t)(slot - seams->edges.slots) + steep : 0;
+    return edge != R3D_NONE ? seams->first_edge + 2 * edge + steep : 0;
 }
 
 /* Points of a seam that are equally far along it are within a few units of each other, so the low
@@ -34,10 +34,8 @@ static void mark_piece(r3d_seams *seams, const r3d_piece *piece) {
             const r3d_point point = r3d_corner_snap(polygon.at[end ? i : last]);
             if (!is_new(piece->shape, seam, point))
                 continue;
-            if (seam < R3D_NO_SEAM) {
-                const r3d_edge edge = r3d_shape_edge(piece->shape, seam);
-                *r3d_edges_slot(&seams->edges, edge) = edge;
-            }
+            if (seam < R3D_NO_SEAM)
+                r3d_edges_add(&seams->edges, r3d_shape_edge(piece->shape, seam));
             seams->marks[seams->count++] = mark_at(number_of(seams, piece->shape, seam), point);
         }
     }
@@ -71,7 +69,7 @@ bool r3d_seams_make(r3d_seams *seams, const r3d_cutter *cutter) {
 bool r3d_seams_touch(const r3d_seams *seams, const r3d_shape *shape) {
     bool touched = false;
     for (uint32_t edge = 0; edge < 3 && seams->count && shape->corners == 3; edge++)
-        touched |= r3d_edges_slot(&seams->edges, r3d_shape_edge(shape, edge))->high != 0;
+        touched |= r3d_edges_have(&seams->edges, r3d_shape_edge(shape, edge));
     return touched;
 }
 

@@ -1,5 +1,8 @@
 #include "lower/shape.h"
 
+#include "scene/margins.h"
+#include "raster/rectangle.h"
+
 /* Snapping and the depth tolerance make faces that only meet seem to cross by a unit or two. */
 #define THIN 4.0
 /* Far above the rounding in cut corners, and far below anything that a sample can find. */
@@ -17,9 +20,6 @@ typedef struct shape_job {
     const uint32_t *firsts; /* each job's first shape */
 } shape_job;
 
-static float greater(float a, float b) { return a > b ? a : b; }
-static float lesser(float a, float b) { return a < b ? a : b; }
-
 static void set_depths(r3d_shape *shape, float nearest, float farthest) {
     shape->nearest = nearest;
     shape->farthest = farthest;
@@ -34,11 +34,11 @@ static void set_plane(r3d_shape *shape, const float depth[3]) {
     const double area = x1 * y2 - x2 * y1, scale = area > 0 ? 1 / area : 0;
     const double a = (rise1 * y2 - rise2 * y1) * scale, b = (rise2 * x1 - rise1 * x2) * scale;
     shape->depth = (r3d_plane){a, b, depth[0] - a * shape->x[0] - b * shape->y[0]};
-    set_depths(shape, greater(depth[0], greater(depth[1], depth[2])),
-               lesser(depth[0], lesser(depth[1], depth[2])));
+    set_depths(shape, vf_max(depth[0], vf_max(depth[1], depth[2])),
+               vf_min(depth[0], vf_min(depth[1], depth[2])));
     const float longest =
-        greater((float)(fabs(x2 - x1) + fabs(y2 - y1)),
-                greater((float)(fabs(x1) + fabs(y1)), (float)(fabs(x2) + fabs(y2))));
+        vf_max((float)(fabs(x2 - x1) + fabs(y2 - y1)),
+               vf_max((float)(fabs(x1) + fabs(y1)), (float)(fabs(x2) + fabs(y2))));
     shape->hidden = area <= 0;
     shape->width = (float)area / longest / R3D_UNITS;
     shape->fineness =
@@ -62,8 +62,8 @@ r3d_plane r3d_stroke_axis(const r3d_shape *stroke) {
 r3d_plane r3d_stroke_lead(const r3d_shape *stroke, const r3d_shape *face, float reach) {
     const float slope = (float)(r3d_plane_slope(face->depth) * R3D_UNITS);
     r3d_plane gap = r3d_plane_sub(stroke->depth, face->depth);
-    gap.c += stroke->tolerance + greater(face->tolerance, slope * R3D_TOLERANCE_PER_SLOPE) +
-             r3d_line_leeway(slope, stroke->line.per_pixel, reach, face->fineness);
+    gap.c += stroke->tolerance + vf_max(face->tolerance, slope * R3D_TOLERANCE_PER_SLOPE) +
+             line_leeway(slope, stroke->line.per_pixel, reach, face->fineness);
     const double first = r3d_plane_at(gap, stroke->line.x[0], stroke->line.y[0]);
     const double last = r3d_plane_at(gap, stroke->line.x[1], stroke->line.y[1]);
     if ((first < 0) == (last < 0))
@@ -92,20 +92,13 @@ static void make_triangle(r3d_shape *shape, const r3d_batch *batch, uint32_t ind
 
 static void make_rectangle(r3d_shape *shape, const r3d_view *view, const r3d_batch *batch,
                            uint32_t primitive) {
-    const r3d_vertex ends[2] = {r3d_batch_vertex(batch, primitive, 0),
-                                r3d_batch_vertex(batch, primitive, batch->kind - 1u)};
-    const double dx = ends[1].at[R3D_X] - ends[0].at[R3D_X];
-    const double dy = ends[1].at[R3D_Y] - ends[0].at[R3D_Y];
-    const double length = sqrt(dx * dx + dy * dy), half = greater(batch->paint->width / 2, 0.01f);
-    const double along_x = length > 0 ? dx / length * half : half;
-    const double along_y = length > 0 ? dy / length * half : 0;
+    const float width = vf_max(batch->paint->width, 0.02f);
+    r3d_vertex ends[3], corners[4];
+    r3d_read_corners(batch, primitive, ends);
+    r3d_stroke_corners(&ends[0], &ends[1], width, corners);
     for (uint32_t i = 0; i < 4; i++) {
-        const bool second = i == 1 || i == 2;
-        const double forwards = second ? 1 : -1, right = i < 2 ? -1 : 1;
-        const double x = ends[second].at[R3D_X] + forwards * along_x - right * along_y;
-        const double y = ends[second].at[R3D_Y] + forwards * along_y + right * along_x;
-        shape->x[i] = (int32_t)floor(x * R3D_UNITS + 0.5);
-        shape->y[i] = (int32_t)floor(y * R3D_UNITS + 0.5);
+        shape->x[i] = (int32_t)(r3d_snap(corners[i].at[R3D_X]) * R3D_UNITS);
+        shape->y[i] = (int32_t)(r3d_snap(corners[i].at[R3D_Y]) * R3D_UNITS);
     }
     shape->corners = 4;
     shape->inked = batch->paint->alpha == R3D_ALPHA_OPAQUE && batch->attributes == R3D_HAS_POSITION;
@@ -114,15 +107,16 @@ static void make_rectangle(r3d_shape *shape, const r3d_view *view, const r3d_bat
         shape->line.y[i] = (int32_t)(ends[i].at[R3D_Y] * R3D_UNITS);
     }
     const float first = ends[0].at[R3D_DEPTH], last = ends[1].at[R3D_DEPTH];
-    const double rate = length > 0 ? ((double)last - first) / length : 0;
+    const double length = r3d_stroke_length(shape),
+                 rate = length > 0 ? ((double)last - first) / length : 0;
     const r3d_plane axis = r3d_stroke_axis(shape);
     shape->depth = (r3d_plane){axis.a * rate, axis.b * rate, axis.c * rate + first};
-    shape->width = 2 * (float)half;
-    shape->line.per_pixel = r3d_depth_per_pixel(view, (first + last) / 2);
-    set_depths(shape, greater(first, last), lesser(first, last));
+    shape->width = width;
+    shape->line.per_pixel = depth_per_pixel(view, (first + last) / 2);
+    set_depths(shape, vf_max(first, last), vf_min(first, last));
 }
 
-static r3d_range span_of(const int32_t values[4]) {
+static r3d_range range_of(const int32_t values[4]) {
     int32_t low = values[0], high = values[0];
     for (uint32_t i = 1; i < 4; i++) {
         low = values[i] < low ? values[i] : low;
@@ -145,7 +139,7 @@ static void make_shapes(void *context, uint32_t index, uint32_t worker) {
                 make_triangle(shape, batch, batch->primitives[i]);
             else
                 make_rectangle(shape, job->view, batch, i);
-            const r3d_bounds bounds = {span_of(shape->x), span_of(shape->y)};
+            const r3d_bounds bounds = {range_of(shape->x), range_of(shape->y)};
             shape->extent = r3d_extent_of(job->shapes, bounds);
         }
     }

@@ -50,7 +50,7 @@ bool r3d_tree_make(r3d_tree *tree, const r3d_pass *pass, const r3d_shapes *shape
 void r3d_tree_grow(r3d_tree *tree) {
     for (uint32_t level = 1; level <= tree->top; level++) {
         for (uint32_t node = 0; node < tree->sizes[level]; node++) {
-            const r3d_slots below = r3d_node_slots(tree, level, node);
+            const r3d_slot_run below = r3d_node_slots(tree, level, node);
             const uint32_t child = node * R3D_FANOUT, left = tree->sizes[level - 1] - child;
             tree->wedges[level][node] =
                 r3d_wedge_around(tree->slots + below.first, below.count,

@@ -24,14 +24,14 @@ bool r3d_tree_make(r3d_tree *tree, const r3d_pass *pass, const r3d_shapes *shape
 void r3d_tree_fit(r3d_tree *tree);
 /* The same, after shapes have been shown again. */
 void r3d_tree_grow(r3d_tree *tree);
-typedef struct r3d_slots {
+typedef struct r3d_slot_run {
     uint32_t first, count;
-} r3d_slots;
+} r3d_slot_run;
 
 /* Those below a node. */
-static inline r3d_slots r3d_node_slots(const r3d_tree *tree, uint32_t level, uint32_t node) {
+static inline r3d_slot_run r3d_node_slots(const r3d_tree *tree, uint32_t level, uint32_t node) {
     const uint64_t most = (uint64_t)1 << 3 * level, left = tree->sizes[0] - node * most;
-    return (r3d_slots){(uint32_t)(node * most), (uint32_t)(left < most ? left : most)};
+    return (r3d_slot_run){(uint32_t)(node * most), (uint32_t)(left < most ? left : most)};
 }
 
 /* Whether a leaf holds long shapes, each of which is worth a search of its own. */

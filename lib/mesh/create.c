@@ -30,9 +30,9 @@ static bool check_arrays(r3d_task *task, const r3d_mesh_desc *desc) {
     if (!(desc->crease_degrees >= 0 && desc->crease_degrees <= 180))
         return r3d_task_fail(task, R3D_ERROR_ARGUMENT, "`crease_degrees` is not from 0 to 180");
     for (uint32_t i = 0; i < desc->material_count; i++)
-        if (!r3d_material_is_finite(&desc->materials[i]))
-            return r3d_task_fail(task, R3D_ERROR_ARGUMENT, "material %u holds a NaN or an infinity",
-                                 i);
+        if (r3d_material_fault(&desc->materials[i]))
+            return r3d_task_fail(task, R3D_ERROR_ARGUMENT, "material %u %s", i,
+                                 r3d_material_fault(&desc->materials[i]));
     for (uint32_t i = 0; i < desc->index_count; i++) {
         const uint32_t index = desc->indices ? desc->indices[i] : i;
         if (index >= desc->vertex_count)

@@ -80,18 +80,6 @@ uint32_t r3d_mesh_add_part(r3d_task *task, r3d_mesh *mesh, const char *name, siz
     return part;
 }
 
-bool r3d_material_is_finite(const r3d_material *material) {
-    const r3d_color colors[] = {material->diffuse, material->ambient, material->specular,
-                                material->emission};
-    /* In doubles, a sum of finite floats is finite. */
-    double sum = (double)material->shininess + material->transparency + material->tile_size;
-    for (uint32_t i = 0; i < 2; i++)
-        sum += (double)material->uv_scale[i] + material->uv_offset[i];
-    for (uint32_t i = 0; i < 4; i++)
-        sum += (double)colors[i].r + colors[i].g + colors[i].b;
-    return isfinite(sum);
-}
-
 uint32_t r3d_mesh_add_material(r3d_task *task, r3d_mesh *mesh, const r3d_material *material) {
     const uint32_t index = mesh->info.material_count;
     const char *given = material->name ? material->name : "";

@@ -4,7 +4,7 @@
 
 #include "base/bits.h"
 #include "base/names.h"
-#include "r3d/backend.h"
+#include "image/map.h"
 
 /* A meshlet is the source of a batch, so it has the same limits. */
 #define R3D_MESHLET_VERTICES R3D_BATCH_VERTICES
@@ -101,8 +101,5 @@ struct r3d_mesh {
 static inline bool r3d_mesh_is_empty(const r3d_mesh *mesh) {
     return !mesh->info.point_count && !mesh->info.line_count && !mesh->info.triangle_count;
 }
-
-/* Whether it holds no NaN and no infinity. */
-bool r3d_material_is_finite(const r3d_material *material);
 
 #endif

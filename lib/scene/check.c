@@ -18,8 +18,9 @@ static r3d_status check_overrides(const r3d_object *object, unsigned index, r3d_
         if (change->replaces != R3D_ANY && change->replaces >= object->mesh->info.material_count)
             return REFUSE("override %u of object %u names a material that its mesh lacks", i,
                           index);
-        if (!r3d_material_is_finite(&change->material))
-            return REFUSE("override %u of object %u holds a NaN or an infinity", i, index);
+        if (r3d_material_fault(&change->material))
+            return REFUSE("override %u of object %u %s", i, index,
+                          r3d_material_fault(&change->material));
     }
     return R3D_OK;
 }

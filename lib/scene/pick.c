@@ -5,7 +5,7 @@
 #include "scene/check.h"
 #include "scene/layer.h"
 #include "scene/lens.h"
-#include "scene/pick.h"
+#include "scene/pick_hole.h"
 
 /* The nearest face on the ray. Depths here are distances. */
 typedef struct nearest_face {

@@ -2,7 +2,7 @@
  * overlap with the next's. */
 #include "shade/light.h"
 
-enum { ROW = R3D_LIGHT_ROW };
+enum { ROW = R3D_ROW };
 
 /* x to the power of `exponent`, for x in (0, 1], within 1/2000. libm's differs between systems. */
 INLINE vf power(vf x, vf exponent) {
@@ -30,20 +30,20 @@ INLINE vf3 toward(const terms *t, const r3d_view_light *light, uint32_t i) {
                            : vf3_set(light->vector[0], light->vector[1], light->vector[2]);
 }
 
-static void aim_at_point(const r3d_lighting *rows, terms *t, uint32_t count, r3d_view_light light,
+static void aim_at_point(const r3d_fragments *rows, terms *t, uint32_t count, r3d_view_light light,
                          float unit) {
     const vf3 place =
         vf3_set(light.vector[0] / unit, light.vector[1] / unit, light.vector[2] / unit);
     for (uint32_t i = 0; i < count; i += LANES)
         vf3_store(t->to_light[0] + i, ROW,
-                  vf3_normalize(vf3_sub(place, vf3_load(rows->positions[0] + i, ROW))));
+                  vf3_normalize(vf3_sub(place, vf3_load(rows->at[R3D_X] + i, ROW))));
 }
 
-INLINE void add_diffuse(r3d_lighting *rows, terms *t, uint32_t count, r3d_view_light light,
+INLINE void add_diffuse(r3d_fragments *rows, terms *t, uint32_t count, r3d_view_light light,
                         const vf3 *ambient) {
     for (uint32_t i = 0; i < count; i += LANES) {
         const vf facing =
-            vf_max(vf3_dot(vf3_load(rows->normals[0] + i, ROW), toward(t, &light, i)), vf_set(0));
+            vf_max(vf3_dot(vf3_load(rows->at[R3D_NORMAL_X] + i, ROW), toward(t, &light, i)), vf_set(0));
         const vf3 before = ambient ? *ambient : vf3_load(rows->diffuse[0] + i, ROW);
         vf_store(t->facing + i, facing);
         vf3_store(rows->diffuse[0] + i, ROW,
@@ -51,14 +51,14 @@ INLINE void add_diffuse(r3d_lighting *rows, terms *t, uint32_t count, r3d_view_l
     }
 }
 
-static bool find_highlights(const r3d_lighting *rows, terms *t, uint32_t count,
+static bool find_highlights(const r3d_fragments *rows, terms *t, uint32_t count,
                             r3d_view_light light, float shininess) {
     /* Below this, the power is under 1/2048. */
     const vf faint = vf_set(1 - 15.25f / shininess), zero = vf_set(0);
     uint32_t any = 0;
     for (uint32_t i = 0; i < count; i += LANES) {
         const vf3 half = vf3_sub(toward(t, &light, i), vf3_load(t->from_eye[0] + i, ROW));
-        const vf along = vf3_dot(vf3_load(rows->normals[0] + i, ROW), half);
+        const vf along = vf3_dot(vf3_load(rows->at[R3D_NORMAL_X] + i, ROW), half);
         const vf square = vf_div(vf_mul(along, along), vf3_dot(half, half));
         const vm bright =
             vm_and(vf_lt(zero, vf_min(vf_load(t->facing + i), along)), vf_lt(faint, square));
@@ -68,7 +68,7 @@ static bool find_highlights(const r3d_lighting *rows, terms *t, uint32_t count,
     return any != 0;
 }
 
-static void add_highlights(r3d_lighting *rows, const terms *t, uint32_t count, vf3 tint,
+static void add_highlights(r3d_fragments *rows, const terms *t, uint32_t count, vf3 tint,
                            float shininess) {
     const bool first = !rows->has_highlight;
     const vf zero = vf_set(0);
@@ -82,17 +82,17 @@ static void add_highlights(r3d_lighting *rows, const terms *t, uint32_t count, v
     rows->has_highlight = true;
 }
 
-void R3D_KERNEL(r3d_illuminate)(r3d_lighting *rows, uint32_t count, const r3d_view *view,
-                                const r3d_paint *paint) {
+void R3D_KERNEL(r3d_illuminate)(r3d_fragments *rows, uint32_t count, const r3d_view *view,
+                                const r3d_material *material) {
     terms t;
-    const bool shiny = paint->shininess > 0, perspective = view->perspective;
-    const vf3 ambient = vf3_mul(vf3_color(view->ambient), vf3_color(paint->ambient));
+    const bool shiny = material->shininess > 0, perspective = view->perspective;
+    const vf3 ambient = vf3_mul(vf3_color(view->ambient), vf3_color(material->ambient));
     rows->has_highlight = false;
     for (uint32_t i = 0; i < count; i += LANES)
-        vf3_store(rows->normals[0] + i, ROW, vf3_normalize(vf3_load(rows->normals[0] + i, ROW)));
+        vf3_store(rows->at[R3D_NORMAL_X] + i, ROW, vf3_normalize(vf3_load(rows->at[R3D_NORMAL_X] + i, ROW)));
     for (uint32_t i = 0; shiny && i < count; i += LANES)
         vf3_store(t.from_eye[0] + i, ROW,
-                  perspective ? vf3_normalize(vf3_load(rows->positions[0] + i, ROW))
+                  perspective ? vf3_normalize(vf3_load(rows->at[R3D_X] + i, ROW))
                               : vf3_set(0, 0, -1));
     for (uint32_t i = 0; !view->light_count && i < count; i += LANES)
         vf3_store(rows->diffuse[0] + i, ROW, ambient);
@@ -101,9 +101,9 @@ void R3D_KERNEL(r3d_illuminate)(r3d_lighting *rows, uint32_t count, const r3d_vi
         if (light.is_point)
             aim_at_point(rows, &t, count, light, view->depth_scale);
         add_diffuse(rows, &t, count, light, k == 0 ? &ambient : NULL);
-        if (shiny && find_highlights(rows, &t, count, light, paint->shininess))
+        if (shiny && find_highlights(rows, &t, count, light, material->shininess))
             add_highlights(rows, &t, count,
-                           vf3_mul(vf3_color(light.color), vf3_color(paint->specular)),
-                           paint->shininess);
+                           vf3_mul(vf3_color(light.color), vf3_color(material->specular)),
+                           material->shininess);
     }
 }

@@ -1,1 +1,1 @@
-kernels += files('light.c')
+kernels += files('light.c', 'shader.c')

@@ -54,7 +54,8 @@ static r3d_status limited_begin(void *user, const r3d_frame *frame, r3d_target *
 static r3d_status limited_draw(void *user, const r3d_draw_list *list, r3d_error *error) {
     const limited_backend *self = user;
     for (uint32_t i = 0; i < list->batch_count; i++)
-        assert_false(list->batches[i].paint->mask && self->lacking & R3D_CAN_MASK);
+        assert_false(list->batches[i].paint->material->mask_map.texture &&
+                     self->lacking & R3D_CAN_MATERIAL);
     return self->memory->draw(self->memory->user, list, error);
 }
 

@@ -221,8 +221,7 @@ static void a_mask_multiplies_the_alpha_of_its_texture(void **state) {
     r3d_texture *texture = must_create_texture(1, 1, orange);
     r3d_texture *mask = must_create_texture(2, 2, quarters);
     material.texture = texture;
-    material.mask_map.texture = mask;
-    material.clamp = true;
+    material.mask_map = (r3d_map){.texture = mask, .clamp = true};
     r3d_mesh *square = make_square(material);
     const r3d_object object = {.mesh = square};
     const picture p = draw(&(r3d_scene){.objects = &object,

@@ -1,0 +1,29 @@
+#include "frame/depth_pass.h"
+
+#include "frame/transform.h"
+
+static void keep_tile(void *depths, const r3d_tile *tile, bool empty) {
+    r3d_tile_read_depths(tile, empty, depths);
+}
+
+bool r3d_depth_pass(const r3d_pass *pass, r3d_rasterizer *rasterizer, const r3d_scene *scene,
+                    const r3d_camera *camera, r3d_depth_map *map) {
+    const r3d_scene seen = {.objects = scene->objects,
+                            .object_count = scene->object_count,
+                            .camera = *camera,
+                            .shading = R3D_SHADING_UNLIT,
+                            .cull = scene->cull};
+    r3d_pass own = *pass;
+    own.target = (r3d_target){map->width, map->height, R3D_CAN_DEPTH, 1};
+    const r3d_plan plan = r3d_prepare(&own, &seen, true);
+    r3d_layers layers = r3d_transform(&own, &plan, (r3d_band){0, map->height});
+    for (uint32_t i = 1; i < R3D_LAYER_COUNT; i++)
+        r3d_list_join(layers.lists, &layers.lists[i]);
+    const r3d_batches batches = r3d_list_flatten(layers.lists, pass->arena);
+    const r3d_draw_list list = {batches.items, batches.count, true, 0, map->height, plan.view};
+    const r3d_raster_pass raster = {&list, map->width, map->height, 1,
+                                    0,     true,       pass->jobs,  pass->simd};
+    map->to_view = plan.lens.view;
+    map->view = plan.view;
+    return !pass->arena->failed && r3d_rasterize(rasterizer, &raster, keep_tile, map->depths);
+}

@@ -1,0 +1,40 @@
+/* What the functions that turn a meshlet into batches work with. */
+#ifndef R3D_FRAME_EMITTER_H
+#define R3D_FRAME_EMITTER_H
+
+#include "frame/cull.h"
+
+typedef struct r3d_layers {
+    r3d_list lists[R3D_LAYER_COUNT];
+    uint64_t kept;    /* the plan's triangles that were not culled, but for repeats */
+    uint64_t repeats; /* triangles in the lists that an earlier band counted */
+} r3d_layers;
+
+/* One job's state, as it goes through its meshlets. */
+typedef struct r3d_emitter {
+    const r3d_plan *plan;
+    const r3d_draw_state *state;
+    r3d_placement placement;
+    r3d_cursor *cursor;
+    r3d_layers layers;
+} r3d_emitter;
+
+/* A meshlet's vertices and primitives, or those made from them. */
+typedef struct r3d_vertex_input {
+    const float *data;   /* rows, `stride` floats apart; the position's come first */
+    const uint8_t *rows; /* by attribute */
+    const float *lit_at; /* where each vertex is lit: its position, or the middle of its face */
+    const uint32_t *primitives;
+    uint32_t stride, vertex_count, primitive_count;
+} r3d_vertex_input;
+
+static inline const float *r3d_input_row(const r3d_vertex_input *input, uint32_t attribute) {
+    return input->data + (size_t)input->rows[attribute] * input->stride;
+}
+
+static inline r3d_vec3 r3d_input_position(const r3d_vertex_input *input, uint32_t vertex) {
+    const float *x = input->data + vertex;
+    return (r3d_vec3){x[0], x[input->stride], x[2 * (size_t)input->stride]};
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* What a material becomes on one kind of group, under the scene's mode and shading, on this
+ * backend. */
+#ifndef R3D_FRAME_STATE_H
+#define R3D_FRAME_STATE_H
+
+#include "scene/material.h"
+
+typedef struct r3d_draw_state {
+    r3d_paint paint;
+    r3d_paint wire;        /* for the polygons' edges */
+    r3d_material material; /* the paint's */
+    uint32_t attributes;   /* of the batches */
+    bool has_faces, has_wire, lights_vertices, flat;
+    bool has_facets; /* its triangles cannot share vertices */
+    float reach;     /* pixels by which its strokes may spread from their centre lines, or 0 */
+    /* For each of the batches' UV sets: the mesh's set or the projection that it is made from, and
+     * the transform on the way. */
+    r3d_map uvs[R3D_UV_SETS];
+    uint8_t rows[R3D_ATTRIBUTE_COUNT]; /* where the group's meshlets have each attribute */
+    uint32_t group_attributes;
+} r3d_draw_state;
+
+/* `can` is the target's. A depth-only state has only what decides where a face is. The state points
+ * into itself, and so must stay where it is. */
+void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t can,
+                         bool depth_only, const r3d_group *group, const r3d_material *material);
+
+#endif

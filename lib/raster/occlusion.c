@@ -1,0 +1,94 @@
+/* Kernel. */
+#include "raster/occlusion.h"
+
+#include "raster/visibility.h"
+
+enum { STEPS = 256, STEEPEST = 32 };
+
+static float nearest_of(const r3d_batch *batch) {
+    return batch->nearest > 0 ? batch->nearest : INFINITY;
+}
+
+/* Steps of about one part in a hundred. */
+static uint32_t coarse_depth(const r3d_batch *batch) {
+    return r3d_float_key(nearest_of(batch)) >> 17;
+}
+
+/* Keeps the list's order within a step. */
+static void sort_near_first(const r3d_batch *all, const uint32_t *batches, uint32_t count,
+                            uint16_t *order) {
+    uint16_t keys[RANKS];
+    uint32_t starts[STEPS + 1], nearest = 0, farthest = UINT32_MAX;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t key = coarse_depth(&all[batches[i]]);
+        nearest = key > nearest ? key : nearest;
+        farthest = key < farthest ? key : farthest;
+        keys[i] = (uint16_t)key;
+    }
+    const uint32_t last = nearest - farthest < STEPS ? nearest - farthest : STEPS - 1;
+    r3d_buckets_clear(starts, last + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        keys[i] = (uint16_t)(nearest - keys[i] < last ? nearest - keys[i] : last);
+        r3d_buckets_count(starts, keys[i]);
+    }
+    r3d_buckets_sum(starts, last + 1);
+    for (uint32_t i = 0; i < count; i++)
+        order[r3d_buckets_place(starts, keys[i])] = (uint16_t)i;
+}
+
+static uint32_t within(uint32_t at, uint32_t start, uint32_t low, uint32_t high) {
+    return at < start + low ? low : at - start < high ? at - start : high;
+}
+
+bool R3D_KERNEL(r3d_is_occluded)(const r3d_tile *tile, const r3d_batch *batch) {
+    const r3d_scissor scissor = tile->scissor;
+    const uint32_t reach = r3d_batch_reach(batch);
+    const uint32_t left = within(batch->left, tile->x + reach, scissor.left, scissor.right),
+                   right = within(batch->right + reach, tile->x, scissor.left, scissor.right);
+    const uint32_t top = within(batch->top, tile->y + reach, scissor.top, scissor.bottom),
+                   bottom = within(batch->bottom + reach, tile->y, scissor.top, scissor.bottom);
+    /* A stroke shows over a face that rises beside it. */
+    const float rise =
+        (float)(STEEPEST * reach) * r3d_depth_per_pixel(&tile->list->view, batch->nearest);
+    const vf nearest = vf_set(nearest_of(batch) * (1 + 2 * R3D_TOLERANCE_PER_DEPTH) + rise);
+    for (uint32_t s = 0; s < tile->samples; s++) {
+        const float *depths = tile->depths + (size_t)s * TILE_PIXELS;
+        for (uint32_t x = left & ~3u; x < right; x += 4) {
+            vf farthest = vf_set(INFINITY);
+            for (uint32_t at = address_of(x, top & ~3u); at < address_of(x, (bottom + 3) & ~3u);
+                 at += LANES)
+                farthest = vf_min(farthest, vf_load(depths + at));
+            if (vm_bits(vf_le(farthest, nearest)))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Another core wrote the batch. */
+INLINE void prefetch_batch(const r3d_batch *batch) {
+    r3d_prefetch_bytes(batch->primitives, 4 * (size_t)batch->count);
+    r3d_prefetch_bytes(batch->vertices,
+                       4 * (size_t)batch->stride * r3d_count_bits(batch->attributes));
+}
+
+void R3D_KERNEL(r3d_record_batches)(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
+    const r3d_batch *all = tile->list->batches;
+    const bool any_order = tile->list->depth_test;
+    uint16_t order[RANKS] = {0};
+    if (any_order)
+        sort_near_first(all, batches, count, order);
+    /* Each batch is drawn one turn late, while the next is fetched. */
+    uint32_t waiting = count;
+    for (uint32_t turn = 0; turn < count; turn++) {
+        const uint32_t i = any_order ? order[turn] : turn;
+        if (any_order && R3D_KERNEL(r3d_is_occluded)(tile, &all[batches[i]]))
+            continue;
+        prefetch_batch(&all[batches[i]]);
+        if (waiting < count)
+            R3D_KERNEL(r3d_record_batch)(tile, &all[batches[waiting]], waiting + 1);
+        waiting = i;
+    }
+    if (waiting < count)
+        R3D_KERNEL(r3d_record_batch)(tile, &all[batches[waiting]], waiting + 1);
+}

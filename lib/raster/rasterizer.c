@@ -1,0 +1,213 @@
+/* Batches are small on screen, so they go into the tiles' bins whole. */
+#include "raster/rasterizer.h"
+
+#include "raster/draw.h"
+
+_Static_assert(R3D_BAND_ROWS % TILE == 0, "a band is whole tiles");
+
+/* Enough for 16 layers all over a tile, and small enough to stay in the cache. */
+enum { ABUFFER_BLOCKS = 4096 };
+
+typedef struct tile_job {
+    uint32_t first_tile, tile_count; /* more than one only if they are empty */
+    bool done;
+} tile_job;
+
+typedef struct bins {
+    const r3d_raster_pass *pass;
+    const r3d_draw_list *list;
+    r3d_tile_output *output;
+    void *user;
+    uint32_t columns, rows;
+    uint32_t *starts; /* per tile, and one more: its place in `batches` */
+    uint32_t *batches;
+    tile_job *jobs;
+    uint32_t job_count, plane_count;
+    bool needs_slopes; /* strokes are tested against faces */
+    uint32_t abuffer_blocks;
+    char *scratch;
+    size_t scratch_size; /* per worker */
+} bins;
+
+static uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
+
+/* Counts the batch in each tile that it touches; or, once there is room, enters it. */
+static void visit_tiles(bins *self, uint32_t index) {
+    const r3d_batch *batch = &self->list->batches[index];
+    const uint32_t top = self->list->top;
+    const uint32_t reach = r3d_batch_reach(batch);
+    if (batch->bottom + reach <= top)
+        return;
+    const uint32_t first_row = batch->top > top + reach ? (batch->top - top - reach) / TILE : 0;
+    const uint32_t first_column = batch->left > reach ? (batch->left - reach) / TILE : 0;
+    const uint32_t end_row = smaller((batch->bottom + reach - top + TILE - 1) / TILE, self->rows);
+    const uint32_t end_column = smaller((batch->right + reach + TILE - 1) / TILE, self->columns);
+    for (uint32_t row = first_row; row < end_row; row++) {
+        for (uint32_t column = first_column; column < end_column; column++) {
+            const size_t tile = (size_t)row * self->columns + column;
+            if (self->batches)
+                self->batches[r3d_buckets_place(self->starts, tile)] = index;
+            else
+                r3d_buckets_count(self->starts, tile);
+        }
+    }
+}
+
+static bool fill_bins(bins *self, r3d_arena *arena) {
+    const size_t tiles = (size_t)self->columns * self->rows;
+    self->starts = r3d_arena_zeroed(arena, tiles + 1, sizeof *self->starts);
+    if (!self->starts)
+        return false;
+    uint32_t attributes = R3D_HAS_POSITION, face_batches = 0;
+    for (uint32_t i = 0; i < self->list->batch_count; i++) {
+        const r3d_batch *batch = &self->list->batches[i];
+        visit_tiles(self, i);
+        attributes |= batch->attributes;
+        face_batches += batch->kind == R3D_TRIANGLES;
+    }
+    const uint32_t count = self->list->batch_count;
+    self->needs_slopes = self->list->depth_test && face_batches && face_batches < count;
+    if (count && r3d_is_sorted_here(self->list, &self->list->batches[count - 1]))
+        self->abuffer_blocks = ABUFFER_BLOCKS;
+    self->plane_count = r3d_count_bits(attributes >> R3D_DEPTH);
+    const uint64_t entries = r3d_buckets_sum(self->starts, tiles);
+    if (entries <= UINT32_MAX)
+        self->batches = r3d_arena_alloc(arena, (size_t)entries, sizeof *self->batches);
+    for (uint32_t i = 0; self->batches && i < count; i++)
+        visit_tiles(self, i);
+    return self->batches != NULL;
+}
+
+static bool is_empty(const bins *self, uint32_t tile) {
+    return self->starts[tile] == self->starts[tile + 1];
+}
+
+static bool list_jobs(bins *self, r3d_arena *arena) {
+    const uint32_t tiles = self->columns * self->rows;
+    self->jobs = r3d_arena_alloc(arena, tiles, sizeof *self->jobs);
+    for (uint32_t i = 0; self->jobs && i < tiles; i++) {
+        if (i % self->columns > 0 && is_empty(self, i) && is_empty(self, i - 1))
+            self->jobs[self->job_count - 1].tile_count++;
+        else
+            self->jobs[self->job_count++] = (tile_job){i, 1, false};
+    }
+    return self->jobs != NULL;
+}
+
+static size_t sample_bytes(const bins *self) {
+    return (size_t)self->pass->samples * TILE_PIXELS * 4;
+}
+
+enum { PLANE_BYTES = RECORDS * 4 * sizeof(float) };
+
+/* The quads, a gap, and the buffers of `slopes` and `strokes`. */
+enum { SLOPES_START = PLANE_BYTES + 256 };
+
+static size_t slope_bytes(const bins *self) {
+    const size_t buffer = sizeof(float) * r3d_spaced_buffer(self->pass->samples);
+    return self->needs_slopes ? SLOPES_START + 6 * buffer : 0;
+}
+
+static bool reserve_scratch(bins *self, r3d_rasterizer *memory) {
+    self->scratch_size = sizeof(r3d_tile) + 3 * sample_bytes(self) +
+                         (size_t)self->plane_count * PLANE_BYTES + slope_bytes(self) +
+                         r3d_abuffer_size(self->abuffer_blocks);
+    const size_t size = self->scratch_size * r3d_jobs_worker_count(self->pass->jobs) + 64;
+    if (r3d_heap_block_size(memory->tiles) < size) {
+        r3d_heap_free(memory->bins.heap, memory->tiles);
+        memory->tiles = r3d_heap_alloc(memory->bins.heap, 1, size);
+    }
+    if (memory->tiles)
+        self->scratch = (char *)memory->tiles + (64 - (uintptr_t)memory->tiles % 64);
+    return memory->tiles != NULL;
+}
+
+/* Only a tile that has both faces and strokes needs slopes. */
+static bool has_both_kinds(const bins *self, const uint32_t *batches, uint32_t count) {
+    const r3d_batch *all = self->list->batches;
+    for (uint32_t i = 1; i < count; i++)
+        if ((all[batches[i]].kind == R3D_TRIANGLES) != (all[batches[0]].kind == R3D_TRIANGLES))
+            return true;
+    return false;
+}
+
+static void draw_job(void *context, uint32_t index, uint32_t worker) {
+    static r3d_tile_kernel *const kernels[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_draw_tile);
+    const bins *self = context;
+    tile_job *work = &self->jobs[index];
+    const uint32_t *bin = self->starts + work->first_tile;
+    const uint32_t *batches = self->batches + bin[0], count = bin[1] - bin[0];
+    r3d_tile *tile = (void *)(self->scratch + worker * self->scratch_size);
+    char *buffers = (char *)(tile + 1);
+    char *rest = buffers + 3 * sample_bytes(self) + (size_t)self->plane_count * PLANE_BYTES;
+    tile->depths = (void *)buffers;
+    tile->ids = (void *)(buffers + sample_bytes(self));
+    tile->colors = (void *)(buffers + 2 * sample_bytes(self));
+    tile->planes = (void *)(buffers + 3 * sample_bytes(self));
+    tile->slope_quads = (void *)rest;
+    tile->slopes = self->needs_slopes && has_both_kinds(self, batches, count)
+                       ? (void *)(rest + SLOPES_START)
+                       : NULL;
+    tile->strokes = tile->slopes ? tile->slopes + 3 * r3d_spaced_buffer(self->pass->samples) : NULL;
+    tile->abuffer = r3d_abuffer_in(rest + slope_bytes(self), self->abuffer_blocks);
+    tile->plane_size = PLANE_BYTES / sizeof(float);
+    tile->pass = self->pass;
+    tile->list = self->list;
+    tile->samples = self->pass->samples;
+    tile->x = work->first_tile % self->columns * TILE;
+    tile->y = work->first_tile / self->columns * TILE + self->list->top;
+    tile->width = smaller(work->tile_count * TILE, self->pass->width - tile->x);
+    tile->height = smaller(TILE, self->list->bottom - tile->y);
+    work->done = !count || kernels[self->pass->simd](tile, batches, count);
+    if (work->done)
+        self->output(self->user, tile, !count);
+}
+
+/* Tiles with thousands of layers in one block are drawn again, with a larger A-buffer. */
+static bool draw_jobs(bins *self, r3d_rasterizer *memory) {
+    for (; self->job_count; self->abuffer_blocks *= 2) {
+        if (self->abuffer_blocks > SIZE_MAX / 4 / R3D_MAX_THREADS / r3d_abuffer_size(1) ||
+            self->abuffer_blocks > INT32_MAX || !reserve_scratch(self, memory))
+            return false;
+        r3d_jobs_run(self->pass->jobs, self->job_count, draw_job, self);
+        uint32_t left = 0;
+        for (uint32_t i = 0; i < self->job_count; i++)
+            if (!self->jobs[i].done)
+                self->jobs[left++] = self->jobs[i];
+        self->job_count = left;
+    }
+    return true;
+}
+
+bool r3d_rasterize(r3d_rasterizer *rasterizer, const r3d_raster_pass *pass, r3d_tile_output *output,
+                   void *user) {
+    const r3d_draw_list *list = pass->list;
+    bins self = {.pass = pass,
+                 .list = list,
+                 .output = output,
+                 .user = user,
+                 .columns = (pass->width + TILE - 1) / TILE,
+                 .rows = (list->bottom - list->top + TILE - 1) / TILE};
+    r3d_arena_reset(&rasterizer->bins);
+    return fill_bins(&self, &rasterizer->bins) && list_jobs(&self, &rasterizer->bins) &&
+           draw_jobs(&self, rasterizer);
+}
+
+void r3d_rasterizer_finish(r3d_rasterizer *rasterizer) {
+    r3d_heap_free(rasterizer->bins.heap, rasterizer->tiles);
+    r3d_arena_finish(&rasterizer->bins);
+}
+
+void r3d_tile_read_depths(const r3d_tile *tile, bool empty, float *depths) {
+    for (uint32_t y = 0; y < tile->height; y++) {
+        float *row = depths + (size_t)(tile->y + y) * tile->pass->width + tile->x;
+        memset(row, 0, tile->width * sizeof *row);
+        for (uint32_t s = 0; !empty && s < tile->samples; s++) {
+            for (uint32_t x = 0; x < tile->width; x++) {
+                const uint32_t at = s * TILE_PIXELS + address_of(x, y);
+                const float stroke = tile->strokes ? r3d_stroke_depths(tile)[at] : 0;
+                row[x] = vf_max(stroke > 0 ? stroke : tile->depths[at], row[x]);
+            }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+/* One tile of the picture while a worker draws it. Its buffers never leave the cache. */
+#ifndef R3D_RASTER_TILE_H
+#define R3D_RASTER_TILE_H
+
+#include "raster/abuffer.h"
+#include "scene/margins.h"
+#include "raster/rectangle.h"
+
+/* A list, and the picture to draw it in. */
+typedef struct r3d_raster_pass {
+    const r3d_draw_list *list;
+    uint32_t width, height, samples;
+    uint32_t background; /* premultiplied, packed as a texel is */
+    bool depth_only;     /* the tiles' colours are left undefined */
+    r3d_jobs *jobs;
+    r3d_simd simd;
+} r3d_raster_pass;
+
+enum {
+    TILE = 64,
+    TILE_PIXELS = TILE * TILE,
+    /* Pixels are stored in upright strips four wide, so that a vector of any size is a block. */
+    STRIP = 4 * TILE,
+    /* When either of these runs out, what is visible so far is shaded, and they start again. */
+    RECORDS = 4096 - 4,
+    BUCKETS = 64
+};
+
+/* The planes that interpolate a triangle are a record. An id holds, from the top: the rank of its
+ * batch in the list's order, its bucket, and its record. So of two ids the greater was given later.
+ * Buckets count from 1: a sample that awaits no shading has none. */
+enum { RECORD_BITS = 12, BUCKET_BITS = 7, RANK_SHIFT = RECORD_BITS + BUCKET_BITS, RANKS = 2048 };
+
+/* A kind of triangle that the tile holds, and the tile's columns that it may be in. */
+typedef struct r3d_bucket {
+    const r3d_paint *paint;
+    uint32_t attributes;
+    uint32_t left, right;
+} r3d_bucket;
+
+/* The part of a tile that is being drawn: pixels from its corner, up to `right` and `bottom`. */
+typedef struct r3d_scissor {
+    uint32_t left, top, right, bottom;
+} r3d_scissor;
+
+typedef struct r3d_tile {
+    _Alignas(64) const r3d_raster_pass *pass;
+    const r3d_draw_list *list;    /* the pass's, as are the samples */
+    uint32_t x, y, width, height; /* on the target */
+    uint32_t samples;
+    r3d_scissor scissor;
+
+    /* TILE_PIXELS for each sample in turn. */
+    float *depths;
+    uint32_t *ids, *colors;
+    /* Where strokes are tested against faces, each of these is three buffers like those; else both
+     * are NULL, and strokes go into `depths`. Where a depth is 0, the rest holds anything. */
+    float *slopes;  /* of the nearest face: its depth's steps in x and y, and its fineness */
+    float *strokes; /* of the stroke that shows: the way to its centre line, and its depth or 0 */
+
+    /* A quad per record for depth, then for each other row of the batch: the value at the tile's
+     * corner and its steps in x and y. In perspective the values are times depth. */
+    float *planes;
+    size_t plane_size;  /* floats, from one row's quads to the next's */
+    float *slope_quads; /* RECORDS of what goes into `slopes` */
+    uint32_t record_count, bucket_count;
+    r3d_bucket buckets[BUCKETS];
+    r3d_abuffer abuffer;
+} r3d_tile;
+
+/* The floats from one buffer of `slopes` or `strokes` to the next. Without the gap, a sample's
+ * place in all of them would fall in one set of the cache. */
+static inline size_t r3d_spaced_buffer(uint32_t samples) {
+    return (size_t)samples * TILE_PIXELS + 64;
+}
+
+/* The third buffer of `strokes`. */
+static inline float *r3d_stroke_depths(const r3d_tile *tile) {
+    return tile->strokes + 2 * r3d_spaced_buffer(tile->samples);
+}
+
+/* Whether the batch goes through the A-buffer. */
+static inline bool r3d_is_sorted_here(const r3d_draw_list *list, const r3d_batch *batch) {
+    return list->depth_test && batch->paint->alpha == R3D_ALPHA_BLEND;
+}
+
+/* The pixels by which the batch may reach past its box. */
+static inline uint32_t r3d_batch_reach(const r3d_batch *batch) {
+    return batch->kind == R3D_TRIANGLES ? 0 : (uint32_t)r3d_stroke_reach(batch->paint->width) + 1;
+}
+
+/* Whether a copy of a loop with the number of samples folded in is worth its size. */
+enum { FOLDS_SAMPLES = LANES > 4 };
+
+INLINE uint32_t address_of(uint32_t x, uint32_t y) { return x / 4 * STRIP + y * 4 + x % 4; }
+INLINE vi vi_address_of(vi x, vi y) {
+    return vi_add(vi_shl(vi_shr(x, 2), 8), vi_add(vi_shl(y, 2), vi_low_bits(x, 2)));
+}
+INLINE vi vi_column_of(vi address) {
+    return vi_or(vi_and(vi_shr(address, 6), vi_set(TILE - 4)), vi_low_bits(address, 2));
+}
+INLINE vi vi_row_of(vi address) { return vi_low_bits(vi_shr(address, 2), 6); }
+_Static_assert(STRIP == 1 << 8 && TILE == 1 << 6, "the shifts above assume these");
+
+/* Where a sample lies in its pixel, in 256ths. */
+INLINE int32_t sample_x(uint32_t samples, uint32_t sample) {
+    static const int32_t eighths[4] = R3D_SAMPLES_X;
+    return samples == 1 ? 128 : 32 * eighths[sample % 4];
+}
+INLINE int32_t sample_y(uint32_t samples, uint32_t sample) {
+    static const int32_t eighths[4] = R3D_SAMPLES_Y;
+    return samples == 1 ? 128 : 32 * eighths[sample % 4];
+}
+INLINE float in_pixels(int32_t offset) { return (float)offset / 256; }
+
+/* A plane is a value, and its steps in x and y. */
+INLINE vf value_at(vf3 plane, vf x, vf y) {
+    return vf_mad(plane.z, y, vf_mad(plane.y, x, plane.x));
+}
+
+INLINE vf3 vf3_of_quad(const float *quad) { return vf3_set(quad[0], quad[1], quad[2]); }
+
+INLINE float *planes_of(const r3d_tile *tile, uint32_t plane) {
+    return tile->planes + plane * tile->plane_size;
+}
+
+/* For a tile's `slopes` and `strokes`. */
+INLINE vf3 load_three(const r3d_tile *tile, const float *buffers) {
+    return vf3_load(buffers, r3d_spaced_buffer(tile->samples));
+}
+
+INLINE void store_three(const r3d_tile *tile, float *buffers, vm where, vf3 v) {
+    const vf3 old = load_three(tile, buffers);
+    vf3_store(buffers, r3d_spaced_buffer(tile->samples),
+              (vf3){vf_select(where, v.x, old.x), vf_select(where, v.y, old.y),
+                    vf_select(where, v.z, old.z)});
+}
+
+/* The depth below which a face hides a stroke's centre line: see r3d_line_leeway. */
+INLINE vf depth_at_center(const r3d_tile *tile, vf depth, vf3 slope, vf3 to_center, vf reach) {
+    const vf steep = vf_add(vf_abs(slope.x), vf_abs(slope.y));
+    const vf leeway = line_leeway(steep, depth_per_pixel(&tile->list->view, depth), reach, slope.z);
+    return vf_sub(value_at((vf3){depth, slope.x, slope.y}, to_center.x, to_center.y),
+                  vf_add(leeway, depth_tolerance(steep, depth, vf_set(INFINITY))));
+}
+
+/* The centres of the vector of pixels at this address, from the tile's corner. */
+INLINE vf3 centers_at(uint32_t address) {
+    static const float fours[TILE / 4] = {0,  4,  8,  12, 16, 20, 24, 28,
+                                          32, 36, 40, 44, 48, 52, 56, 60};
+    static const float x[BLOCK] = {0.5f, 1.5f, 2.5f, 3.5f, 0.5f, 1.5f, 2.5f, 3.5f,
+                                   0.5f, 1.5f, 2.5f, 3.5f, 0.5f, 1.5f, 2.5f, 3.5f};
+    static const float y[BLOCK] = {0.5f, 0.5f, 0.5f, 0.5f, 1.5f, 1.5f, 1.5f, 1.5f,
+                                   2.5f, 2.5f, 2.5f, 2.5f, 3.5f, 3.5f, 3.5f, 3.5f};
+    const uint32_t part = LANES == BLOCK ? 0 : address % BLOCK;
+    return (vf3){vf_add(vf_set(fours[address / STRIP]), vf_load(x + part)),
+                 vf_add(vf_set(fours[address % STRIP / BLOCK]), vf_load(y + part)), vf_set(0)};
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* Premultiplied colours, packed as a texel is. */
+#ifndef R3D_SHADE_COLOR_H
+#define R3D_SHADE_COLOR_H
+
+#include "image/sampler.h"
+
+INLINE vi join_channels(vi rb, vi ga) { return vi_or(rb, vi_shl(ga, 8)); }
+
+INLINE vi swap_red_and_blue(vi color) {
+    const vi rb = red_blue(color);
+    return vi_or(vi_sub(color, rb), vi_or(vi_shl(rb, 16), vi_shr(rb, 16)));
+}
+
+/* Clamps channels to the alpha, all out of 255, and rounds them. Adding 2^23 leaves a whole number
+ * in a float's low byte, and shifting drops the rest. */
+INLINE vi byte_of(vf value, vf alpha) {
+    return vi_of_bits(vf_add(vf_min(vf_max(value, vf_set(0)), alpha), vf_set(8388608.0f)));
+}
+
+/* Of a colour that is not yet premultiplied or clamped, with its alpha times `opacity`. */
+INLINE vi pack_color(v_rgba straight, float opacity) {
+    const vf alpha = vf_scale(straight.alpha, 255 * opacity);
+    const vf3 color = vf3_scale(straight.color, alpha);
+    const vi gb = vi_or(vi_shl(byte_of(color.y, alpha), 8), vi_shl(byte_of(color.z, alpha), 16));
+    return vi_or(vi_or(vi_low_bits(byte_of(color.x, alpha), 8), gb),
+                 vi_shl(byte_of(alpha, alpha), 24));
+}
+
+INLINE vi scale_halves(vi halves, vi by) {
+    const vi product = vi_add(vi_mul_halves(halves, by), vi_set(0x00800080));
+    return vi_high_bytes(vi_add(product, vi_high_bytes(product)));
+}
+
+INLINE vi over(vi color, vi under) {
+    const vi rest = in_both_halves(vi_sub(vi_set(255), vi_shr(color, 24)));
+    return vi_add(color, join_channels(scale_halves(red_blue(under), rest),
+                                       scale_halves(green_alpha(under), rest)));
+}
+
+#endif
