@@ -25,6 +25,16 @@ typedef struct r3d_mesh_section {
     const char *part;  /* sections with one name are one part. Default: "default" */
 } r3d_mesh_section;
 
+/* Instancing: draws some sections under a matrix. However many nodes draw them, they are stored
+ * once. Two nodes draw either the same sections or none in common. */
+typedef struct r3d_mesh_node {
+    uint32_t first_section;
+    uint32_t section_count; /* Default: 1 */
+    const char *part;       /* of all that the node draws. Default: each section's own */
+    /* Affine. One that mirrors leaves the fronts of faces in front. Default: the identity. */
+    r3d_mat4 matrix;
+} r3d_mesh_node;
+
 /* Everything is copied but the materials' textures, which must outlive the mesh. */
 typedef struct r3d_mesh_desc {
     uint32_t vertex_count;
@@ -42,6 +52,16 @@ typedef struct r3d_mesh_desc {
     float crease_degrees;
     r3d_allocator allocator;
     r3d_threads threads;
+    /* Optional, per vertex. Lines and points take only the opacity. */
+    const float *opacities; /* from 0 to 1, which multiplies the material's; NaN counts as 1 */
+    const float *uvs2;      /* u, v: the second UV set */
+    /* x, y, z towards rising u, of any length; and w, 1 or -1. cross(normal, tangent) times w
+     * points towards rising v. */
+    const float *tangents;
+    /* Sections that no node draws are drawn once, where they are, before the nodes. A mesh has at
+     * most 4,194,304 nodes, and draws at most 1,000,000,000 each of triangles, lines and points. */
+    uint32_t node_count;
+    const r3d_mesh_node *nodes;
 } r3d_mesh_desc;
 
 #define R3D_DEFAULT_CREASE 50.0f
@@ -51,12 +71,13 @@ typedef struct r3d_mesh_desc {
 r3d_mesh *r3d_mesh_create(const r3d_mesh_desc *desc, r3d_error *error);
 void r3d_mesh_destroy(r3d_mesh *mesh);
 
-/* Owned by the mesh. Names and warnings are printable UTF-8. */
+/* Owned by the mesh. Names and warnings are printable UTF-8. The counts, area and bounds are of
+ * what is drawn: every node counts, after its matrix. */
 typedef struct r3d_mesh_info {
     uint32_t triangle_count; /* n - 2 per polygon */
     uint32_t line_count, point_count;
     double area;    /* of the triangles */
-    r3d_box bounds; /* of what is drawn, in the file's coordinates; zero if nothing is */
+    r3d_box bounds; /* tight, in the file's coordinates; zero if nothing is drawn */
     uint32_t material_count;
     const r3d_material *materials;
     uint32_t part_count;

@@ -24,7 +24,12 @@ bool r3d_file_real_path(const char *path, r3d_path *real);
 void r3d_file_list(const char *folder, bool (*visit)(void *user, const char *name, bool is_folder),
                    void *user);
 
-/* ---- Paths that a stranger chose. Nothing is opened, and no device or share is touched. ---- */
+/* Converts `count` units of UTF-16, little end first, with the system's converter. `utf8` has room
+ * for three bytes a unit. Returns the length, or SIZE_MAX if the text is not valid. */
+size_t r3d_text_from_utf16(void *units, size_t count, char *utf8);
+
+/* ---- Paths that an untrusted file names. Nothing is opened, and no device or share is touched.
+ * ---- */
 
 /* How much of a path is a folder that may be looked into: what it shares with the real path of the
  * folder `known`, or else the top of a disk of this machine. 0 if none is. */

@@ -1,5 +1,4 @@
 #include "base/file.h"
-#include "base/text.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 
 /* Waking a thread costs about as much as a small stage of a frame, so a thread that runs out of
  * work looks for more this long before it sleeps. It yields meanwhile, in case cores are short. */
-#define LINGER_MS 0.15
+#define SPIN_MS 0.15
 
 typedef struct worker {
     r3d_thread thread;
@@ -44,7 +44,7 @@ static void wake_sleepers(r3d_jobs *jobs) {
 
 /* Waits until `value` differs from `old`, and returns it. */
 static uint32_t await_change(r3d_jobs *jobs, r3d_atomic *value, uint32_t old) {
-    const double deadline = r3d_now_ms() + LINGER_MS;
+    const double deadline = r3d_now_ms() + SPIN_MS;
     uint32_t now;
     while ((now = r3d_atomic_load(value)) == old && r3d_now_ms() < deadline)
         r3d_thread_yield();
@@ -59,7 +59,7 @@ static uint32_t await_change(r3d_jobs *jobs, r3d_atomic *value, uint32_t old) {
     return now;
 }
 
-static void serve(void *argument) {
+static void run_worker(void *argument) {
     const worker *self = argument;
     r3d_jobs *jobs = self->jobs;
     for (uint32_t run = 0; !r3d_atomic_load(&jobs->stopping);) {
@@ -89,7 +89,8 @@ static void start_workers(r3d_jobs *jobs) {
     jobs->process = r3d_monitor_init(&jobs->monitor) ? r3d_process_id() : 0;
     for (; jobs->process && count < jobs->threads.count; count++) {
         worker *next = &jobs->workers[count];
-        *next = (worker){.thread = {.run = serve, .argument = next}, .jobs = jobs, .index = count};
+        *next =
+            (worker){.thread = {.run = run_worker, .argument = next}, .jobs = jobs, .index = count};
         if (!r3d_thread_start(&next->thread))
             break;
     }

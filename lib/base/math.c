@@ -1,5 +1,7 @@
 #include "r3d/math.h"
 
+#include "base/matrix.h"
+
 #include <stdint.h>
 
 r3d_quat r3d_quat_normalize(r3d_quat q) {
@@ -49,10 +51,6 @@ static r3d_mat4 from_rows(r3d_vec3 x, r3d_vec3 y, r3d_vec3 z, r3d_vec3 origin) {
         (r3d_vec3){-r3d_vec3_dot(x, origin), -r3d_vec3_dot(y, origin), -r3d_vec3_dot(z, origin)});
 }
 
-static r3d_vec3 column(const r3d_mat4 *matrix, uint32_t first) {
-    return (r3d_vec3){matrix->m[first], matrix->m[first + 1], matrix->m[first + 2]};
-}
-
 static r3d_mat4 or_identity(r3d_mat4 matrix) {
     if (matrix.m[15] != 0)
         return matrix;
@@ -95,13 +93,14 @@ r3d_mat4 r3d_mat4_mul(r3d_mat4 a, r3d_mat4 b) {
 
 bool r3d_mat4_invert(r3d_mat4 matrix, r3d_mat4 *inverse) {
     matrix = or_identity(matrix);
-    const r3d_vec3 x = column(&matrix, 0), y = column(&matrix, 4), z = column(&matrix, 8);
-    const double scale = 1 / r3d_vec3_dot(x, r3d_vec3_cross(y, z));
+    const r3d_vec3 x = r3d_matrix_column(&matrix, 0), y = r3d_matrix_column(&matrix, 1),
+                   z = r3d_matrix_column(&matrix, 2);
+    const double scale = 1 / r3d_matrix_determinant(&matrix);
     if (!inverse || !isfinite(scale) || scale == 0)
         return false;
-    *inverse = from_rows(r3d_vec3_scale(r3d_vec3_cross(y, z), scale),
-                         r3d_vec3_scale(r3d_vec3_cross(z, x), scale),
-                         r3d_vec3_scale(r3d_vec3_cross(x, y), scale), column(&matrix, 12));
+    *inverse = from_rows(
+        r3d_vec3_scale(r3d_vec3_cross(y, z), scale), r3d_vec3_scale(r3d_vec3_cross(z, x), scale),
+        r3d_vec3_scale(r3d_vec3_cross(x, y), scale), r3d_matrix_column(&matrix, 3));
     return true;
 }
 
@@ -119,11 +118,12 @@ r3d_mat4 r3d_mat4_look_at(r3d_vec3 eye, r3d_vec3 target, r3d_vec3 up) {
 
 r3d_vec3 r3d_mat4_direction(r3d_mat4 matrix, r3d_vec3 direction) {
     matrix = or_identity(matrix);
-    return r3d_vec3_add(r3d_vec3_add(r3d_vec3_scale(column(&matrix, 0), direction.x),
-                                     r3d_vec3_scale(column(&matrix, 4), direction.y)),
-                        r3d_vec3_scale(column(&matrix, 8), direction.z));
+    return r3d_vec3_add(r3d_vec3_add(r3d_vec3_scale(r3d_matrix_column(&matrix, 0), direction.x),
+                                     r3d_vec3_scale(r3d_matrix_column(&matrix, 1), direction.y)),
+                        r3d_vec3_scale(r3d_matrix_column(&matrix, 2), direction.z));
 }
 
 r3d_vec3 r3d_mat4_point(r3d_mat4 matrix, r3d_vec3 point) {
-    return r3d_vec3_add(r3d_mat4_direction(matrix, point), column(&matrix, 12));
+    matrix = or_identity(matrix);
+    return r3d_matrix_point(&matrix, point);
 }

@@ -15,6 +15,9 @@ static inline void r3d_buckets_clear(uint32_t *starts, size_t buckets) {
 }
 
 static inline void r3d_buckets_count(uint32_t *starts, size_t bucket) { starts[bucket + 1]++; }
+static inline void r3d_buckets_count_many(uint32_t *starts, size_t bucket, uint32_t count) {
+    starts[bucket + 1] += count;
+}
 
 /* Returns the number of items. More than UINT32_MAX cannot be placed. */
 uint64_t r3d_buckets_sum(uint32_t *starts, size_t buckets);

@@ -14,8 +14,4 @@ static inline bool r3d_text_starts(const char *text, const char *start) {
     return true;
 }
 
-/* Converts `count` units of UTF-16, little end first, with the system's converter. `utf8` has room
- * for three bytes a unit. Returns the length, or SIZE_MAX if the text is not valid. */
-size_t r3d_text_from_utf16(void *units, size_t count, char *utf8);
-
 #endif

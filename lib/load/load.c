@@ -41,6 +41,12 @@ bool r3d_load_begin(r3d_loader *loader, r3d_input *input, const char *path, cons
     const r3d_heap heap = {.allocator = options->allocator,
                            .limit = (size_t)options->limits.max_memory};
     loader->mesh = r3d_mesh_begin(&loader->task, heap, &options->threads);
+    loader->builder =
+        (r3d_builder){.task = &loader->task,
+                      .mesh = loader->mesh,
+                      .options = {.orients_normals = true, .skips_culling = options->draw_once},
+                      .max_vertices = options->limits.max_vertices,
+                      .max_triangles = options->limits.max_triangles};
     return loader->mesh &&
            (memory ? r3d_input_check_size(loader, input, path)
                    : r3d_check_model_read(loader, r3d_input_open(loader, input, path))) &&
@@ -51,7 +57,7 @@ r3d_mesh *r3d_load_end(r3d_loader *loader, r3d_input *input, r3d_error *error) {
     if (loader->mesh) {
         r3d_input_close(loader, input);
         r3d_find_finish(loader);
-        r3d_source_finish(loader->task.heap, &loader->source);
+        r3d_builder_finish(&loader->builder);
         r3d_names_finish(loader->task.heap, &loader->warning_keys);
     }
     return r3d_mesh_end(&loader->task, loader->mesh, error);
@@ -66,9 +72,7 @@ static bool read_model(r3d_loader *loader, r3d_input *input, const r3d_format *c
     if (!reader || !reader->read(loader, input))
         return false;
     r3d_input_close(loader, input);
-    loader->source.doubts_normals = true;
-    loader->source.skips_culling = loader->options.draw_once;
-    return r3d_mesh_build(&loader->task, loader->mesh, &loader->source) &&
+    return r3d_builder_build(&loader->builder) &&
            (!r3d_mesh_is_empty(loader->mesh) ||
             r3d_task_fail(&loader->task, R3D_ERROR_FORMAT,
                           "nothing is left to draw: every element has a NaN or infinite vertex"));

@@ -66,21 +66,6 @@ bool r3d_list_file(r3d_loader *loader, const char *path) {
     return r3d_intern_text(&loader->task, &loader->mesh->files, path) != R3D_NONE;
 }
 
-static bool check_count(r3d_loader *loader, uint64_t count, const char *what, uint32_t limit,
-                        const char *option) {
-    return count <= limit ||
-           r3d_task_fail(&loader->task, R3D_ERROR_LIMIT, "has more %s than the limit of %u (%s)",
-                         what, limit, option);
-}
-
-bool r3d_check_vertices(r3d_loader *loader, uint64_t count, const char *what) {
-    return check_count(loader, count, what, loader->options.limits.max_vertices, "max_vertices");
-}
-
-bool r3d_check_primitives(r3d_loader *loader, uint64_t count, const char *what) {
-    return check_count(loader, count, what, loader->options.limits.max_triangles, "max_triangles");
-}
-
 bool r3d_add_plain_triangles(r3d_loader *loader, uint32_t count, const char *part) {
     r3d_task *task = &loader->task;
     r3d_material plain = r3d_material_default();
@@ -89,8 +74,9 @@ bool r3d_add_plain_triangles(r3d_loader *loader, uint32_t count, const char *par
     if (!loader->mesh->info.material_count &&
         r3d_mesh_add_material(task, loader->mesh, &plain) == R3D_NONE)
         return false;
-    const r3d_run run = {R3D_TRIANGLES, count,
-                         r3d_mesh_add_part(task, loader->mesh, part, strlen(part)), 0,
-                         R3D_SMOOTH_BY_ANGLE};
-    return r3d_source_add_run(task, &loader->source, run);
+    const r3d_run run = {.kind = R3D_TRIANGLES,
+                         .count = count,
+                         .part = r3d_mesh_add_part(task, loader->mesh, part, strlen(part)),
+                         .smoothing = R3D_SMOOTH_BY_ANGLE};
+    return r3d_builder_add_run(&loader->builder, run);
 }

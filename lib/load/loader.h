@@ -3,7 +3,7 @@
 #define R3D_LOAD_LOADER_H
 
 #include "load/folders.h"
-#include "mesh/source.h"
+#include "mesh/builder.h"
 #include "r3d/load.h"
 
 /* The share of the progress that reading takes; building the mesh takes the rest. */
@@ -13,7 +13,7 @@ typedef struct r3d_loader {
     r3d_task task;
     r3d_load_options options; /* with every limit filled in */
     r3d_mesh *mesh;
-    r3d_source source;
+    r3d_builder builder;
     r3d_names warning_keys; /* so that none is repeated */
     const char *path;       /* the model's, as given */
     const char *extensions; /* of its format */
@@ -46,10 +46,6 @@ bool r3d_warn(r3d_loader *loader, r3d_location location, const char *subject, co
               ...) R3D_PRINTF(4, 5);
 
 #define R3D_NAN_WARNING "a position is not a finite number, so what uses it is left out"
-
-/* These refuse a count that is past its limit. `what` is a plural. */
-bool r3d_check_vertices(r3d_loader *loader, uint64_t count, const char *what);
-bool r3d_check_primitives(r3d_loader *loader, uint64_t count, const char *what);
 
 /* Adds a path to r3d_mesh_info.files. */
 bool r3d_list_file(r3d_loader *loader, const char *path);

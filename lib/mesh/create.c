@@ -1,44 +1,55 @@
 /* A mesh from the caller's arrays. */
-#include "mesh/source.h"
+#include "mesh/builder.h"
 
-#include <string.h>
+#define REFUSE(...) r3d_task_fail(task, R3D_ERROR_ARGUMENT, __VA_ARGS__)
+
+/* The sections that start at one of them and are built together. */
+typedef struct section_range {
+    uint32_t end;      /* 0 if no node starts here */
+    uint32_t geometry; /* the builder's number for them */
+} section_range;
+
+typedef struct mesh_creator {
+    r3d_builder builder;
+    const r3d_mesh_desc *desc;
+    uint32_t next_index;
+    /* With nodes, a geometry takes only the vertices that it uses, so that it costs no more for
+     * there being others. Without, these are NULL. */
+    uint32_t *used;    /* the caller's number for each of the geometry's vertices */
+    uint32_t *numbers; /* the other way round, for those in `used` */
+    uint32_t used_count;
+} mesh_creator;
 
 static uint32_t corners_of(const r3d_mesh_section *section) {
     return section->corners ? section->corners : 3;
 }
 
-static r3d_primitive kind_of(const r3d_mesh_section *section) {
-    return corners_of(section) < 3 ? (r3d_primitive)section->corners : R3D_TRIANGLES;
-}
-
-static uint32_t primitives_of(const r3d_mesh_section *section) {
-    const uint32_t corners = corners_of(section);
-    return section->index_count / corners * (corners < 3 ? 1 : corners - 2);
+static uint32_t sections_of(const r3d_mesh_node *node) {
+    return node->section_count ? node->section_count : 1;
 }
 
 static bool check_arrays(r3d_task *task, const r3d_mesh_desc *desc) {
     const char *missing = desc->vertex_count && !desc->positions     ? "positions"
                           : desc->section_count && !desc->sections   ? "sections"
                           : desc->material_count && !desc->materials ? "materials"
+                          : desc->node_count && !desc->nodes         ? "nodes"
                                                                      : NULL;
     if (missing)
-        return r3d_task_fail(task, R3D_ERROR_ARGUMENT, "`%s` is NULL", missing);
+        return REFUSE("`%s` is NULL", missing);
     if (desc->vertex_count > R3D_MOST_VERTICES || desc->index_count > R3D_MOST_PRIMITIVES)
         return r3d_task_fail(task, R3D_ERROR_LIMIT,
                              "%u vertices and %u indices are past the limit of %u each",
                              desc->vertex_count, desc->index_count, R3D_MOST_VERTICES);
     if (!(desc->crease_degrees >= 0 && desc->crease_degrees <= 180))
-        return r3d_task_fail(task, R3D_ERROR_ARGUMENT, "`crease_degrees` is not from 0 to 180");
+        return REFUSE("`crease_degrees` is not from 0 to 180");
     for (uint32_t i = 0; i < desc->material_count; i++)
         if (r3d_material_fault(&desc->materials[i]))
-            return r3d_task_fail(task, R3D_ERROR_ARGUMENT, "material %u %s", i,
-                                 r3d_material_fault(&desc->materials[i]));
+            return REFUSE("material %u %s", i, r3d_material_fault(&desc->materials[i]));
     for (uint32_t i = 0; i < desc->index_count; i++) {
         const uint32_t index = desc->indices ? desc->indices[i] : i;
         if (index >= desc->vertex_count)
-            return r3d_task_fail(task, R3D_ERROR_ARGUMENT,
-                                 "index %u is %u, but there are only %u vertices", i, index,
-                                 desc->vertex_count);
+            return REFUSE("index %u is %u, but there are only %u vertices", i, index,
+                          desc->vertex_count);
     }
     return true;
 }
@@ -48,63 +59,42 @@ static bool check_sections(r3d_task *task, const r3d_mesh_desc *desc) {
     for (uint32_t i = 0; i < desc->section_count; i++) {
         const r3d_mesh_section *section = &desc->sections[i];
         if (section->index_count % corners_of(section))
-            return r3d_task_fail(task, R3D_ERROR_ARGUMENT,
-                                 "section %u has %u indices, which is no multiple of %u corners", i,
-                                 section->index_count, corners_of(section));
+            return REFUSE("section %u has %u indices, which is no multiple of %u corners", i,
+                          section->index_count, corners_of(section));
         if (section->material && section->material >= desc->material_count)
-            return r3d_task_fail(task, R3D_ERROR_ARGUMENT,
-                                 "section %u uses material %u, but there are only %u", i,
-                                 section->material, desc->material_count);
+            return REFUSE("section %u uses material %u, but there are only %u", i,
+                          section->material, desc->material_count);
         total += section->index_count;
     }
-    if (total != desc->index_count)
-        return r3d_task_fail(task, R3D_ERROR_ARGUMENT,
-                             "the sections hold %llu indices, but the mesh has %u",
-                             (unsigned long long)total, desc->index_count);
-    return true;
+    return total == desc->index_count ||
+           REFUSE("the sections hold %llu indices, but the mesh has %u", (unsigned long long)total,
+                  desc->index_count);
 }
 
-static bool copy_floats(r3d_task *task, float **copy, const float *given, size_t count) {
-    *copy = given ? r3d_task_alloc(task, count, sizeof *given) : NULL;
-    if (*copy)
-        memcpy(*copy, given, count * sizeof *given);
-    return *copy || !given;
-}
-
-static bool warn_of_position(r3d_task *task, r3d_mesh *mesh, size_t vertex) {
-    r3d_error warning;
-    r3d_error_set(
-        &warning, R3D_OK,
-        "%s: the position of vertex %zu is NaN, infinite or beyond 1e37, so what uses such "
-        "a vertex is left out",
-        task->subject, vertex);
-    return r3d_names_add(task->heap, &mesh->warnings, warning.message, strlen(warning.message)) !=
-               R3D_NONE ||
-           r3d_task_out_of_memory(task);
-}
-
-static bool copy_vertices(r3d_task *task, r3d_mesh *mesh, r3d_source *source,
-                          const r3d_mesh_desc *desc) {
-    const size_t count = desc->vertex_count;
-    source->position_count = desc->vertex_count;
-    source->normal_count = desc->normals ? desc->vertex_count : 0;
-    source->uv_count = desc->uvs ? desc->vertex_count : 0;
-    source->positions = r3d_task_alloc(task, count, sizeof *source->positions);
-    if (!source->positions)
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        const float *p = &desc->positions[3 * i];
-        source->positions[i] = r3d_vec3_make(p[0], p[1], p[2]);
-        if (!r3d_position_is_usable(source->positions[i]) && !mesh->warnings.count &&
-            !warn_of_position(task, mesh, i))
-            return false;
+static bool find_ranges(r3d_task *task, const r3d_mesh_desc *desc, section_range *ranges) {
+    uint32_t shared = R3D_NONE;
+    for (uint32_t i = 0; i < desc->node_count; i++) {
+        const r3d_mesh_node *node = &desc->nodes[i];
+        const uint64_t end = (uint64_t)node->first_section + sections_of(node);
+        const char *fault = r3d_matrix_fault(&node->matrix);
+        if (fault)
+            return REFUSE("the matrix of node %u %s", i, fault);
+        if (end > desc->section_count)
+            return REFUSE("node %u draws section %llu, but there are only %u", i,
+                          (unsigned long long)end - 1, desc->section_count);
+        section_range *range = &ranges[node->first_section];
+        shared = range->end && range->end != end ? node->first_section : shared;
+        range->end = (uint32_t)end;
     }
-    return copy_floats(task, &source->normals, desc->normals, 3 * count) &&
-           copy_floats(task, &source->uvs, desc->uvs, 2 * count) &&
-           copy_floats(task, &source->colors, desc->colors, 3 * count);
+    for (uint32_t i = 0, end = 0; i < desc->section_count; i++) {
+        shared = ranges[i].end && i < end ? i : shared;
+        end = ranges[i].end ? ranges[i].end : end;
+    }
+    return shared == R3D_NONE ||
+           REFUSE("two nodes share section %u, but not all their sections", shared);
 }
 
-static bool copy_materials(r3d_task *task, r3d_mesh *mesh, const r3d_mesh_desc *desc) {
+static bool add_materials(r3d_task *task, r3d_mesh *mesh, const r3d_mesh_desc *desc) {
     r3d_material plain = r3d_material_default();
     plain.name = "default";
     if (desc->colors)
@@ -117,40 +107,120 @@ static bool copy_materials(r3d_task *task, r3d_mesh *mesh, const r3d_mesh_desc *
     return true;
 }
 
-static bool copy_section(r3d_task *task, r3d_source *source, const r3d_mesh_section *section,
-                         const uint32_t *indices, uint32_t first) {
-    const uint32_t corners = corners_of(section), kind = kind_of(section);
-    const uint32_t fan = corners - kind + 1;
-    r3d_primitives *list = &source->lists[kind - 1];
-    const size_t total = (size_t)list->count + primitives_of(section);
-    if (!r3d_task_reserve(task, &list->positions, total, kind * sizeof(uint32_t)) ||
-        !r3d_task_reserve(task, &list->flags, total, 1))
-        return false;
-    for (uint32_t start = first; start < first + section->index_count; start += corners)
-        for (uint32_t i = 0; i < fan; i++, list->count++) {
-            list->flags[list->count] = r3d_fan_flags(i, fan);
-            for (uint32_t k = 0; k < kind; k++) {
-                const uint32_t at = k ? start + i + k : start;
-                list->positions[(size_t)list->count * kind + k] = indices ? indices[at] : at;
-            }
-        }
+static uint32_t add_part(const r3d_builder *b, const char *name) {
+    return name ? r3d_mesh_add_part(b->task, b->mesh, name, strlen(name)) : R3D_NONE;
+}
+
+static bool warn_of_position(const r3d_builder *b, size_t vertex) {
+    r3d_error warning;
+    r3d_error_set(
+        &warning, R3D_OK,
+        "%s: the position of vertex %zu is NaN, infinite or beyond 1e37, so what uses such "
+        "a vertex is left out",
+        b->task->subject, vertex);
+    return r3d_names_add(b->task->heap, &b->mesh->warnings, warning.message,
+                         strlen(warning.message)) != R3D_NONE ||
+           r3d_task_out_of_memory(b->task);
+}
+
+static bool add_vertices(mesh_creator *c) {
+    r3d_builder *b = &c->builder;
+    const r3d_mesh_desc *desc = c->desc;
+    const size_t count = c->used ? c->used_count : desc->vertex_count;
+    r3d_vec3 *positions = r3d_builder_add_vertices(b, R3D_POSITIONS, 0, count);
+    for (size_t i = 0; positions && i < count; i++) {
+        const size_t vertex = c->used ? c->used[i] : i;
+        positions[i] = r3d_widen(&desc->positions[3 * vertex]);
+        if (!r3d_position_is_usable(positions[i]) && !b->mesh->warnings.count &&
+            !warn_of_position(b, vertex))
+            return false;
+    }
+    const float *const arrays[R3D_VERTEX_ARRAYS] = {
+        NULL, desc->uvs, desc->normals, desc->colors, desc->opacities, desc->uvs2, desc->tangents};
+    for (r3d_vertex_array a = R3D_UVS; positions && a < R3D_VERTEX_ARRAYS; a++) {
+        if (!arrays[a])
+            continue;
+        const size_t size = r3d_vertex_size(a);
+        char *room = r3d_builder_add_vertices(b, a, 0, count);
+        if (!room)
+            return false;
+        if (!c->used)
+            memcpy(room, arrays[a], count * size);
+        for (size_t i = 0; c->used && i < count; i++)
+            memcpy(room + i * size, (const char *)arrays[a] + c->used[i] * size, size);
+    }
+    return positions != NULL;
+}
+
+/* `used` and `numbers` are a sparse set (Briggs and Torczon 1993), which needs no clearing. */
+static void renumber(mesh_creator *c, uint32_t *indices, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t *number = &c->numbers[indices[i]];
+        if (*number >= c->used_count || c->used[*number] != indices[i])
+            c->used[ *number = c->used_count++] = indices[i];
+        indices[i] = *number;
+    }
+}
+
+/* Makes sections the open geometry. Those at nodes get a part only if they name one. */
+static bool add_sections(mesh_creator *c, uint32_t first, uint32_t end, const char *default_part) {
+    r3d_builder *b = &c->builder;
+    for (const r3d_mesh_section *s = c->desc->sections + first; s < c->desc->sections + end; s++) {
+        const uint32_t corners = corners_of(s), elements = s->index_count / corners;
+        const r3d_run run = {.kind = corners < 3 ? (r3d_primitive)corners : R3D_TRIANGLES,
+                             .count = elements * (corners < 3 ? 1 : corners - 2),
+                             .part = add_part(b, s->part ? s->part : default_part),
+                             .material = s->material,
+                             .smoothing = R3D_SMOOTH_BY_ANGLE};
+        if (!r3d_builder_add_run(b, run) ||
+            !r3d_builder_add_elements(b, corners, elements, c->desc->indices, c->next_index))
+            return false;
+        c->next_index += s->index_count;
+    }
+    c->used_count = 0;
+    for (r3d_primitive kind = R3D_POINTS; c->used && kind <= R3D_TRIANGLES; kind++) {
+        const r3d_primitives list = r3d_builder_primitives(b, kind, 0);
+        renumber(c, list.positions, (size_t)list.count * kind);
+    }
+    return add_vertices(c);
+}
+
+/* Makes a geometry of each range, and of each stretch between them, which is drawn where it is. */
+static bool add_nodes(mesh_creator *c, section_range *ranges) {
+    r3d_builder *b = &c->builder;
+    const r3d_mesh_desc *desc = c->desc;
+    for (uint32_t first = 0, end; first < desc->section_count; first = end) {
+        section_range *range = &ranges[first];
+        end = range->end ? range->end : first + 1;
+        while (!range->end && end < desc->section_count && !ranges[end].end)
+            end++;
+        if (!add_sections(c, first, end, range->end ? NULL : "default"))
+            return false;
+        range->geometry = r3d_builder_end_geometry(b, 0);
+        if (range->geometry == R3D_NONE ||
+            (!range->end && !r3d_builder_add_node(b, range->geometry, R3D_NONE, NULL)))
+            return false;
+    }
+    for (const r3d_mesh_node *node = desc->nodes; node < desc->nodes + desc->node_count; node++)
+        if (!r3d_builder_add_node(b, ranges[node->first_section].geometry, add_part(b, node->part),
+                                  &node->matrix))
+            return false;
     return true;
 }
 
-static bool copy_sections(r3d_task *task, r3d_mesh *mesh, r3d_source *source,
-                          const r3d_mesh_desc *desc) {
-    for (uint32_t i = 0, first = 0; i < desc->section_count; i++) {
-        const r3d_mesh_section *section = &desc->sections[i];
-        const char *name = section->part ? section->part : "default";
-        const r3d_run run = {kind_of(section), primitives_of(section),
-                             r3d_mesh_add_part(task, mesh, name, strlen(name)), section->material,
-                             R3D_SMOOTH_BY_ANGLE};
-        if (!r3d_source_add_run(task, source, run) ||
-            !copy_section(task, source, section, desc->indices, first))
-            return false;
-        first += section->index_count;
-    }
-    return true;
+static bool add_geometries(mesh_creator *c) {
+    r3d_task *task = c->builder.task;
+    const r3d_mesh_desc *desc = c->desc;
+    if (!desc->node_count)
+        return add_sections(c, 0, desc->section_count, "default");
+    section_range *ranges = r3d_task_zeroed(task, desc->section_count, sizeof *ranges);
+    if (ranges && find_ranges(task, desc, ranges))
+        c->used = r3d_task_zeroed(task, desc->vertex_count, 2 * sizeof *c->used);
+    c->numbers = c->used ? c->used + desc->vertex_count : NULL;
+    const bool done = c->used && add_nodes(c, ranges);
+    r3d_heap_free(task->heap, ranges);
+    r3d_heap_free(task->heap, c->used);
+    return done;
 }
 
 r3d_mesh *r3d_mesh_create(const r3d_mesh_desc *desc, r3d_error *error) {
@@ -171,11 +241,11 @@ r3d_mesh *r3d_mesh_create(const r3d_mesh_desc *desc, r3d_error *error) {
     if (check_arrays(&task, &full) && check_sections(&task, &full))
         mesh = r3d_mesh_begin(&task, (r3d_heap){.allocator = full.allocator}, &full.threads);
     if (mesh) {
-        r3d_source source = {.crease_degrees = full.crease_degrees};
-        if (copy_vertices(&task, mesh, &source, &full) && copy_materials(&task, mesh, &full) &&
-            copy_sections(&task, mesh, &source, &full))
-            r3d_mesh_build(&task, mesh, &source);
-        r3d_source_finish(task.heap, &source);
+        mesh_creator c = {.builder = {&task, mesh, .options.crease_degrees = full.crease_degrees},
+                          .desc = &full};
+        if (add_materials(&task, mesh, &full) && add_geometries(&c))
+            r3d_builder_build(&c.builder);
+        r3d_builder_finish(&c.builder);
     }
     return r3d_mesh_end(&task, mesh, error);
 }

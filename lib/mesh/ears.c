@@ -1,17 +1,18 @@
-/* Ear clipping in near-linear time. Only a corner that is not convex can lie in an ear, so those go
- * into a k-d tree; and clipping an ear changes only its two neighbours, so only they are tried
- * again. A hole is a part of the outline, reached by a bridge whose ends each appear twice. */
+/* Ear ear_clipper in near-linear time. Only a corner that is not convex can lie in an ear, so those
+ * go into a k-d tree; and ear_clipper an ear changes only its two neighbours, so only they are
+ * tried again. A hole is a part of the outline, reached by a bridge whose ends each appear twice.
+ */
 #include "mesh/ears.h"
 
-#include "r3d/mesh.h"
+#include <math.h>
 
 /* Tree nodes that may be visited for each corner. */
 enum { EFFORT = 2000, RETRIES = 16 };
 
 /* What counts as an ear. An outline that crosses itself runs out of true ones. */
-typedef enum rule { TRUE_EARS, ALSO_FLAT, ALSO_BLOCKED, ANY_CORNER } rule;
+typedef enum ear_rule { TRUE_EARS, ALSO_FLAT, ALSO_BLOCKED, ANY_CORNER } ear_rule;
 
-typedef struct clipping {
+typedef struct ear_clipper {
     r3d_ear_corner *corners;
     r3d_ear_node *nodes;
     r3d_ear *ears;
@@ -19,7 +20,7 @@ typedef struct clipping {
     uint32_t any;        /* corner that is left */
     uint32_t head, tail; /* of the corners to try */
     int64_t effort;
-} clipping;
+} ear_clipper;
 
 static double turn(const double *a, const double *b, const double *c) {
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
@@ -27,14 +28,15 @@ static double turn(const double *a, const double *b, const double *c) {
 
 static bool same(const double *a, const double *b) { return a[0] == b[0] && a[1] == b[1]; }
 
-static double turn_at(const clipping *c, uint32_t i) {
+static double turn_at(const ear_clipper *c, uint32_t i) {
     const r3d_ear_corner *corner = &c->corners[i];
     return turn(c->corners[corner->previous].at, corner->at, c->corners[corner->next].at);
 }
 
 /* ---- The tree: the root of nodes first..end is the middle one ---- */
 
-static void select_middle(clipping *c, int64_t first, int64_t last, int64_t middle, uint32_t axis) {
+static void select_middle(ear_clipper *c, int64_t first, int64_t last, int64_t middle,
+                          uint32_t axis) {
     r3d_ear_node *nodes = c->nodes;
     for (uint64_t seed = (uint64_t)last; first < last && c->effort >= 0;) {
         seed = seed * UINT64_C(6364136223846793005) + 1;
@@ -57,7 +59,7 @@ static void select_middle(clipping *c, int64_t first, int64_t last, int64_t midd
     }
 }
 
-static void plant(clipping *c, uint32_t first, uint32_t end) {
+static void build_tree(ear_clipper *c, uint32_t first, uint32_t end) {
     if (first == end)
         return;
     r3d_ear_node root = {.low = {HUGE_VAL, HUGE_VAL}, .high = {-HUGE_VAL, -HUGE_VAL}};
@@ -76,11 +78,11 @@ static void plant(clipping *c, uint32_t first, uint32_t end) {
     root.live = end - first;
     c->nodes[middle] = root;
     c->corners[root.corner].node = middle;
-    plant(c, first, middle);
-    plant(c, middle + 1, end);
+    build_tree(c, first, middle);
+    build_tree(c, middle + 1, end);
 }
 
-static void stop_blocking(clipping *c, r3d_ear_corner *corner) {
+static void stop_blocking(ear_clipper *c, r3d_ear_corner *corner) {
     for (uint32_t first = 0, end = c->node_count; corner->blocks;) {
         const uint32_t middle = first + (end - first) / 2;
         c->nodes[middle].live--;
@@ -92,12 +94,12 @@ static void stop_blocking(clipping *c, r3d_ear_corner *corner) {
     }
 }
 
-typedef struct triangle {
+typedef struct ear_triangle {
     const double *at[4]; /* the first again at the end */
     double low[2], high[2];
-} triangle;
+} ear_triangle;
 
-static bool may_touch(const triangle *t, const r3d_ear_node *node) {
+static bool may_touch(const ear_triangle *t, const r3d_ear_node *node) {
     for (uint32_t k = 0; k < 2; k++)
         if (node->low[k] > t->high[k] || node->high[k] < t->low[k])
             return false;
@@ -111,14 +113,14 @@ static bool may_touch(const triangle *t, const r3d_ear_node *node) {
     return true;
 }
 
-static bool holds(const triangle *t, const double *point) {
+static bool holds(const ear_triangle *t, const double *point) {
     for (uint32_t k = 0; k < 3; k++)
         if (turn(t->at[k], t->at[k + 1], point) < 0 || same(t->at[k], point))
             return false;
     return true;
 }
 
-static bool is_blocked(clipping *c, const triangle *t, uint32_t first, uint32_t end) {
+static bool is_blocked(ear_clipper *c, const ear_triangle *t, uint32_t first, uint32_t end) {
     while (first < end) {
         const uint32_t middle = first + (end - first) / 2;
         const r3d_ear_node *node = &c->nodes[middle];
@@ -136,21 +138,21 @@ static bool is_blocked(clipping *c, const triangle *t, uint32_t first, uint32_t 
 /* ---- Clipping ---- */
 
 /* A repeated point or the tip of a spike: it has no area, and hides which way the outline turns. */
-static bool is_void(const clipping *c, uint32_t i) {
+static bool is_degenerate(const ear_clipper *c, uint32_t i) {
     const r3d_ear_corner *corner = &c->corners[i];
     const double *before = c->corners[corner->previous].at, *after = c->corners[corner->next].at;
     return same(corner->at, before) || same(corner->at, after) || same(before, after);
 }
 
-static bool is_ear(clipping *c, uint32_t i, rule allowed) {
+static bool is_ear(ear_clipper *c, uint32_t i, ear_rule allowed) {
     const double area = turn_at(c, i);
-    if (allowed == ANY_CORNER || is_void(c, i))
+    if (allowed == ANY_CORNER || is_degenerate(c, i))
         return true;
     if (!(area > 0))
         return area == 0 && allowed >= ALSO_FLAT;
     const r3d_ear_corner *corner = &c->corners[i];
     const double *before = c->corners[corner->previous].at, *after = c->corners[corner->next].at;
-    triangle t = {.at = {before, corner->at, after, before}};
+    ear_triangle t = {.at = {before, corner->at, after, before}};
     for (uint32_t k = 0; k < 2; k++) {
         t.low[k] = fmin(before[k], fmin(corner->at[k], after[k]));
         t.high[k] = fmax(before[k], fmax(corner->at[k], after[k]));
@@ -158,7 +160,7 @@ static bool is_ear(clipping *c, uint32_t i, rule allowed) {
     return allowed == ALSO_BLOCKED || !is_blocked(c, &t, 0, c->node_count);
 }
 
-static void enqueue(clipping *c, uint32_t i) {
+static void enqueue(ear_clipper *c, uint32_t i) {
     if (c->corners[i].queued)
         return;
     c->corners[i].queued = true;
@@ -167,7 +169,7 @@ static void enqueue(clipping *c, uint32_t i) {
     c->tail = i;
 }
 
-static void clip(clipping *c, uint32_t i) {
+static void clip(ear_clipper *c, uint32_t i) {
     r3d_ear_corner *corner = &c->corners[i];
     r3d_ear_corner *before = &c->corners[corner->previous], *after = &c->corners[corner->next];
     const uint32_t edges = (before->has_edge ? 1u : 0) | (corner->has_edge ? 2u : 0) |
@@ -185,7 +187,7 @@ static void clip(clipping *c, uint32_t i) {
 }
 
 /* Tries every corner, and again each whose neighbour goes. Returns whether any was an ear. */
-static bool clip_round(clipping *c, rule allowed) {
+static bool clip_round(ear_clipper *c, ear_rule allowed) {
     const uint32_t before = c->left;
     for (uint32_t n = 0, i = c->any; n < c->left; n++, i = c->corners[i].next)
         enqueue(c, i);
@@ -212,39 +214,39 @@ static bool clip_round(clipping *c, rule allowed) {
     return c->left < before;
 }
 
-/* Clips the corners that are NaN, whose triangles will be dropped, and then the void ones. */
-static void tidy(clipping *c, uint32_t count) {
+/* Clips the corners that are NaN, whose triangles will be dropped, and then the degenerate ones. */
+static void clip_degenerate(ear_clipper *c, uint32_t count) {
     for (uint32_t i = 0; i < count && c->left > 3; i++)
         if (isnan(c->corners[i].at[0]))
             clip(c, i);
     for (uint32_t i = 0; i < count; i++)
-        for (uint32_t at = i; c->left > 3 && !c->corners[at].gone && is_void(c, at);) {
+        for (uint32_t at = i; c->left > 3 && !c->corners[at].gone && is_degenerate(c, at);) {
             clip(c, at);
             at = c->corners[at].previous;
         }
 }
 
 bool r3d_clip_ears(r3d_ear_corner *corners, uint32_t count, r3d_ear_node *nodes, r3d_ear *ears) {
-    clipping c = {.corners = corners,
-                  .nodes = nodes,
-                  .ears = ears,
-                  .left = count,
-                  .head = R3D_NONE,
-                  .effort = (int64_t)count * EFFORT};
+    ear_clipper c = {.corners = corners,
+                     .nodes = nodes,
+                     .ears = ears,
+                     .left = count,
+                     .head = R3D_NONE,
+                     .effort = (int64_t)count * EFFORT};
     for (uint32_t i = 0; i < count; i++) {
         corners[i].gone = corners[i].queued = corners[i].blocks = false;
         corners[i].previous = (i ? i : count) - 1;
         corners[i].next = i + 1 < count ? i + 1 : 0;
     }
-    tidy(&c, count);
+    clip_degenerate(&c, count);
     for (uint32_t i = 0; i < count && c.left > 3; i++) {
         corners[i].blocks = !corners[i].gone && turn_at(&c, i) <= 0;
         if (corners[i].blocks)
             nodes[c.node_count++] =
                 (r3d_ear_node){.at = {corners[i].at[0], corners[i].at[1]}, .corner = i};
     }
-    plant(&c, 0, c.node_count);
-    for (rule allowed = TRUE_EARS; c.left > 3 && c.effort >= 0; allowed++)
+    build_tree(&c, 0, c.node_count);
+    for (ear_rule allowed = TRUE_EARS; c.left > 3 && c.effort >= 0; allowed++)
         for (uint32_t round = 0; round < RETRIES && c.left > 3 && clip_round(&c, allowed);)
             round++;
     if (c.left > 3)

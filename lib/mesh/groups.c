@@ -1,55 +1,59 @@
-/* Sorts the primitives into groups, keeping the order of the file within each. */
-#include "mesh/build.h"
+#include "mesh/groups.h"
 
-/* Consecutive primitives of one group. */
-typedef struct stretch {
-    uint32_t group, first, count;
-} stretch;
+#include "base/sort.h"
 
 typedef struct grouping {
-    r3d_names keys;
-    stretch *stretches;
-    size_t stretch_count;
+    r3d_names keys; /* of the prototype's groups */
+    /* Consecutive primitives of one group. The key is the group and the first, and the value is the
+     * count. */
+    r3d_keyed *stretches;
+    uint32_t stretch_count, primitive_count;
 } grouping;
 
-static bool add_stretch(r3d_build *build, grouping *g, const r3d_run *run, bool has_uvs,
+static uint32_t attributes_of(const r3d_geometry *geometry, const r3d_run *run, bool uv_mapped) {
+    const uint32_t any = R3D_HAS_POSITION | (geometry->colors ? R3D_HAS_COLOR : 0) |
+                         (geometry->opacities ? R3D_HAS_OPACITY : 0);
+    const uint32_t faces = R3D_HAS_NORMAL | (uv_mapped ? R3D_HAS_UV : 0) |
+                           (geometry->uvs2 ? R3D_HAS_UV2 : 0) |
+                           (geometry->tangents ? R3D_HAS_TANGENT : 0);
+    return (run->kind == R3D_TRIANGLES ? any | faces : any) & ~run->omits;
+}
+
+static bool add_stretch(r3d_build *build, grouping *g, const r3d_run *run, bool uv_mapped,
                         uint32_t first, uint32_t count) {
     r3d_task *task = build->task;
     r3d_mesh *mesh = build->mesh;
-    const uint32_t key[] = {run->kind, run->part, run->material, has_uvs};
-    const uint32_t group = r3d_names_add(task->heap, &g->keys, key, sizeof key);
-    if (group == R3D_NONE)
+    const r3d_group key = {.kind = run->kind,
+                           .material = run->material,
+                           .attributes = attributes_of(build->geometry, run, uv_mapped),
+                           .own_part = run->part};
+    const uint32_t index = r3d_names_add(task->heap, &g->keys, &key, sizeof key);
+    if (index == R3D_NONE)
         return r3d_task_out_of_memory(task);
-    if (!r3d_task_reserve(task, &mesh->groups, g->keys.count, sizeof *mesh->groups) ||
-        !r3d_task_reserve(task, &mesh->instances, g->keys.count, sizeof *mesh->instances) ||
-        !r3d_task_reserve(task, &g->stretches, g->stretch_count + 1, sizeof *g->stretches))
+    const uint32_t group = build->prototype->first_group + index;
+    if (!r3d_task_reserve(task, &mesh->groups, (size_t)group + 1, sizeof key) ||
+        !r3d_task_extend(task, &g->stretches, &g->stretch_count, 1, sizeof *g->stretches))
         return false;
-    mesh->instances[group] = (r3d_instance){group, 0, run->part};
-    mesh->instance_count = g->keys.count;
     if (group == mesh->group_count)
-        mesh->groups[mesh->group_count++] =
-            (r3d_group){.kind = run->kind,
-                        .material = run->material,
-                        .attributes = R3D_HAS_POSITION | (has_uvs ? R3D_HAS_UV : 0) |
-                                      (build->source->colors ? R3D_HAS_COLOR : 0) |
-                                      (run->kind == R3D_TRIANGLES ? R3D_HAS_NORMAL : 0)};
+        mesh->groups[mesh->group_count++] = key;
     mesh->groups[group].primitive_count += count;
-    g->stretches[g->stretch_count++] = (stretch){group, first, count};
+    g->primitive_count += count;
+    g->stretches[g->stretch_count - 1] = (r3d_keyed){(uint64_t)index << 32 | first, count};
     return true;
 }
 
 static bool find_stretches(r3d_build *build, grouping *g) {
-    const r3d_source *source = build->source;
-    const uint8_t telling = R3D_HAS_UVS | R3D_DROPPED;
+    const r3d_geometry *geometry = build->geometry;
+    const uint8_t mask = R3D_UV_MAPPED | R3D_DROPPED;
     uint32_t ends[3] = {0};
-    for (uint32_t r = 0; r < source->run_count; r++) {
-        const r3d_run *run = &source->runs[r];
-        const uint8_t *flags = source->lists[run->kind - 1].flags;
+    for (uint32_t r = 0; r < geometry->run_count; r++) {
+        const r3d_run *run = &geometry->runs[r];
+        const uint8_t *flags = geometry->lists[run->kind - 1].flags;
         uint32_t next = ends[run->kind - 1];
         const uint32_t end = ends[run->kind - 1] += run->count;
         while (next < end) {
-            const uint32_t first = next, state = flags[first] & telling;
-            while (next < end && (flags[next] & telling) == state)
+            const uint32_t first = next, state = flags[first] & mask;
+            while (next < end && (flags[next] & mask) == state)
                 next++;
             if (!(state & R3D_DROPPED) &&
                 !add_stretch(build, g, run, state != 0, first, next - first))
@@ -60,29 +64,24 @@ static bool find_stretches(r3d_build *build, grouping *g) {
 }
 
 static bool fill_order(r3d_build *build, const grouping *g) {
-    const r3d_mesh *mesh = build->mesh;
-    uint32_t *places = r3d_task_alloc(build->task, mesh->group_count, sizeof *places), total = 0;
-    if (!places)
+    r3d_keyed *spare = r3d_task_alloc(build->task, g->stretch_count, sizeof *spare);
+    if (!spare)
         return false;
-    for (uint32_t i = 0; i < mesh->group_count; i++) {
-        places[i] = total;
-        total += mesh->groups[i].primitive_count;
+    const r3d_keyed *sorted = r3d_sort_with(g->stretches, spare, g->stretch_count);
+    uint32_t *next = build->order = r3d_task_alloc(build->task, g->primitive_count, sizeof *next);
+    for (uint32_t s = 0; next && s < g->stretch_count; s++) {
+        const r3d_keyed stretch = sorted[s];
+        for (uint32_t i = 0; i < stretch.value; i++)
+            *next++ = (uint32_t)stretch.key + i;
     }
-    build->order = r3d_task_alloc(build->task, total, sizeof *build->order);
-    for (size_t s = 0; build->order && s < g->stretch_count; s++) {
-        const stretch next = g->stretches[s];
-        uint32_t *order = build->order + places[next.group];
-        for (uint32_t i = 0; i < next.count; i++)
-            order[i] = next.first + i;
-        places[next.group] += next.count;
-    }
-    r3d_heap_free(build->task->heap, places);
-    return build->order != NULL;
+    r3d_heap_free(build->task->heap, spare);
+    return next != NULL;
 }
 
 bool r3d_build_groups(r3d_build *build) {
     grouping g = {0};
     const bool done = find_stretches(build, &g) && fill_order(build, &g);
+    build->prototype->group_count = g.keys.count;
     r3d_names_finish(build->task->heap, &g.keys);
     r3d_heap_free(build->task->heap, g.stretches);
     return done;

@@ -1,6 +1,7 @@
 /* A mesh's life, and what it knows by name. */
+#include "mesh/mesh.h"
+
 #include "base/error.h"
-#include "mesh/source.h"
 
 #include <string.h>
 

@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "base/names.h"
+#include "base/task.h"
 #include "image/map.h"
 
 /* A meshlet is the source of a batch, so it has the same limits. */
@@ -28,6 +29,12 @@ typedef struct r3d_meshlet {
     uint8_t kind; /* its group's */
 } r3d_meshlet;
 
+static inline r3d_vec3 r3d_meshlet_position(const r3d_meshlet *meshlet, size_t vertex) {
+    const size_t count = meshlet->vertex_count;
+    const float *x = meshlet->data + vertex;
+    return (r3d_vec3){x[0], x[count], x[2 * count]};
+}
+
 /* One word per primitive, with a vertex index in each low byte. Counter-clockwise is the front. */
 static inline const uint32_t *r3d_meshlet_primitives(const r3d_meshlet *meshlet) {
     return (const uint32_t *)(const void *)(meshlet->data +
@@ -48,6 +55,7 @@ typedef struct r3d_group {
     uint32_t attributes;
     uint32_t first_meshlet, meshlet_count;
     uint32_t primitive_count;
+    uint32_t own_part; /* for nodes that name none. What is drawn goes by the instance's */
 } r3d_group;
 
 /* The row of one of the group's attributes. */
@@ -63,6 +71,7 @@ typedef struct r3d_node {
      * from, since floats are too coarse for map coordinates. */
     r3d_mat4 matrix;
     r3d_vec3 center, extent; /* a box that holds its groups, in the meshlets' coordinates */
+    uint32_t first_instance, instance_count;
     /* Its triangles, all together, bound solids and face outwards: from outside the box, no back
      * face can be seen. */
     bool closed;
@@ -76,20 +85,14 @@ typedef struct r3d_instance {
 
 struct r3d_mesh {
     r3d_mesh_info info;
-    /* Added to every position. Floats are too coarse for map coordinates. */
-    r3d_vec3 origin;
     /* `info.bounds`, less any specks that lie far from the rest. */
     r3d_box body;
     bool has_specks;
-    /* The triangles, all together, bound solids and face outwards: from outside `info.bounds`, no
-     * back face can be seen. */
-    bool closed;
-    uint32_t group_count, meshlet_count;
+    uint32_t group_count, meshlet_count, node_count, instance_count;
     r3d_group *groups;
-    uint32_t instance_count;
-    r3d_instance *instances;
-    r3d_node *nodes;
     r3d_meshlet *meshlets;
+    r3d_node *nodes;
+    r3d_instance *instances;
     r3d_heap heap;
     /* What `info` and the meshlets point into. */
     r3d_material *materials;
@@ -101,5 +104,18 @@ struct r3d_mesh {
 static inline bool r3d_mesh_is_empty(const r3d_mesh *mesh) {
     return !mesh->info.point_count && !mesh->info.line_count && !mesh->info.triangle_count;
 }
+
+/* An empty mesh, whose heap the task then uses. NULL on failure. */
+r3d_mesh *r3d_mesh_begin(r3d_task *task, r3d_heap heap, const r3d_threads *threads);
+/* Returns the finished mesh. If the task failed, destroys it, passes on the error and returns NULL.
+ */
+r3d_mesh *r3d_mesh_end(r3d_task *task, r3d_mesh *mesh, r3d_error *error);
+
+/* Hands the mesh a block of its heap, or NULL from a failed allocation. Frees it on failure. */
+bool r3d_mesh_own(r3d_task *task, r3d_mesh *mesh, void *block);
+
+/* These copy the name, made printable, and return the index; or R3D_NONE on failure. */
+uint32_t r3d_mesh_add_part(r3d_task *task, r3d_mesh *mesh, const char *name, size_t length);
+uint32_t r3d_mesh_add_material(r3d_task *task, r3d_mesh *mesh, const r3d_material *material);
 
 #endif

@@ -1,66 +1,39 @@
-/* Turns each block into meshlets, on all threads. */
-#include "mesh/patch.h"
+#include "mesh/meshlets.h"
+
+#include "mesh/grow.h"
 
 enum { READ_PAST = 256 };
 
 /* What one block became. */
-typedef struct product {
+typedef struct block_output {
     float *data;
     float *own_data; /* the same, if it is a block of its own */
     r3d_meshlet *meshlets;
     uint32_t count;
     uint64_t edge_sum;
-} product;
+} block_output;
 
-typedef struct meshleting {
+typedef struct meshlet_job {
     const r3d_build *build;
-    r3d_patch *patches; /* per worker */
-    uint32_t largest;   /* block */
-    product *products;
+    r3d_submesh *submeshes; /* per worker */
+    uint32_t largest;       /* block */
+    block_output *outputs;
     r3d_atomic failed;
     /* One large block for most of the data, which keeps it together and spares the allocator. */
     float *store;
     size_t store_left;
     r3d_atomic store_lock;
-} meshleting;
-
-static void *carve(char *memory, size_t *used, size_t count, size_t size) {
-    const size_t start = *used;
-    *used += (count * size + 15) & ~(size_t)15;
-    return memory ? memory + start : NULL;
-}
-
-/* Points the patch's arrays into `memory`, which may be NULL, and returns the bytes they take. */
-static size_t lay_out(r3d_patch *patch, char *memory, uint32_t faces) {
-    const size_t corners = 3 * (size_t)faces + 1;
-    size_t used = 0;
-    patch->faces = carve(memory, &used, faces, sizeof *patch->faces);
-    patch->recent = carve(memory, &used, r3d_recent_count(faces), sizeof *patch->recent);
-    patch->keys = carve(memory, &used, corners, sizeof *patch->keys);
-    patch->merged = carve(memory, &used, corners, sizeof *patch->merged);
-    patch->slots = carve(memory, &used, r3d_table_size(corners), sizeof *patch->slots);
-    patch->starts = carve(memory, &used, corners, sizeof *patch->starts);
-    patch->around = carve(memory, &used, corners, sizeof *patch->around);
-    patch->seeds = carve(memory, &used, faces, sizeof *patch->seeds);
-    patch->cells = carve(memory, &used, corners, sizeof *patch->cells);
-    patch->marks = carve(memory, &used, corners, sizeof *patch->marks);
-
-    patch->drafts = carve(memory, &used, faces, sizeof *patch->drafts);
-    patch->members = carve(memory, &used, corners, sizeof *patch->members);
-    patch->words = carve(memory, &used, faces, sizeof *patch->words);
-    patch->vertices = carve(memory, &used, corners, sizeof *patch->vertices);
-    return used;
-}
+} meshlet_job;
 
 /* Each side adds a number that the same side, run backwards, takes away. */
-static uint64_t sum_edges(const r3d_patch *patch) {
+static uint64_t sum_edges(const r3d_submesh *submesh) {
     uint64_t sum = 0;
-    for (uint32_t f = 0; f < patch->face_count; f++) {
-        uint64_t places[3];
+    for (uint32_t f = 0; f < submesh->face_count; f++) {
+        uint64_t hashes[3];
         for (uint32_t k = 0; k < 3; k++)
-            places[k] = patch->vertices[patch->faces[f].corners[k]].place;
+            hashes[k] = submesh->vertices[submesh->faces[f].corners[k]].position_hash;
         for (uint32_t k = 0; k < 3; k++)
-            sum += places[k] * places[(k + 1) % 3] * (places[k] - places[(k + 1) % 3]);
+            sum += hashes[k] * hashes[(k + 1) % 3] * (hashes[k] - hashes[(k + 1) % 3]);
     }
     return sum;
 }
@@ -69,13 +42,14 @@ static uint8_t row_count_of(const r3d_group *group) {
     return (uint8_t)r3d_count_bits(group->attributes);
 }
 
-static void write_rows(r3d_meshlet *meshlet, float *data, const r3d_patch *patch,
-                       const r3d_draft *draft, const r3d_group *group) {
-    const size_t count = draft->vertex_count;
+static void write_rows(r3d_meshlet *meshlet, float *data, const r3d_submesh *submesh,
+                       const r3d_meshlet_layout *layout, const r3d_group *group) {
+    const size_t count = layout->vertex_count;
     const r3d_group has = *group;
     float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
     for (size_t i = 0; i < count; i++) {
-        const r3d_patch_vertex vertex = patch->vertices[patch->members[draft->first_member + i]];
+        const r3d_submesh_vertex vertex =
+            submesh->vertices[submesh->meshlet_vertices[layout->first_vertex + i]];
         size_t at = i;
         for (size_t k = 0; k < 3; k++, at += count) {
             data[at] = vertex.position[k];
@@ -89,6 +63,11 @@ static void write_rows(r3d_meshlet *meshlet, float *data, const r3d_patch *patch
         for (size_t k = 0; k < 3 && has.attributes & R3D_HAS_NORMAL; k++, at += count)
             data[at] = vertex.normal[k];
     }
+    const size_t extras = r3d_count_bits(has.attributes & R3D_HAS_EXTRAS);
+    float *row = data + (meshlet->row_count - extras) * count;
+    for (size_t k = 0; k < extras; k++)
+        for (size_t i = 0; i < count; i++)
+            *row++ = submesh->extras[submesh->meshlet_vertices[layout->first_vertex + i]].values[k];
     for (size_t k = 0; k < 3; k++) {
         const float center = (low[k] + high[k]) / 2;
         const float extent =
@@ -99,8 +78,6 @@ static void write_rows(r3d_meshlet *meshlet, float *data, const r3d_patch *patch
 }
 
 static void fit_cone(r3d_meshlet *meshlet) {
-    const size_t count = meshlet->vertex_count;
-    const float *x = meshlet->data, *y = x + count, *z = y + count;
     const uint32_t *words = r3d_meshlet_primitives(meshlet);
     r3d_vec3 sum = {0, 0, 0};
     double normals[3][R3D_MESHLET_PRIMITIVES] = {{0}};
@@ -109,8 +86,8 @@ static void fit_cone(r3d_meshlet *meshlet) {
     for (uint32_t i = 0; i < meshlet->primitive_count; i++) {
         const uint32_t a = words[i] & 255, b = words[i] >> 8 & 255, c = words[i] >> 16 & 255;
         const r3d_vec3 n =
-            r3d_triangle_normal(r3d_vec3_make(x[a], y[a], z[a]), r3d_vec3_make(x[b], y[b], z[b]),
-                                r3d_vec3_make(x[c], y[c], z[c]));
+            r3d_triangle_normal(r3d_meshlet_position(meshlet, a), r3d_meshlet_position(meshlet, b),
+                                r3d_meshlet_position(meshlet, c));
         normals[0][kept] = n.x, normals[1][kept] = n.y, normals[2][kept] = n.z;
         kept += r3d_vec3_dot(n, n) > 0;
     }
@@ -137,25 +114,27 @@ static void fit_cone(r3d_meshlet *meshlet) {
 }
 
 /* Going through the faces in their order keeps each meshlet's in the order of the file. */
-static void write_primitives(const product *made, const r3d_patch *patch, const r3d_build *build,
-                             const r3d_block *block) {
+static void write_primitives(const block_output *made, const r3d_submesh *submesh,
+                             const r3d_build *build, const r3d_block *block) {
     const r3d_primitive kind = build->mesh->groups[block->group].kind;
-    const uint8_t *flags = build->source->lists[kind - 1].flags;
+    const uint8_t *flags = build->geometry->lists[kind - 1].flags;
+    const uint32_t first_source = build->first_sources[kind - 1];
     uint32_t *data = (uint32_t *)(void *)made->data;
-    for (uint32_t f = 0; f < patch->face_count; f++) {
-        const uint32_t index = patch->faces[f].meshlet - 1u;
+    for (uint32_t f = 0; f < submesh->face_count; f++) {
+        const uint32_t index = submesh->faces[f].meshlet - 1u;
         const uint32_t source = build->order[block->first + f];
         r3d_meshlet *meshlet = &made->meshlets[index];
         uint32_t *word =
             data + (r3d_meshlet_primitives(meshlet) - data) + meshlet->primitive_count++;
         *word = kind == R3D_TRIANGLES
-                    ? patch->words[f] | (uint32_t)(flags[source] & R3D_ALL_EDGES) << R3D_EDGE_SHIFT
-                    : patch->words[f] & ((1u << 8 * kind) - 1);
-        word[patch->drafts[index].primitive_count] = source;
+                    ? submesh->words[f] | (uint32_t)(flags[source] & R3D_ALL_EDGES)
+                                              << R3D_EDGE_SHIFT
+                    : submesh->words[f] & ((1u << 8 * kind) - 1);
+        word[submesh->layouts[index].primitive_count] = first_source + source;
     }
 }
 
-static void find_room(meshleting *c, product *made, size_t size) {
+static void allocate_data(meshlet_job *c, block_output *made, size_t size) {
     r3d_lock(&c->store_lock);
     if (size <= c->store_left) {
         made->data = c->store;
@@ -167,64 +146,62 @@ static void find_room(meshleting *c, product *made, size_t size) {
         made->data = made->own_data = r3d_heap_alloc(c->build->task->heap, size, sizeof(float));
 }
 
-static bool write_meshlets(meshleting *c, product *made, const r3d_patch *patch,
+static bool write_meshlets(meshlet_job *c, block_output *made, const r3d_submesh *submesh,
                            const r3d_block *block) {
     const r3d_build *build = c->build;
     const r3d_group *group = &build->mesh->groups[block->group];
     const uint8_t rows = row_count_of(group);
-    const size_t size = (size_t)rows * patch->member_count + 2 * (size_t)patch->face_count;
-    made->count = patch->draft_count;
-    find_room(c, made, size + READ_PAST / sizeof(float));
+    const size_t size =
+        (size_t)rows * submesh->meshlet_vertex_count + 2 * (size_t)submesh->face_count;
+    made->count = submesh->meshlet_count;
+    allocate_data(c, made, size + READ_PAST / sizeof(float));
     made->meshlets = r3d_heap_alloc(build->task->heap, made->count, sizeof *made->meshlets);
     if (!made->data || !made->meshlets)
         return false;
     float *data = made->data;
     for (uint32_t i = 0; i < made->count; i++) {
-        const r3d_draft *draft = &patch->drafts[i];
+        const r3d_meshlet_layout *layout = &submesh->layouts[i];
         made->meshlets[i] = (r3d_meshlet){.data = data,
-                                          .vertex_count = draft->vertex_count,
+                                          .vertex_count = layout->vertex_count,
                                           .row_count = rows,
                                           .kind = (uint8_t)group->kind};
-        write_rows(&made->meshlets[i], data, patch, draft, group);
-        data += (size_t)rows * draft->vertex_count + 2 * (size_t)draft->primitive_count;
+        write_rows(&made->meshlets[i], data, submesh, layout, group);
+        data += (size_t)rows * layout->vertex_count + 2 * (size_t)layout->primitive_count;
     }
     memset(data, 0, READ_PAST);
-    write_primitives(made, patch, build, block);
-    if (group->kind != R3D_TRIANGLES || build->source->skips_culling)
+    write_primitives(made, submesh, build, block);
+    if (group->kind != R3D_TRIANGLES || build->options.skips_culling)
         return true;
     for (uint32_t i = 0; i < made->count; i++)
         fit_cone(&made->meshlets[i]);
-    made->edge_sum = sum_edges(patch);
+    made->edge_sum = sum_edges(submesh);
     return true;
 }
 
-static void meshlet_block(void *context, uint32_t index, uint32_t worker) {
-    meshleting *c = context;
-    r3d_patch *patch = &c->patches[worker];
+static void build_block(void *context, uint32_t index, uint32_t worker) {
+    meshlet_job *c = context;
+    r3d_submesh *submesh = &c->submeshes[worker];
     const r3d_block *block = &c->build->blocks[index];
     if (r3d_atomic_load(&c->failed))
         return;
-    if (!patch->faces) {
-        const size_t size = lay_out(patch, NULL, c->largest);
-        lay_out(patch, r3d_heap_alloc(c->build->task->heap, size, 1), c->largest);
+    if (submesh->faces || r3d_submesh_allocate(submesh, c->build, c->largest)) {
+        r3d_submesh_gather(submesh, c->build, block);
+        r3d_grow_meshlets(submesh);
     }
-    if (patch->faces) {
-        r3d_patch_gather(patch, c->build, block);
-        r3d_patch_grow(patch);
-    }
-    if (!patch->faces || !write_meshlets(c, &c->products[index], patch, block))
+    if (!submesh->faces || !write_meshlets(c, &c->outputs[index], submesh, block))
         r3d_atomic_swap(&c->failed, 1);
 }
 
-static bool collect(r3d_build *build, product *products) {
+static bool collect(r3d_build *build, block_output *outputs) {
     r3d_mesh *mesh = build->mesh;
-    size_t total = 0;
+    size_t total = mesh->meshlet_count;
     for (uint32_t i = 0; i < build->block_count; i++)
-        total += products[i].count;
-    mesh->meshlets = r3d_task_alloc(build->task, total, sizeof *mesh->meshlets);
+        total += outputs[i].count;
+    if (!r3d_task_reserve(build->task, &mesh->meshlets, total, sizeof *mesh->meshlets))
+        return false;
     uint64_t edge_sum = 0;
-    for (uint32_t i = 0; mesh->meshlets && i < build->block_count; i++) {
-        product *made = &products[i];
+    for (uint32_t i = 0; i < build->block_count; i++) {
+        block_output *made = &outputs[i];
         r3d_group *group = &mesh->groups[build->blocks[i].group];
         if (!group->meshlet_count)
             group->first_meshlet = mesh->meshlet_count;
@@ -239,13 +216,13 @@ static bool collect(r3d_build *build, product *products) {
             return false;
     }
     build->has_boundary = edge_sum != 0;
-    return mesh->meshlets != NULL;
+    return true;
 }
 
 /* A little less than a smooth mesh needs, so that none of it is wasted. */
-static bool open_store(meshleting *c) {
+static bool allocate_store(meshlet_job *c) {
     const r3d_build *build = c->build;
-    for (uint32_t i = 0; i < build->mesh->group_count; i++) {
+    for (uint32_t i = build->prototype->first_group; i < build->mesh->group_count; i++) {
         const r3d_group *group = &build->mesh->groups[i];
         c->store_left += (size_t)group->primitive_count / 3 * (6 + 2u * row_count_of(group));
     }
@@ -260,22 +237,22 @@ static bool open_store(meshleting *c) {
 bool r3d_build_meshlets(r3d_build *build) {
     r3d_task *task = build->task;
     const uint32_t workers = r3d_jobs_worker_count(task->jobs);
-    meshleting c = {.build = build};
+    meshlet_job c = {.build = build};
     for (uint32_t i = 0; i < build->block_count; i++)
         c.largest = build->blocks[i].count > c.largest ? build->blocks[i].count : c.largest;
-    c.patches = r3d_task_zeroed(task, workers, sizeof *c.patches);
-    c.products = c.patches ? r3d_task_zeroed(task, build->block_count, sizeof *c.products) : NULL;
+    c.submeshes = r3d_task_zeroed(task, workers, sizeof *c.submeshes);
+    c.outputs = c.submeshes ? r3d_task_zeroed(task, build->block_count, sizeof *c.outputs) : NULL;
     const bool done =
-        c.products && open_store(&c) &&
-        r3d_task_run(task, build->block_count, meshlet_block, &c, r3d_build_share(build, 0.8f)) &&
-        (r3d_atomic_load(&c.failed) ? r3d_task_out_of_memory(task) : collect(build, c.products));
-    for (uint32_t i = 0; c.products && i < build->block_count; i++) {
-        r3d_heap_free(task->heap, c.products[i].own_data);
-        r3d_heap_free(task->heap, c.products[i].meshlets);
+        c.outputs && allocate_store(&c) &&
+        r3d_task_run(task, build->block_count, build_block, &c, r3d_build_share(build, 0.8f)) &&
+        (r3d_atomic_load(&c.failed) ? r3d_task_out_of_memory(task) : collect(build, c.outputs));
+    for (uint32_t i = 0; c.outputs && i < build->block_count; i++) {
+        r3d_heap_free(task->heap, c.outputs[i].own_data);
+        r3d_heap_free(task->heap, c.outputs[i].meshlets);
     }
-    for (uint32_t i = 0; c.patches && i < workers; i++)
-        r3d_heap_free(task->heap, c.patches[i].faces);
-    r3d_heap_free(task->heap, c.patches);
-    r3d_heap_free(task->heap, c.products);
+    for (uint32_t i = 0; c.submeshes && i < workers; i++)
+        r3d_heap_free(task->heap, c.submeshes[i].faces);
+    r3d_heap_free(task->heap, c.submeshes);
+    r3d_heap_free(task->heap, c.outputs);
     return done;
 }

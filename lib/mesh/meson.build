@@ -1,18 +1,17 @@
 sources += files(
+  'adjacency.c',
   'blocks.c',
-  'build.c',
   'closed.c',
-  'meshlets.c',
   'ears.c',
-  'fans.c',
-  'gather.c',
   'grid.c',
   'groups.c',
   'grow.c',
+  'meshlets.c',
   'normals.c',
   'polygons.c',
   'rays.c',
+  'submesh.c',
   'survey.c',
   'two_sided.c',
 )
-cold_sources += files('create.c', 'mesh.c', 'specks.c')
+cold_sources += files('builder.c', 'create.c', 'mesh.c', 'nodes.c', 'specks.c')

@@ -1,23 +1,26 @@
-/* Computes the normals that the source lacks. A corner's is the mean of the faces that it is smooth
- * with, each weighted by its angle there (Thürmer and Wüthrich 1998), so that the way a surface is
- * cut into triangles does not show. */
-#include "mesh/build.h"
+/* Computes the normals that the geometry lacks. A corner's is the mean of the faces that it is
+ * smooth with, each weighted by its angle there (Thürmer and Wüthrich 1998), so that the way a
+ * surface is cut into triangles does not show. */
+#include "mesh/normals.h"
+
+#include "mesh/adjacency.h"
 
 /* A larger fan is sampled, so that the hub of a huge one does not take quadratic time. */
 enum { WIDEST_FAN = 64 };
 
 typedef struct smoothing {
     const r3d_build *build;
+    r3d_adjacency adjacency;
     double crease_cos;
     uint32_t *groups; /* per triangle; NULL if all are smoothed by angle */
 } smoothing;
 
 /* A triangle, seen from one of its corners. */
-typedef struct wedge {
+typedef struct fan_triangle {
     r3d_vec3 normal; /* of length 1, or 0 if it has no area */
     double angle;
     uint32_t group;
-} wedge;
+} fan_triangle;
 
 /* These two stand in for the C library's, whose last bits differ between systems. */
 static double arc_cosine(double x) {
@@ -36,16 +39,16 @@ static double cosine(double x) {
     return sum;
 }
 
-static wedge wedge_at(const smoothing *s, uint32_t corner) {
-    const r3d_source *source = s->build->source;
-    const uint32_t k = corner % 3, *corners = &source->lists[2].positions[corner - k];
-    const r3d_vec3 tip = source->positions[corners[k]];
-    const r3d_vec3 a = r3d_vec3_sub(source->positions[corners[(k + 1) % 3]], tip);
-    const r3d_vec3 b = r3d_vec3_sub(source->positions[corners[(k + 2) % 3]], tip);
+static fan_triangle fan_triangle_at(const smoothing *s, uint32_t corner) {
+    const r3d_geometry *geometry = s->build->geometry;
+    const uint32_t k = corner % 3, *corners = &geometry->lists[2].positions[corner - k];
+    const r3d_vec3 tip = geometry->positions[corners[k]];
+    const r3d_vec3 a = r3d_vec3_sub(geometry->positions[corners[(k + 1) % 3]], tip);
+    const r3d_vec3 b = r3d_vec3_sub(geometry->positions[corners[(k + 2) % 3]], tip);
     const r3d_vec3 normal = r3d_vec3_cross(a, b);
     const double area = r3d_vec3_length(normal);
     const double lengths = sqrt(r3d_vec3_dot(a, a) * r3d_vec3_dot(b, b));
-    wedge w = {.group = s->groups ? s->groups[corner / 3] : R3D_SMOOTH_BY_ANGLE};
+    fan_triangle w = {.group = s->groups ? s->groups[corner / 3] : R3D_SMOOTH_BY_ANGLE};
     if (area > 1e-9 * lengths && lengths > 0) {
         w.normal = r3d_vec3_scale(normal, 1 / area);
         w.angle = arc_cosine(r3d_vec3_dot(a, b) / lengths);
@@ -53,14 +56,15 @@ static wedge wedge_at(const smoothing *s, uint32_t corner) {
     return w;
 }
 
-static r3d_vec3 blend(const smoothing *s, const wedge *own, const wedge *fan, uint32_t count) {
+static r3d_vec3 smooth_normal(const smoothing *s, const fan_triangle *own, const fan_triangle *fan,
+                              uint32_t count) {
     const double least = own->group == R3D_SMOOTH_BY_ANGLE && own->angle > 0 ? s->crease_cos : -2;
     r3d_vec3 sum = {0, 0, 0};
     for (uint32_t i = 0; i < count; i++)
         if (fan[i].group == own->group && r3d_vec3_dot(fan[i].normal, own->normal) >= least)
             sum = r3d_vec3_add(sum, r3d_vec3_scale(fan[i].normal, fan[i].angle));
-    /* A smoothing group may hold faces that are wound the other way, or the two sides of a sheet.
-     * If they outweigh this one, it counts them as turned over. */
+    /* A smoothing group may hold faces that are wound the other way, or the two sides of a thin
+     * wall. If they outweigh this one, it counts them as turned over. */
     if (r3d_vec3_dot(sum, own->normal) > 1e-6 * own->angle || own->angle == 0)
         return sum;
     sum = r3d_vec3_scale(own->normal, 1e-9);
@@ -73,7 +77,7 @@ static r3d_vec3 blend(const smoothing *s, const wedge *own, const wedge *fan, ui
 }
 
 /* Whether every pair of the fan is smooth, as at most vertices: then they share `mean`. */
-static bool is_smooth(const smoothing *s, const wedge *fan, uint32_t count, r3d_vec3 *mean) {
+static bool is_smooth(const smoothing *s, const fan_triangle *fan, uint32_t count, r3d_vec3 *mean) {
     *mean = (r3d_vec3){0, 0, 0};
     for (uint32_t i = 0; i < count; i++)
         *mean = r3d_vec3_add(*mean, r3d_vec3_scale(fan[i].normal, fan[i].angle));
@@ -85,11 +89,12 @@ static bool is_smooth(const smoothing *s, const wedge *fan, uint32_t count, r3d_
 }
 
 static void smooth_fan(const smoothing *s, const uint32_t *corners, uint32_t count) {
-    const uint8_t *flags = s->build->source->lists[2].flags;
+    const uint8_t *flags = s->build->geometry->lists[2].flags;
     const uint32_t sampled = count < WIDEST_FAN ? count : WIDEST_FAN;
-    wedge fan[WIDEST_FAN];
+    fan_triangle fan[WIDEST_FAN];
     for (uint32_t i = 0; i < sampled; i++)
-        fan[i] = wedge_at(s, corners[count == sampled ? i : (uint64_t)i * count / WIDEST_FAN]);
+        fan[i] =
+            fan_triangle_at(s, corners[count == sampled ? i : (uint64_t)i * count / WIDEST_FAN]);
     r3d_vec3 mean;
     const bool shared = is_smooth(s, fan, sampled, &mean) && count == sampled;
     const uint32_t packed = r3d_pack_normal(mean);
@@ -102,8 +107,8 @@ static void smooth_fan(const smoothing *s, const uint32_t *corners, uint32_t cou
         if (shared) {
             *normal = packed;
         } else {
-            const wedge own = count == sampled ? fan[i] : wedge_at(s, corners[i]);
-            *normal = r3d_pack_normal(blend(s, &own, fan, sampled));
+            const fan_triangle own = count == sampled ? fan[i] : fan_triangle_at(s, corners[i]);
+            *normal = r3d_pack_normal(smooth_normal(s, &own, fan, sampled));
         }
     }
 }
@@ -111,17 +116,17 @@ static void smooth_fan(const smoothing *s, const uint32_t *corners, uint32_t cou
 static void smooth_slice(void *context, uint32_t slice, uint32_t worker) {
     (void)worker;
     const smoothing *s = context;
-    const r3d_fans *fans = &s->build->fans;
-    const uint32_t end = r3d_slice_end(slice, s->build->source->position_count);
+    const r3d_adjacency *fans = &s->adjacency;
+    const uint32_t end = r3d_slice_end(slice, s->build->geometry->counts[R3D_POSITIONS]);
     for (uint32_t i = slice * R3D_SLICE; i < end; i++)
         if (fans->starts[i + 1] > fans->starts[i])
             smooth_fan(s, fans->corners + fans->starts[i], fans->starts[i + 1] - fans->starts[i]);
 }
 
 /* Gives all the triangles of a polygon one normal, even if it is warped. */
-static void flatten(const r3d_build *build, size_t first, size_t end) {
-    const r3d_primitives *list = &build->source->lists[2];
-    const r3d_vec3 *positions = build->source->positions;
+static void set_flat_normals(const r3d_build *build, size_t first, size_t end) {
+    const r3d_primitives *list = &build->geometry->lists[2];
+    const r3d_vec3 *positions = build->geometry->positions;
     while (first < end) {
         r3d_vec3 sum = {0, 0, 0};
         size_t next = first;
@@ -138,20 +143,20 @@ static void flatten(const r3d_build *build, size_t first, size_t end) {
     }
 }
 
-static bool apply_groups(const r3d_build *build, smoothing *s) {
-    const r3d_source *source = build->source;
+static bool apply_smoothing_groups(const r3d_build *build, smoothing *s) {
+    const r3d_geometry *geometry = build->geometry;
     bool any = false;
-    for (uint32_t r = 0; r < source->run_count; r++)
-        any |= source->runs[r].smoothing != R3D_SMOOTH_BY_ANGLE;
+    for (uint32_t r = 0; r < geometry->run_count; r++)
+        any |= geometry->runs[r].smoothing != R3D_SMOOTH_BY_ANGLE;
     if (!any)
         return true;
-    s->groups = r3d_task_alloc(build->task, source->lists[2].count, sizeof *s->groups);
-    for (size_t r = 0, first = 0; s->groups && r < source->run_count; r++) {
-        const r3d_run *run = &source->runs[r];
+    s->groups = r3d_task_alloc(build->task, geometry->lists[2].count, sizeof *s->groups);
+    for (size_t r = 0, first = 0; s->groups && r < geometry->run_count; r++) {
+        const r3d_run *run = &geometry->runs[r];
         if (run->kind != R3D_TRIANGLES)
             continue;
         if (run->smoothing == R3D_SMOOTH_OFF)
-            flatten(build, first, first + run->count);
+            set_flat_normals(build, first, first + run->count);
         for (uint32_t i = 0; i < run->count; i++)
             s->groups[first++] = run->smoothing;
     }
@@ -161,19 +166,21 @@ static bool apply_groups(const r3d_build *build, smoothing *s) {
 bool r3d_build_normals(r3d_build *build) {
     if (!build->needs_normals)
         return true;
-    const r3d_source *source = build->source;
-    const double degrees = source->crease_degrees > 0 ? source->crease_degrees : R3D_DEFAULT_CREASE;
+    const r3d_geometry *geometry = build->geometry;
+    const double degrees =
+        build->options.crease_degrees > 0 ? build->options.crease_degrees : R3D_DEFAULT_CREASE;
     smoothing s = {.build = build, .crease_cos = cosine(r3d_radians(degrees))};
     r3d_task *task = build->task;
     /* Zeroed for the triangles that are in no fan. */
-    if (r3d_build_fans(build))
-        build->packed_normals = r3d_task_zeroed(task, source->lists[2].count, 3 * sizeof(uint32_t));
-    const bool done = build->packed_normals && apply_groups(build, &s) &&
-                      r3d_task_run(task, r3d_slice_count(source->position_count), smooth_slice, &s,
-                                   r3d_build_share(build, 0.3f));
+    if (r3d_find_adjacency(build, &s.adjacency))
+        build->packed_normals =
+            r3d_task_zeroed(task, geometry->lists[2].count, 3 * sizeof(uint32_t));
+    const bool done = build->packed_normals && apply_smoothing_groups(build, &s) &&
+                      r3d_task_run(task, r3d_slice_count(geometry->counts[R3D_POSITIONS]),
+                                   smooth_slice, &s, r3d_build_share(build, 0.3f));
     r3d_heap_free(task->heap, s.groups);
-    r3d_heap_free(task->heap, build->fans.welded);
-    r3d_heap_free(task->heap, build->fans.starts);
-    r3d_heap_free(task->heap, build->fans.corners);
+    r3d_heap_free(task->heap, s.adjacency.welded);
+    r3d_heap_free(task->heap, s.adjacency.starts);
+    r3d_heap_free(task->heap, s.adjacency.corners);
     return done;
 }

@@ -2,9 +2,9 @@
 
 enum { HITS = 3 * R3D_RAYS * R3D_RAYS * 2 * 2 };
 
-void r3d_rays_init(r3d_rays *rays, const r3d_mesh *mesh) {
-    const r3d_vec3 low = r3d_vec3_sub(mesh->info.bounds.low, mesh->origin);
-    const r3d_vec3 size = r3d_vec3_sub(mesh->info.bounds.high, mesh->info.bounds.low);
+void r3d_rays_init(r3d_rays *rays, const r3d_box *bounds, r3d_vec3 origin) {
+    const r3d_vec3 low = r3d_vec3_sub(bounds->low, origin);
+    const r3d_vec3 size = r3d_vec3_sub(bounds->high, bounds->low);
     const double lows[3] = {low.x, low.y, low.z}, sizes[3] = {size.x, size.y, size.z};
     const double step = fmax(size.x, fmax(size.y, size.z)) / R3D_RAYS;
     for (uint32_t k = 0; k < 3; k++) {
@@ -17,10 +17,10 @@ void r3d_rays_init(r3d_rays *rays, const r3d_mesh *mesh) {
         hits[i] = INFINITY;
 }
 
-typedef struct point {
+typedef struct grid_point {
     double at[3];
     int32_t next_ray[3]; /* the first beyond it */
-} point;
+} grid_point;
 
 static void note_hit(float hits[2][2], double depth, bool faces_up) {
     const float distances[2] = {(float)depth, (float)-depth};
@@ -30,7 +30,7 @@ static void note_hit(float hits[2][2], double depth, bool faces_up) {
     }
 }
 
-static uint32_t cast_along(r3d_rays *rays, const point *const p[3], uint32_t axis,
+static uint32_t cast_along(r3d_rays *rays, const grid_point *const p[3], uint32_t axis,
                            const int32_t first[3], const int32_t end[3]) {
     const uint32_t u = (axis + 1) % 3, v = (axis + 2) % 3;
     for (int32_t j = first[v]; j < end[v]; j++)
@@ -48,7 +48,7 @@ static uint32_t cast_along(r3d_rays *rays, const point *const p[3], uint32_t axi
     return (uint32_t)((end[u] - first[u]) * (end[v] - first[v]));
 }
 
-static uint32_t cast_triangle(r3d_rays *rays, const point *const p[3]) {
+static uint32_t cast_triangle(r3d_rays *rays, const grid_point *const p[3]) {
     int32_t first[3], end[3];
     for (uint32_t k = 0; k < 3; k++) {
         const int32_t a = p[0]->next_ray[k], b = p[1]->next_ray[k], c = p[2]->next_ray[k];
@@ -61,7 +61,7 @@ static uint32_t cast_triangle(r3d_rays *rays, const point *const p[3]) {
 }
 
 uint32_t r3d_rays_cast(r3d_rays *rays, const r3d_meshlet *meshlet) {
-    point points[R3D_MESHLET_VERTICES];
+    grid_point points[R3D_MESHLET_VERTICES];
     uint32_t cells[R3D_MESHLET_VERTICES] = {0}, tried = 0;
     for (uint32_t k = 0; k < 3; k++)
         for (uint32_t i = 0; i < meshlet->vertex_count; i++) {
@@ -79,8 +79,8 @@ uint32_t r3d_rays_cast(r3d_rays *rays, const r3d_meshlet *meshlet) {
         const uint32_t crossed =
             (((cells[a] ^ cells[b]) | (cells[a] ^ cells[c])) + 0x7F7F7F) & 0x808080;
         if (crossed & (crossed - 1))
-            tried +=
-                cast_triangle(rays, (const point *const[]){points + a, points + b, points + c});
+            tried += cast_triangle(rays,
+                                   (const grid_point *const[]){points + a, points + b, points + c});
     }
     return tried;
 }

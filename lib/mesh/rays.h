@@ -1,4 +1,5 @@
-/* Three grids of rays through a mesh, one along each axis, to see which side of it they meet. */
+/* Three grids of rays through a geometry, one along each axis, to see which side of it they meet.
+ */
 #ifndef R3D_MESH_RAYS_H
 #define R3D_MESH_RAYS_H
 
@@ -12,7 +13,8 @@ typedef struct r3d_rays {
     float hits[3][R3D_RAYS][R3D_RAYS][2][2];
 } r3d_rays;
 
-void r3d_rays_init(r3d_rays *rays, const r3d_mesh *mesh);
+/* The meshlets are measured from `origin`. */
+void r3d_rays_init(r3d_rays *rays, const r3d_box *bounds, r3d_vec3 origin);
 /* Returns the number of rays that it tried. */
 uint32_t r3d_rays_cast(r3d_rays *rays, const r3d_meshlet *meshlet);
 void r3d_rays_merge(r3d_rays *rays, const r3d_rays *other);

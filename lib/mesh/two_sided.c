@@ -2,7 +2,7 @@
  * differently, rounding leaves them not quite in one plane, and one's back pokes through the
  * other's front. So the later is cut again as the earlier is: they then coincide, and the front
  * shows. */
-#include "mesh/build.h"
+#include "mesh/two_sided.h"
 
 enum {
     SAMPLES = 128,
@@ -16,66 +16,67 @@ enum {
 
 /* Edges are known by the corner that they start from: three times the triangle, plus 0, 1 or 2. */
 typedef struct edge_table {
-    const r3d_source *source;
+    const r3d_geometry *geometry;
     r3d_table edges;
 } edge_table;
 
 static uint32_t next_of(uint32_t corner) { return corner % 3 == 2 ? corner - 2 : corner + 1; }
 
-static r3d_vec3 position_at(const r3d_source *source, uint32_t corner) {
-    return source->positions[source->lists[2].positions[corner]];
+static r3d_vec3 position_at(const r3d_geometry *geometry, uint32_t corner) {
+    return geometry->positions[geometry->lists[2].positions[corner]];
 }
 
-static bool same_place(const r3d_source *source, uint32_t a, uint32_t b) {
-    return r3d_same_position(position_at(source, a), position_at(source, b));
+static bool same_place(const r3d_geometry *geometry, uint32_t a, uint32_t b) {
+    return r3d_same_position(position_at(geometry, a), position_at(geometry, b));
 }
 
-static r3d_vec3 normal_of(const r3d_source *source, uint32_t triangle) {
-    return r3d_vec3_normalize(r3d_triangle_normal(position_at(source, 3 * triangle),
-                                                  position_at(source, 3 * triangle + 1),
-                                                  position_at(source, 3 * triangle + 2)));
+static r3d_vec3 normal_of(const r3d_geometry *geometry, uint32_t triangle) {
+    return r3d_vec3_normalize(r3d_triangle_normal(position_at(geometry, 3 * triangle),
+                                                  position_at(geometry, 3 * triangle + 1),
+                                                  position_at(geometry, 3 * triangle + 2)));
 }
 
 static r3d_probe probe_for(const edge_table *table, uint32_t from, uint32_t to) {
     return r3d_table_probe(table->edges,
-                           r3d_hash_step(3 * r3d_hash_position(position_at(table->source, from)),
-                                         r3d_hash_position(position_at(table->source, to))));
+                           r3d_hash_step(3 * r3d_hash_position(position_at(table->geometry, from)),
+                                         r3d_hash_position(position_at(table->geometry, to))));
 }
 
 static void add_triangle(const edge_table *table, uint32_t triangle) {
-    const r3d_source *source = table->source;
-    if (!(r3d_vec3_length(normal_of(source, triangle)) > 0.5))
+    const r3d_geometry *geometry = table->geometry;
+    if (!(r3d_vec3_length(normal_of(geometry, triangle)) > 0.5))
         return;
     for (uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
         r3d_probe probe = probe_for(table, edge, next_of(edge));
         uint32_t alike = 0;
         while (r3d_probe_next(&probe))
-            alike += same_place(source, probe.item, edge) &&
-                     same_place(source, next_of(probe.item), next_of(edge));
+            alike += same_place(geometry, probe.item, edge) &&
+                     same_place(geometry, next_of(probe.item), next_of(edge));
         if (alike < MOST_ALIKE)
             r3d_probe_add(&probe, edge);
     }
 }
 
 /* The triangles that run the other way along an edge, or R3D_NONE. */
-typedef struct across {
+typedef struct edge_neighbors {
     uint32_t behind; /* one that lies against the edge's own, back to back */
     uint32_t beside; /* one that continues it in its plane */
     bool is_exact;   /* some triangle behind has the very same corners */
-} across;
+} edge_neighbors;
 
-static across look_across(const edge_table *table, uint32_t edge) {
-    const r3d_source *source = table->source;
-    across found = {R3D_NONE, R3D_NONE, false};
+static edge_neighbors find_neighbors(const edge_table *table, uint32_t edge) {
+    const r3d_geometry *geometry = table->geometry;
+    edge_neighbors found = {R3D_NONE, R3D_NONE, false};
     for (r3d_probe probe = probe_for(table, next_of(edge), edge); r3d_probe_next(&probe);) {
         const uint32_t other = probe.item;
-        if (!same_place(source, other, next_of(edge)) || !same_place(source, next_of(other), edge))
+        if (!same_place(geometry, other, next_of(edge)) ||
+            !same_place(geometry, next_of(other), edge))
             continue;
         const double cosine =
-            r3d_vec3_dot(normal_of(source, edge / 3), normal_of(source, other / 3));
+            r3d_vec3_dot(normal_of(geometry, edge / 3), normal_of(geometry, other / 3));
         found.behind = cosine < -FLAT ? other / 3 : found.behind;
         found.beside = cosine > FLAT ? other / 3 : found.beside;
-        found.is_exact |= same_place(source, next_of(next_of(edge)), next_of(next_of(other)));
+        found.is_exact |= same_place(geometry, next_of(next_of(edge)), next_of(next_of(other)));
     }
     return found;
 }
@@ -83,29 +84,29 @@ static across look_across(const edge_table *table, uint32_t edge) {
 static uint32_t mark_of(r3d_vec3 position) { return r3d_hash_position(position) % MARKS; }
 
 /* Looks behind a sample of the triangles. Returns false if memory ran out. */
-static bool sample_triangles(r3d_build *build, bool *is_worth_it) {
-    const r3d_source *source = build->source;
-    const r3d_primitives *list = &source->lists[2];
+static bool sample_for_mismatch(r3d_build *build, bool *found_one) {
+    const r3d_geometry *geometry = build->geometry;
+    const r3d_primitives *list = &geometry->lists[2];
     uint32_t slots[8 * SAMPLES];
     bool marks[MARKS] = {0};
-    const edge_table table = {source, r3d_table_make(slots, sizeof slots / sizeof *slots)};
+    const edge_table table = {geometry, r3d_table_make(slots, sizeof slots / sizeof *slots)};
     for (uint32_t t = 0, step = list->count / SAMPLES + 1; t < list->count; t += step) {
         add_triangle(&table, t);
         for (uint32_t k = 0; k < 3; k++)
-            marks[mark_of(position_at(source, 3 * t + k))] = true;
+            marks[mark_of(position_at(geometry, 3 * t + k))] = true;
     }
-    bool *marked = r3d_task_alloc(build->task, source->position_count, sizeof *marked);
+    bool *marked = r3d_task_alloc(build->task, geometry->counts[R3D_POSITIONS], sizeof *marked);
     if (!marked)
         return false;
-    for (uint32_t i = 0; i < source->position_count; i++)
-        marked[i] = marks[mark_of(source->positions[i])];
-    for (uint32_t t = 0; t < list->count && !*is_worth_it; t++) {
+    for (uint32_t i = 0; i < geometry->counts[R3D_POSITIONS]; i++)
+        marked[i] = marks[mark_of(geometry->positions[i])];
+    for (uint32_t t = 0; t < list->count && !*found_one; t++) {
         const uint32_t *corners = list->positions + 3 * (size_t)t;
         if (marked[corners[0]] + marked[corners[1]] + marked[corners[2]] < 2)
             continue;
         for (uint32_t k = 0; k < 3; k++) {
-            const across other = look_across(&table, 3 * t + k);
-            *is_worth_it |= other.behind != R3D_NONE && !other.is_exact;
+            const edge_neighbors other = find_neighbors(&table, 3 * t + k);
+            *found_one |= other.behind != R3D_NONE && !other.is_exact;
         }
     }
     r3d_heap_free(build->task->heap, marked);
@@ -113,12 +114,12 @@ static bool sample_triangles(r3d_build *build, bool *is_worth_it) {
 }
 
 /* Triangles in one plane, with another behind each edge of their outline. */
-typedef struct face {
+typedef struct planar_face {
     uint32_t triangles[MOST_TRIANGLES], count;
     uint32_t behind;
-} face;
+} planar_face;
 
-static bool holds(const face *f, uint32_t triangle) {
+static bool holds(const planar_face *f, uint32_t triangle) {
     uint32_t i = 0;
     while (i < f->count && f->triangles[i] != triangle)
         i++;
@@ -126,7 +127,7 @@ static bool holds(const face *f, uint32_t triangle) {
 }
 
 /* Returns false if the triangle is not part of such a face. No triangle is walked twice. */
-static bool find_face(const edge_table *table, bool *seen, uint32_t first, face *f) {
+static bool find_face(const edge_table *table, bool *seen, uint32_t first, planar_face *f) {
     f->triangles[0] = first;
     f->count = 1;
     f->behind = R3D_NONE;
@@ -134,7 +135,7 @@ static bool find_face(const edge_table *table, bool *seen, uint32_t first, face 
         return false;
     seen[first] = true;
     for (uint32_t i = 0; i < 3 * f->count; i++) {
-        const across other = look_across(table, 3 * f->triangles[i / 3] + i % 3);
+        const edge_neighbors other = find_neighbors(table, 3 * f->triangles[i / 3] + i % 3);
         if (other.behind != R3D_NONE) {
             f->behind = other.behind;
         } else if (other.beside == R3D_NONE ||
@@ -148,7 +149,7 @@ static bool find_face(const edge_table *table, bool *seen, uint32_t first, face 
     return f->count > 1 && f->behind != R3D_NONE;
 }
 
-static void move_indices(uint32_t *indices, const face *f, const uint32_t *from) {
+static void move_indices(uint32_t *indices, const planar_face *f, const uint32_t *from) {
     uint32_t moved[3 * MOST_TRIANGLES];
     for (uint32_t i = 0; indices && i < 3 * f->count; i++)
         moved[i] = indices[from[i]];
@@ -157,22 +158,21 @@ static void move_indices(uint32_t *indices, const face *f, const uint32_t *from)
 }
 
 /* Each of `back`'s corners keeps its own texture coordinate and normal. */
-static void cut_alike(r3d_source *source, const face *front, const face *back) {
-    r3d_primitives *list = &source->lists[2];
+static void cut_alike(r3d_geometry *geometry, const planar_face *front, const planar_face *back) {
+    r3d_primitives *list = &geometry->lists[2];
     uint32_t from[3 * MOST_TRIANGLES] = {0};
     for (uint32_t i = 0; i < 3 * front->count; i++) {
         const uint32_t wanted = 3 * front->triangles[i / 3] + 2 - i % 3;
         uint32_t k = 0;
         while (k < 3 * back->count &&
-               !same_place(source, wanted, 3 * back->triangles[k / 3] + k % 3))
+               !same_place(geometry, wanted, 3 * back->triangles[k / 3] + k % 3))
             k++;
         if (k == 3 * back->count)
             return;
         from[i] = 3 * back->triangles[k / 3] + k % 3;
     }
-    move_indices(list->positions, back, from);
-    move_indices(list->uvs, back, from);
-    move_indices(list->normals, back, from);
+    for (uint32_t a = 0; a < R3D_INDEXED_ARRAYS; a++)
+        move_indices(list->indices[a], back, from);
     for (uint32_t i = 0; i < front->count; i++) {
         const uint32_t edges = list->flags[front->triangles[i]];
         uint8_t *flags = &list->flags[back->triangles[i]];
@@ -182,34 +182,34 @@ static void cut_alike(r3d_source *source, const face *front, const face *back) {
 }
 
 /* With one plain material, a back looks as its front does. */
-static bool sides_may_differ(const r3d_source *source) {
-    bool differ = source->uv_count || source->colors;
-    for (uint32_t i = 1; i < source->run_count; i++)
-        differ |= source->runs[i].material != source->runs[0].material;
+static bool sides_may_differ(const r3d_geometry *geometry) {
+    bool differ = geometry->uvs || geometry->colors || geometry->opacities || geometry->uvs2;
+    for (uint32_t i = 1; i < geometry->run_count; i++)
+        differ |= geometry->runs[i].material != geometry->runs[0].material;
     return differ;
 }
 
 bool r3d_build_two_sided(r3d_build *build) {
-    r3d_source *source = build->source;
-    const uint32_t count = source->lists[2].count;
-    bool is_worth_it = false;
-    if (count >= 4 && sides_may_differ(source) && !sample_triangles(build, &is_worth_it))
+    r3d_geometry *geometry = build->geometry;
+    const uint32_t count = geometry->lists[2].count;
+    bool found_one = false;
+    if (count >= 4 && sides_may_differ(geometry) && !sample_for_mismatch(build, &found_one))
         return false;
-    if (!is_worth_it)
+    if (!found_one)
         return true;
     const size_t size = r3d_table_size(3 * (size_t)count);
     const edge_table table = {
-        source, r3d_table_make(r3d_task_alloc(build->task, size, sizeof(uint32_t)), size)};
+        geometry, r3d_table_make(r3d_task_alloc(build->task, size, sizeof(uint32_t)), size)};
     bool *seen = table.edges.slots ? r3d_task_zeroed(build->task, count, sizeof *seen) : NULL;
     for (uint32_t t = 0; seen && t < count; t++)
         add_triangle(&table, t);
     /* The table goes stale for a face that is cut again, but both faces have been seen by then, and
      * their neighbours ask only about their own backs. */
     for (uint32_t t = 0; seen && t < count; t++) {
-        face front, back;
+        planar_face front, back;
         if (find_face(&table, seen, t, &front) && find_face(&table, seen, front.behind, &back) &&
             front.count == back.count)
-            cut_alike(source, &front, &back);
+            cut_alike(geometry, &front, &back);
     }
     const bool done = seen != NULL;
     r3d_heap_free(build->task->heap, seen);

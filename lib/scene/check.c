@@ -1,5 +1,7 @@
 #include "scene/check.h"
 
+#include "base/matrix.h"
+
 #define REFUSE(...) r3d_error_set(error, R3D_ERROR_ARGUMENT, __VA_ARGS__)
 
 static bool finite_vec3(r3d_vec3 v) { return isfinite(v.x) && isfinite(v.y) && isfinite(v.z); }
@@ -28,17 +30,9 @@ static r3d_status check_overrides(const r3d_object *object, unsigned index, r3d_
 static r3d_status check_object(const r3d_object *object, unsigned index, r3d_error *error) {
     if (!object->mesh)
         return REFUSE("the mesh of object %u is NULL", index);
-    const double *m = object->world.m;
-    bool zero = true;
-    for (uint32_t i = 0; i < 16; i++) {
-        if (!isfinite(m[i]))
-            return REFUSE("the world matrix of object %u holds a NaN or an infinity", index);
-        zero &= m[i] == 0;
-    }
-    if (!zero && (m[3] != 0 || m[7] != 0 || m[11] != 0 || fabs(m[15] - 1) > 1e-6))
-        return REFUSE("the world matrix of object %u is not affine: m[3], m[7], m[11] and m[15] "
-                      "must be 0, 0, 0 and 1",
-                      index);
+    const char *fault = r3d_matrix_fault(&object->world);
+    if (fault)
+        return REFUSE("the world matrix of object %u %s", index, fault);
     return check_overrides(object, index, error);
 }
 

@@ -6,13 +6,13 @@
 
 /* The vertices of the parts that a scene shows, measured from `origin`. With an `axis`, which is a
  * unit vector, each also sweeps a circle about the line through `origin`. */
-typedef struct r3d_shape {
+typedef struct r3d_vertex_set {
     const r3d_scene *scene; /* has passed r3d_check_objects */
     r3d_vec3 origin, axis;
     bool skips_specks; /* the vertices outside a mesh's body */
-} r3d_shape;
+} r3d_vertex_set;
 
-/* Returns false if the shape has no vertices. */
-bool r3d_shape_extreme(const r3d_shape *shape, r3d_vec3 direction, r3d_vec3 *point);
+/* Returns false if the set is empty. */
+bool r3d_extreme_vertex(const r3d_vertex_set *set, r3d_vec3 direction, r3d_vec3 *point);
 
 #endif

@@ -7,37 +7,38 @@
 /* The least gap between the eye and the nearest vertex, as a share of the scene's depth. */
 #define CLEARANCE 0.02
 
-/* The shape as one axis of the picture sees it. */
-typedef struct profile {
-    const r3d_shape *shape;
+/* The set as one axis of the picture sees it. */
+typedef struct picture_axis {
+    const r3d_vertex_set *set;
     r3d_vec3 across, back;
-} profile;
+} picture_axis;
 
-/* Where two planes touch the shape. They lean towards each other by `slope`, and meet at the one
- * place from which the shape spans exactly that slope to either side. */
-typedef struct wedge {
+/* Where two planes touch the set. They lean towards each other by `slope`, and meet at the one
+ * place from which the set spans exactly that slope to either side. */
+typedef struct tangent_planes {
     double middle, half_width; /* across, halfway between the two vertices */
     double depth, tilt;        /* their mean along `back`, and half their difference */
-} wedge;
+} tangent_planes;
 
-static wedge wedge_of(const profile *p, double slope) {
+static tangent_planes tangents_of(const picture_axis *p, double slope) {
     const r3d_vec3 lean = r3d_vec3_scale(p->back, slope);
     r3d_vec3 high, low;
-    r3d_shape_extreme(p->shape, r3d_vec3_add(lean, p->across), &high);
-    r3d_shape_extreme(p->shape, r3d_vec3_sub(lean, p->across), &low);
+    r3d_extreme_vertex(p->set, r3d_vec3_add(lean, p->across), &high);
+    r3d_extreme_vertex(p->set, r3d_vec3_sub(lean, p->across), &low);
     const r3d_vec3 mean = r3d_vec3_scale(r3d_vec3_add(high, low), 0.5);
     const r3d_vec3 half = r3d_vec3_sub(high, mean);
-    return (wedge){r3d_vec3_dot(mean, p->across), r3d_vec3_dot(half, p->across),
-                   r3d_vec3_dot(mean, p->back), r3d_vec3_dot(half, p->back)};
+    return (tangent_planes){r3d_vec3_dot(mean, p->across), r3d_vec3_dot(half, p->across),
+                            r3d_vec3_dot(mean, p->back), r3d_vec3_dot(half, p->back)};
 }
 
-/* How far across an eye at this depth must be to have the shape centred. `w` is any wedge that is
- * wide enough. Narrowing it may change the vertices that it touches; that settles in a few steps.
+/* How far across an eye at this depth must be to have the set centred. `w` is any pair of planes
+ * that is wide enough. Narrowing them may change the vertices that they touch; that settles in a
+ * few steps.
  */
-static double centered(const profile *p, wedge w, double eye_depth) {
+static double centered(const picture_axis *p, tangent_planes w, double eye_depth) {
     double slope = w.half_width / (eye_depth - w.depth);
     for (uint32_t step = 0; step < 16; step++) {
-        w = wedge_of(p, slope);
+        w = tangents_of(p, slope);
         const double next = w.half_width / (eye_depth - w.depth);
         if (!(next > slope * (1 + 1e-9)))
             break;
@@ -60,34 +61,34 @@ static r3d_vec3 unit_or(r3d_vec3 v, r3d_vec3 fallback) {
     return length > 0 && isfinite(length) ? r3d_vec3_scale(v, 1 / length) : fallback;
 }
 
-/* A camera in its own frame, measured from the shape's origin. */
-typedef struct stance {
+/* A camera in its own frame, measured from the set's origin. */
+typedef struct camera_pose {
     double x, y, eye_depth, target_depth;
     double half_height; /* orthographic only */
-} stance;
+} camera_pose;
 
 typedef struct framing {
-    profile x, y;
+    picture_axis x, y;
     double aspect, tangent; /* of half the field of view */
     double least_size;      /* less than this is lost in rounding */
     double blank_size;      /* what the picture spans round a lone point, or nothing */
 } framing;
 
-static stance blank_stance(const framing *f) {
-    return (stance){.eye_depth = f->blank_size / f->tangent, .half_height = f->blank_size};
+static camera_pose blank_pose(const framing *f) {
+    return (camera_pose){.eye_depth = f->blank_size / f->tangent, .half_height = f->blank_size};
 }
 
-static stance stance_of(const framing *f, bool perspective) {
-    const wedge deep = wedge_of(&(profile){f->x.shape, f->x.back, f->x.back}, 0);
+static camera_pose pose_of(const framing *f, bool perspective) {
+    const tangent_planes deep = tangents_of(&(picture_axis){f->x.set, f->x.back, f->x.back}, 0);
     const double slope_y = perspective ? f->tangent * FILL : 0, slope_x = slope_y * f->aspect;
-    const wedge x = wedge_of(&f->x, slope_x), y = wedge_of(&f->y, slope_y);
-    stance s = {.x = x.middle, .y = y.middle, .target_depth = deep.middle};
+    const tangent_planes x = tangents_of(&f->x, slope_x), y = tangents_of(&f->y, slope_y);
+    camera_pose s = {.x = x.middle, .y = y.middle, .target_depth = deep.middle};
 
     s.half_height = fmax(x.half_width / f->aspect, y.half_width) / FILL;
     if (s.half_height <= fmax(f->least_size, deep.half_width * 1e-6)) {
-        /* Seen end on, the shape is a dot. */
+        /* Seen end on, the set is a dot. */
         if (deep.half_width <= f->least_size)
-            return blank_stance(f);
+            return blank_pose(f);
         s.half_height = deep.half_width;
         s.eye_depth = deep.middle + deep.half_width * (1 + 1 / f->tangent);
     } else if (perspective) {
@@ -96,7 +97,7 @@ static stance stance_of(const framing *f, bool perspective) {
         s.x = centered(&f->x, x, s.eye_depth);
         s.y = centered(&f->y, y, s.eye_depth);
     } else {
-        /* Far enough for the shape to stay ahead of an eye that orbits it. */
+        /* Far enough for the set to stay ahead of an eye that orbits it. */
         const r3d_vec3 corner = {x.half_width, y.half_width, deep.half_width};
         s.eye_depth = deep.middle + fmax(s.half_height / f->tangent, 2 * r3d_vec3_length(corner));
     }
@@ -104,40 +105,40 @@ static stance stance_of(const framing *f, bool perspective) {
 }
 
 /* A turntable's line of sight passes through its axis. The target must lie there to stay still. */
-static double depth_of_axis(const framing *f, const stance *s) {
-    const r3d_vec3 axis = f->y.shape->axis;
+static double depth_of_axis(const framing *f, const camera_pose *s) {
+    const r3d_vec3 axis = f->y.set->axis;
     const double rise = r3d_vec3_dot(axis, f->y.across);
     const double depth = s->y * r3d_vec3_dot(axis, f->y.back) / rise;
     return rise > 1e-9 && depth < s->eye_depth ? depth : s->target_depth;
 }
 
-static r3d_vec3 in_world(const framing *f, const stance *s, double depth) {
+static r3d_vec3 in_world(const framing *f, const camera_pose *s, double depth) {
     const r3d_vec3 aside =
         r3d_vec3_add(r3d_vec3_scale(f->x.across, s->x), r3d_vec3_scale(f->y.across, s->y));
-    return r3d_vec3_add(f->x.shape->origin, r3d_vec3_add(aside, r3d_vec3_scale(f->x.back, depth)));
+    return r3d_vec3_add(f->x.set->origin, r3d_vec3_add(aside, r3d_vec3_scale(f->x.back, depth)));
 }
 
-static bool bounds_of(const r3d_shape *shape, r3d_box *bounds) {
+static bool bounds_of(const r3d_vertex_set *set, r3d_box *bounds) {
     static const r3d_vec3 sides[6] = {{.x = -1}, {.y = -1}, {.z = -1},
                                       {.x = 1},  {.y = 1},  {.z = 1}};
     r3d_vec3 at[6];
     for (uint32_t i = 0; i < 6; i++)
-        if (!r3d_shape_extreme(shape, sides[i], &at[i]))
+        if (!r3d_extreme_vertex(set, sides[i], &at[i]))
             return false;
     *bounds = (r3d_box){{at[0].x, at[1].y, at[2].z}, {at[3].x, at[4].y, at[5].z}};
     return true;
 }
 
-/* Centres the shape on what is to be framed, which is specks only if nothing else is shown. Returns
+/* Centres the set on what is to be framed, which is specks only if nothing else is shown. Returns
  * false if nothing is. */
-static bool choose_shape(const r3d_scene *scene, r3d_shape *shape) {
+static bool choose_vertices(const r3d_scene *scene, r3d_vertex_set *set) {
     r3d_box box = {0};
-    *shape = (r3d_shape){.scene = scene, .skips_specks = true};
+    *set = (r3d_vertex_set){.scene = scene, .skips_specks = true};
     if (r3d_check_objects(scene, NULL))
         return false;
-    shape->skips_specks = bounds_of(shape, &box);
-    const bool shown = shape->skips_specks || bounds_of(shape, &box);
-    shape->origin = r3d_vec3_scale(r3d_vec3_add(box.low, box.high), 0.5);
+    set->skips_specks = bounds_of(set, &box);
+    const bool shown = set->skips_specks || bounds_of(set, &box);
+    set->origin = r3d_vec3_scale(r3d_vec3_add(box.low, box.high), 0.5);
     return shown;
 }
 
@@ -148,20 +149,20 @@ static r3d_camera fit(const r3d_scene *scene, double aspect, bool turntable) {
     const r3d_mat4 view = r3d_mat4_look_at(back, (r3d_vec3){0, 0, 0}, up);
     const bool has_fov = camera.fov_degrees > 0 && camera.fov_degrees < 180;
 
-    r3d_shape shape;
-    const bool shown = choose_shape(scene, &shape);
-    shape.axis = turntable ? up : (r3d_vec3){0, 0, 0};
-    const double remoteness = r3d_vec3_length(shape.origin);
-    const framing f = {.x = {&shape, {view.m[0], view.m[4], view.m[8]}, back},
-                       .y = {&shape, {view.m[1], view.m[5], view.m[9]}, back},
+    r3d_vertex_set set;
+    const bool shown = choose_vertices(scene, &set);
+    set.axis = turntable ? up : (r3d_vec3){0, 0, 0};
+    const double offset = r3d_vec3_length(set.origin);
+    const framing f = {.x = {&set, {view.m[0], view.m[4], view.m[8]}, back},
+                       .y = {&set, {view.m[1], view.m[5], view.m[9]}, back},
                        .aspect = aspect > 0 && isfinite(aspect) ? aspect : 1,
                        .tangent =
                            tan(r3d_radians(has_fov ? camera.fov_degrees : R3D_DEFAULT_FOV) / 2),
-                       .least_size = remoteness * 1e-13,
-                       .blank_size = fmax(1, remoteness * 1e-6)};
+                       .least_size = offset * 1e-13,
+                       .blank_size = fmax(1, offset * 1e-6)};
 
     const bool perspective = camera.projection != R3D_ORTHOGRAPHIC;
-    const stance s = shown ? stance_of(&f, perspective) : blank_stance(&f);
+    const camera_pose s = shown ? pose_of(&f, perspective) : blank_pose(&f);
     camera.eye = in_world(&f, &s, s.eye_depth);
     camera.target = in_world(&f, &s, turntable ? depth_of_axis(&f, &s) : s.target_depth);
     camera.height = perspective ? 0 : 2 * s.half_height;
@@ -179,5 +180,5 @@ r3d_camera r3d_camera_fit_turntable(const r3d_scene *scene, double aspect) {
 
 bool r3d_scene_bounds(const r3d_scene *scene, r3d_box *bounds) {
     return bounds && !r3d_check_objects(scene, NULL) &&
-           bounds_of(&(r3d_shape){.scene = scene}, bounds);
+           bounds_of(&(r3d_vertex_set){.scene = scene}, bounds);
 }

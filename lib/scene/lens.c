@@ -1,5 +1,6 @@
 #include "scene/lens.h"
 
+#include "base/matrix.h"
 #include "mesh/mesh.h"
 
 /* Depths are reciprocals in floating point, so a close near plane costs no precision. */
@@ -16,22 +17,22 @@ typedef struct placed_box {
 static placed_box box_of(const r3d_lens *lens, const r3d_object *object, r3d_box box) {
     const r3d_mat4 place = r3d_mat4_mul(lens->view, object->world);
     const r3d_vec3 half = r3d_vec3_scale(r3d_vec3_sub(box.high, box.low), 0.5);
-    const double *m = place.m;
     return (placed_box){r3d_mat4_point(place, r3d_vec3_add(box.low, half)),
-                        {r3d_vec3_scale((r3d_vec3){m[0], m[1], m[2]}, half.x),
-                         r3d_vec3_scale((r3d_vec3){m[4], m[5], m[6]}, half.y),
-                         r3d_vec3_scale((r3d_vec3){m[8], m[9], m[10]}, half.z)}};
+                        {r3d_vec3_scale(r3d_matrix_column(&place, 0), half.x),
+                         r3d_vec3_scale(r3d_matrix_column(&place, 1), half.y),
+                         r3d_vec3_scale(r3d_matrix_column(&place, 2), half.z)}};
 }
 
-static r3d_distances span_of(const placed_box *box) {
+static r3d_distances distances_of(const placed_box *box) {
     const double reach = fabs(box->halves[0].z) + fabs(box->halves[1].z) + fabs(box->halves[2].z);
     return (r3d_distances){-box->middle.z - reach, -box->middle.z + reach};
 }
 
 /* A ground plane may span millions of units, of which the picture shows ten. So each pair of the
- * box's sides narrows the span to where the lines of sight are between them. */
-static r3d_distances span_in_view(const placed_box *box, double half_width, double half_height) {
-    r3d_distances span = span_of(box);
+ * box's sides narrows the range to where the lines of sight are between them. */
+static r3d_distances distances_in_view(const placed_box *box, double half_width,
+                                       double half_height) {
+    r3d_distances range = distances_of(box);
     for (uint32_t i = 0; i < 3; i++) {
         const r3d_vec3 normal = r3d_vec3_cross(box->halves[(i + 1) % 3], box->halves[(i + 2) % 3]);
         const double middle = -r3d_vec3_dot(normal, box->middle) / normal.z;
@@ -39,10 +40,10 @@ static r3d_distances span_in_view(const placed_box *box, double half_width, doub
                               fabs(normal.x) * half_width + fabs(normal.y) * half_height) /
                              fabs(normal.z);
         if (isfinite(middle + reach))
-            span = (r3d_distances){fmax(span.nearest, middle - reach),
-                                   fmin(span.farthest, middle + reach)};
+            range = (r3d_distances){fmax(range.nearest, middle - reach),
+                                    fmin(range.farthest, middle + reach)};
     }
-    return span;
+    return range;
 }
 
 r3d_distances r3d_lens_span(const r3d_lens *lens, const r3d_scene *scene, double half_width,
@@ -51,15 +52,15 @@ r3d_distances r3d_lens_span(const r3d_lens *lens, const r3d_scene *scene, double
     for (uint32_t i = 0; i < scene->object_count; i++) {
         const r3d_object *object = &scene->objects[i];
         placed_box box = box_of(lens, object, object->mesh->body);
-        r3d_distances span = span_in_view(&box, half_width, half_height);
+        r3d_distances range = distances_in_view(&box, half_width, half_height);
         /* Far specks count only when they are all that there is to see. */
-        if (!(span.nearest <= span.farthest) && object->mesh->has_specks) {
+        if (!(range.nearest <= range.farthest) && object->mesh->has_specks) {
             box = box_of(lens, object, object->mesh->info.bounds);
-            span = span_in_view(&box, half_width, half_height);
+            range = distances_in_view(&box, half_width, half_height);
         }
-        if (span.nearest <= span.farthest)
-            all =
-                (r3d_distances){fmin(all.nearest, span.nearest), fmax(all.farthest, span.farthest)};
+        if (range.nearest <= range.farthest)
+            all = (r3d_distances){fmin(all.nearest, range.nearest),
+                                  fmax(all.farthest, range.farthest)};
     }
     all = (r3d_distances){fmax(all.nearest, lens->near_plane), fmin(all.farthest, lens->far_plane)};
     return all.nearest <= all.farthest ? all : (r3d_distances){0, 0};
@@ -69,7 +70,7 @@ static double farthest_of(const r3d_lens *lens, const r3d_scene *scene) {
     double farthest = 0;
     for (uint32_t i = 0; i < scene->object_count; i++) {
         const placed_box box = box_of(lens, &scene->objects[i], scene->objects[i].mesh->body);
-        farthest = fmax(farthest, span_of(&box).farthest);
+        farthest = fmax(farthest, distances_of(&box).farthest);
     }
     return farthest;
 }
@@ -80,10 +81,10 @@ static double orthographic_near(const r3d_lens *lens, const r3d_scene *scene, r3
     const r3d_vec3 tilt = r3d_mat4_direction(lens->view, up);
     for (uint32_t i = 0; i < scene->object_count && fabs(tilt.z) > fabs(tilt.y) * 1e-9; i++) {
         const placed_box box = box_of(lens, &scene->objects[i], scene->objects[i].mesh->body);
-        const r3d_distances span = span_of(&box);
+        const r3d_distances range = distances_of(&box);
         const r3d_vec3 corner =
             r3d_vec3_add(r3d_vec3_add(box.halves[0], box.halves[1]), box.halves[2]);
-        if (span.nearest < 0 && span.farthest > 0 &&
+        if (range.nearest < 0 && range.farthest > 0 &&
             r3d_vec3_length(corner) > SCENERY * lens->half_height)
             return -lens->half_height * fabs(tilt.y / tilt.z);
     }

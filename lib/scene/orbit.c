@@ -7,13 +7,13 @@
 #define POLE_GAP 1e-4
 
 /* A camera's axes in the world, and its scale at the target. */
-typedef struct rig {
+typedef struct camera_frame {
     r3d_lens lens;
     r3d_vec3 right, up, back;
     double distance, half_height;
-} rig;
+} camera_frame;
 
-static bool rig_of(const r3d_camera *camera, rig *out) {
+static bool frame_of(const r3d_camera *camera, camera_frame *out) {
     if (!camera)
         return false;
     const r3d_scene scene = {.camera = *camera};
@@ -22,37 +22,37 @@ static bool rig_of(const r3d_camera *camera, rig *out) {
         return false;
     const r3d_lens lens = r3d_lens_of(&scene);
     const double *m = lens.view.m;
-    *out = (rig){.lens = lens,
-                 .right = {m[0], m[4], m[8]},
-                 .up = {m[1], m[5], m[9]},
-                 .back = {m[2], m[6], m[10]},
-                 .distance = distance,
-                 .half_height = lens.half_height * (lens.perspective ? distance : 1)};
+    *out = (camera_frame){.lens = lens,
+                          .right = {m[0], m[4], m[8]},
+                          .up = {m[1], m[5], m[9]},
+                          .back = {m[2], m[6], m[10]},
+                          .distance = distance,
+                          .half_height = lens.half_height * (lens.perspective ? distance : 1)};
     return true;
 }
 
 /* Closer than this allows, rounding would swing the line of sight or freeze the picture. */
-static void accept(r3d_camera *camera, r3d_camera moved) {
-    rig r;
+static void move_if_usable(r3d_camera *camera, r3d_camera moved) {
+    camera_frame r;
     const double least = fmax(r3d_vec3_length(moved.target) * 1e-11, 1e-30);
-    if (rig_of(&moved, &r) && fmin(r.distance, r.half_height) > least &&
+    if (frame_of(&moved, &r) && fmin(r.distance, r.half_height) > least &&
         fmax(r.distance, r.half_height) < 1e30)
         *camera = moved;
 }
 
-static r3d_vec3 plus(r3d_vec3 start, r3d_vec3 direction, double length) {
+static r3d_vec3 add_scaled(r3d_vec3 start, r3d_vec3 direction, double length) {
     return r3d_vec3_add(start, r3d_vec3_scale(direction, length));
 }
 
 /* The step in the world, at the target's distance, for a step in the picture. */
-static r3d_vec3 pixels_to_world(const rig *r, uint32_t height, double dx, double dy) {
+static r3d_vec3 pixels_to_world(const camera_frame *r, uint32_t height, double dx, double dy) {
     const double pixel = 2 * r->half_height / height;
-    return plus(r3d_vec3_scale(r->right, dx * pixel), r->up, -dy * pixel);
+    return add_scaled(r3d_vec3_scale(r->right, dx * pixel), r->up, -dy * pixel);
 }
 
 void r3d_orbit_rotate(r3d_camera *camera, double right, double up) {
-    rig r;
-    if (!rig_of(camera, &r) || !isfinite(right + up))
+    camera_frame r;
+    if (!frame_of(camera, &r) || !isfinite(right + up))
         return;
     const r3d_vec3 pole =
         r3d_vec3_length(camera->up) > 0 ? r3d_vec3_normalize(camera->up) : (r3d_vec3){.y = 1};
@@ -60,58 +60,59 @@ void r3d_orbit_rotate(r3d_camera *camera, double right, double up) {
     const double limit = R3D_PI / 2 - POLE_GAP;
     const double was = atan2(r3d_vec3_dot(r.back, pole), r3d_vec3_dot(r.back, front));
     const double elevation = fmax(-limit, fmin(was + up, limit));
-    const r3d_vec3 level = plus(r3d_vec3_scale(front, cos(right)), r.right, sin(right));
-    const r3d_vec3 back = plus(r3d_vec3_scale(level, cos(elevation)), pole, sin(elevation));
+    const r3d_vec3 level = add_scaled(r3d_vec3_scale(front, cos(right)), r.right, sin(right));
+    const r3d_vec3 back = add_scaled(r3d_vec3_scale(level, cos(elevation)), pole, sin(elevation));
 
     r3d_camera moved = *camera;
-    moved.eye = plus(camera->target, back, r.distance);
-    accept(camera, moved);
+    moved.eye = add_scaled(camera->target, back, r.distance);
+    move_if_usable(camera, moved);
 }
 
 void r3d_orbit_pan(r3d_camera *camera, uint32_t height, double dx, double dy) {
-    rig r;
-    if (!rig_of(camera, &r) || !height)
+    camera_frame r;
+    if (!frame_of(camera, &r) || !height)
         return;
     const r3d_vec3 step = pixels_to_world(&r, height, dx, dy);
     r3d_camera moved = *camera;
     moved.eye = r3d_vec3_sub(camera->eye, step);
     moved.target = r3d_vec3_sub(camera->target, step);
-    accept(camera, moved);
+    move_if_usable(camera, moved);
 }
 
 void r3d_orbit_zoom(r3d_camera *camera, uint32_t width, uint32_t height, double x, double y,
                     double factor) {
-    rig r;
-    if (!rig_of(camera, &r) || !height || !(factor > 0))
+    camera_frame r;
+    if (!frame_of(camera, &r) || !height || !(factor > 0))
         return;
     const r3d_vec3 cursor = pixels_to_world(&r, height, x - width / 2.0, y - height / 2.0);
     r3d_camera moved = *camera;
-    moved.target = plus(camera->target, cursor, 1 - 1 / factor);
+    moved.target = add_scaled(camera->target, cursor, 1 - 1 / factor);
     /* An orthographic eye keeps its distance: coming closer would only cut into the scene. */
-    moved.eye = plus(moved.target, r.back, r.lens.perspective ? r.distance / factor : r.distance);
+    moved.eye =
+        add_scaled(moved.target, r.back, r.lens.perspective ? r.distance / factor : r.distance);
     if (!r.lens.perspective)
         moved.height = 2 * r.half_height / factor;
-    accept(camera, moved);
+    move_if_usable(camera, moved);
 }
 
 void r3d_orbit_set_projection(r3d_camera *camera, r3d_projection projection) {
-    rig before, after;
-    if (!rig_of(camera, &before))
+    camera_frame before, after;
+    if (!frame_of(camera, &before))
         return;
     r3d_camera moved = *camera;
     moved.projection = projection;
     moved.height = projection == R3D_ORTHOGRAPHIC ? 2 * before.half_height : 0;
-    if (!rig_of(&moved, &after))
+    if (!frame_of(&moved, &after))
         return;
     const double distance = before.distance * before.half_height / after.half_height;
-    moved.eye = plus(camera->target, before.back, distance);
-    accept(camera, moved);
+    moved.eye = add_scaled(camera->target, before.back, distance);
+    move_if_usable(camera, moved);
 }
 
 bool r3d_world_to_screen(const r3d_camera *camera, uint32_t width, uint32_t height, r3d_vec3 point,
                          r3d_vec3 *screen) {
-    rig r;
-    if (!screen || !rig_of(camera, &r))
+    camera_frame r;
+    if (!screen || !frame_of(camera, &r))
         return false;
     const r3d_vec3 p = r3d_mat4_point(r.lens.view, point);
     const double scale = height / (2 * r.lens.half_height * (r.lens.perspective ? -p.z : 1));

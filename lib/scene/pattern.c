@@ -18,7 +18,7 @@ struct r3d_pattern {
 };
 
 /* From 0 to 1, for a cell of a grid that wraps after `period` cells. */
-static float chance(int32_t x, int32_t y, int32_t period, uint32_t salt) {
+static float cell_random(int32_t x, int32_t y, int32_t period, uint32_t salt) {
     uint32_t h = (uint32_t)((x + period) % period) * 0x9e3779b1u ^
                  (uint32_t)((y + period) % period) * 0x85ebca77u ^ salt * 0xc2b2ae3du;
     h = (h ^ h >> 15) * 0x2c1b3c6du;
@@ -27,15 +27,16 @@ static float chance(int32_t x, int32_t y, int32_t period, uint32_t salt) {
 }
 
 static float mix(float a, float b, float t) { return a + (b - a) * t; }
-static float ease(float t) { return t >= 1 ? 1 : t * t * (3 - 2 * t); }
+static float smoothstep(float t) { return t >= 1 ? 1 : t * t * (3 - 2 * t); }
 
 /* Smooth, from -0.5 to 0.5, with `period` bumps across the tile. x and y are in cells. */
 static float noise(float x, float y, int32_t period, uint32_t salt) {
     const float u = x * (float)period / CELLS, v = y * (float)period / CELLS;
     const int32_t i = (int32_t)u, j = (int32_t)v;
-    const float s = ease(u - (float)i), t = ease(v - (float)j);
-    return mix(mix(chance(i, j, period, salt), chance(i + 1, j, period, salt), s),
-               mix(chance(i, j + 1, period, salt), chance(i + 1, j + 1, period, salt), s), t) -
+    const float s = smoothstep(u - (float)i), t = smoothstep(v - (float)j);
+    return mix(mix(cell_random(i, j, period, salt), cell_random(i + 1, j, period, salt), s),
+               mix(cell_random(i, j + 1, period, salt), cell_random(i + 1, j + 1, period, salt), s),
+               t) -
            0.5f;
 }
 
@@ -48,7 +49,7 @@ static float cloth(float x, float y) {
     const float across = warp ? u : v, along = warp ? v : u;
     const float over = (1 - across * across) * (1 - 0.3f * along * along);
     const float under = (1 - along * along) * 0.7f * across * across;
-    const float yarn = chance(warp ? i : j, warp, CELLS, 1) + chance(i, j, CELLS, 2) - 1;
+    const float yarn = cell_random(warp ? i : j, warp, CELLS, 1) + cell_random(i, j, CELLS, 2) - 1;
     return 0.5f + 0.44f * fmaxf(over, under) + 0.035f * yarn + 0.06f * noise(x, y, 6 * CELLS, 3);
 }
 
@@ -58,8 +59,8 @@ static float leather(float x, float y) {
     float nearest = 9, second = 9, slope = 0;
     for (int32_t k = 0; k < 9; k++) {
         const int32_t i = (int32_t)floorf(u) + k % 3 - 1, j = (int32_t)floorf(v) + k / 3 - 1;
-        const float dx = (float)i + 0.1f + 0.8f * chance(i, j, CELLS, 6) - u;
-        const float dy = (float)j + 0.1f + 0.8f * chance(i, j, CELLS, 7) - v;
+        const float dx = (float)i + 0.1f + 0.8f * cell_random(i, j, CELLS, 6) - u;
+        const float dy = (float)j + 0.1f + 0.8f * cell_random(i, j, CELLS, 7) - v;
         const float distance = sqrtf(dx * dx + dy * dy);
         second = fminf(second, fmaxf(nearest, distance));
         if (distance < nearest) {
@@ -67,7 +68,7 @@ static float leather(float x, float y) {
             slope = dx + dy;
         }
     }
-    const float height = ease((second - nearest) * 6);
+    const float height = smoothstep((second - nearest) * 6);
     return 0.78f + (0.155f + 0.02f * slope) * height + 0.03f * noise(x, y, 5 * CELLS, 8);
 }
 

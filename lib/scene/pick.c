@@ -1,6 +1,7 @@
 /* Picking. Space is sheared so that the pixel's ray is an axis. A triangle is then hit when it
  * holds the origin in two dimensions, and neighbours compute their shared edge alike, so no ray
  * slips between them. */
+#include "base/matrix.h"
 #include "r3d/camera.h"
 #include "scene/check.h"
 #include "scene/layer.h"
@@ -24,8 +25,8 @@ typedef struct picker {
     r3d_hit hit;
 } picker;
 
-/* One group of one object. */
-typedef struct target {
+/* One instance in one object. */
+typedef struct pick_target {
     uint32_t object, part;
     const r3d_group *group;
     const r3d_material *material;
@@ -33,23 +34,15 @@ typedef struct target {
     r3d_alpha alpha;
     double front; /* the sign of a front face's area */
     double reach; /* pixels that a line or point spreads to each side */
-} target;
-
-static r3d_vec3 transformed(const r3d_mat4 *matrix, double x, double y, double z) {
-    const double *m = matrix->m;
-    return (r3d_vec3){m[0] * x + m[4] * y + m[8] * z + m[12],
-                      m[1] * x + m[5] * y + m[9] * z + m[13],
-                      m[2] * x + m[6] * y + m[10] * z + m[14]};
-}
+} pick_target;
 
 static double spread(const double *row, const float extent[3]) {
     return fabs(row[0]) * (double)extent[0] + fabs(row[4]) * (double)extent[1] +
            fabs(row[8]) * (double)extent[2];
 }
 
-static bool may_hit(const picker *p, const target *t, const r3d_meshlet *meshlet) {
-    const float *center = meshlet->center;
-    const r3d_vec3 at = transformed(&t->to_ray, center[0], center[1], center[2]);
+static bool may_hit(const picker *p, const pick_target *t, const r3d_meshlet *meshlet) {
+    const r3d_vec3 at = r3d_matrix_point(&t->to_ray, r3d_widen(meshlet->center));
     const double farthest = at.z + spread(t->to_ray.m + 2, meshlet->extent);
     /* Twice the reach holds a line's square cap; the rest is for rounding. */
     const double slack = (2 * t->reach + 0.01) * r3d_ray_pixel_size(&p->ray, farthest);
@@ -61,7 +54,7 @@ static bool is_in_range(const picker *p, double distance) {
     return distance >= p->lens.near_plane && distance <= p->lens.far_plane;
 }
 
-static bool meets_triangle(const picker *p, const target *t, const r3d_vec3 corners[3],
+static bool meets_triangle(const picker *p, const pick_target *t, const r3d_vec3 corners[3],
                            nearest_face *face) {
     double w[3];
     const double area = r3d_ray_weights(corners, w);
@@ -96,7 +89,7 @@ static bool shows_over(const nearest_face *face, const nearest_face *old) {
                                      : face->plane.z < old->plane.z - old->tolerance;
 }
 
-static bool stroke_shows(const picker *p, const target *t, r3d_vec3 center) {
+static bool stroke_shows(const picker *p, const pick_target *t, r3d_vec3 center) {
     const nearest_face *face = &p->face;
     const double pixel = r3d_ray_pixel_size(&p->ray, center.z);
     const double tolerance = fabs(center.z) * (double)R3D_TOLERANCE_PER_DEPTH;
@@ -112,7 +105,8 @@ static r3d_vec3 between(r3d_vec3 a, r3d_vec3 b, double t) {
 }
 
 /* A point is a line whose ends are the same. */
-static bool meets_line(const picker *p, const target *t, r3d_vec3 a, r3d_vec3 b, r3d_vec3 *at) {
+static bool meets_line(const picker *p, const pick_target *t, r3d_vec3 a, r3d_vec3 b,
+                       r3d_vec3 *at) {
     const double limit = p->lens.near_plane;
     if (a.z < limit && b.z < limit)
         return false;
@@ -135,12 +129,10 @@ static bool meets_line(const picker *p, const target *t, r3d_vec3 a, r3d_vec3 b,
     return true;
 }
 
-static void pick_meshlet(picker *p, const target *t, const r3d_meshlet *meshlet) {
-    const size_t count = meshlet->vertex_count;
-    const float *data = meshlet->data;
+static void pick_meshlet(picker *p, const pick_target *t, const r3d_meshlet *meshlet) {
     r3d_vec3 vertices[R3D_MESHLET_VERTICES];
-    for (size_t i = 0; i < count; i++)
-        vertices[i] = transformed(&t->to_ray, data[i], data[count + i], data[2 * count + i]);
+    for (size_t i = 0; i < meshlet->vertex_count; i++)
+        vertices[i] = r3d_matrix_point(&t->to_ray, r3d_meshlet_position(meshlet, i));
 
     const r3d_primitive kind = t->group->kind;
     for (uint32_t i = 0; i < meshlet->primitive_count; i++) {
@@ -180,21 +172,15 @@ static double reach_of(const r3d_scene *scene, r3d_primitive kind) {
     return kind == R3D_TRIANGLES ? 0 : (double)(kind == R3D_LINES ? line : point) / 2;
 }
 
-static bool mirrors(const r3d_mat4 *place) {
-    const double *m = place->m;
-    const r3d_vec3 x = {m[0], m[1], m[2]}, y = {m[4], m[5], m[6]}, z = {m[8], m[9], m[10]};
-    return r3d_vec3_dot(x, r3d_vec3_cross(y, z)) < 0;
-}
-
-static void pick_object(picker *p, uint32_t index, bool strokes) {
+static void pick_node(picker *p, uint32_t index, uint32_t node, bool strokes) {
     const r3d_object *object = &p->scene->objects[index];
     const r3d_mesh *mesh = object->mesh;
-    const r3d_mat4 place = r3d_lens_place(&p->lens, object, 0);
-    target t = {.object = index, .to_ray = r3d_mat4_mul(p->shear, place)};
-    t.front = mirrors(&place) ? -1 : 1;
+    const r3d_mat4 place = r3d_lens_place(&p->lens, object, node);
+    pick_target t = {.object = index, .to_ray = r3d_mat4_mul(p->shear, place)};
+    t.front = r3d_matrix_determinant(&place) < 0 ? -1 : 1;
 
-    for (uint32_t i = 0; i < mesh->instance_count; i++) {
-        const r3d_instance *instance = &mesh->instances[i];
+    for (uint32_t i = 0; i < mesh->nodes[node].instance_count; i++) {
+        const r3d_instance *instance = &mesh->instances[mesh->nodes[node].first_instance + i];
         t.group = &mesh->groups[instance->group];
         t.part = instance->part;
         if ((t.group->kind != R3D_TRIANGLES) != strokes)
@@ -208,6 +194,16 @@ static void pick_object(picker *p, uint32_t index, bool strokes) {
         for (uint32_t k = 0; k < t.group->meshlet_count; k++)
             if (may_hit(p, &t, &meshlets[k]))
                 pick_meshlet(p, &t, &meshlets[k]);
+    }
+}
+
+static void pick_objects(picker *p, bool strokes) {
+    for (uint32_t i = 0; i < p->scene->object_count; i++) {
+        const r3d_mesh *mesh = p->scene->objects[i].mesh;
+        const bool has_any = strokes ? mesh->info.line_count || mesh->info.point_count
+                                     : mesh->info.triangle_count != 0;
+        for (uint32_t node = 0; has_any && node < mesh->node_count; node++)
+            pick_node(p, i, node, strokes);
     }
 }
 
@@ -244,11 +240,8 @@ r3d_status r3d_pick(const r3d_scene *scene, uint32_t width, uint32_t height, dou
     p.ray = (r3d_ray){p.lens.perspective, 2 * p.lens.half_height / height};
     p.shear = shear_of(p.lens.perspective, (x - width / 2.0) * p.ray.pixel_size,
                        (height / 2.0 - y) * p.ray.pixel_size);
-    for (uint32_t i = 0; i < scene->object_count; i++)
-        pick_object(&p, i, false);
-    for (uint32_t i = 0; i < scene->object_count; i++)
-        if (scene->objects[i].mesh->info.line_count || scene->objects[i].mesh->info.point_count)
-            pick_object(&p, i, true);
+    pick_objects(&p, false);
+    pick_objects(&p, true);
 
     r3d_mat4 to_world;
     if (p.hit.found && r3d_mat4_invert(r3d_mat4_mul(p.shear, p.lens.view), &to_world)) {

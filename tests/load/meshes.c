@@ -137,7 +137,7 @@ static triangle triangle_at(const r3d_mesh *mesh, const r3d_group *group,
     for (int k = 0; k < 3; k++) {
         const size_t vertex = word >> 8 * k & 255;
         assert_true(vertex < meshlet->vertex_count);
-        t.at[k] = r3d_vec3_add(column(meshlet, group, R3D_X, vertex), mesh->origin);
+        t.at[k] = r3d_mat4_point(mesh->nodes[0].matrix, r3d_meshlet_position(meshlet, vertex));
         t.normals[k] = column(meshlet, group, R3D_NORMAL_X, vertex);
         for (size_t i = 0; i < 2 && group->attributes & R3D_HAS_UV; i++)
             t.uvs[k][i] = r3d_meshlet_row(meshlet, group, R3D_U + i)[vertex];
@@ -183,8 +183,9 @@ r3d_vec3 face_normal(const triangle *t) {
 }
 
 uint64_t mesh_hash(const r3d_mesh *mesh) {
-    const double facts[] = {mesh->info.area, mesh->origin.x, mesh->origin.y, mesh->origin.z,
-                            mesh->closed};
+    const double *origin = mesh->nodes[0].matrix.m + 12;
+    const double facts[] = {mesh->info.area, origin[0], origin[1], origin[2],
+                            mesh->nodes[0].closed};
     uint64_t hash = r3d_hash_bytes(facts, sizeof facts);
     for (uint32_t i = 0; i < mesh->group_count; i++) {
         const r3d_group *g = &mesh->groups[i];

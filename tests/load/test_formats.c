@@ -11,7 +11,7 @@ static void assert_tetrahedron(const void *data, size_t size, const char *name,
     assert_warning(mesh, warning);
     assert_int_equal(mesh->info.triangle_count, 4);
     assert_near(mesh->info.area, 1.5 + sqrt(3) / 2, 1e-12);
-    assert_true(mesh->closed);
+    assert_true(mesh->nodes[0].closed);
     r3d_mesh_destroy(mesh);
 }
 

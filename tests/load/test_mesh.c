@@ -1,4 +1,5 @@
 /* Meshes: meshlets, computed normals, closed surfaces, and the caller's arrays. */
+#include "mesh/builder.h"
 #include "meshes.h"
 
 /* `faces` of a cube's six, with corners of its own. A negative size turns it inside out. */
@@ -40,7 +41,7 @@ static r3d_mesh *take(buffer *text) {
 
 static bool is_closed(buffer *text) {
     r3d_mesh *mesh = take(text);
-    const bool closed = mesh->closed;
+    const bool closed = mesh->nodes[0].closed;
     r3d_mesh_destroy(mesh);
     return closed;
 }
@@ -79,7 +80,7 @@ static void meshlets_are_full_small_and_hold_each_triangle_once(void **state) {
     assert_true(count / mesh->meshlet_count >= 85);
     /* A square patch of the mean area has a diagonal of sqrt(2 * area). */
     assert_true(boxes / mesh->meshlet_count < 2.5 * sqrt(2 * area / mesh->meshlet_count));
-    assert_true(mesh->closed);
+    assert_true(mesh->nodes[0].closed);
     free(triangles);
     r3d_mesh_destroy(mesh);
 }
@@ -97,7 +98,7 @@ static void a_cube_has_hard_edges_and_merged_vertices_at_any_scale(void **state)
                 r3d_vec3_dot(t[c / 3].normals[c % 3], r3d_vec3_normalize(face_normal(&t[c / 3]))),
                 1, 1e-12);
         assert_int_equal(mesh->meshlets[0].vertex_count, 24);
-        assert_true(mesh->closed);
+        assert_true(mesh->nodes[0].closed);
         free(t);
         r3d_mesh_destroy(mesh);
     }
@@ -190,7 +191,7 @@ static void a_shell_that_turns_partly_inside_out_is_not_closed(void **state) {
 static void spot_is_closed_in_spite_of_its_seams(void **state) {
     (void)state;
     r3d_mesh *mesh = load_with(shared_file("models/spot/spot_triangulated.obj"), NULL);
-    assert_true(mesh->closed);
+    assert_true(mesh->nodes[0].closed);
     r3d_mesh_destroy(mesh);
 }
 
@@ -309,6 +310,79 @@ static void a_file_s_normals_are_turned_only_if_they_oppose_the_winding(void **s
     r3d_mesh_destroy(mesh);
 }
 
+/* One attribute of a corner of the mesh's first meshlet. */
+static float corner_value(const r3d_mesh *mesh, uint32_t corner, r3d_attribute attribute) {
+    const uint32_t word = r3d_meshlet_primitives(mesh->meshlets)[corner / 3];
+    return r3d_meshlet_row(mesh->meshlets, mesh->groups, attribute)[word >> corner % 3 * 8 & 255];
+}
+
+static void optional_attributes_reach_their_rows_and_keep_vertices_apart(void **state) {
+    (void)state;
+    /* Two triangles in one place. Their first corners are equal in every way. */
+    const float positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0};
+    const float opacities[] = {0.25f, -1, NAN, 0.25f, 0.5f, 7},
+                clamped[] = {0.25f, 0, 1, 0.25f, 0.5f, 1};
+    const float uvs2[] = {1, 2, 3, 4, 5, 6, 1, 2, 7, 8, 9, 10};
+    const float tangents[] = {2, 0, 0, 1, 0, 3, 0, -1,   0,   0, 0, 1,
+                              2, 0, 0, 1, 0, 3, 0, 0.5f, NAN, 0, 0, -4};
+    const float units[] = {1, 0, 0, 1, 0, 1, 0, -1, 1, 0, 0, 1,
+                           1, 0, 0, 1, 0, 1, 0, 1,  1, 0, 0, -1};
+    for (uint32_t set = 0; set < 8; set++) {
+        r3d_mesh *mesh = r3d_mesh_create(
+            &(r3d_mesh_desc){6, positions, .opacities = set & 1 ? opacities : NULL,
+                             .uvs2 = set & 2 ? uvs2 : NULL, .tangents = set & 4 ? tangents : NULL},
+            NULL);
+        assert_int_equal(mesh->meshlets->row_count, 6 + set);
+        assert_int_equal(mesh->meshlets->vertex_count, set == 0 ? 3 : set == 1 ? 4 : 5);
+        for (uint32_t c = 0; c < 6; c++) {
+            assert_near(corner_value(mesh, c, R3D_NORMAL_Z), 1, 0);
+            if (set & 1)
+                assert_near(corner_value(mesh, c, R3D_OPACITY), clamped[c], 0);
+            for (uint32_t k = 0; k < 2 && set & 2; k++)
+                assert_near(corner_value(mesh, c, R3D_U2 + k), uvs2[2 * c + k], 0);
+            for (uint32_t k = 0; k < 4 && set & 4; k++)
+                assert_near(corner_value(mesh, c, R3D_TANGENT_X + k), units[4 * c + k], 0);
+        }
+        r3d_mesh_destroy(mesh);
+    }
+}
+
+static void a_run_may_go_without_an_attribute_that_the_next_has(void **state) {
+    (void)state;
+    r3d_task task = {.subject = "test"};
+    r3d_builder b = {.task = &task,
+                     .mesh = r3d_mesh_begin(&task, (r3d_heap){0}, &(r3d_threads){.count = 1})};
+    r3d_vec3 *positions = r3d_builder_add_vertices(&b, R3D_POSITIONS, 0, 3);
+    for (uint32_t i = 0; i < 3; i++)
+        positions[i] = (r3d_vec3){i, 0, 0};
+    memcpy(r3d_builder_add_vertices(&b, R3D_COLORS, 1, 1), (float[]){0.5f, 0.25f, 1}, 12);
+    assert_true(r3d_builder_add_elements(&b, 1, 3, NULL, 0));
+    for (uint32_t i = 0; i < 3; i++)
+        assert_true(r3d_builder_add_run(
+            &b, (r3d_run){R3D_POINTS, 1, R3D_NONE, .omits = i == 1 ? 0 : R3D_HAS_COLOR}));
+    assert_true(r3d_builder_build(&b));
+    r3d_builder_finish(&b);
+    r3d_mesh *mesh = r3d_mesh_end(&task, b.mesh, NULL);
+    assert_true(mesh->group_count == 2 && mesh->groups[0].primitive_count == 2);
+    assert_int_equal(mesh->groups[0].attributes, R3D_HAS_POSITION);
+    assert_near(*r3d_meshlet_row(&mesh->meshlets[1], &mesh->groups[1], R3D_GREEN), 0.25, 0);
+    r3d_mesh_destroy(mesh);
+}
+
+static void each_geometry_is_closed_or_not_by_itself(void **state) {
+    (void)state;
+    const float positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1};
+    const uint32_t indices[] = {0, 1, 2, 0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
+    const r3d_mesh_section sections[] = {{.index_count = 3}, {.index_count = 12}};
+    const r3d_mesh_node node = {.first_section = 1};
+    r3d_mesh *mesh = r3d_mesh_create(
+        &(r3d_mesh_desc){4, positions, .index_count = 15, .indices = indices, .section_count = 2,
+                         .sections = sections, .node_count = 1, .nodes = &node},
+        NULL);
+    assert_true(mesh->node_count == 2 && !mesh->nodes[0].closed && mesh->nodes[1].closed);
+    r3d_mesh_destroy(mesh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(meshlets_are_full_small_and_hold_each_triangle_once),
@@ -324,6 +398,9 @@ int main(void) {
         cmocka_unit_test(a_nan_vertex_drops_only_its_own_faces),
         cmocka_unit_test(a_mesh_with_no_faces_is_valid_and_changes_nothing),
         cmocka_unit_test(a_file_s_normals_are_turned_only_if_they_oppose_the_winding),
+        cmocka_unit_test(optional_attributes_reach_their_rows_and_keep_vertices_apart),
+        cmocka_unit_test(a_run_may_go_without_an_attribute_that_the_next_has),
+        cmocka_unit_test(each_geometry_is_closed_or_not_by_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

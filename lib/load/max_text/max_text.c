@@ -4,7 +4,9 @@
 
 typedef struct max_reader {
     r3d_word_stream stream;
-    r3d_source *source;
+    r3d_builder *builder;
+    uint32_t position_count, uv_count;
+    r3d_primitives faces;
     bool has_zero;
     /* For positions and for uvs: the first line with an index that reaches the count. */
     uint64_t reaching_line[2];
@@ -47,49 +49,49 @@ static bool read_counts(max_reader *r) {
     for (uint32_t i = 0; i < 3; i++)
         if (!to_whole(r, r3d_stream_word(&r->stream), "counts", &counts[i]))
             return false;
-    if (!r3d_check_vertices(loader, counts[0], "vertices") ||
-        !r3d_check_primitives(loader, counts[1], "triangles") ||
-        !r3d_check_vertices(loader, counts[2], "texture vertices"))
+    if (!r3d_builder_check_vertices(r->builder, R3D_POSITIONS, counts[0]) ||
+        !r3d_builder_check_primitives(r->builder, R3D_TRIANGLES, counts[1]) ||
+        !r3d_builder_check_vertices(r->builder, R3D_UVS, counts[2]))
         return false;
     if (!counts[0] || !counts[1])
         return r3d_task_fail(task, R3D_ERROR_FORMAT, "the model is empty: it has no %s",
                              counts[0] ? "faces" : "vertices");
-    r3d_source *s = r->source;
-    s->position_count = s->normal_count = (uint32_t)counts[0];
-    s->lists[2].count = (uint32_t)counts[1];
-    s->uv_count = (uint32_t)counts[2];
+    r->position_count = (uint32_t)counts[0];
+    r->uv_count = (uint32_t)counts[2];
     /* Each number takes two bytes at least, so a small file cannot ask for much memory. */
     if (2 * (6 * counts[0] + 3 * counts[1] + 3 * counts[2]) > r->stream.input->end)
         return r3d_task_fail(task, R3D_ERROR_FORMAT,
                              "the file is cut short: it is too small for %u vertices, %u faces and "
                              "%u texture vertices",
-                             s->position_count, s->lists[2].count, s->uv_count);
-    return r3d_task_reserve(task, &s->positions, s->position_count, sizeof *s->positions) &&
-           r3d_task_reserve(task, &s->normals, s->normal_count, 3 * sizeof(float)) &&
-           r3d_task_reserve(task, &s->uvs, s->uv_count, 2 * sizeof(float)) &&
-           r3d_task_reserve(task, &s->lists[2].positions, s->lists[2].count,
-                            3 * sizeof(uint32_t)) &&
-           r3d_task_reserve(task, &s->lists[2].uvs, s->lists[2].count, 3 * sizeof(uint32_t)) &&
-           r3d_task_reserve(task, &s->lists[2].flags, s->lists[2].count, 1);
+                             r->position_count, (uint32_t)counts[1], r->uv_count);
+    if (!r3d_builder_add_primitives(r->builder, R3D_TRIANGLES, counts[1], R3D_OWN_INDICES,
+                                    R3D_BY_POSITION))
+        return false;
+    r->faces = r3d_builder_primitives(r->builder, R3D_TRIANGLES, 0);
+    return true;
 }
 
 static bool read_vertices(max_reader *r) {
-    const r3d_source *s = r->source;
+    r3d_vec3 *positions = r3d_builder_add_vertices(r->builder, R3D_POSITIONS, 0, r->position_count);
+    float *normals = r3d_builder_add_vertices(r->builder, R3D_NORMALS, 0, r->position_count);
+    float *uvs = r3d_builder_add_vertices(r->builder, R3D_UVS, 0, r->uv_count);
+    if (!positions || !normals || !uvs)
+        return false;
     double n[6] = {0};
-    for (size_t i = 0; i < s->position_count; i++) {
+    for (size_t i = 0; i < r->position_count; i++) {
         if (!read_numbers(r, n, 6, "vertices"))
             return false;
-        s->positions[i] = r3d_vec3_make(n[0], n[1], n[2]);
-        if (!r3d_position_is_usable(s->positions[i]))
+        positions[i] = r3d_vec3_make(n[0], n[1], n[2]);
+        if (!r3d_position_is_usable(positions[i]))
             r3d_warn(r->stream.loader, r3d_stream_location(&r->stream), NULL, R3D_NAN_WARNING);
         for (size_t k = 0; k < 3; k++)
-            s->normals[3 * i + k] = r3d_to_float(n[3 + k]);
+            normals[3 * i + k] = r3d_to_float(n[3 + k]);
     }
-    for (size_t i = 0; i < s->uv_count; i++) {
+    for (size_t i = 0; i < r->uv_count; i++) {
         if (!read_numbers(r, n, 3, "texture vertices"))
             return false;
-        s->uvs[2 * i] = r3d_to_float(n[0]);
-        s->uvs[2 * i + 1] = r3d_to_float(n[1]);
+        uvs[2 * i] = r3d_to_float(n[0]);
+        uvs[2 * i + 1] = r3d_to_float(n[1]);
     }
     return true;
 }
@@ -98,12 +100,12 @@ static bool refuse_index(max_reader *r, uint64_t line, uint32_t is_uv, uint64_t 
     return r3d_fail_at(r->stream.loader, R3D_ERROR_FORMAT, r3d_model_line(r->stream.loader, line),
                        "%s %llu does not exist: the file has %u%s",
                        is_uv ? "texture vertex" : "vertex", (unsigned long long)index,
-                       is_uv ? r->source->uv_count : r->source->position_count,
+                       is_uv ? r->uv_count : r->position_count,
                        r->has_zero ? ", counted from 0" : "");
 }
 
 static bool read_index(max_reader *r, uint32_t is_uv, uint32_t *index) {
-    const uint32_t count = is_uv ? r->source->uv_count : r->source->position_count;
+    const uint32_t count = is_uv ? r->uv_count : r->position_count;
     const r3d_word word = r3d_stream_word(&r->stream);
     uint64_t value = 0;
 
@@ -124,7 +126,7 @@ static bool read_index(max_reader *r, uint32_t is_uv, uint32_t *index) {
 /* With no texture vertices, a script may leave out their indices: then half as many words remain.
  */
 static uint32_t indices_per_face(const max_reader *r) {
-    if (r->source->uv_count)
+    if (r->uv_count)
         return 6;
     r3d_word_stream all = {
         .loader = r->stream.loader, .input = r->stream.input, .file = r->stream.file};
@@ -132,21 +134,17 @@ static uint32_t indices_per_face(const max_reader *r) {
     while (r3d_stream_word(&all).length)
         words++;
     r3d_stream_finish(&all);
-    return words == 3 + 6 * (uint64_t)r->source->position_count +
-                        3 * (uint64_t)r->source->lists[2].count
-               ? 3
-               : 6;
+    return words == 3 + 6 * (uint64_t)r->position_count + 3 * (uint64_t)r->faces.count ? 3 : 6;
 }
 
 static bool read_faces(max_reader *r) {
-    const r3d_primitives *list = &r->source->lists[2];
+    const r3d_primitives *list = &r->faces;
     const uint32_t count = indices_per_face(r);
     memset(list->uvs, 0, 3 * (size_t)list->count * sizeof *list->uvs);
     for (size_t i = 0; i < list->count; i++)
         for (uint32_t k = 0; k < count; k++)
             if (!read_index(r, k / 3, &(k < 3 ? list->positions : list->uvs)[3 * i + k % 3]))
                 return false;
-    memset(list->flags, R3D_ALL_EDGES, list->count);
     const r3d_word extra = r3d_stream_word(&r->stream);
     if (extra.length)
         return r3d_fail_at(r->stream.loader, R3D_ERROR_FORMAT, r3d_stream_location(&r->stream),
@@ -157,16 +155,15 @@ static bool read_faces(max_reader *r) {
 
 /* A file that uses no 0 and reaches a count counts from 1. */
 static bool resolve_index_base(max_reader *r) {
-    const r3d_source *s = r->source;
     const uint32_t is_uv = !r->reaching_line[0];
     if (!r->reaching_line[is_uv])
         return true;
     if (r->has_zero)
         return refuse_index(r, r->reaching_line[is_uv], is_uv,
-                            is_uv ? s->uv_count : s->position_count);
-    for (size_t i = 0; i < 3 * (size_t)s->lists[2].count; i++) {
-        s->lists[2].positions[i]--;
-        s->lists[2].uvs[i]--;
+                            is_uv ? r->uv_count : r->position_count);
+    for (size_t i = 0; i < 3 * (size_t)r->faces.count; i++) {
+        r->faces.positions[i]--;
+        r->faces.uvs[i]--;
     }
     return true;
 }
@@ -176,11 +173,11 @@ static bool read_max_text(r3d_loader *loader, const r3d_input *input) {
                                .input = input,
                                .file = loader->path,
                                .progress = R3D_READING_SHARE},
-                    .source = &loader->source};
+                    .builder = &loader->builder};
     const bool done =
         read_counts(&r) && read_vertices(&r) && read_faces(&r) && resolve_index_base(&r);
     return r3d_stream_finish(&r.stream) && done &&
-           r3d_add_plain_triangles(loader, loader->source.lists[2].count, "");
+           r3d_add_plain_triangles(loader, r.faces.count, "");
 }
 
 static r3d_match test_max_text(const r3d_file_head *head, bool is_expected) {

@@ -2,7 +2,7 @@
 #ifndef R3D_LOAD_OBJ_BLOCK_H
 #define R3D_LOAD_OBJ_BLOCK_H
 
-#include "mesh/source.h"
+#include "mesh/builder.h"
 
 /* What a corner indexes. */
 enum { R3D_OBJ_POSITION, R3D_OBJ_UV, R3D_OBJ_NORMAL, R3D_OBJ_ATTRIBUTES };
@@ -82,7 +82,7 @@ typedef struct r3d_obj_block {
     char unknown[32];                         /* the first keyword that is not OBJ's */
     uint64_t error_line;
     r3d_error error;
-    /* Where its vertices and primitives go in the source. */
+    /* Where its vertices and primitives go in the builder. */
     uint32_t bases[R3D_OBJ_ATTRIBUTES], list_bases[3];
 } r3d_obj_block;
 

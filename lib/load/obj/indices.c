@@ -80,17 +80,17 @@ static r3d_obj_forward_index first_past(const r3d_obj_checks *checks, uint32_t a
 }
 
 bool r3d_obj_check_end(r3d_loader *loader, r3d_obj_checks *checks) {
-    const r3d_source *source = &loader->source;
+    const r3d_builder *builder = &loader->builder;
     const r3d_obj_forward_index position =
-        first_past(checks, R3D_OBJ_POSITION, source->position_count);
+        first_past(checks, R3D_OBJ_POSITION, r3d_builder_vertex_count(builder, R3D_POSITIONS));
     if (position.line)
         return r3d_fail_at(loader, R3D_ERROR_FORMAT, r3d_model_line(loader, position.line),
                            "vertex %u%s does not exist: the file has %u", position.index + 1,
                            position.index == R3D_MOST_VERTICES ? " or beyond" : "",
-                           source->position_count);
+                           r3d_builder_vertex_count(builder, R3D_POSITIONS));
     const r3d_obj_forward_index others[] = {
-        first_past(checks, R3D_OBJ_UV, source->uv_count),
-        first_past(checks, R3D_OBJ_NORMAL, source->normal_count)};
+        first_past(checks, R3D_OBJ_UV, r3d_builder_vertex_count(builder, R3D_UVS)),
+        first_past(checks, R3D_OBJ_NORMAL, r3d_builder_vertex_count(builder, R3D_NORMALS))};
     for (uint32_t i = 0; i < 2; i++)
         if (others[i].line)
             note_missing(checks, others[i].line);

@@ -138,8 +138,7 @@ static void drop_colors_under_texture(const material_loader *m) {
     r3d_loader *loader = m->loader;
     for (uint32_t i = 0; i < loader->mesh->info.material_count; i++)
         if (r3d_mtl_color_map(m->definitions[i])->line) {
-            r3d_heap_free(loader->task.heap, loader->source.colors);
-            loader->source.colors = NULL;
+            r3d_builder_remove_vertices(&loader->builder, R3D_COLORS);
         }
 }
 
@@ -232,7 +231,8 @@ bool r3d_obj_load_materials(r3d_loader *loader, const r3d_obj_references *refere
         ignore_total_transparency(&m)) {
         if (has_black_colors)
             drop_colors_under_texture(&m);
-        r3d_mtl_load_maps(&m.set.images, m.definitions, loader->source.colors != NULL);
+        r3d_mtl_load_maps(&m.set.images, m.definitions,
+                          r3d_builder_vertex_count(&loader->builder, R3D_COLORS) > 0);
         r3d_mtl_drop_white_emission(loader->mesh->materials, loader->mesh->info.material_count);
     }
     return finish(&m);

@@ -13,9 +13,6 @@ enum { BLOCKS_PER_WORKER = 8, MOST_BLOCKS = 128 };
 /* Every bare "g" returns to the object's name, which must not take time without bound. */
 enum { LONGEST_PART = 1024 };
 
-/* What the triangles' uv or normal indices have been so far. Only MIXED needs an array. */
-typedef enum indexing { UNSEEN, ABSENT, AS_POSITIONS, MIXED } indexing;
-
 typedef struct obj_reader {
     r3d_loader *loader;
     const r3d_input *input;
@@ -24,7 +21,6 @@ typedef struct obj_reader {
     uint32_t first_block;  /* of the wave */
     uint64_t lines;        /* before the next block */
     r3d_obj_checks checks;
-    indexing indexings[R3D_OBJ_ATTRIBUTES];
     uint64_t warning_lines[R3D_OBJ_WARNINGS];
     char unknown[32];
     uint32_t *mrgb;
@@ -95,7 +91,7 @@ static bool add_run(obj_reader *r, uint32_t kind, uint32_t count) {
             r3d_obj_add_name(loader, &r->references.materials, r->material, r->material_line);
     r->run.kind = (r3d_primitive)kind;
     r->run.count = count;
-    return r3d_source_add_run(&loader->task, &loader->source, r->run);
+    return r3d_builder_add_run(&loader->builder, r->run);
 }
 
 static bool apply_statements(obj_reader *r, const r3d_obj_block *block) {
@@ -117,17 +113,37 @@ static bool apply_statements(obj_reader *r, const r3d_obj_block *block) {
 
 /* ---- Arrays ---- */
 
-static bool assign_bases(obj_reader *r, r3d_obj_block *block) {
-    static const char *const vertices[] = {"vertices", "texture coordinates", "normals"};
-    static const char *const primitives[] = {"points", "lines", "triangles"};
-    r3d_source *source = &r->loader->source;
-    uint32_t *const counts[] = {&source->position_count, &source->uv_count, &source->normal_count};
-    for (uint32_t i = 0; i < 3; i++) {
-        block->bases[i] = *counts[i];
-        block->list_bases[i] = source->lists[i].count;
-        if (!r3d_check_vertices(r->loader, *counts[i] += block->counts[i], vertices[i]) ||
-            !r3d_check_primitives(r->loader, source->lists[i].count += block->lists[i].count,
-                                  primitives[i]))
+/* Makes room for a colour at each position. Those that it adds before `first` have none. */
+static bool add_colors(r3d_builder *builder, uint32_t first) {
+    const uint32_t held = r3d_builder_vertex_count(builder, R3D_COLORS);
+    float *colors = r3d_builder_add_vertices(
+        builder, R3D_COLORS, held, r3d_builder_vertex_count(builder, R3D_POSITIONS) - held);
+    for (size_t i = 0; colors && i < 3 * (size_t)(first - held); i++)
+        colors[i] = NAN;
+    return colors != NULL;
+}
+
+static bool add_vertices(r3d_builder *builder, r3d_obj_block *block) {
+    for (r3d_vertex_array a = R3D_POSITIONS; a < R3D_INDEXED_ARRAYS; a++) {
+        block->bases[a] = r3d_builder_vertex_count(builder, a);
+        if (!r3d_builder_add_vertices(builder, a, block->bases[a], block->counts[a]))
+            return false;
+    }
+    return (!block->color_count && !r3d_builder_vertex_count(builder, R3D_COLORS)) ||
+           add_colors(builder, block->bases[R3D_POSITIONS]);
+}
+
+static r3d_indexing indexing_of(r3d_obj_summary summary) {
+    return !summary.limit ? R3D_NOT_INDEXED : summary.differs ? R3D_OWN_INDICES : R3D_BY_POSITION;
+}
+
+static bool add_primitives(r3d_builder *builder, r3d_obj_block *block) {
+    for (r3d_primitive kind = R3D_POINTS; kind <= R3D_TRIANGLES; kind++) {
+        const r3d_obj_summary *summaries = block->summaries[kind - 1];
+        block->list_bases[kind - 1] = r3d_builder_primitive_count(builder, kind);
+        if (!r3d_builder_add_primitives(builder, kind, block->lists[kind - 1].count,
+                                        indexing_of(summaries[R3D_UVS]),
+                                        indexing_of(summaries[R3D_NORMALS])))
             return false;
     }
     return true;
@@ -143,8 +159,9 @@ static bool accept_block(obj_reader *r, r3d_obj_block *block) {
         return r3d_fail_at(loader, block->error.code,
                            r3d_model_line(loader, r->lines + block->error_line), "%s",
                            block->error.message);
-    if (!assign_bases(r, block) || !r3d_obj_check_block(loader, &r->checks, block, r->lines) ||
-        !apply_statements(r, block))
+    if (!add_vertices(&loader->builder, block) ||
+        !r3d_obj_check_block(loader, &r->checks, block, r->lines) ||
+        !add_primitives(&loader->builder, block) || !apply_statements(r, block))
         return false;
     if (!r->warning_lines[R3D_OBJ_UNKNOWN])
         memcpy(r->unknown, block->unknown, sizeof r->unknown);
@@ -161,82 +178,32 @@ static bool accept_block(obj_reader *r, r3d_obj_block *block) {
     return true;
 }
 
-/* Gives the triangles an array of uv or normal indices once they need one. */
-static bool reserve_indices(obj_reader *r, uint32_t block_count, uint32_t attribute,
-                            uint32_t **indices) {
-    const r3d_primitives *list = &r->loader->source.lists[2];
-    const indexing before = r->indexings[attribute];
-    indexing now = before;
-    for (uint32_t i = 0; i < block_count; i++) {
-        const r3d_obj_summary summary = r->blocks[i].summaries[2][attribute];
-        const indexing own = !summary.limit ? ABSENT : summary.differs ? MIXED : AS_POSITIONS;
-        if (r->blocks[i].lists[2].count)
-            now = now == UNSEEN || now == own ? own : MIXED;
-    }
-    r->indexings[attribute] = now;
-    if (now != MIXED)
-        return true;
-    if (!r3d_task_reserve(&r->loader->task, indices, list->count, 3 * sizeof **indices))
-        return false;
-    for (size_t i = 0; before != MIXED && i < 3 * (size_t)r->blocks[0].list_bases[2]; i++)
-        (*indices)[i] = before == ABSENT ? R3D_NONE : list->positions[i];
-    return true;
-}
-
-/* The first `held` positions have no colour if the array is new. */
-static bool reserve_colors(r3d_loader *loader, size_t held) {
-    r3d_source *source = &loader->source;
-    const bool is_new = !source->colors;
-    if (!r3d_task_reserve(&loader->task, &source->colors, source->position_count,
-                          3 * sizeof(float)))
-        return false;
-    for (size_t i = 0; is_new && i < 3 * held; i++)
-        source->colors[i] = NAN;
-    return true;
-}
-
-static bool make_room(obj_reader *r, uint32_t block_count) {
-    r3d_task *task = &r->loader->task;
-    r3d_source *s = &r->loader->source;
-    bool colored = s->colors != NULL;
-    for (uint32_t i = 0; i < block_count; i++)
-        colored |= r->blocks[i].color_count > 0;
-    for (uint32_t k = 0; k < 3; k++)
-        if (!r3d_task_reserve(task, &s->lists[k].positions, s->lists[k].count, 4 * (k + 1)) ||
-            !r3d_task_reserve(task, &s->lists[k].flags, s->lists[k].count, 1))
-            return false;
-    return r3d_task_reserve(task, &s->positions, s->position_count, sizeof *s->positions) &&
-           r3d_task_reserve(task, &s->uvs, s->uv_count, 2 * sizeof(float)) &&
-           r3d_task_reserve(task, &s->normals, s->normal_count, 3 * sizeof(float)) &&
-           (!colored || reserve_colors(r->loader, r->blocks[0].bases[R3D_OBJ_POSITION])) &&
-           reserve_indices(r, block_count, R3D_OBJ_UV, &s->lists[2].uvs) &&
-           reserve_indices(r, block_count, R3D_OBJ_NORMAL, &s->lists[2].normals);
-}
-
-static void copy(void *to, size_t first, const void *from, size_t count, size_t size) {
-    if (to && count)
-        memcpy((char *)to + first * size, from, count * size);
+static void copy(void *to, const void *from, size_t size) {
+    if (to && size)
+        memcpy(to, from, size);
 }
 
 static void copy_block(void *context, uint32_t index, uint32_t worker) {
     (void)worker;
     const obj_reader *r = context;
     const r3d_obj_block *block = &r->blocks[index];
-    const r3d_source *s = &r->loader->source;
-    const uint32_t *bases = block->bases, *counts = block->counts;
-    copy(s->positions, bases[0], block->positions, counts[0], sizeof *s->positions);
-    copy(s->uvs, bases[1], block->uvs, counts[1], 2 * sizeof(float));
-    copy(s->normals, bases[2], block->normals, counts[2], 3 * sizeof(float));
-    copy(s->colors, bases[0], block->colors, block->color_count, 3 * sizeof(float));
-    for (size_t i = 3 * (size_t)block->color_count; s->colors && i < 3 * (size_t)counts[0]; i++)
-        s->colors[3 * (size_t)bases[0] + i] = NAN;
-    for (uint32_t k = 0; k < 3; k++) {
-        const r3d_obj_list *from = &block->lists[k];
-        const r3d_primitives *to = &s->lists[k];
-        uint32_t *const indices[] = {to->positions, to->uvs, to->normals};
-        for (uint32_t a = 0; a < R3D_OBJ_ATTRIBUTES; a++)
-            copy(indices[a], block->list_bases[k], from->indices[a], from->count, 4 * (k + 1));
-        copy(to->flags, block->list_bases[k], from->flags, from->count, 1);
+    const r3d_builder *builder = &r->loader->builder;
+    const void *const arrays[] = {block->positions, block->uvs, block->normals};
+    for (r3d_vertex_array a = R3D_POSITIONS; a < R3D_INDEXED_ARRAYS; a++)
+        copy(r3d_builder_vertices(builder, a, block->bases[a]), arrays[a],
+             block->counts[a] * r3d_vertex_size(a));
+    float *colors = r3d_builder_vertices(builder, R3D_COLORS, block->bases[R3D_POSITIONS]);
+    copy(colors, block->colors, block->color_count * r3d_vertex_size(R3D_COLORS));
+    for (size_t i = 3 * (size_t)block->color_count;
+         colors && i < 3 * (size_t)block->counts[R3D_POSITIONS]; i++)
+        colors[i] = NAN;
+    for (r3d_primitive kind = R3D_POINTS; kind <= R3D_TRIANGLES; kind++) {
+        const r3d_obj_list *from = &block->lists[kind - 1];
+        const r3d_primitives to =
+            r3d_builder_primitives(builder, kind, block->list_bases[kind - 1]);
+        for (uint32_t a = 0; a < R3D_INDEXED_ARRAYS; a++)
+            copy(to.indices[a], from->indices[a], sizeof(uint32_t) * kind * from->count);
+        copy(to.flags, from->flags, from->count);
     }
 }
 
@@ -259,8 +226,6 @@ static bool read_wave(obj_reader *r, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
         if (!accept_block(r, &r->blocks[i]))
             return false;
-    if (!make_room(r, count))
-        return false;
     r3d_jobs_run(task->jobs, count, copy_block, r);
     r->first_block += count;
     return r3d_task_advance(task, R3D_READING_SHARE * (float)r->first_block /
@@ -292,29 +257,21 @@ static bool read_waves(obj_reader *r) {
 /* With no elements at all, every vertex is a point. */
 static bool ensure_elements(obj_reader *r) {
     r3d_task *task = &r->loader->task;
-    r3d_source *source = &r->loader->source;
-    r3d_primitives *points = &source->lists[0];
-    if (source->run_count)
+    r3d_builder *builder = &r->loader->builder;
+    const uint32_t count = r3d_builder_vertex_count(builder, R3D_POSITIONS);
+    if (r->run.kind)
         return true;
     if (r->warning_lines[R3D_OBJ_FREE_FORM])
         return r3d_fail_at(
             r->loader, R3D_ERROR_UNSUPPORTED,
             r3d_model_line(r->loader, r->warning_lines[R3D_OBJ_FREE_FORM]),
             "the file has only free-form curves and surfaces; export it as polygons");
-    if (!source->position_count)
+    if (!count)
         return r3d_task_fail(task, R3D_ERROR_FORMAT,
                              r->warning_lines[R3D_OBJ_UNKNOWN]
                                  ? "the file is no OBJ model: it has no vertices"
                                  : "the model is empty: it has no vertices");
-    points->count = source->position_count;
-    if (!r3d_check_primitives(r->loader, points->count, "points") ||
-        !r3d_task_reserve(task, &points->positions, points->count, sizeof *points->positions) ||
-        !r3d_task_reserve(task, &points->flags, points->count, 1))
-        return false;
-    for (uint32_t i = 0; i < points->count; i++)
-        points->positions[i] = i;
-    memset(points->flags, 0, points->count);
-    return add_run(r, R3D_POINTS, points->count);
+    return r3d_builder_add_elements(builder, 1, count, NULL, 0) && add_run(r, R3D_POINTS, count);
 }
 
 /* Colours run to 255 if the file's go above 1 and are whole, or go far above it. */
@@ -329,15 +286,14 @@ static float color_scale(const float *colors, size_t count) {
 }
 
 static bool resolve_colors(obj_reader *r) {
-    r3d_source *source = &r->loader->source;
-    const size_t count = 3 * (size_t)source->position_count;
-    if (r->warning_lines[R3D_OBJ_NOT_COLORS]) {
-        r3d_heap_free(r->loader->task.heap, source->colors);
-        source->colors = NULL;
-    }
-    if (r->mrgb_count && !reserve_colors(r->loader, source->position_count))
+    r3d_builder *builder = &r->loader->builder;
+    const uint32_t positions = r3d_builder_vertex_count(builder, R3D_POSITIONS);
+    const size_t count = 3 * (size_t)positions;
+    if (r->warning_lines[R3D_OBJ_NOT_COLORS])
+        r3d_builder_remove_vertices(builder, R3D_COLORS);
+    if (r->mrgb_count && !add_colors(builder, positions))
         return false;
-    float *colors = source->colors;
+    float *colors = r3d_builder_vertices(builder, R3D_COLORS, 0);
     const float scale = colors ? color_scale(colors, count) : 1;
     bool is_black = colors != NULL;
     for (size_t i = 0; colors && i < count; i++) {
@@ -383,11 +339,6 @@ static bool read_obj(r3d_loader *loader, const r3d_input *input) {
                       r3d_obj_check_end(loader, &r.checks) && ensure_elements(&r) &&
                       resolve_colors(&r) && warn(&r) &&
                       r3d_obj_load_materials(loader, &r.references, r.has_black_colors);
-    /* With no array of their own, these would be taken to have the positions' indices. */
-    if (r.indexings[R3D_OBJ_UV] == ABSENT)
-        loader->source.uv_count = 0;
-    if (r.indexings[R3D_OBJ_NORMAL] == ABSENT)
-        loader->source.normal_count = 0;
     r3d_heap *heap = loader->task.heap;
     r3d_obj_checks_finish(&r.checks, heap);
     r3d_obj_references_finish(&r.references, heap);

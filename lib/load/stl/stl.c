@@ -14,30 +14,25 @@ enum { HEADER = 84, FACET = 50, CORNERS = 12, ATTRIBUTE = 48 };
 /* STL comes from CAD, where a shallow chamfer is still meant to be an edge. */
 #define CREASE_DEGREES 28.0f
 
-/* Every three positions are a triangle. */
-static bool index_in_order(r3d_loader *loader) {
-    r3d_source *source = &loader->source;
-    r3d_primitives *list = &source->lists[2];
-    list->count = source->position_count / 3;
-    source->crease_degrees = CREASE_DEGREES;
-    if (!list->count)
-        return r3d_task_fail(&loader->task, R3D_ERROR_FORMAT,
-                             "the model is empty: it has no facets");
-    if (!r3d_task_reserve(&loader->task, &list->positions, source->position_count,
-                          sizeof(uint32_t)) ||
-        !r3d_task_reserve(&loader->task, &list->flags, list->count, 1))
-        return false;
-    for (uint32_t i = 0; i < source->position_count; i++)
-        list->positions[i] = i;
-    memset(list->flags, R3D_ALL_EDGES, list->count);
-    return true;
+static uint32_t triangles_so_far(const r3d_loader *loader) {
+    return r3d_builder_vertex_count(&loader->builder, R3D_POSITIONS) / 3;
 }
 
-static bool make_room(r3d_loader *loader, uint64_t triangles) {
-    return r3d_check_primitives(loader, triangles, "triangles") &&
-           r3d_check_vertices(loader, 3 * triangles, "vertices") &&
-           r3d_task_reserve(&loader->task, &loader->source.positions, (size_t)triangles,
-                            3 * sizeof(r3d_vec3));
+/* Every three positions are a triangle. */
+static bool index_in_order(r3d_loader *loader) {
+    loader->builder.options.crease_degrees = CREASE_DEGREES;
+    if (!triangles_so_far(loader))
+        return r3d_task_fail(&loader->task, R3D_ERROR_FORMAT,
+                             "the model is empty: it has no facets");
+    return r3d_builder_add_elements(&loader->builder, 3, triangles_so_far(loader), NULL, 0);
+}
+
+/* Returns room for the corners of more triangles, or NULL. */
+static r3d_vec3 *add_corners(r3d_loader *loader, uint64_t triangles) {
+    const uint32_t held = triangles_so_far(loader);
+    return r3d_builder_check_primitives(&loader->builder, R3D_TRIANGLES, held + triangles)
+               ? r3d_builder_add_vertices(&loader->builder, R3D_POSITIONS, 3 * held, 3 * triangles)
+               : NULL;
 }
 
 /* ---- Binary ---- */
@@ -165,7 +160,7 @@ static uint32_t count_facets(r3d_loader *loader, const r3d_input *input, uint32_
     else if (size != count * FACET)
         r3d_warn(loader, file, NULL, "%llu bytes after the last triangle are left out",
                  (unsigned long long)(size - count * FACET));
-    return !loader->task.error.code && make_room(loader, count) ? (uint32_t)count : 0;
+    return !loader->task.error.code && add_corners(loader, count) ? (uint32_t)count : 0;
 }
 
 /* A model of one colour has it in its material, and another at its vertices. */
@@ -175,18 +170,15 @@ static bool read_colors(r3d_loader *loader, binary_reader *r) {
         *diffuse = r3d_stl_model_color(&r->scheme, r->first_attribute);
         return true;
     }
-    r3d_source *source = &loader->source;
-    r->colors = source->colors = r3d_task_alloc(&loader->task, r->count, 9 * sizeof(float));
+    r->colors = r3d_builder_add_vertices(&loader->builder, R3D_COLORS, 0, 3 * (uint64_t)r->count);
     if (!r->colors || !read_all_facets(loader, r, 0.15f))
         return false;
     /* The attributes may be numbers of some other kind. */
-    const size_t size = 3 * sizeof(float) * ((size_t)source->position_count - 1);
+    const size_t size = 3 * sizeof(float) * (3 * (size_t)r->count - 1);
     const bool differ = memcmp(r->colors, r->colors + 3, size) != 0;
     *diffuse = differ ? (r3d_color){1, 1, 1} : r3d_stl_facet_color(&r->scheme, r->first_attribute);
-    if (!differ) {
-        r3d_heap_free(loader->task.heap, source->colors);
-        source->colors = NULL;
-    }
+    if (!differ)
+        r3d_builder_remove_vertices(&loader->builder, R3D_COLORS);
     return true;
 }
 
@@ -214,8 +206,7 @@ static bool read_binary(r3d_loader *loader, const r3d_input *input) {
                            count_facets(loader, input, r3d_little_endian(start + R3D_STL_TITLE)),
                        .scheme = r3d_stl_read_color_scheme(start),
                        .first_attribute = r3d_little_endian_16(start + HEADER + ATTRIBUTE)};
-    r.positions = loader->source.positions;
-    loader->source.position_count = 3 * r.count;
+    r.positions = r3d_builder_vertices(&loader->builder, R3D_POSITIONS, 0);
     return r.count && read_all_facets(loader, &r, 0.1f) &&
            (!r3d_atomic_load(&r.has_nan) ||
             r3d_warn(loader, r3d_model_line(loader, 0), NULL, R3D_NAN_WARNING)) &&
@@ -229,7 +220,7 @@ typedef struct text_reader {
     r3d_word_stream stream;
     bool in_solid, in_facet;
     uint32_t corners;     /* of the facet so far */
-    uint32_t solid_start; /* its first position */
+    uint32_t solid_start; /* its first triangle */
     r3d_vec3 first, last; /* corners */
     char name[256];
 } text_reader;
@@ -251,7 +242,6 @@ static bool refuse(text_reader *r, const char *text, r3d_word word) {
 /* A facet of more than three corners, which a few programs write, is taken as a fan. */
 static bool read_vertex(text_reader *r) {
     r3d_loader *loader = r->stream.loader;
-    r3d_source *source = &loader->source;
     double numbers[3];
     for (uint32_t k = 0; k < 3; k++) {
         const r3d_word word = r3d_stream_word(&r->stream);
@@ -263,11 +253,12 @@ static bool read_vertex(text_reader *r) {
     if (!r3d_position_is_usable(position))
         r3d_warn(loader, r3d_stream_location(&r->stream), NULL, R3D_NAN_WARNING);
     if (r->corners >= 2) {
-        if (!make_room(loader, source->position_count / 3 + 1))
+        r3d_vec3 *corners = add_corners(loader, 1);
+        if (!corners)
             return false;
-        source->positions[source->position_count++] = r->first;
-        source->positions[source->position_count++] = r->last;
-        source->positions[source->position_count++] = position;
+        corners[0] = r->first;
+        corners[1] = r->last;
+        corners[2] = position;
     }
     *(r->corners++ ? &r->last : &r->first) = position;
     return true;
@@ -283,8 +274,8 @@ static bool end_facet(text_reader *r) {
 
 static bool end_solid(text_reader *r) {
     r3d_loader *loader = r->stream.loader;
-    const uint32_t count = (loader->source.position_count - r->solid_start) / 3;
-    r->solid_start = loader->source.position_count;
+    const uint32_t count = triangles_so_far(loader) - r->solid_start;
+    r->solid_start = triangles_so_far(loader);
     r->in_solid = false;
     return end_facet(r) && (!count || r3d_add_plain_triangles(loader, count, r->name));
 }
@@ -356,7 +347,7 @@ static bool read_text(r3d_loader *loader, const r3d_input *input) {
     do
         word = r3d_stream_word(&r.stream);
     while (word.length && read_word(&r, word));
-    if (r.in_facet || (r.in_solid && !loader->source.position_count))
+    if (r.in_facet || (r.in_solid && !triangles_so_far(loader)))
         refuse(&r, "", word);
     else if (r.in_solid && !loader->task.error.code && end_solid(&r))
         r3d_warn(loader, r3d_stream_location(&r.stream), NULL,

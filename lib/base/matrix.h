@@ -1,0 +1,32 @@
+/* Additions to r3d/math.h. Unlike its calls, these do not take all zeros for the identity. */
+#ifndef R3D_BASE_MATRIX_H
+#define R3D_BASE_MATRIX_H
+
+#include "r3d/math.h"
+
+#include <stddef.h>
+
+static inline r3d_vec3 r3d_widen(const float v[3]) { return (r3d_vec3){v[0], v[1], v[2]}; }
+
+static inline r3d_vec3 r3d_matrix_column(const r3d_mat4 *matrix, size_t index) {
+    const double *m = matrix->m + 4 * index;
+    return (r3d_vec3){m[0], m[1], m[2]};
+}
+
+static inline r3d_vec3 r3d_matrix_point(const r3d_mat4 *matrix, r3d_vec3 p) {
+    const double *m = matrix->m;
+    return (r3d_vec3){m[0] * p.x + m[4] * p.y + m[8] * p.z + m[12],
+                      m[1] * p.x + m[5] * p.y + m[9] * p.z + m[13],
+                      m[2] * p.x + m[6] * p.y + m[10] * p.z + m[14]};
+}
+
+/* Of an affine matrix. It is below 0 if the matrix mirrors. */
+static inline double r3d_matrix_determinant(const r3d_mat4 *matrix) {
+    return r3d_vec3_dot(r3d_matrix_column(matrix, 0),
+                        r3d_vec3_cross(r3d_matrix_column(matrix, 1), r3d_matrix_column(matrix, 2)));
+}
+
+/* NULL for a caller's matrix that is affine or all zeros; else the end of a sentence about it. */
+const char *r3d_matrix_fault(const r3d_mat4 *matrix);
+
+#endif
