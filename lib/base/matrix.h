@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-static inline r3d_vec3 r3d_widen(const float v[3]) { return (r3d_vec3){v[0], v[1], v[2]}; }
+static inline r3d_vec3 r3d_vec3_load(const float v[3]) { return (r3d_vec3){v[0], v[1], v[2]}; }
 
 static inline r3d_vec3 r3d_matrix_column(const r3d_mat4 *matrix, size_t index) {
     const double *m = matrix->m + 4 * index;

@@ -23,7 +23,9 @@ static const float *address_of(const partition *c, size_t i) {
     return &c->positions[3 * (size_t)c->corners[c->kind * c->order[i]]];
 }
 
-static r3d_vec3 position_of(const partition *c, size_t i) { return r3d_widen(address_of(c, i)); }
+static r3d_vec3 position_of(const partition *c, size_t i) {
+    return r3d_vec3_load(address_of(c, i));
+}
 
 static void locate_slice(void *context, uint32_t slice, uint32_t worker) {
     (void)worker;

@@ -77,7 +77,7 @@ static double volume_under(r3d_vec3 a, r3d_vec3 b, r3d_vec3 c) {
 }
 
 /* One meshlet's half-edges, each a byte for where it starts and one for where it ends. */
-typedef struct meshlet_edges {
+typedef struct half_edge_lists {
     uint64_t hashes[R3D_MESHLET_VERTICES]; /* hashes of the positions */
     uint64_t
         ends_from[R3D_MESHLET_VERTICES]; /* a bit for the end of each half-edge from the vertex */
@@ -86,10 +86,10 @@ typedef struct meshlet_edges {
     /* A half-edge is a second if its opposite came before it. */
     uint16_t firsts[3 * R3D_MESHLET_PRIMITIVES], seconds[3 * R3D_MESHLET_PRIMITIVES];
     uint32_t first_count, second_count, face_count;
-} meshlet_edges;
+} half_edge_lists;
 
 /* Also gives each face's volume. Returns false if two faces have the same half-edge. */
-static bool list_half_edges(meshlet_edges *w, const r3d_meshlet *meshlet, double *volumes) {
+static bool list_half_edges(half_edge_lists *w, const r3d_meshlet *meshlet, double *volumes) {
     const size_t count = meshlet->vertex_count;
     const uint32_t *words = r3d_meshlet_primitives(meshlet), total = meshlet->primitive_count;
     r3d_vec3 positions[R3D_MESHLET_VERTICES];
@@ -126,7 +126,7 @@ static bool list_half_edges(meshlet_edges *w, const r3d_meshlet *meshlet, double
     return !repeated;
 }
 
-static void join_faces(const meshlet_edges *w, uint32_t *parents) {
+static void join_faces(const half_edge_lists *w, uint32_t *parents) {
     uint8_t roots[R3D_MESHLET_PRIMITIVES];
     for (uint32_t f = 0; f < R3D_MESHLET_PRIMITIVES; f++)
         roots[f] = (uint8_t)f;
@@ -143,7 +143,7 @@ static void join_faces(const meshlet_edges *w, uint32_t *parents) {
 }
 
 static bool add_meshlet(shells *s, const r3d_meshlet *meshlet) {
-    meshlet_edges w;
+    half_edge_lists w;
     uint32_t parents[R3D_MESHLET_PRIMITIVES];
     if (!list_half_edges(&w, meshlet, s->volumes + s->piece_count))
         return false;

@@ -130,7 +130,7 @@ static bool add_vertices(mesh_creator *c) {
     r3d_vec3 *positions = r3d_builder_add_vertices(b, R3D_POSITIONS, 0, count);
     for (size_t i = 0; positions && i < count; i++) {
         const size_t vertex = c->used ? c->used[i] : i;
-        positions[i] = r3d_widen(&desc->positions[3 * vertex]);
+        positions[i] = r3d_vec3_load(&desc->positions[3 * vertex]);
         if (!r3d_position_is_usable(positions[i]) && !b->mesh->warnings.count &&
             !warn_of_position(b, vertex))
             return false;

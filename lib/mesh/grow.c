@@ -8,7 +8,7 @@
 enum { CELL_BITS = 12 };
 
 static r3d_vec3 position_of(const r3d_submesh *submesh, uint32_t vertex) {
-    return r3d_widen(submesh->vertices[vertex].position);
+    return r3d_vec3_load(submesh->vertices[vertex].position);
 }
 
 static void link_faces(r3d_submesh *submesh) {

@@ -124,7 +124,7 @@ static void fetch(r3d_submesh_vertex *vertex, const r3d_build *build, r3d_vertex
 
 /* A tangent of no use gives way to any direction across the normal. */
 static void fetch_tangent(float *tangent, const float *given, const float *normal) {
-    r3d_vec3 t = r3d_widen(given);
+    r3d_vec3 t = r3d_vec3_load(given);
     if (!(r3d_vec3_length(t) > 0 && isfinite(r3d_vec3_length(t))))
         t = fabsf(normal[1]) < 0.9f ? r3d_vec3_make(normal[2], 0, -normal[0])
                                     : r3d_vec3_make(normal[1], -normal[0], 0);

@@ -29,7 +29,7 @@ static void normalize_slice(void *context, uint32_t slice, uint32_t worker) {
     bool bad = false;
     for (size_t i = (size_t)slice * R3D_SLICE; i < end; i++) {
         float *n = &s->geometry->normals[3 * i];
-        const double length = r3d_vec3_length(r3d_widen(n));
+        const double length = r3d_vec3_length(r3d_vec3_load(n));
         const bool good = length > 0 && length <= DBL_MAX;
         const double scale = good ? 1 / length : 0;
         for (uint32_t k = 0; k < 3; k++)
@@ -75,7 +75,7 @@ static bool normals_oppose_winding(const r3d_geometry *geometry, size_t triangle
     double sum = 0;
     for (uint32_t k = 0; k < 3; k++) {
         const float *n = &geometry->normals[3 * (size_t)normals[k]];
-        sum += r3d_vec3_dot(face, r3d_widen(n));
+        sum += r3d_vec3_dot(face, r3d_vec3_load(n));
         if (sum > 0.8 * length) /* as nearly always, after one corner */
             return false;
     }

@@ -88,7 +88,8 @@ static void search_groups(extreme_search *s, const node_score *g, const r3d_obje
             continue;
         for (uint32_t k = 0; k < group->meshlet_count; k += step) {
             const r3d_meshlet *meshlet = &mesh->meshlets[group->first_meshlet + k];
-            if (upper_bound(s, g, r3d_widen(meshlet->center), r3d_widen(meshlet->extent)) > s->best)
+            if (upper_bound(s, g, r3d_vec3_load(meshlet->center), r3d_vec3_load(meshlet->extent)) >
+                s->best)
                 search_meshlet(s, g, meshlet);
         }
     }

@@ -42,7 +42,7 @@ static double spread(const double *row, const float extent[3]) {
 }
 
 static bool may_hit(const picker *p, const pick_target *t, const r3d_meshlet *meshlet) {
-    const r3d_vec3 at = r3d_matrix_point(&t->to_ray, r3d_widen(meshlet->center));
+    const r3d_vec3 at = r3d_matrix_point(&t->to_ray, r3d_vec3_load(meshlet->center));
     const double farthest = at.z + spread(t->to_ray.m + 2, meshlet->extent);
     /* Twice the reach holds a line's square cap; the rest is for rounding. */
     const double slack = (2 * t->reach + 0.01) * r3d_ray_pixel_size(&p->ray, farthest);
