@@ -14,8 +14,8 @@ typedef struct r3d_bytes {
     size_t size;
 } r3d_bytes;
 
-/* The calls may come on any thread, and on several at once. `file` is a whole file that nobody has
- * vouched for, and `error` is never NULL.
+/* The calls may come on any thread, and on several at once. `file` is a whole, untrusted file,
+ * and `error` is never NULL.
  *
  * A failure's message follows the texture's name in a warning, so it reads as "is damaged: it has
  * no header". R3D_ERROR_MEMORY and R3D_ERROR_LIMIT fail the load instead. */

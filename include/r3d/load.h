@@ -1,4 +1,4 @@
-/* Loading models and materials. docs/formats.md says what is read, forgiven and refused.
+/* Loading models and materials. docs/formats.md says what is read, warned of and refused.
  * Loads share nothing, so any number may run at once. */
 #ifndef R3D_LOAD_H
 #define R3D_LOAD_H
@@ -72,8 +72,8 @@ typedef struct r3d_load_options {
     uint32_t decoder_count;
 } r3d_load_options;
 
-/* Loads a model in any known format. Returns NULL on failure; free it with r3d_mesh_destroy. What
- * was forgiven is in the mesh's warnings. */
+/* Loads a model in any known format. Returns NULL on failure; free it with r3d_mesh_destroy. The
+ * defects that it got past are in the mesh's warnings. */
 r3d_mesh *r3d_load(const char *path, const r3d_load_options *options, r3d_error *error);
 /* The same, for an OBJ file only. */
 r3d_mesh *r3d_load_obj(const char *path, const r3d_load_options *options, r3d_error *error);

@@ -1,5 +1,4 @@
-/* Text in blocks of whole lines. Each is found with no knowledge of the others, so any thread can.
- */
+/* Text in blocks of whole lines. Any thread can find one, with no knowledge of the others. */
 #ifndef R3D_LOAD_TEXT_BLOCK_H
 #define R3D_LOAD_TEXT_BLOCK_H
 
@@ -14,7 +13,7 @@
 typedef struct r3d_text_block {
     char *start, *end;
     bool added_break; /* the input ends here, with no line break of its own */
-    char *buffer;     /* a block that the next read reuses */
+    char *buffer;     /* of the heap; the next read reuses it */
 } r3d_text_block;
 
 static inline uint32_t r3d_text_block_count(const r3d_input *input) {
@@ -25,8 +24,7 @@ static inline uint32_t r3d_text_block_count(const r3d_input *input) {
 const char *r3d_text_block_read(r3d_text_block *block, r3d_heap *heap, const r3d_input *input,
                                 uint32_t index);
 
-/* Whether the scanner is at the end of an input that has no last line break, as one that was cut
- * short has not. */
+/* Whether `at` is the end of an input with no last line break, which may have been cut short. */
 static inline bool r3d_is_cut_off(const r3d_text_block *block, const char *at) {
     return block->added_break && at + 1 == block->end;
 }

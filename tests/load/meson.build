@@ -16,6 +16,7 @@ foreach name : [
   'cases',
   'files',
   'finding',
+  'format_table',
   'formats',
   'images',
   'limits',
@@ -31,3 +32,9 @@ foreach name : [
   program = executable('test_' + name, 'test_' + name + '.c', dependencies: load_dep)
   test('load_' + name, program, workdir: here, env: {'LOCPATH': here}, depends: locale, timeout: 60)
 endforeach
+
+# The last of those calls r3d_load.
+if not meson.is_cross_build() and find_program('nm', required: false).found()
+  hello = executable('hello', meson.project_source_root() / 'examples/hello.c', dependencies: r3d_dep)
+  test('links_only_obj', find_program('links-only-obj'), args: [hello, program], suite: 'script')
+endif

@@ -45,7 +45,7 @@ static void every_term_is_read(void **state) {
     r3d_mesh_destroy(mesh);
 }
 
-static void slips_in_a_material_are_forgiven(void **state) {
+static void slips_in_a_material_are_warnings(void **state) {
     (void)state;
     assert_looks("newmtl paint\nKd 51 153 204\n", 0.5, 0x3399CC, "model.mtl:2: Kd is far above 1");
     assert_looks("newmtl paint\nKd 1 nan 0\nKs\n", 0.5, 0xCCCCCC,
@@ -273,7 +273,7 @@ static void a_palette_repaints_the_materials_that_it_names(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_term_is_read),
-        cmocka_unit_test(slips_in_a_material_are_forgiven),
+        cmocka_unit_test(slips_in_a_material_are_warnings),
         cmocka_unit_test(a_map_is_found_behind_options_quotes_and_foreign_paths),
         cmocka_unit_test(an_alpha_map_masks_by_its_alpha_or_its_brightness),
         cmocka_unit_test(materials_that_use_one_image_share_one_texture),

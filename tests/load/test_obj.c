@@ -1,4 +1,4 @@
-/* OBJ as text: lines, numbers, indices, names, and files that span many chunks. */
+/* OBJ as text: lines, numbers, indices, names, and files that span many blocks. */
 #include "meshes.h"
 
 #include "load/text_block.h"
@@ -14,7 +14,7 @@ typedef struct spelling {
     bool relative, faces_first;
 } spelling;
 
-static void put_sheet_vertices(buffer *out, spelling s, int side) {
+static void put_grid_vertices(buffer *out, spelling s, int side) {
     uint64_t seed = 1;
     for (int i = 0; i < side * side; i++) {
         put(out, "v%s%d %d %.4f%s", s.blank, i % side, i / side, random_in(&seed, -0.3, 0.3),
@@ -24,11 +24,11 @@ static void put_sheet_vertices(buffer *out, spelling s, int side) {
     }
 }
 
-/* A bumpy sheet of quads in several parts, whose uv indices stop matching part of the way down. */
-static buffer sheet(spelling s, int side) {
+/* A bumpy grid of quads in several parts, whose uv indices stop matching part of the way down. */
+static buffer grid(spelling s, int side) {
     buffer out = {0};
     if (!s.faces_first)
-        put_sheet_vertices(&out, s, side);
+        put_grid_vertices(&out, s, side);
     const int base = s.relative ? -side * side : 1;
     for (int i = 0; i < side * (side - 1); i++) {
         const int corners[4] = {i, i + 1, i + side + 1, i + side};
@@ -44,7 +44,7 @@ static buffer sheet(spelling s, int side) {
         put(&out, "%s", s.line_end);
     }
     if (s.faces_first)
-        put_sheet_vertices(&out, s, side);
+        put_grid_vertices(&out, s, side);
     return out;
 }
 
@@ -58,7 +58,7 @@ static void spelling_and_threads_do_not_change_the_mesh(void **state) {
                                   {" \\ \r\n", "\r\r\n\n", true, false}};
     uint64_t expected = 0;
     for (size_t i = 0; i < COUNT(spellings); i++) {
-        buffer file = sheet(spellings[i], SIDE);
+        buffer file = grid(spellings[i], SIDE);
         assert_true(file.size > 6 * (size_t)R3D_TEXT_BLOCK_SIZE);
         for (uint32_t threads = 1; threads <= (i ? 1 : 7); threads += 2) {
             r3d_mesh *mesh = load_on(&file, threads + (uint32_t)i % 3);
@@ -72,7 +72,7 @@ static void spelling_and_threads_do_not_change_the_mesh(void **state) {
     }
 }
 
-static void a_chunk_may_end_at_any_byte(void **state) {
+static void a_block_may_end_at_any_byte(void **state) {
     (void)state;
     static const char tail[] = "v 0 0 0\r\nv 2 \\ \r\n0 0\rv 0 2 0\n\nf 1 2 \\\n3\r\noops\n";
     static char padding[R3D_TEXT_BLOCK_SIZE];
@@ -153,7 +153,7 @@ static void a_file_cut_within_a_line_is_an_error(void **state) {
     }
 }
 
-static void a_stray_nul_is_forgiven_but_a_tail_of_them_is_not(void **state) {
+static void a_stray_nul_is_ignored_but_a_tail_of_them_is_not(void **state) {
     (void)state;
     static const char text[] = "g lid\0\n" SQUARE "f 1 2 3\0\n\x1A", zeros[4096];
     buffer file = {0};
@@ -251,12 +251,12 @@ static void map_coordinates_keep_their_millimetres(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spelling_and_threads_do_not_change_the_mesh),
-        cmocka_unit_test(a_chunk_may_end_at_any_byte),
+        cmocka_unit_test(a_block_may_end_at_any_byte),
         cmocka_unit_test(a_repeated_defect_is_one_warning_with_its_first_line),
         cmocka_unit_test(numbers_match_the_c_library),
         cmocka_unit_test(every_spelling_of_no_number_drops_only_its_triangles),
         cmocka_unit_test(a_file_cut_within_a_line_is_an_error),
-        cmocka_unit_test(a_stray_nul_is_forgiven_but_a_tail_of_them_is_not),
+        cmocka_unit_test(a_stray_nul_is_ignored_but_a_tail_of_them_is_not),
         cmocka_unit_test(bad_indices_are_errors),
         cmocka_unit_test(files_that_are_no_model_are_named),
         cmocka_unit_test(big_endian_utf16_keeps_its_names),

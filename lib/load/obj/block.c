@@ -22,7 +22,7 @@ void r3d_obj_summarize(r3d_obj_block *block) {
         const size_t count = (size_t)block->lists[k].count * (k + 1);
         uint32_t *const *indices = block->lists[k].indices;
         r3d_obj_summary *summaries = block->summaries[k];
-        for (uint32_t a = 0; count && a < R3D_OBJ_ATTRIBUTES; a++) {
+        for (uint32_t a = 0; count && a < R3D_INDEXED_ARRAYS; a++) {
             summaries[a].differs =
                 a && memcmp(indices[a], indices[0], count * sizeof(uint32_t)) != 0;
             summaries[a].limit =
@@ -42,12 +42,13 @@ void r3d_obj_block_clear(r3d_obj_block *block) {
 }
 
 void r3d_obj_block_finish(r3d_obj_block *block, r3d_heap *heap) {
-    void *const blocks[] = {block->positions, block->uvs,        block->normals, block->colors,
-                            block->mrgb,      block->statements, block->strings};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
-        r3d_heap_free(heap, blocks[i]);
+    r3d_heap_free(heap, block->colors);
+    r3d_heap_free(heap, block->mrgb);
+    r3d_heap_free(heap, block->statements);
+    r3d_heap_free(heap, block->strings);
     for (uint32_t i = 0; i < 3; i++) {
-        for (uint32_t a = 0; a < R3D_OBJ_ATTRIBUTES; a++)
+        r3d_heap_free(heap, block->vertices[i]);
+        for (uint32_t a = 0; a < R3D_INDEXED_ARRAYS; a++)
             r3d_heap_free(heap, block->lists[i].indices[a]);
         r3d_heap_free(heap, block->lists[i].flags);
         r3d_heap_free(heap, block->lists[i].lines);

@@ -1,20 +1,17 @@
-/* What one block of an OBJ file holds. */
+/* What one block of an OBJ file holds, until the blocks before it have shown where that goes. */
 #ifndef R3D_LOAD_OBJ_BLOCK_H
 #define R3D_LOAD_OBJ_BLOCK_H
 
 #include "mesh/builder.h"
-
-/* What a corner indexes. */
-enum { R3D_OBJ_POSITION, R3D_OBJ_UV, R3D_OBJ_NORMAL, R3D_OBJ_ATTRIBUTES };
 
 /* A negative index counts from a place that a block does not know. It is kept as this plus its
  * distance from the block's first vertex, which sets the top bit. */
 #define R3D_OBJ_RELATIVE 0xC0000000u
 
 typedef enum r3d_obj_keyword {
-    R3D_OBJ_V = R3D_OBJ_POSITION,
-    R3D_OBJ_VT = R3D_OBJ_UV,
-    R3D_OBJ_VN = R3D_OBJ_NORMAL,
+    R3D_OBJ_V = R3D_POSITIONS,
+    R3D_OBJ_VT = R3D_UVS,
+    R3D_OBJ_VN = R3D_NORMALS,
     R3D_OBJ_P,
     R3D_OBJ_L,
     R3D_OBJ_F,
@@ -51,7 +48,7 @@ typedef enum r3d_obj_warning {
 
 typedef struct r3d_obj_list {
     uint32_t count, capacity;
-    uint32_t *indices[R3D_OBJ_ATTRIBUTES]; /* per corner, from 0; R3D_NONE for none */
+    uint32_t *indices[R3D_INDEXED_ARRAYS]; /* per corner, from 0; R3D_NONE for none */
     uint8_t *flags;
     uint32_t *lines;
 } r3d_obj_list;
@@ -64,15 +61,14 @@ typedef struct r3d_obj_summary {
 
 /* Lines count from 1 at its start. The arrays are reused. */
 typedef struct r3d_obj_block {
-    uint32_t counts[R3D_OBJ_ATTRIBUTES], capacities[R3D_OBJ_ATTRIBUTES];
-    r3d_vec3 *positions;
-    float *uvs, *normals;
+    uint32_t counts[R3D_INDEXED_ARRAYS], capacities[R3D_INDEXED_ARRAYS];
+    void *vertices[R3D_INDEXED_ARRAYS]; /* as the builder has them */
     float *colors; /* of the first `color_count` positions; NaN for one that has none */
     uint32_t color_count;
     uint32_t *mrgb; /* the colours of #MRGB comments */
     size_t mrgb_count;
     r3d_obj_list lists[3];
-    r3d_obj_summary summaries[3][R3D_OBJ_ATTRIBUTES];
+    r3d_obj_summary summaries[3][R3D_INDEXED_ARRAYS];
     bool has_relative; /* then the summaries are still to be made */
     r3d_obj_statement *statements;
     char *strings;
@@ -83,7 +79,7 @@ typedef struct r3d_obj_block {
     uint64_t error_line;
     r3d_error error;
     /* Where its vertices and primitives go in the builder. */
-    uint32_t bases[R3D_OBJ_ATTRIBUTES], list_bases[3];
+    uint32_t bases[R3D_INDEXED_ARRAYS], list_bases[3];
 } r3d_obj_block;
 
 /* Empties it, and keeps its arrays. */

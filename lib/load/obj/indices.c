@@ -8,7 +8,7 @@ static void note_missing(r3d_obj_checks *checks, uint64_t line) {
 static bool make_absolute(r3d_loader *loader, r3d_obj_checks *checks, r3d_obj_block *block,
                           uint32_t kind, uint64_t lines) {
     const r3d_obj_list *list = &block->lists[kind - 1];
-    for (uint32_t a = 0; a < R3D_OBJ_ATTRIBUTES; a++) {
+    for (uint32_t a = 0; a < R3D_INDEXED_ARRAYS; a++) {
         uint32_t *indices = list->indices[a];
         for (size_t i = 0; i < (size_t)list->count * kind; i++) {
             if (indices[i] <= INT32_MAX || indices[i] == R3D_NONE)
@@ -17,7 +17,7 @@ static bool make_absolute(r3d_loader *loader, r3d_obj_checks *checks, r3d_obj_bl
             if (indices[i] <= INT32_MAX)
                 continue;
             const uint64_t line = lines + list->lines[i / kind];
-            if (a == R3D_OBJ_POSITION)
+            if (a == R3D_POSITIONS)
                 return r3d_fail_at(loader, R3D_ERROR_FORMAT, r3d_model_line(loader, line),
                                    "a negative index reaches back past the first vertex");
             indices[i] = R3D_NONE;
@@ -60,7 +60,7 @@ bool r3d_obj_check_block(r3d_loader *loader, r3d_obj_checks *checks, r3d_obj_blo
     if (block->warning_lines[R3D_OBJ_NO_ATTRIBUTE])
         note_missing(checks, lines + block->warning_lines[R3D_OBJ_NO_ATTRIBUTE]);
     for (uint32_t kind = 1; kind <= 3; kind++)
-        for (uint32_t a = 0; a < R3D_OBJ_ATTRIBUTES; a++)
+        for (uint32_t a = 0; a < R3D_INDEXED_ARRAYS; a++)
             if (!note_forward_indices(loader, checks, block, kind, a, lines))
                 return false;
     return true;
@@ -80,25 +80,21 @@ static r3d_obj_forward_index first_past(const r3d_obj_checks *checks, uint32_t a
 }
 
 bool r3d_obj_check_end(r3d_loader *loader, r3d_obj_checks *checks) {
-    const r3d_builder *builder = &loader->builder;
-    const r3d_obj_forward_index position =
-        first_past(checks, R3D_OBJ_POSITION, r3d_builder_vertex_count(builder, R3D_POSITIONS));
-    if (position.line)
-        return r3d_fail_at(loader, R3D_ERROR_FORMAT, r3d_model_line(loader, position.line),
-                           "vertex %u%s does not exist: the file has %u", position.index + 1,
-                           position.index == R3D_MOST_VERTICES ? " or beyond" : "",
-                           r3d_builder_vertex_count(builder, R3D_POSITIONS));
-    const r3d_obj_forward_index others[] = {
-        first_past(checks, R3D_OBJ_UV, r3d_builder_vertex_count(builder, R3D_UVS)),
-        first_past(checks, R3D_OBJ_NORMAL, r3d_builder_vertex_count(builder, R3D_NORMALS))};
-    for (uint32_t i = 0; i < 2; i++)
-        if (others[i].line)
-            note_missing(checks, others[i].line);
+    for (r3d_vertex_array a = R3D_POSITIONS; a < R3D_INDEXED_ARRAYS; a++) {
+        const uint32_t count = r3d_builder_vertex_count(&loader->builder, a);
+        const r3d_obj_forward_index past = first_past(checks, a, count);
+        if (past.line && a == R3D_POSITIONS)
+            return r3d_fail_at(loader, R3D_ERROR_FORMAT, r3d_model_line(loader, past.line),
+                               "vertex %u%s does not exist: the file has %u", past.index + 1,
+                               past.index == R3D_MOST_VERTICES ? " or beyond" : "", count);
+        if (past.line)
+            note_missing(checks, past.line);
+    }
     return true;
 }
 
 void r3d_obj_checks_finish(r3d_obj_checks *checks, r3d_heap *heap) {
     for (uint32_t k = 0; k < 3; k++)
-        for (uint32_t a = 0; a < R3D_OBJ_ATTRIBUTES; a++)
+        for (uint32_t a = 0; a < R3D_INDEXED_ARRAYS; a++)
             r3d_heap_free(heap, checks->forward[k][a]);
 }

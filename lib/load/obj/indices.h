@@ -13,8 +13,8 @@ typedef struct r3d_obj_forward_index {
 } r3d_obj_forward_index;
 
 typedef struct r3d_obj_checks {
-    r3d_obj_forward_index *forward[3][R3D_OBJ_ATTRIBUTES]; /* for each kind of primitive */
-    size_t counts[3][R3D_OBJ_ATTRIBUTES];
+    r3d_obj_forward_index *forward[3][R3D_INDEXED_ARRAYS]; /* for each kind of primitive */
+    size_t counts[3][R3D_INDEXED_ARRAYS];
     uint64_t first_missing; /* the first line that names a uv or normal that does not exist */
 } r3d_obj_checks;
 

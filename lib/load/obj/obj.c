@@ -24,7 +24,7 @@ typedef struct obj_reader {
     uint64_t warning_lines[R3D_OBJ_WARNINGS];
     char unknown[32];
     uint32_t *mrgb;
-    size_t mrgb_count;
+    uint32_t mrgb_count;
     bool has_black_colors; /* there are vertex colours, and all are black */
     /* The state that statements change. A part or material is made only once something uses it. */
     char *object, *group, *material;
@@ -149,6 +149,11 @@ static bool add_primitives(r3d_builder *builder, r3d_obj_block *block) {
     return true;
 }
 
+static void copy(void *to, const void *from, size_t size) {
+    if (to && size)
+        memcpy(to, from, size);
+}
+
 static bool accept_block(obj_reader *r, r3d_obj_block *block) {
     r3d_loader *loader = r->loader;
     if (block->error.code == R3D_ERROR_MEMORY)
@@ -169,18 +174,10 @@ static bool accept_block(obj_reader *r, r3d_obj_block *block) {
         if (block->warning_lines[i] && !r->warning_lines[i])
             r->warning_lines[i] = r->lines + block->warning_lines[i];
     r->lines += block->line_count;
-    if (!block->mrgb_count)
-        return true;
-    if (!r3d_task_reserve(&loader->task, &r->mrgb, r->mrgb_count + block->mrgb_count, 4))
-        return false;
-    memcpy(r->mrgb + r->mrgb_count, block->mrgb, block->mrgb_count * 4);
-    r->mrgb_count += block->mrgb_count;
-    return true;
-}
-
-static void copy(void *to, const void *from, size_t size) {
-    if (to && size)
-        memcpy(to, from, size);
+    uint32_t *mrgb =
+        r3d_task_extend(&loader->task, &r->mrgb, &r->mrgb_count, block->mrgb_count, sizeof *mrgb);
+    copy(mrgb, block->mrgb, block->mrgb_count * sizeof *mrgb);
+    return mrgb != NULL;
 }
 
 static void copy_block(void *context, uint32_t index, uint32_t worker) {
@@ -188,9 +185,8 @@ static void copy_block(void *context, uint32_t index, uint32_t worker) {
     const obj_reader *r = context;
     const r3d_obj_block *block = &r->blocks[index];
     const r3d_builder *builder = &r->loader->builder;
-    const void *const arrays[] = {block->positions, block->uvs, block->normals};
     for (r3d_vertex_array a = R3D_POSITIONS; a < R3D_INDEXED_ARRAYS; a++)
-        copy(r3d_builder_vertices(builder, a, block->bases[a]), arrays[a],
+        copy(r3d_builder_vertices(builder, a, block->bases[a]), block->vertices[a],
              block->counts[a] * r3d_vertex_size(a));
     float *colors = r3d_builder_vertices(builder, R3D_COLORS, block->bases[R3D_POSITIONS]);
     copy(colors, block->colors, block->color_count * r3d_vertex_size(R3D_COLORS));

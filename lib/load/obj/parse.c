@@ -43,15 +43,13 @@ static bool reserve(obj_parser *p, void *array, size_t count, size_t size) {
 static bool grow_vertices(obj_parser *p, uint32_t attribute) {
     r3d_obj_block *block = p->block;
     const uint32_t count = block->capacities[attribute] = 2 * block->capacities[attribute] + 64;
-    return attribute == R3D_OBJ_POSITION ? reserve(p, &block->positions, count, sizeof(r3d_vec3))
-           : attribute == R3D_OBJ_UV     ? reserve(p, &block->uvs, count, 2 * sizeof(float))
-                                         : reserve(p, &block->normals, count, 3 * sizeof(float));
+    return reserve(p, &block->vertices[attribute], count, r3d_vertex_size(attribute));
 }
 
 /* To the last position. */
 static bool add_color(obj_parser *p, const double *rgb) {
     r3d_obj_block *block = p->block;
-    const size_t count = block->counts[R3D_OBJ_POSITION];
+    const size_t count = block->counts[R3D_POSITIONS];
     if (3 * count * sizeof(float) > r3d_heap_block_size(block->colors) &&
         !reserve(p, &block->colors, count, 3 * sizeof(float)))
         return false;
@@ -67,7 +65,7 @@ static bool add_color(obj_parser *p, const double *rgb) {
 
 /* For a vertex that may lack a number, or have one that is out of range. */
 static bool repair_vertex(obj_parser *p, uint32_t attribute, double *numbers, size_t count) {
-    const uint32_t needed = attribute == R3D_OBJ_UV ? 2 : 3;
+    const uint32_t needed = attribute == R3D_UVS ? 2 : 3;
     bool finite = true;
     for (uint32_t i = 0; i < needed; i++) {
         numbers[i] = i >= count                                   ? 0
@@ -77,13 +75,13 @@ static bool repair_vertex(obj_parser *p, uint32_t attribute, double *numbers, si
     }
     if (is_cut_off(p) && (count < needed || (!finite && strchr("+-eE", p->scanner.at[-1]))))
         return refuse(p, "the file is cut short in the middle of a vertex", NO_WORD);
-    if (attribute == R3D_OBJ_POSITION && count < needed)
+    if (attribute == R3D_POSITIONS && count < needed)
         return refuse(p, "a vertex needs three numbers, with blanks between them", NO_WORD);
-    if (attribute == R3D_OBJ_POSITION && !finite)
+    if (attribute == R3D_POSITIONS && !finite)
         warn(p, R3D_OBJ_NAN);
-    else if (!finite || count < (attribute == R3D_OBJ_UV ? 1 : 3))
+    else if (!finite || count < (attribute == R3D_UVS ? 1 : 3))
         warn(p, R3D_OBJ_BAD_ATTRIBUTE);
-    if (attribute == R3D_OBJ_NORMAL && count < needed)
+    if (attribute == R3D_NORMALS && count < needed)
         numbers[0] = numbers[1] = 0;
     if (p->scanner.saw_comma)
         warn(p, R3D_OBJ_COMMA);
@@ -98,19 +96,21 @@ static inline bool read_vertex(obj_parser *p, uint32_t attribute) {
     size_t count = 0;
     while (count < MOST_NUMBERS && r3d_has_word(&p->scanner))
         numbers[count++] = r3d_scan_number(&p->scanner);
-    const bool is_usual = count >= (attribute == R3D_OBJ_UV ? 2u : 3u) && !p->scanner.saw_rare_form;
+    const size_t needed = attribute == R3D_UVS ? 2 : 3;
+    const bool is_usual = count >= needed && !p->scanner.saw_rare_form;
     if ((!is_usual && !repair_vertex(p, attribute, numbers, count)) ||
         (block->counts[attribute] == block->capacities[attribute] && !grow_vertices(p, attribute)))
         return false;
     const size_t index = block->counts[attribute]++;
-    if (attribute == R3D_OBJ_POSITION) {
-        block->positions[index] = r3d_vec3_make(numbers[0], numbers[1], numbers[2]);
+    if (attribute == R3D_POSITIONS) {
+        ((r3d_vec3 *)block->vertices[attribute])[index] =
+            r3d_vec3_make(numbers[0], numbers[1], numbers[2]);
         return count < 6 || add_color(p, numbers + 3);
     }
-    float *out = attribute == R3D_OBJ_UV ? block->uvs + 2 * index : block->normals + 3 * index;
+    float *out = (float *)block->vertices[attribute] + needed * index;
     out[0] = (float)numbers[0];
     out[1] = (float)numbers[1];
-    if (attribute == R3D_OBJ_NORMAL)
+    if (attribute == R3D_NORMALS)
         out[2] = (float)numbers[2];
     return true;
 }
@@ -134,7 +134,7 @@ static const char *finish_index(obj_parser *p, const char *at, uint32_t attribut
         *index = R3D_OBJ_RELATIVE + p->block->counts[attribute] - (uint32_t)value;
         p->block->has_relative = true;
     }
-    if (end > first && end == significant && attribute != R3D_OBJ_POSITION)
+    if (end > first && end == significant && attribute != R3D_POSITIONS)
         warn(p, R3D_OBJ_NO_ATTRIBUTE);
     return end > first ? end : at;
 }
@@ -169,18 +169,18 @@ static bool finish_corner(obj_parser *p, const char *end, uint32_t position) {
 }
 
 R3D_ALWAYS_INLINE bool read_corner(obj_parser *p, uint32_t *const *indices, size_t slot) {
-    uint32_t *uv = indices[R3D_OBJ_UV] + slot, *normal = indices[R3D_OBJ_NORMAL] + slot;
-    uint32_t *position = indices[R3D_OBJ_POSITION] + slot;
-    const char *start = p->scanner.at, *at = read_index(p, start, R3D_OBJ_POSITION, position);
+    uint32_t *uv = indices[R3D_UVS] + slot, *normal = indices[R3D_NORMALS] + slot;
+    uint32_t *position = indices[R3D_POSITIONS] + slot;
+    const char *start = p->scanner.at, *at = read_index(p, start, R3D_POSITIONS, position);
     const uint32_t index = *position;
     *uv = *normal = R3D_NONE;
     if (*at == '/') {
         /* A relative index counts from another place for each attribute. */
         const size_t length = index < R3D_MOST_VERTICES ? (size_t)(at - start) : SIZE_MAX;
         if (*++at != '/')
-            at = read_other_index(p, at, length, index, R3D_OBJ_UV, uv);
+            at = read_other_index(p, at, length, index, R3D_UVS, uv);
         if (*at == '/')
-            at = read_other_index(p, at + 1, length, index, R3D_OBJ_NORMAL, normal);
+            at = read_other_index(p, at + 1, length, index, R3D_NORMALS, normal);
     }
     if (!r3d_is_space[(uint8_t)*at] || index == R3D_NONE)
         return finish_corner(p, at, index);
@@ -203,7 +203,7 @@ static bool grow_list(obj_parser *p, r3d_obj_list *list, uint32_t kind) {
     const uint32_t count = list->capacity = 2 * list->capacity + 64;
     bool done =
         reserve(p, &list->flags, count, 1) && reserve(p, &list->lines, count, sizeof *list->lines);
-    for (uint32_t a = 0; done && a < R3D_OBJ_ATTRIBUTES; a++)
+    for (uint32_t a = 0; done && a < R3D_INDEXED_ARRAYS; a++)
         done = reserve(p, &list->indices[a], count, kind * sizeof(uint32_t));
     return done;
 }
@@ -223,7 +223,7 @@ static inline bool continue_element(obj_parser *p, r3d_obj_list *list, uint32_t 
     list->flags[list->count - 1] &= (uint8_t)~R3D_CLOSES_POLYGON;
     if (!add_primitive(p, list, kind, r3d_fan_flags(1, 2)))
         return false;
-    for (uint32_t a = 0; kind > 1 && a < R3D_OBJ_ATTRIBUTES; a++) {
+    for (uint32_t a = 0; kind > 1 && a < R3D_INDEXED_ARRAYS; a++) {
         uint32_t *next = list->indices[a] + slot;
         next[0] = *(next - kind);
         next[kind - 2] = next[-1];
@@ -355,7 +355,7 @@ static bool read_other(obj_parser *p, r3d_obj_keyword keyword, const char *start
            read_unknown(p, r3d_scan_word(&(r3d_scanner){.at = start}));
 }
 
-static inline bool skip(obj_parser *p, const char *keyword, size_t length) {
+static inline bool skip_keyword(obj_parser *p, const char *keyword, size_t length) {
     const bool matches =
         memcmp(p->scanner.at, keyword, length) == 0 && p->scanner.at[length] == ' ';
     if (matches)
@@ -363,13 +363,14 @@ static inline bool skip(obj_parser *p, const char *keyword, size_t length) {
     return matches;
 }
 
+/* The commonest keywords are known on sight, and a face is read with its kind folded in. */
 static inline bool read_line(obj_parser *p) {
     const char *start = p->scanner.at;
-    if (skip(p, "f", 1))
+    if (skip_keyword(p, "f", 1))
         return read_element(p, R3D_TRIANGLES);
-    const r3d_obj_keyword keyword = skip(p, "v", 1)    ? R3D_OBJ_V
-                                    : skip(p, "vn", 2) ? R3D_OBJ_VN
-                                    : skip(p, "vt", 2)
+    const r3d_obj_keyword keyword = skip_keyword(p, "v", 1)    ? R3D_OBJ_V
+                                    : skip_keyword(p, "vn", 2) ? R3D_OBJ_VN
+                                    : skip_keyword(p, "vt", 2)
                                         ? R3D_OBJ_VT
                                         : r3d_obj_keyword_of(r3d_scan_word(&p->scanner));
     return keyword <= R3D_OBJ_VN ? read_vertex(p, keyword) : read_other(p, keyword, start);
