@@ -78,6 +78,9 @@ static void write_rows(r3d_meshlet *meshlet, float *data, const r3d_submesh *sub
 }
 
 static void fit_cone(r3d_meshlet *meshlet) {
+    r3d_vec3 points[R3D_MESHLET_VERTICES];
+    for (size_t i = 0; i < meshlet->vertex_count; i++)
+        points[i] = r3d_meshlet_position(meshlet, i);
     const uint32_t *words = r3d_meshlet_primitives(meshlet);
     r3d_vec3 sum = {0, 0, 0};
     double normals[3][R3D_MESHLET_PRIMITIVES] = {{0}};
@@ -85,9 +88,7 @@ static void fit_cone(r3d_meshlet *meshlet) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < meshlet->primitive_count; i++) {
         const uint32_t a = words[i] & 255, b = words[i] >> 8 & 255, c = words[i] >> 16 & 255;
-        const r3d_vec3 n =
-            r3d_triangle_normal(r3d_meshlet_position(meshlet, a), r3d_meshlet_position(meshlet, b),
-                                r3d_meshlet_position(meshlet, c));
+        const r3d_vec3 n = r3d_triangle_normal(points[a], points[b], points[c]);
         normals[0][kept] = n.x, normals[1][kept] = n.y, normals[2][kept] = n.z;
         kept += r3d_vec3_dot(n, n) > 0;
     }

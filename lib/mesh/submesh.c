@@ -30,10 +30,8 @@ static size_t lay_out(r3d_submesh *submesh, char *memory, uint32_t faces, bool e
     submesh->keys = take_array(memory, &used, corners, sizeof *submesh->keys);
     submesh->merged = take_array(memory, &used, corners, sizeof *submesh->merged);
     submesh->slots = take_array(memory, &used, r3d_table_size(corners), sizeof *submesh->slots);
-    submesh->starts = take_array(memory, &used, corners, sizeof *submesh->starts);
     submesh->adjacent_faces = take_array(memory, &used, corners, sizeof *submesh->adjacent_faces);
     submesh->seeds = take_array(memory, &used, faces, sizeof *submesh->seeds);
-    submesh->cells = take_array(memory, &used, corners, sizeof *submesh->cells);
     submesh->marks = take_array(memory, &used, corners, sizeof *submesh->marks);
     submesh->layouts = take_array(memory, &used, faces, sizeof *submesh->layouts);
     submesh->meshlet_vertices =
@@ -52,8 +50,8 @@ bool r3d_submesh_allocate(r3d_submesh *submesh, const r3d_build *build, uint32_t
     return memory != NULL;
 }
 
-/* Numbers the corners by their indices alone. `keys` gets one entry for each number. The cache may
- * forget, which only gives a vertex two numbers for a while. */
+/* Numbers the corners by their indices alone. `keys` gets one entry for each number. The cache is
+ * direct-mapped and may forget, which only gives a vertex two numbers for a while. */
 static uint32_t number_corners(const r3d_submesh *submesh, const r3d_build *build,
                                const r3d_block *block) {
     const r3d_group group = build->mesh->groups[block->group];
@@ -82,7 +80,7 @@ static uint32_t number_corners(const r3d_submesh *submesh, const r3d_build *buil
             const size_t corner = primitive * kind + (k < kind ? k : kind - 1);
             const r3d_vertex_key key = {list.positions[corner] | marks, uvs[corner] | no_uv,
                                         normals[corner] | no_normal};
-            uint16_t *slot = &key_cache[r3d_hash_step(0, key.position) & mask];
+            uint16_t *slot = &key_cache[key.position & mask];
             const r3d_vertex_key *seen = &keys[*slot];
             /* With no branch: whether a corner is new is close to random. */
             const uint32_t is_new = ((seen->position ^ key.position) | (seen->uv ^ key.uv) |

@@ -42,12 +42,18 @@ typedef struct r3d_submesh {
     r3d_extra_attributes *extras; /* beside `vertices`, if the geometry has any */
     r3d_vertex_key *keys;         /* gather: from 1 */
     uint16_t *key_cache;          /* gather: a cache of the keys */
-    uint16_t *merged;             /* gather: each key's vertex */
-    uint32_t *slots;              /* gather: a hash table of the vertices */
-    uint32_t *starts;             /* grow: the counting sort of `adjacent_faces` */
-    uint16_t *adjacent_faces;     /* grow: the faces at each vertex */
-    uint16_t *seeds, *cells;      /* grow: the faces along a Z curve */
-    uint16_t *marks;              /* grow: each vertex's last place in `meshlet_vertices`, plus 1 */
+    /* Growing takes these over from gathering. */
+    union {
+        uint16_t *merged; /* each key's vertex */
+        uint16_t *cells;  /* each vertex's place along a Z curve */
+    };
+    union {
+        uint32_t *slots;  /* a hash table of the vertices */
+        uint32_t *starts; /* the counting sort of `adjacent_faces` */
+    };
+    uint16_t *adjacent_faces; /* grow: the faces at each vertex */
+    uint16_t *seeds;          /* grow: the faces along a Z curve */
+    uint16_t *marks;          /* grow: each vertex's last place in `meshlet_vertices`, plus 1 */
     r3d_meshlet_layout *layouts;
     uint16_t *meshlet_vertices; /* meshlet after meshlet */
     uint32_t *words;            /* each face's corners, by their numbers in its meshlet */
