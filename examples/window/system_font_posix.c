@@ -22,11 +22,12 @@ static uint8_t *read_file(const char *path) {
 uint8_t *system_font_read(bool bold, int *index, r3d_error *error) {
     const char *name =
         bold ? "sans-serif:fontformat=TrueType:bold" : "sans-serif:fontformat=TrueType";
+    FcConfig *config = FcInitLoadConfigAndFonts();
     FcPattern *wanted = FcNameParse((const FcChar8 *)name), *match = NULL;
-    if (wanted && FcConfigSubstitute(NULL, wanted, FcMatchPattern)) {
+    if (config && wanted && FcConfigSubstitute(config, wanted, FcMatchPattern)) {
         FcResult result;
         FcDefaultSubstitute(wanted);
-        match = FcFontMatch(NULL, wanted, &result);
+        match = FcFontMatch(config, wanted, &result);
     }
     FcChar8 *path;
     uint8_t *bytes = NULL;
@@ -40,6 +41,8 @@ uint8_t *system_font_read(bool bold, int *index, r3d_error *error) {
         FcPatternDestroy(match);
     if (wanted)
         FcPatternDestroy(wanted);
+    if (config)
+        FcConfigDestroy(config);
     if (!bytes)
         r3d_error_set(error, R3D_ERROR_FILE,
                       "no font was found; install one, such as fonts-dejavu-core");
