@@ -10,9 +10,11 @@ typedef enum scene_kind {
     LINES,
     SMOOTH,
     TEXTURED,
+    WRAPPED,
     CUT_OUT,
     BLENDED,
-    BLENDED_SMOOTH
+    BLENDED_SMOOTH,
+    FADED
 } scene_kind;
 
 typedef struct conformance_test {
@@ -92,9 +94,11 @@ static void compare(conformance_test *f, r3d_scene scene, scene_kind kind, const
                  [LINES] = {subject->lines, ERROR_PLAIN},
                  [SMOOTH] = {subject->shaded, ERROR_SMOOTH},
                  [TEXTURED] = {subject->textured, ERROR_TEXTURED},
+                 [WRAPPED] = {subject->wrapped, ERROR_TEXTURED},
                  [CUT_OUT] = {subject->textured, ERROR_CUT_OUT},
                  [BLENDED] = {subject->plain, ERROR_BLENDED},
-                 [BLENDED_SMOOTH] = {subject->shaded, ERROR_BLENDED}};
+                 [BLENDED_SMOOTH] = {subject->shaded, ERROR_BLENDED},
+                 [FADED] = {subject->textured, ERROR_TEXTURED + ERROR_BLENDED}};
     const picture actual = draw_subject(f, scene);
     if (scene.shading == R3D_SHADING_PHONG && !subject->lights_pixels)
         scene.shading = R3D_SHADING_GOURAUD;
@@ -267,6 +271,14 @@ static void coplanar_faces_show_by_their_layers(void **state) {
     compare(f, scene, CUT_OUT, "layers-from-behind");
 }
 
+static void of_coplanar_translucent_faces_the_front_is_on_top(void **state) {
+    conformance_test *f = *state;
+    f->model->materials[RED].transparency = f->model->materials[BLUE].transparency = 0.3f;
+    sketch_square(f->model, RED, (r3d_vec3){0, 0, 0}, 0.8);
+    SKETCH(f->model, BLUE, {-1.3, -0.5, 0}, {-1.3, 0.5, 0}, {1.3, 0.5, 0}, {1.3, -0.5, 0});
+    compare(f, sketch_scene(f->model, aside), BLENDED, "translucent-layers");
+}
+
 static void each_shading_matches(void **state) {
     conformance_test *f = *state;
     f->model->triangulated = true;
@@ -380,6 +392,40 @@ static void a_clamped_texture_extends_its_border(void **state) {
     compare(f, sketch_scene(f->model, ahead), TEXTURED, "clamp");
 }
 
+/* Each square spans more than the texture on all sides. */
+static void each_axis_of_a_map_repeats_clamps_or_mirrors(void **state) {
+    conformance_test *f = *state;
+    sketch_checks(f->model, 255);
+    for (uint32_t i = 0; i < SKETCH_MATERIALS; i++) {
+        const uint32_t column = i % 3, row = i / 3;
+        const r3d_vec3 centre = {column * 1.1 - 1.1, row * 1.1 - 0.55, 0};
+        r3d_material *material = &f->model->materials[i];
+        material->diffuse = (r3d_color){1, 1, 1};
+        material->color_map =
+            (r3d_map){.texture = f->model->texture,
+                      .uv_scale = {1.7f, 1.7f},
+                      .uv_offset = {(float)(0.5 - 1.7 * centre.x), (float)(0.5 - 1.7 * centre.y)},
+                      .wrap = {(r3d_wrap)column, (r3d_wrap)((column + row + 1) % 3)}};
+        sketch_square(f->model, i, centre, 0.5);
+    }
+    compare(f, sketch_scene(f->model, ahead), WRAPPED, "wraps");
+}
+
+static void a_map_is_turned_and_sheared_by_its_transform(void **state) {
+    conformance_test *f = *state;
+    sketch_checks(f->model, 255);
+    r3d_material *materials = f->model->materials;
+    materials[WHITE].color_map = (r3d_map){.texture = f->model->texture,
+                                           .uv_scale = {0.8f, -0.6f},
+                                           .uv_shear = {0.5f, 0.3f},
+                                           .uv_offset = {0.2f, 0.4f}};
+    /* A quarter turn, whose scales really are 0. */
+    materials[YELLOW].color_map = (r3d_map){.texture = f->model->texture, .uv_shear = {-1, 1}};
+    sketch_square(f->model, WHITE, (r3d_vec3){-0.8, 0, 0}, 0.7);
+    sketch_square(f->model, YELLOW, (r3d_vec3){0.8, 0, 0}, 0.7);
+    compare(f, sketch_scene(f->model, aside), TEXTURED, "transforms");
+}
+
 /* Its checks are one texel wide, so all but its first mip level are an even grey. */
 static void a_shrunken_texture_does_not_shimmer(void **state) {
     conformance_test *f = *state;
@@ -419,6 +465,106 @@ static void a_mask_cuts_holes_in_a_texture(void **state) {
     f->model->materials[WHITE].mask_map.texture = mask;
     compare_see_through(f, 255, CUT_OUT, "mask");
     r3d_texture_destroy(mask);
+}
+
+static void a_mask_has_its_own_transform_and_needs_no_texture(void **state) {
+    conformance_test *f = *state;
+    static const uint8_t corner[4][4] = {
+        {0, 0, 0, 0}, {0, 0, 0, 255}, {0, 0, 0, 160}, {0, 0, 0, 255}};
+    r3d_texture *mask = must_create_texture(2, 2, corner);
+    sketch_checks(f->model, 255);
+    f->model->materials[WHITE].mask_map = f->model->materials[YELLOW].mask_map =
+        (r3d_map){.texture = mask,
+                  .uv_scale = {1.3f, 0.9f},
+                  .uv_shear = {0.4f, 0},
+                  .uv_offset = {0.1f, 0.3f},
+                  .wrap = {R3D_WRAP_MIRROR, R3D_WRAP_REPEAT}};
+    sketch_square(f->model, WHITE, (r3d_vec3){-0.5, 0.2, 0.7}, 0.6);
+    sketch_square(f->model, YELLOW, (r3d_vec3){0.8, 0.2, 0.7}, 0.6);
+    sketch_crossing(f->model);
+    compare(f, sketch_scene(f->model, aside), TEXTURED, "mask-map");
+    r3d_texture_destroy(mask);
+}
+
+/* One square has its texture on the second set, one its mask, and one both. */
+static void compare_uv_sets(conformance_test *f, const char *what) {
+    static const uint8_t bands[2][4] = {{0, 0, 0, 255}, {0, 0, 0, 60}};
+    r3d_texture *mask = must_create_texture(2, 1, bands);
+    sketch_checks(f->model, 255);
+    for (uint32_t i = 0; i < 3; i++) {
+        r3d_material *material = &f->model->materials[i];
+        material->diffuse = (r3d_color){1, 1, 1};
+        material->color_map = (r3d_map){.texture = f->model->texture, .uv_set = i != 1};
+        material->mask_map = (r3d_map){.texture = i ? mask : NULL, .uv_set = 1};
+        sketch_square(f->model, i, (r3d_vec3){i * 1.05 - 1.15, 0, 0}, 0.5);
+    }
+    compare(f, sketch_scene(f->model, aside), TEXTURED, what);
+    r3d_texture_destroy(mask);
+}
+
+static void each_map_follows_its_own_uv_set(void **state) {
+    conformance_test *f = *state;
+    f->model->has_uvs2 = true;
+    compare_uv_sets(f, "uv-sets");
+}
+
+static void without_its_uv_set_a_texture_is_its_mean_and_a_mask_is_ignored(void **state) {
+    compare_uv_sets(*state, "missing-uv-set");
+}
+
+static void vertex_opacity_multiplies_that_of_the_material_and_the_texture(void **state) {
+    conformance_test *f = *state;
+    f->model->faded = f->model->triangulated = true;
+    f->model->materials[GREEN].transparency = 0.3f;
+    sketch_checks(f->model, 110);
+    sketch_crossing(f->model);
+    sketch_floor(f->model, WHITE, 0.9);
+    SKETCH(f->model, CYAN, {0.3, -0.2, 1.2});
+    r3d_scene scene = sketch_scene(f->model, aside);
+    scene.point_size = 12;
+    compare(f, scene, FADED, "textured-vertex-opacity");
+    f->model->object.overrides = &(r3d_override){R3D_ANY, WHITE, f->model->materials[BLUE]};
+    f->model->object.override_count = 1;
+    scene.shading = R3D_SHADING_PHONG;
+    compare(f, scene, BLENDED_SMOOTH, "lit-vertex-opacity");
+}
+
+/* A ball and an open square at four nodes, one of them hidden, over a floor that is at none. */
+static void nodes_draw_shared_sections_under_their_own_matrices(void **state) {
+    conformance_test *f = *state;
+    f->model->triangulated = true;
+    f->model->materials[RED].specular = (r3d_color){0.3f, 0.3f, 0.3f};
+    f->model->materials[RED].shininess = 6;
+    sketch_ball(f->model, RED, (r3d_vec3){0.8, 0, 0}, 0.45, 7);
+    sketch_square(f->model, CYAN, (r3d_vec3){0.8, 0.2, -0.4}, 0.5);
+    const uint32_t shared = f->model->section_count;
+    sketch_floor(f->model, GREEN, 1.2);
+    const r3d_mat4 turn = r3d_mat4_rotation((r3d_vec3){0.3, 1, 1}, 2),
+                   mirror = r3d_mat4_scaling((r3d_vec3){-1.3, 0.7, 1});
+    const r3d_mesh_node nodes[] = {
+        {0, shared, "plain", {{0}}},
+        {0, shared, "hidden", r3d_mat4_translation((r3d_vec3){-0.5, 0, 1})},
+        {0, shared, "mirrored", mirror},
+        {0, shared, "turned", turn}};
+    f->model->nodes = nodes;
+    f->model->node_count = COUNT(nodes);
+    r3d_scene scene = sketch_scene(f->model, aside);
+    bool hidden[COUNT(nodes) + 1] = {false};
+    hidden[r3d_mesh_find_part(f->model->mesh, "hidden")] = true;
+    const r3d_override blue = {r3d_mesh_find_part(f->model->mesh, "turned"), RED,
+                               f->model->materials[BLUE]};
+    f->model->object = (r3d_object){
+        .mesh = f->model->mesh, .overrides = &blue, .override_count = 1, .hidden_parts = hidden};
+    scene.shading = R3D_SHADING_PHONG;
+    compare(f, scene, SMOOTH, "nodes");
+    /* A mirrored object turns its mirrored node back. */
+    f->model->object.world = r3d_mat4_mul(r3d_mat4_rotation((r3d_vec3){0, 1, 0}, 0.5),
+                                          r3d_mat4_scaling((r3d_vec3){-1, 1.2, 1}));
+    scene.cull = R3D_CULL_BACK;
+    compare(f, scene, SMOOTH, "mirrored-nodes");
+    scene.mode = R3D_MODE_HIDDEN_LINE;
+    scene.wire_color = &(r3d_color){1, 1, 1};
+    compare(f, scene, LINES, "nodes-in-outline");
 }
 
 static void a_point_shows_while_any_of_it_is_in_the_picture(void **state) {
@@ -480,6 +626,7 @@ int conformance_run(const conformance_subject *subject) {
         CLAIM(a_large_floor_hides_nothing_that_stands_on_it),
         CLAIM(the_later_of_coplanar_faces_shows),
         CLAIM(coplanar_faces_show_by_their_layers),
+        CLAIM(of_coplanar_translucent_faces_the_front_is_on_top),
         CLAIM(each_shading_matches),
         CLAIM(vertex_colours_blend_in_perspective),
         CLAIM(lamps_light_both_sides_of_mirrored_and_stretched_objects),
@@ -488,10 +635,17 @@ int conformance_run(const conformance_subject *subject) {
         CLAIM(a_line_blends_the_colours_of_its_ends),
         CLAIM(a_texture_is_lit_and_stays_straight_in_perspective),
         CLAIM(a_clamped_texture_extends_its_border),
+        CLAIM(each_axis_of_a_map_repeats_clamps_or_mirrors),
+        CLAIM(a_map_is_turned_and_sheared_by_its_transform),
         CLAIM(a_shrunken_texture_does_not_shimmer),
         CLAIM(a_cut_out_shows_what_is_behind_its_holes),
         CLAIM(a_texture_blends_by_its_alpha),
         CLAIM(a_mask_cuts_holes_in_a_texture),
+        CLAIM(a_mask_has_its_own_transform_and_needs_no_texture),
+        CLAIM(each_map_follows_its_own_uv_set),
+        CLAIM(without_its_uv_set_a_texture_is_its_mean_and_a_mask_is_ignored),
+        CLAIM(vertex_opacity_multiplies_that_of_the_material_and_the_texture),
+        CLAIM(nodes_draw_shared_sections_under_their_own_matrices),
         CLAIM(a_point_shows_while_any_of_it_is_in_the_picture),
         CLAIM(translucent_faces_blend_from_back_to_front),
         CLAIM(the_picture_follows_each_new_size),

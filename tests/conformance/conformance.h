@@ -25,7 +25,8 @@ typedef struct conformance_subject {
     tolerance plain;  /* for faces of one colour each */
     tolerance shaded; /* for lit faces and vertex colours */
     tolerance textured;
-    tolerance lines; /* for lines, points and the wire modes */
+    tolerance wrapped; /* for textures with the wraps that need R3D_CAN_MATERIAL */
+    tolerance lines;   /* for lines, points and the wire modes */
 } conformance_subject;
 
 /* Runs the suite as one cmocka group, and returns the number of tests that failed. The pictures of

@@ -15,8 +15,6 @@ void sketch_free(sketch *model) {
     r3d_texture_destroy(model->texture);
     free(model->positions);
     free(model->normals);
-    free(model->uvs);
-    free(model->colors);
     free(model->sections);
     free(model);
 }
@@ -30,21 +28,14 @@ static void add_element(sketch *model, uint32_t material, uint32_t count, const 
         const uint32_t capacity = model->capacity = 2 * (model->vertex_count + count);
         model->positions = must_resize(model->positions, capacity, sizeof(float[3]));
         model->normals = must_resize(model->normals, capacity, sizeof(float[3]));
-        model->uvs = must_resize(model->uvs, capacity, sizeof(float[2]));
-        model->colors = must_resize(model->colors, capacity, sizeof(float[3]));
         model->sections = must_resize(model->sections, capacity, sizeof *model->sections);
     }
     const r3d_vec3 normal = r3d_vec3_cross(r3d_vec3_sub(corners[1 % count], corners[0]),
                                            r3d_vec3_sub(corners[2 % count], corners[0]));
     for (uint32_t i = 0; i < count; i++) {
         const size_t v = model->vertex_count++;
-        float *at = model->positions + 3 * v;
-        put(at, corners[i]);
+        put(model->positions + 3 * v, corners[i]);
         put(model->normals + 3 * v, r3d_vec3_normalize(normal));
-        for (uint32_t k = 0; k < 3; k++)
-            model->colors[3 * v + k] = fminf(1, fmaxf(0, 0.5f + at[k] / 2));
-        model->uvs[2 * v] = at[0];
-        model->uvs[2 * v + 1] = at[1] - at[2];
     }
     model->sections[model->section_count++] =
         (r3d_mesh_section){.index_count = count, .corners = count, .material = material};
@@ -146,16 +137,32 @@ void sketch_checks(sketch *model, uint8_t alpha) {
 }
 
 r3d_scene sketch_scene(sketch *model, r3d_vec3 eye) {
+    const size_t count = model->vertex_count;
+    float *uvs = must_allocate(count, sizeof(float[8])), *uvs2 = uvs + 2 * count,
+          *colors = uvs2 + 2 * count, *opacities = colors + 3 * count;
+    for (size_t i = 0; i < count; i++) {
+        const float *at = model->positions + 3 * i, u = at[0], v = at[1] - at[2];
+        memcpy(uvs + 2 * i, (float[]){u, v}, sizeof(float[2]));
+        memcpy(uvs2 + 2 * i, (float[]){(u + v) / 2, (v - u) / 2}, sizeof(float[2]));
+        for (size_t k = 0; k < 3; k++)
+            colors[3 * i + k] = fminf(1, fmaxf(0, 0.5f + at[k] / 2));
+        opacities[i] = colors[3 * i];
+    }
     const r3d_mesh_desc desc = {.vertex_count = model->vertex_count,
                                 .positions = model->positions,
                                 .normals = model->normals,
-                                .uvs = model->uvs,
-                                .colors = model->colored ? model->colors : NULL,
+                                .uvs = uvs,
+                                .uvs2 = model->has_uvs2 ? uvs2 : NULL,
+                                .opacities = model->faded ? opacities : NULL,
+                                .node_count = model->node_count,
+                                .nodes = model->nodes,
+                                .colors = model->colored ? colors : NULL,
                                 .section_count = model->section_count,
                                 .sections = model->sections,
                                 .material_count = SKETCH_MATERIALS,
                                 .materials = model->materials};
     model->object.mesh = model->mesh = must_create(&desc);
+    free(uvs);
     return (r3d_scene){.objects = &model->object,
                        .object_count = 1,
                        .camera = {.eye = eye, .fov_degrees = 45},

@@ -10,11 +10,15 @@ enum { RED, GREEN, BLUE, YELLOW, CYAN, WHITE, SKETCH_MATERIALS };
 typedef struct sketch {
     r3d_material materials[SKETCH_MATERIALS];
     r3d_texture *texture;
-    bool colored;      /* vertices take a colour from their positions */
+    bool colored;  /* vertices take a colour from their positions */
+    bool faded;    /* vertices take an opacity from their positions: 0 at x = -1, and 1 at x = 1 */
+    bool has_uvs2; /* a second UV set, which is the first turned by 45 degrees, and smaller */
     bool triangulated; /* polygons are added as fans of triangles */
     uint32_t vertex_count, section_count, capacity;
-    float *positions, *normals, *uvs, *colors;
+    float *positions, *normals;
     r3d_mesh_section *sections;
+    const r3d_mesh_node *nodes;
+    uint32_t node_count;
     r3d_mesh *mesh;
     r3d_object object;
 } sketch;

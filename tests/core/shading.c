@@ -89,10 +89,11 @@ static void a_texture_is_sampled_bilinearly_and_in_perspective(void **state) {
     material.uv_scale[0] = material.uv_scale[1] = 1.5f;
     material.uv_offset[0] = -0.25f;
     material.uv_offset[1] = -0.1f;
-    for (int i = 0; i < 4; i++) {
-        r3d_texture *noise = make_noise(5, 3, i & 2);
+    for (int i = 0; i < 18; i++) {
+        r3d_texture *noise = make_noise(5, 3, i / 9);
         material.texture = noise;
-        material.clamp = i & 1;
+        material.wrap[0] = (r3d_wrap)(i % 3);
+        material.wrap[1] = (r3d_wrap)(i / 3 % 3);
         assert_square_follows_reference(material, 45, ERROR_TEXTURED);
         r3d_texture_destroy(noise);
     }
@@ -113,6 +114,18 @@ static void a_shrunken_texture_uses_the_nearest_mip_level(void **state) {
     }
     r3d_texture_destroy(even);
     r3d_texture_destroy(odd);
+}
+
+static void a_mask_has_a_mip_level_of_its_own(void **state) {
+    r3d_texture *texture = make_noise(4, 4, false), *mask = make_noise(128, 32, true);
+    r3d_material material = colored(1, 1, 1);
+    material.texture = texture;
+    for (int i = 0; i < 4; i++) {
+        material.mask_map = (r3d_map){.texture = mask, .uv_scale = {1, i & 1 ? 9 : 1}};
+        assert_square_follows_reference(material, i & 2 ? 40 : 0, ERROR_TEXTURED + ERROR_BLENDED);
+    }
+    r3d_texture_destroy(texture);
+    r3d_texture_destroy(mask);
 }
 
 static void translucent_faces_blend_back_to_front_and_hide_behind_opaque_ones(void **state) {
@@ -245,6 +258,7 @@ int main(void) {
         cmocka_unit_test(a_lit_ring_follows_the_reference),
         cmocka_unit_test(a_texture_is_sampled_bilinearly_and_in_perspective),
         cmocka_unit_test(a_shrunken_texture_uses_the_nearest_mip_level),
+        cmocka_unit_test(a_mask_has_a_mip_level_of_its_own),
         cmocka_unit_test(translucent_faces_blend_back_to_front_and_hide_behind_opaque_ones),
         cmocka_unit_test(a_cut_out_has_holes_and_no_dark_rim),
         cmocka_unit_test(each_of_many_materials_in_one_tile_keeps_its_colour),

@@ -1,5 +1,14 @@
-foreach name : ['adapt', 'conformance', 'lines', 'order', 'svg', 'translucency']
-  test(name, executable(name + '_test', name + '_test.c', 'painter.c', dependencies: conformance_dep), suite: 'order', timeout: 300)
+painter_dep = declare_dependency(
+  link_with: static_library('painter', 'painter.c', dependencies: conformance_dep),
+  dependencies: conformance_dep,
+)
+foreach name : ['adapt', 'lines', 'order', 'svg', 'translucency']
+  test(name, executable(name + '_test', name + '_test.c', dependencies: painter_dep), suite: 'order', timeout: 300)
+endforeach
+
+conformance_test = executable('conformance_test', 'conformance_test.c', dependencies: painter_dep)
+foreach subjects : ['aliased', 'anti-aliased', 'lowered']
+  test('conformance-' + subjects, conformance_test, args: subjects, suite: 'order', timeout: 300)
 endforeach
 
 rsvg = find_program('rsvg-convert', required: false, native: true)

@@ -96,6 +96,7 @@ int main(int argc, char **argv) {
                                          .plain = {1, 3, 0.0005},
                                          .shaded = {1, 8, 0.002},
                                          .textured = {1, 40, 0.005},
+                                         .wrapped = {1, 40, 0.005},
                                          .lines = {1, 3, 0.001}};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scenes_that_no_sort_can_order_look_as_the_depth_buffer_draws_them),

@@ -33,6 +33,9 @@ void reference_record_mesh(const r3d_mesh *mesh, const r3d_mesh_desc *desc) {
     d.normals = copy_of(d.normals, d.vertex_count, sizeof(float[3]));
     d.uvs = copy_of(d.uvs, d.vertex_count, sizeof(float[2]));
     d.colors = copy_of(d.colors, d.vertex_count, sizeof(float[3]));
+    d.uvs2 = copy_of(d.uvs2, d.vertex_count, sizeof(float[2]));
+    d.opacities = copy_of(d.opacities, d.vertex_count, sizeof(float));
+    d.nodes = copy_of(d.nodes, d.node_count, sizeof *d.nodes);
     d.indices = copy_of(d.indices, d.index_count, sizeof *d.indices);
     d.sections = copy_of(d.sections, d.section_count, sizeof *d.sections);
     d.materials = copy_of(d.materials, d.material_count, sizeof *d.materials);
@@ -84,6 +87,14 @@ static r3d_vec3 map_point(const ref_affine *map, r3d_vec3 point) {
     return plus(combine(point, map->x, map->y, map->z), map->origin);
 }
 
+/* Applies `inner`, and then `outer`. */
+static ref_affine composed(const ref_affine *outer, const ref_affine *inner) {
+    return (ref_affine){combine(inner->x, outer->x, outer->y, outer->z),
+                        combine(inner->y, outer->x, outer->y, outer->z),
+                        combine(inner->z, outer->x, outer->y, outer->z),
+                        map_point(outer, inner->origin)};
+}
+
 /* By the inverse transpose, whose columns are these cross products over the determinant. */
 static r3d_vec3 map_normal(const ref_affine *map, r3d_vec3 normal) {
     return times(
@@ -93,12 +104,12 @@ static r3d_vec3 map_normal(const ref_affine *map, r3d_vec3 normal) {
 
 /* ---- Listing ---- */
 
-/* A section of a mesh, on an object. */
+/* A section of a mesh, at a node of an object. */
 typedef struct ref_section {
     const r3d_mesh_desc *desc;
     ref_affine to_view;
     r3d_material material;
-    uint32_t rank; /* by object, and then by material */
+    uint32_t rank; /* by object, then by node, and then by material */
 } ref_section;
 
 static r3d_vec3 read_vector(const float *array, size_t index, size_t size, r3d_vec3 otherwise) {
@@ -112,10 +123,12 @@ static r3d_vec3 read_vector(const float *array, size_t index, size_t size, r3d_v
 static ref_vertex read_vertex(const r3d_mesh_desc *desc, uint32_t place) {
     const uint32_t i = desc->indices ? desc->indices[place] : place;
     const r3d_vec3 zero = {0, 0, 0};
-    return (ref_vertex){.position = read_vector(desc->positions, i, 3, zero),
-                        .color = read_vector(desc->colors, i, 3, (r3d_vec3){1, 1, 1}),
-                        .normal = read_vector(desc->normals, i, 3, zero),
-                        .uv = read_vector(desc->uvs, i, 2, zero)};
+    return (ref_vertex){
+        .position = read_vector(desc->positions, i, 3, zero),
+        .color = read_vector(desc->colors, i, 3, (r3d_vec3){1, 1, 1}),
+        .normal = read_vector(desc->normals, i, 3, zero),
+        .uvs = {read_vector(desc->uvs, i, 2, zero), read_vector(desc->uvs2, i, 2, zero)},
+        .opacity = desc->opacities ? desc->opacities[i] : 1};
 }
 
 /* Coplanar primitives go by layer: opaque, cut-out and translucent faces, each with backs before
@@ -132,28 +145,44 @@ static void add_primitive(ref_geometry *self, const ref_section *section, uint64
     self->primitives[self->count++] = primitive;
 }
 
-static r3d_alpha alpha_of(const r3d_material *material) {
-    const r3d_alpha own = ref_texture_alpha(material->texture),
-                    mask = ref_texture_alpha(material->mask_map.texture);
-    return material->transparency > 0 ? R3D_ALPHA_BLEND : own > mask ? own : mask;
+/* Gives it the section's material, less the maps that it has no coordinates for. */
+static void set_material(ref_primitive *primitive, const ref_section *section) {
+    const bool face = primitive->kind == R3D_TRIANGLES;
+    const bool has_set[R3D_UV_SETS] = {face && section->desc->uvs, face && section->desc->uvs2};
+    r3d_material m = section->material;
+    assert_true(m.color_map.tile_size == 0 && m.mask_map.tile_size == 0);
+    if (m.texture && !has_set[m.uv_set]) {
+        const ref_rgba mean = ref_texture_mean(m.texture);
+        m.diffuse.r *= (float)(mean.at[0] / mean.at[3]);
+        m.diffuse.g *= (float)(mean.at[1] / mean.at[3]);
+        m.diffuse.b *= (float)(mean.at[2] / mean.at[3]);
+        m.texture = NULL;
+    }
+    if (!has_set[m.mask_map.uv_set])
+        m.mask_map.texture = NULL;
+    const r3d_alpha own = ref_texture_alpha(m.texture),
+                    mask = ref_texture_alpha(m.mask_map.texture);
+    bool blends = m.transparency > 0;
+    for (uint32_t i = 0; i < primitive->kind; i++)
+        blends |= primitive->corners[i].opacity < 1;
+    primitive->material = m;
+    primitive->alpha = blends ? R3D_ALPHA_BLEND : own > mask ? own : mask;
 }
 
 static void add_stroke(ref_geometry *self, const ref_section *section, r3d_primitive kind,
                        const ref_vertex *ends) {
-    assert_null(section->material.texture);
-    add_primitive(self, section, STROKE_LAYER,
-                  (ref_primitive){.kind = kind,
-                                  .corners = {ends[0], ends[kind - 1]},
-                                  .material = section->material,
-                                  .alpha = alpha_of(&section->material)});
+    ref_primitive stroke = {.kind = kind, .corners = {ends[0], ends[kind - 1]}};
+    set_material(&stroke, section);
+    add_primitive(self, section, STROKE_LAYER, stroke);
 }
 
 static void add_edge(ref_geometry *self, const ref_section *section, r3d_vec3 from, r3d_vec3 to) {
     assert_non_null(self->scene->wire_color);
     add_primitive(self, section, EDGE_LAYER,
-                  (ref_primitive){.kind = R3D_LINES,
-                                  .corners = {{.position = from}, {.position = to}},
-                                  .material.emission = *self->scene->wire_color});
+                  (ref_primitive){
+                      .kind = R3D_LINES,
+                      .corners = {{.position = from, .opacity = 1}, {.position = to, .opacity = 1}},
+                      .material.emission = *self->scene->wire_color});
 }
 
 /* Returns false if it is culled. */
@@ -167,14 +196,13 @@ static bool add_triangle(ref_geometry *self, const ref_section *section, ref_ver
         scene->camera.projection == R3D_PERSPECTIVE ? dot(front, a.position) > 0 : front.z < 0;
     if (back && scene->cull == R3D_CULL_BACK)
         return false;
-    ref_primitive face = {.kind = R3D_TRIANGLES,
-                          .corners = {a, b, c},
-                          .normal = times(front, back ? -1 : 1),
-                          .material = section->material};
-    assert_true(!face.material.texture || (section->desc->uvs && face.material.tile_size == 0));
+    ref_primitive face = {
+        .kind = R3D_TRIANGLES, .corners = {a, b, c}, .normal = times(front, back ? -1 : 1)};
+    set_material(&face, section);
     for (ref_vertex *v = face.corners; v < face.corners + 3; v++)
         v->normal = dot(v->normal, v->normal) > 0 ? times(v->normal, back ? -1 : 1) : face.normal;
-    face.alpha = scene->mode == R3D_MODE_HIDDEN_LINE ? R3D_ALPHA_OPAQUE : alpha_of(&face.material);
+    if (scene->mode == R3D_MODE_HIDDEN_LINE)
+        face.alpha = R3D_ALPHA_OPAQUE;
     if (scene->mode != R3D_MODE_WIRE)
         add_primitive(self, section, 2 * (uint64_t)face.alpha + !back, face);
     return true;
@@ -227,26 +255,52 @@ static r3d_material material_of(const r3d_object *object, const r3d_mesh_desc *d
     return material;
 }
 
-static void add_object(ref_geometry *self, uint32_t number) {
-    const r3d_object *object = &self->scene->objects[number];
+static bool draws_section(const r3d_mesh_node *node, uint32_t section) {
+    return section - node->first_section < (node->section_count ? node->section_count : 1);
+}
+
+static bool is_drawn_by_a_node(const r3d_mesh_desc *desc, uint32_t section) {
+    for (uint32_t i = 0; i < desc->node_count; i++)
+        if (draws_section(&desc->nodes[i], section))
+            return true;
+    return false;
+}
+
+/* With no node, the sections that none draws. */
+static void add_node(ref_geometry *self, const r3d_object *object, const r3d_mesh_node *node,
+                     const char **part_names) {
     const r3d_mesh_desc *desc = find_mesh(object->mesh);
     const ref_affine world = affine_of(&object->world);
-    const ref_affine to_view = {
-        ref_view_direction(self, world.x), ref_view_direction(self, world.y),
-        ref_view_direction(self, world.z), ref_view_point(self, world.origin)};
-    const char **names = must_allocate(desc->section_count, sizeof *names);
-    for (uint32_t s = 0, first = 0; s < desc->section_count; s++) {
+    ref_affine to_view = {ref_view_direction(self, world.x), ref_view_direction(self, world.y),
+                          ref_view_direction(self, world.z), ref_view_point(self, world.origin)};
+    if (node) {
+        const ref_affine own = affine_of(&node->matrix);
+        to_view = composed(&to_view, &own);
+    }
+    self->placements++;
+    for (uint32_t s = 0, first = 0; s < desc->section_count;
+         first += desc->sections[s++].index_count) {
+        if (node ? !draws_section(node, s) : is_drawn_by_a_node(desc, s))
+            continue;
         const r3d_mesh_section *from = &desc->sections[s];
-        const uint32_t part = part_number(names, from->part),
+        const uint32_t part = part_number(part_names, node && node->part ? node->part : from->part),
                        corners = from->corners ? from->corners : 3;
         const ref_section section = {desc, to_view, material_of(object, desc, part, from->material),
-                                     number << 16 | from->material};
+                                     self->placements << 16 | from->material};
         if (!object->hidden_parts || !object->hidden_parts[part])
             for (uint32_t i = 0; i < from->index_count; i += corners)
                 add_element(self, &section, first + i, corners);
-        first += from->index_count;
     }
-    free((void *)names);
+}
+
+static void add_object(ref_geometry *self, const r3d_object *object) {
+    const r3d_mesh_desc *desc = find_mesh(object->mesh);
+    const char **part_names =
+        must_allocate(desc->section_count + desc->node_count, sizeof *part_names);
+    add_node(self, object, NULL, part_names);
+    for (uint32_t i = 0; i < desc->node_count; i++)
+        add_node(self, object, &desc->nodes[i], part_names);
+    free((void *)part_names);
 }
 
 static int compare_ranks(const void *a, const void *b) {
@@ -258,7 +312,7 @@ static int compare_ranks(const void *a, const void *b) {
 ref_geometry ref_geometry_of(const r3d_scene *scene) {
     ref_geometry self = {.scene = scene, .camera = camera_frame(&scene->camera)};
     for (uint32_t i = 0; i < scene->object_count; i++)
-        add_object(&self, i);
+        add_object(&self, &scene->objects[i]);
     if (self.count)
         qsort(self.primitives, self.count, sizeof *self.primitives, compare_ranks);
     return self;

@@ -6,15 +6,16 @@
 
 typedef struct ref_vertex {
     r3d_vec3 position, color;
-    r3d_vec3 normal; /* on the side that is seen */
-    r3d_vec3 uv;     /* z is 0 */
+    r3d_vec3 normal;           /* on the side that is seen */
+    r3d_vec3 uvs[R3D_UV_SETS]; /* z is 0 */
+    double opacity;
 } ref_vertex;
 
 typedef struct ref_primitive {
     r3d_primitive kind;
     ref_vertex corners[3]; /* a point's two ends are the same */
     r3d_vec3 normal;       /* a triangle's own, on the side that is seen */
-    r3d_material material;
+    r3d_material material; /* with only the maps that it has coordinates for */
     r3d_alpha alpha;
     uint64_t rank; /* of coplanar primitives, the higher shows */
 } ref_primitive;
@@ -29,6 +30,7 @@ typedef struct ref_geometry {
     ref_affine camera;         /* from the camera's frame to the world */
     ref_primitive *primitives; /* by rank. Free them with free() */
     size_t count, capacity;
+    uint32_t placements; /* objects and nodes so far */
 } ref_geometry;
 
 /* What the scene's mode and culling leave to be drawn. Nothing is clipped. */

@@ -77,7 +77,8 @@ static ref_rgba sample_map(const ref_primitive *primitive, const r3d_map *map,
         return (ref_rgba){{1, 1, 1, 1}};
     r3d_vec3 uvs[3];
     for (int i = 0; i < 3; i++)
-        uvs[i] = combine(weights[i], v[0].uv, v[1].uv, v[2].uv);
+        uvs[i] = combine(weights[i], v[0].uvs[map->uv_set], v[1].uvs[map->uv_set],
+                         v[2].uvs[map->uv_set]);
     return ref_texture_sample(map, uvs, bias);
 }
 
@@ -86,7 +87,10 @@ ref_rgba ref_shade(const ref_geometry *geometry, const ref_primitive *primitive,
     const r3d_material *material = &primitive->material;
     const ref_rgba texel = sample_map(primitive, &material->color_map, weights, level_bias),
                    mask = sample_map(primitive, &material->mask_map, weights, level_bias);
-    double alpha = (1 - between(material->transparency, 0, 1)) * texel.at[3] * mask.at[3];
+    const ref_vertex *v = primitive->corners;
+    const double opacity = dot(weights[0], (r3d_vec3){v[0].opacity, v[1].opacity, v[2].opacity});
+    double alpha = (1 - between(material->transparency, 0, 1)) * between(opacity, 0, 1) *
+                   texel.at[3] * mask.at[3];
     if (primitive->alpha != R3D_ALPHA_BLEND)
         alpha = alpha + alpha_bias >= 0.5;
     if (alpha == 0)

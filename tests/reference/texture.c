@@ -102,6 +102,11 @@ static ref_rgba bilinear(const ref_level *level, r3d_vec3 uv, const r3d_map *map
     return sum;
 }
 
+ref_rgba ref_texture_mean(const r3d_texture *handle) {
+    const ref_texture *texture = find_texture(handle);
+    return bilinear(&texture->levels[texture->level_count - 1], (r3d_vec3){0, 0, 0}, &(r3d_map){0});
+}
+
 /* The map's transform without its offset. */
 static r3d_vec3 transformed(const r3d_map *map, r3d_vec3 uv) {
     double scale[2];

@@ -43,9 +43,13 @@ int main(int argc, char **argv) {
                                        .user = v,
                                        .lights_pixels = v->mode == R3D_WIN32_RASTER};
         if (v->mode == R3D_WIN32_NATIVE) {
+            /* GDI rounds corners and the ends of lines to whole pixels, and has caps of its own.
+             * Subdivision leaves steps of 8 levels, and texels within a pixel of their places. */
             subject.plain = (tolerance){1, 2, 0.001};
-            subject.shaded = subject.textured = (tolerance){1, 24, 0.005};
-            subject.lines = (tolerance){1, 24, 0.005};
+            subject.shaded = (tolerance){1, 8, 0.002};
+            subject.textured = (tolerance){1, 24, 0.005};
+            subject.wrapped = (tolerance){1, 40, 0.005};
+            subject.lines = (tolerance){1, 2, 0.005};
         }
         return conformance_run(&subject);
     }
