@@ -1,18 +1,9 @@
 #include "load/obj/block.h"
 
 static uint32_t index_limit(const uint32_t *indices, size_t count) {
-    int32_t limits[8] = {0}, limit = 0; /* side by side, which compilers turn into vectors */
-    size_t i = 0;
-    for (; i + 8 <= count; i += 8)
-        for (size_t k = 0; k < 8; k++) {
-            const int32_t next = (int32_t)(indices[i + k] + 1);
-            limits[k] = limits[k] > next ? limits[k] : next;
-        }
-    for (size_t k = 0; k < 8; k++, i++) {
-        const int32_t next = i < count ? (int32_t)(indices[i] + 1) : 0;
-        limit = limit > next ? limit : next;
-        limit = limit > limits[k] ? limit : limits[k];
-    }
+    int32_t limit = 0; /* signed, as SSE2 compares */
+    for (size_t i = 0; i < count; i++)
+        limit = (int32_t)(indices[i] + 1) > limit ? (int32_t)(indices[i] + 1) : limit;
     return (uint32_t)limit;
 }
 

@@ -31,21 +31,20 @@ static bool note_forward_indices(r3d_loader *loader, r3d_obj_checks *checks,
                                  const r3d_obj_block *block, uint32_t kind, uint32_t attribute,
                                  uint64_t lines) {
     const r3d_obj_list *list = &block->lists[kind - 1];
-    r3d_obj_forward_index **forward = &checks->forward[kind - 1][attribute];
-    size_t *count = &checks->counts[kind - 1][attribute];
-    uint32_t known = block->bases[attribute] + block->counts[attribute];
-    if (*count && (*forward)[*count - 1].index >= known)
-        known = (*forward)[*count - 1].index + 1;
-    if (block->summaries[kind - 1][attribute].limit <= known)
-        return true;
-    for (size_t i = 0; i < (size_t)list->count * kind; i++) {
+    const uint32_t count = block->bases[attribute] + block->counts[attribute];
+    uint32_t *limit = &checks->limits[kind - 1][attribute];
+    *limit = count > *limit ? count : *limit;
+    /* The block's largest index ends this. */
+    for (size_t i = 0; *limit < block->summaries[kind - 1][attribute].limit; i++) {
         const uint32_t index = list->indices[attribute][i];
-        if (index < known || index == R3D_NONE)
+        if (index < *limit || index == R3D_NONE)
             continue;
-        if (!r3d_task_reserve(&loader->task, forward, *count + 1, sizeof **forward))
+        r3d_obj_forward_index *forward = r3d_task_extend(
+            &loader->task, &checks->forward, &checks->forward_count, 1, sizeof *forward);
+        if (!forward)
             return false;
-        (*forward)[(*count)++] = (r3d_obj_forward_index){lines + list->lines[i / kind], index};
-        known = index + 1;
+        *forward = (r3d_obj_forward_index){lines + list->lines[i / kind], index, attribute};
+        *limit = index + 1;
     }
     return true;
 }
@@ -66,35 +65,19 @@ bool r3d_obj_check_block(r3d_loader *loader, r3d_obj_checks *checks, r3d_obj_blo
     return true;
 }
 
-/* The first index of the attribute that is not below `count`; its line is 0 if there is none. */
-static r3d_obj_forward_index first_past(const r3d_obj_checks *checks, uint32_t attribute,
-                                        uint32_t count) {
-    r3d_obj_forward_index first = {0};
-    for (uint32_t k = 0; k < 3; k++)
-        for (size_t i = 0; i < checks->counts[k][attribute]; i++) {
-            const r3d_obj_forward_index next = checks->forward[k][attribute][i];
-            if (next.index >= count && (!first.line || next.line < first.line))
-                first = next;
-        }
-    return first;
-}
-
 bool r3d_obj_check_end(r3d_loader *loader, r3d_obj_checks *checks) {
-    for (r3d_vertex_array a = R3D_POSITIONS; a < R3D_INDEXED_ARRAYS; a++) {
-        const uint32_t count = r3d_builder_vertex_count(&loader->builder, a);
-        const r3d_obj_forward_index past = first_past(checks, a, count);
-        if (past.line && a == R3D_POSITIONS)
-            return r3d_fail_at(loader, R3D_ERROR_FORMAT, r3d_model_line(loader, past.line),
-                               "vertex %u%s does not exist: the file has %u", past.index + 1,
-                               past.index == R3D_MOST_VERTICES ? " or beyond" : "", count);
-        if (past.line)
-            note_missing(checks, past.line);
+    const r3d_obj_forward_index *first = NULL;
+    for (uint32_t i = 0; i < checks->forward_count; i++) {
+        const r3d_obj_forward_index *next = &checks->forward[i];
+        if (next->index < r3d_builder_vertex_count(&loader->builder, next->attribute))
+            continue;
+        if (next->attribute != R3D_POSITIONS)
+            note_missing(checks, next->line);
+        else if (!first || next->line < first->line)
+            first = next;
     }
-    return true;
-}
-
-void r3d_obj_checks_finish(r3d_obj_checks *checks, r3d_heap *heap) {
-    for (uint32_t k = 0; k < 3; k++)
-        for (uint32_t a = 0; a < R3D_INDEXED_ARRAYS; a++)
-            r3d_heap_free(heap, checks->forward[k][a]);
+    return !first || r3d_fail_at(loader, R3D_ERROR_FORMAT, r3d_model_line(loader, first->line),
+                                 "vertex %u%s does not exist: the file has %u", first->index + 1,
+                                 first->index == R3D_MOST_VERTICES ? " or beyond" : "",
+                                 r3d_builder_vertex_count(&loader->builder, R3D_POSITIONS));
 }

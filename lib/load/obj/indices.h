@@ -6,15 +6,16 @@
 #include "load/loader.h"
 #include "load/obj/block.h"
 
-/* An index that is larger than all before it, and than the count so far. */
+/* An index that is larger than the count so far, and than all before it in its list. */
 typedef struct r3d_obj_forward_index {
     uint64_t line;
-    uint32_t index;
+    uint32_t index, attribute;
 } r3d_obj_forward_index;
 
 typedef struct r3d_obj_checks {
-    r3d_obj_forward_index *forward[3][R3D_INDEXED_ARRAYS]; /* for each kind of primitive */
-    size_t counts[3][R3D_INDEXED_ARRAYS];
+    r3d_obj_forward_index *forward; /* the caller frees it */
+    uint32_t forward_count;
+    uint32_t limits[3][R3D_INDEXED_ARRAYS]; /* of those, for each kind of primitive */
     uint64_t first_missing; /* the first line that names a uv or normal that does not exist */
 } r3d_obj_checks;
 
@@ -22,6 +23,5 @@ typedef struct r3d_obj_checks {
 bool r3d_obj_check_block(r3d_loader *loader, r3d_obj_checks *checks, r3d_obj_block *block,
                          uint64_t lines);
 bool r3d_obj_check_end(r3d_loader *loader, r3d_obj_checks *checks);
-void r3d_obj_checks_finish(r3d_obj_checks *checks, r3d_heap *heap);
 
 #endif

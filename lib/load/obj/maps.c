@@ -113,8 +113,7 @@ static bool count_pairs(map_loader *m) {
     return m->pair_counts && !m->task->error.code;
 }
 
-/* It costs nothing if it has been done, or if the result takes the place of an image of its size.
- */
+/* It is free if it has been done, or if the result replaces an image of its size. */
 static bool affords_folding(map_loader *m, image_pair pair) {
     const size_t color = r3d_pixels_count(&m->set->images[pair.color].pixels);
     const size_t mask = r3d_pixels_count(&m->set->images[pair.mask].pixels);

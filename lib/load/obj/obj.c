@@ -336,7 +336,7 @@ static bool read_obj(r3d_loader *loader, const r3d_input *input) {
                       resolve_colors(&r) && warn(&r) &&
                       r3d_obj_load_materials(loader, &r.references, r.has_black_colors);
     r3d_heap *heap = loader->task.heap;
-    r3d_obj_checks_finish(&r.checks, heap);
+    r3d_heap_free(heap, r.checks.forward);
     r3d_obj_references_finish(&r.references, heap);
     r3d_heap_free(heap, r.mrgb);
     r3d_heap_free(heap, r.object);

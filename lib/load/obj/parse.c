@@ -323,21 +323,13 @@ static bool read_unknown(obj_parser *p, r3d_word word) {
 }
 
 r3d_obj_keyword r3d_obj_keyword_of(r3d_word word) {
+    // clang-format off
     static const char *const spellings[R3D_OBJ_KEYWORDS] = {
-        "v",
-        "vt",
-        "vn",
-        "p",
-        "l",
-        "f fo",
-        "o",
-        "g",
-        "s",
-        "usemtl",
-        "mtllib",
+        "v", "vt", "vn", "p", "l", "f fo", "o", "g", "s", "usemtl", "mtllib",
         "maplib shadow_obj trace_obj",
         "cstype deg bmat step curv curv2 surf parm trim hole scrv sp end con",
         "vp mg lod bevel c_interp d_interp usemap ctech stech"};
+    // clang-format on
     uint32_t i = word.length ? 0 : R3D_OBJ_KEYWORDS;
     while (i < R3D_OBJ_KEYWORDS && !r3d_word_is_any(word, spellings[i]))
         i++;
