@@ -22,11 +22,11 @@ typedef struct conformance_subject {
     uint32_t samples;   /* per pixel, 1 or 4. Default: 1 */
     bool lights_pixels; /* else R3D_SHADING_PHONG is compared with R3D_SHADING_GOURAUD */
     /* Zeros allow only what the reference does, and the rounding of colours to bytes. */
-    tolerance plain;  /* for faces of one colour each */
-    tolerance shaded; /* for lit faces and vertex colours */
-    tolerance textured;
-    tolerance wrapped; /* for textures with the wraps that need R3D_CAN_MATERIAL */
-    tolerance lines;   /* for lines, points and the wire modes */
+    tolerance plain;    /* for faces of one colour each */
+    tolerance shaded;   /* for lit faces and vertex colours */
+    tolerance textured; /* for textures and masks */
+    tolerance wrapped;  /* for textures with the wraps that need R3D_CAN_MATERIAL */
+    tolerance lines;    /* for lines, points and the wire modes */
 } conformance_subject;
 
 /* Runs the suite as one cmocka group, and returns the number of tests that failed. The pictures of

@@ -26,9 +26,9 @@ static void put(float *to, r3d_vec3 v) {
 static void add_element(sketch *model, uint32_t material, uint32_t count, const r3d_vec3 *corners) {
     if (model->vertex_count + count > model->capacity) {
         const uint32_t capacity = model->capacity = 2 * (model->vertex_count + count);
-        model->positions = must_resize(model->positions, capacity, sizeof(float[3]));
-        model->normals = must_resize(model->normals, capacity, sizeof(float[3]));
-        model->sections = must_resize(model->sections, capacity, sizeof *model->sections);
+        model->positions = must_reallocate(model->positions, capacity, sizeof(float[3]));
+        model->normals = must_reallocate(model->normals, capacity, sizeof(float[3]));
+        model->sections = must_reallocate(model->sections, capacity, sizeof *model->sections);
     }
     const r3d_vec3 normal = r3d_vec3_cross(r3d_vec3_sub(corners[1 % count], corners[0]),
                                            r3d_vec3_sub(corners[2 % count], corners[0]));

@@ -150,24 +150,24 @@ static void two_renderers_on_two_threads_share_meshes(void **state) {
 static void a_steady_frame_allocates_nothing(void **state) {
     r3d_scene scene = ((fixture *)*state)->scene;
     for (uint32_t i = 0; i < 6; i++) {
-        ledger book = {0};
+        allocation_counter counter = {0};
         scene.order = i / 3 ? R3D_ORDER_EXACT : R3D_ORDER_AUTO;
         r3d_renderer *renderer =
-            r3d_renderer_create(&(r3d_renderer_desc){.allocator = ledger_allocator(&book),
+            r3d_renderer_create(&(r3d_renderer_desc){.allocator = counting_allocator(&counter),
                                                      .threads.count = 1u << i % 3},
                                 NULL);
         r3d_backend *backend = r3d_memory_backend(
             &(r3d_memory_desc){
-                .width = WIDTH, .height = HEIGHT, .allocator = ledger_allocator(&book)},
+                .width = WIDTH, .height = HEIGHT, .allocator = counting_allocator(&counter)},
             NULL);
         assert_int_equal(r3d_render(renderer, &scene, backend, NULL), R3D_OK);
-        const size_t first_frame = book.allocations;
+        const size_t first_frame = counter.allocations;
         for (int frame = 0; frame < 10; frame++)
             assert_int_equal(r3d_render(renderer, &scene, backend, NULL), R3D_OK);
-        assert_int_equal(book.allocations, first_frame);
+        assert_int_equal(counter.allocations, first_frame);
         r3d_backend_destroy(backend);
         r3d_renderer_destroy(renderer);
-        assert_int_equal(book.bytes, 0);
+        assert_int_equal(counter.bytes, 0);
     }
 }
 
@@ -182,26 +182,26 @@ static void a_failed_allocation_is_an_error_unless_the_frame_was_drawn(void **st
             draw_with(&scene, (r3d_memory_desc){.width = WIDTH, .height = HEIGHT}, NULL);
         bool failed = true;
         for (size_t turn = 1; failed; turn++) {
-            ledger book = {.fail_at = turn};
+            allocation_counter counter = {.fail_at = turn};
             r3d_error error = {0};
             r3d_renderer *renderer = r3d_renderer_create(
-                &(r3d_renderer_desc){.allocator = ledger_allocator(&book), .threads.count = 2},
+                &(r3d_renderer_desc){.allocator = counting_allocator(&counter), .threads.count = 2},
                 &error);
             r3d_backend *backend =
                 r3d_memory_backend(&(r3d_memory_desc){.width = WIDTH,
                                                       .height = HEIGHT,
                                                       .keep_depth = true,
-                                                      .allocator = ledger_allocator(&book)},
+                                                      .allocator = counting_allocator(&counter)},
                                    &error);
             const r3d_status status =
                 renderer && backend ? r3d_render(renderer, &scene, backend, &error) : error.code;
-            failed = book.allocations >= turn;
+            failed = counter.allocations >= turn;
             /* A frame fails exactly when it was not drawn. */
             const bool drawn = backend && !memcmp(r3d_memory_get_image(backend).pixels,
                                                   wanted.pixels, (size_t)WIDTH * HEIGHT * 4);
             assert_int_equal(status, drawn ? R3D_OK : R3D_ERROR_MEMORY);
             assert_true(drawn || failed);
-            book.fail_at = 0;
+            counter.fail_at = 0;
             if (renderer && backend) {
                 assert_int_equal(r3d_render(renderer, &scene, backend, NULL), R3D_OK);
                 assert_memory_equal(r3d_memory_get_image(backend).pixels, wanted.pixels,
@@ -209,7 +209,7 @@ static void a_failed_allocation_is_an_error_unless_the_frame_was_drawn(void **st
             }
             r3d_backend_destroy(backend);
             r3d_renderer_destroy(renderer);
-            assert_int_equal(book.bytes, 0);
+            assert_int_equal(counter.bytes, 0);
         }
         free(wanted.pixels);
     }
@@ -220,13 +220,15 @@ static void a_small_display_needs_under_a_megabyte(void **state) {
     const r3d_object object = {.mesh = ring};
     const r3d_scene scene = {
         .objects = &object, .object_count = 1, .camera = {.eye = {0, 2, 4}}, .cull = R3D_CULL_NONE};
-    ledger book = {0};
-    const r3d_memory_desc target = {
-        .width = 320, .height = 240, .format = R3D_RGB565, .allocator = ledger_allocator(&book)};
+    allocation_counter counter = {0};
+    const r3d_memory_desc target = {.width = 320,
+                                    .height = 240,
+                                    .format = R3D_RGB565,
+                                    .allocator = counting_allocator(&counter)};
     const picture p = draw_with(
         &scene, target, &(r3d_renderer_desc){.allocator = target.allocator, .threads.count = 1});
     assert_true(p.stats.triangles_given > 6000);
-    assert_in_range(book.peak, 1, 1000000);
+    assert_in_range(counter.peak, 1, 1000000);
     free(p.pixels);
     r3d_mesh_destroy(ring);
 }
@@ -313,7 +315,7 @@ static void workers_sleep_between_frames_that_are_far_apart(void **state) {
 }
 
 typedef struct server {
-    ledger book;
+    allocation_counter counter;
     r3d_renderer *renderer;
     r3d_backend *backend;
     const r3d_scene *scene;
@@ -338,7 +340,7 @@ static bool serves_in_a_child(server *s, int frames, int generations) {
             good &= serves_the_picture(s, 1);
         good &= generations == 1 || serves_in_a_child(s, 1, generations - 1);
         r3d_renderer_destroy(s->renderer);
-        _exit(good && s->book.bytes == 0 ? 0 : 1);
+        _exit(good && s->counter.bytes == 0 ? 0 : 1);
     }
     int status = -1;
     return child > 0 && waitpid(child, &status, 0) == child && status == 0;
@@ -348,7 +350,8 @@ static void check_forks(const fixture *f, int frames) {
     const r3d_memory_desc target = {.width = WIDTH, .height = HEIGHT};
     server s = {.scene = &f->scene, .wanted = draw_with(&f->scene, target, NULL)};
     s.renderer = r3d_renderer_create(
-        &(r3d_renderer_desc){.allocator = ledger_allocator(&s.book), .threads.count = 4}, NULL);
+        &(r3d_renderer_desc){.allocator = counting_allocator(&s.counter), .threads.count = 4},
+        NULL);
     s.backend = r3d_memory_backend(&target, NULL);
     /* The fork finds the workers still awake, and then asleep. */
     for (long pause = 0; pause <= 20000000; pause += 20000000) {

@@ -29,17 +29,17 @@ static void each_limit_is_exact_and_named(void **state) {
     assert_contains(error.message, "limit of 4 (max_texture_size)");
 }
 
-/* With the default limits. Any attempt to honour the claim would show in the ledger. */
+/* With the default limits. Any attempt to honour the claim would show in the counter. */
 static void assert_cheap_refusal(const void *model, size_t size, const void *image,
                                  size_t image_size, const char *message) {
     served files[] = {{"model.stl", model, size, 0},
                       {"model.mtl", "newmtl paint\nmap_Kd image\n", 0, 0},
                       {"image", image, image_size, 0},
                       {0}};
-    ledger book = {0};
+    allocation_counter counter = {0};
     r3d_error error = {0};
     const r3d_load_options options = {
-        .allocator = ledger_allocator(&book), .threads.count = 1, .files = serve(files)};
+        .allocator = counting_allocator(&counter), .threads.count = 1, .files = serve(files)};
     r3d_mesh *mesh = r3d_load("model.stl", &options, &error);
     if (mesh)
         assert_warning(mesh, message);
@@ -47,7 +47,7 @@ static void assert_cheap_refusal(const void *model, size_t size, const void *ima
         assert_contains(error.message, message);
     assert_int_equal(mesh != NULL, image != NULL);
     r3d_mesh_destroy(mesh);
-    assert_in_range(book.peak, 1, 200000);
+    assert_in_range(counter.peak, 1, 200000);
 }
 
 static void a_tiny_file_that_claims_a_huge_count_costs_nothing(void **state) {
@@ -156,17 +156,17 @@ static bool create_both(const char *path, const r3d_load_options *options, r3d_e
 
 static void fail_each_allocation(attempt *run, const char *path, served *files) {
     for (size_t turn = 1;; turn++) {
-        ledger book = {.fail_at = turn};
+        allocation_counter counter = {.fail_at = turn};
         r3d_error error = {0};
         const r3d_image_decoder *tiff = r3d_tiff_decoder();
-        const r3d_load_options options = {.allocator = ledger_allocator(&book),
+        const r3d_load_options options = {.allocator = counting_allocator(&counter),
                                           .threads.count = 1,
                                           .decoders = &tiff,
                                           .decoder_count = 1,
                                           .files = files ? serve(files) : (r3d_file_hook){0}};
         const bool done = run(path, &options, &error);
-        assert_int_equal(book.bytes, 0);
-        if (done && book.allocations < turn && turn > 1)
+        assert_int_equal(counter.bytes, 0);
+        if (done && counter.allocations < turn && turn > 1)
             return;
         if (done || error.code != R3D_ERROR_MEMORY)
             fail_msg("%s, allocation %zu: %s", path, turn, done ? "no error" : error.message);
@@ -278,9 +278,9 @@ static void progress_rises_to_one_and_can_cancel_at_every_step(void **state) {
         put(&model, "#%200s\n", "");
     for (int cancel_at = 0, steps = 1; cancel_at <= steps; cancel_at++) {
         watcher w = {.cancel_at = cancel_at, .model = model};
-        ledger book = {0};
+        allocation_counter counter = {0};
         r3d_error error = {0};
-        const r3d_load_options options = {ledger_allocator(&book),
+        const r3d_load_options options = {counting_allocator(&counter),
                                           {.count = 2},
                                           .progress = watch,
                                           .progress_user = &w,
@@ -288,7 +288,7 @@ static void progress_rises_to_one_and_can_cancel_at_every_step(void **state) {
         r3d_mesh *mesh = r3d_load("model.obj", &options, &error);
         assert_int_equal(error.code, cancel_at ? R3D_ERROR_CANCELLED : R3D_OK);
         assert_int_equal(w.lent, 0);
-        assert_int_equal(book.bytes, mesh ? mesh->info.bytes : 0);
+        assert_int_equal(counter.bytes, mesh ? mesh->info.bytes : 0);
         assert_true(cancel_at || (w.last == 1 && w.calls > 5));
         steps = cancel_at ? steps : w.calls;
         r3d_mesh_destroy(mesh);

@@ -31,15 +31,15 @@ static size_t load_many(const char *shared_map, buffer shared, const char *own_m
     }
     files[0] = (served){"model.obj", obj.data, 0, 0};
     files[1] = (served){"model.mtl", mtl.data, 0, 0};
-    static ledger book;
-    book = (ledger){0};
-    *mesh = load_with("model.obj", &(r3d_load_options){.allocator = ledger_allocator(&book),
+    static allocation_counter counter;
+    counter = (allocation_counter){0};
+    *mesh = load_with("model.obj", &(r3d_load_options){.allocator = counting_allocator(&counter),
                                                        .files = serve(files),
                                                        .scope = scope});
     assert_warning(*mesh, NULL);
     free(obj.data);
     free(mtl.data);
-    return book.peak;
+    return counter.peak;
 }
 
 static uint32_t middle_of(const r3d_texture *texture) {

@@ -125,14 +125,14 @@ static void a_steady_frame_allocates_nothing(void **state) {
     sketch *model = sketch_start();
     const r3d_scene scene = busy_scene(model, 600);
     painter_backend *target = painter_create(160, 120, 0);
-    ledger book = {0};
-    const r3d_renderer_desc desc = {.allocator = ledger_allocator(&book), .threads.count = 3};
+    allocation_counter counter = {0};
+    const r3d_renderer_desc desc = {.allocator = counting_allocator(&counter), .threads.count = 3};
     r3d_renderer *renderer = r3d_renderer_create(&desc, NULL);
     must_render(renderer, &scene, &target->backend);
-    const size_t after_first = book.allocations;
+    const size_t after_first = counter.allocations;
     for (uint32_t frame = 0; frame < 5; frame++)
         must_render(renderer, &scene, &target->backend);
-    assert_int_equal(book.allocations, after_first);
+    assert_int_equal(counter.allocations, after_first);
     r3d_renderer_destroy(renderer);
     painter_destroy(target);
     sketch_free(model);
@@ -147,19 +147,19 @@ static void each_failed_allocation_is_an_error_and_the_next_frame_is_right(void 
         const uint64_t right = target->hash;
         bool failed = true;
         for (size_t nth = 1; failed; nth++) {
-            ledger book = {0};
-            const r3d_renderer_desc desc = {.allocator = ledger_allocator(&book),
+            allocation_counter counter = {0};
+            const r3d_renderer_desc desc = {.allocator = counting_allocator(&counter),
                                             .threads.count = 1};
             r3d_renderer *renderer = r3d_renderer_create(&desc, NULL);
-            book.fail_at = book.allocations + nth;
+            counter.fail_at = counter.allocations + nth;
             const r3d_status status = r3d_render(renderer, &scene, &target->backend, NULL);
-            failed = book.allocations >= book.fail_at;
+            failed = counter.allocations >= counter.fail_at;
             assert_int_equal(status, failed ? R3D_ERROR_MEMORY : R3D_OK);
-            book.fail_at = 0;
+            counter.fail_at = 0;
             must_render(renderer, &scene, &target->backend);
             assert_true(target->hash == right);
             r3d_renderer_destroy(renderer);
-            assert_int_equal(book.bytes, 0);
+            assert_int_equal(counter.bytes, 0);
         }
     }
     painter_destroy(target);

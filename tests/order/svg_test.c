@@ -171,7 +171,7 @@ static void a_failed_write_is_an_error_and_the_next_frame_works(void **state) {
 }
 
 static void a_bad_desc_is_refused_with_its_cause(void **state) {
-    ledger book = {.fail_at = 1};
+    allocation_counter counter = {.fail_at = 1};
     const struct {
         const r3d_svg_desc *desc;
         const char *cause;
@@ -182,7 +182,7 @@ static void a_bad_desc_is_refused_with_its_cause(void **state) {
         {&(r3d_svg_desc){.width = 9, .height = 9}, "path"},
         {&(r3d_svg_desc){.width = 9, .height = 9, .path = "a", .write = collect}, "either"},
         {&(r3d_svg_desc){
-             .width = 9, .height = 9, .path = "a", .allocator = ledger_allocator(&book)},
+             .width = 9, .height = 9, .path = "a", .allocator = counting_allocator(&counter)},
          "memory"},
     };
     for (uint32_t i = 0; i < COUNT(cases); i++) {

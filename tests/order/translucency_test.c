@@ -134,10 +134,11 @@ static void more_layers_than_a_tile_holds_are_all_blended(void **state) {
 }
 
 static size_t backend_bytes(r3d_scene scene, uint32_t side) {
-    ledger book = {0};
-    const r3d_memory_desc target = {side, side, .samples = 1, .allocator = ledger_allocator(&book)};
+    allocation_counter counter = {0};
+    const r3d_memory_desc target = {side, side, .samples = 1,
+                                    .allocator = counting_allocator(&counter)};
     free(draw_with(&scene, target, &(r3d_renderer_desc){.threads.count = 1}).pixels);
-    return book.peak;
+    return counter.peak;
 }
 
 static void memory_grows_with_neither_the_frame_nor_the_layers(void **state) {

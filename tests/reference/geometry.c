@@ -139,7 +139,7 @@ static void add_primitive(ref_geometry *self, const ref_section *section, uint64
                           ref_primitive primitive) {
     if (self->count == self->capacity) {
         self->capacity = 2 * self->capacity + 64;
-        self->primitives = must_resize(self->primitives, self->capacity, sizeof primitive);
+        self->primitives = must_reallocate(self->primitives, self->capacity, sizeof primitive);
     }
     primitive.rank = layer << 60 | (uint64_t)section->rank << 28 | self->count;
     self->primitives[self->count++] = primitive;

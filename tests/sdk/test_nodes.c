@@ -281,13 +281,13 @@ static void every_failed_allocation_is_an_error_with_no_leak(void **state) {
     desc.colors = desc.opacities = desc.uvs = desc.uvs2 = desc.tangents = values;
     desc.threads.count = 1;
     for (size_t at = 1;; at++) {
-        ledger book = {.fail_at = at};
+        allocation_counter counter = {.fail_at = at};
         r3d_error error = {0};
-        desc.allocator = ledger_allocator(&book);
+        desc.allocator = counting_allocator(&counter);
         r3d_mesh *mesh = r3d_mesh_create(&desc, &error);
-        assert_int_equal(error.code, book.allocations < at ? R3D_OK : R3D_ERROR_MEMORY);
+        assert_int_equal(error.code, counter.allocations < at ? R3D_OK : R3D_ERROR_MEMORY);
         r3d_mesh_destroy(mesh);
-        assert_int_equal(book.bytes, 0);
+        assert_int_equal(counter.bytes, 0);
         if (!error.code)
             break;
     }

@@ -94,13 +94,13 @@ static void every_failure_is_an_error_with_no_leak(void **state) {
     r3d_pattern_destroy(NULL);
     assert_null(r3d_pattern_material(NULL, (r3d_color){1, 0, 0}, 1).texture);
     for (size_t fail_at = 1, done = 0; !done; fail_at++) {
-        ledger book = {.fail_at = fail_at};
-        const r3d_allocator allocator = ledger_allocator(&book);
+        allocation_counter counter = {.fail_at = fail_at};
+        const r3d_allocator allocator = counting_allocator(&counter);
         r3d_pattern *pattern = r3d_pattern_create(R3D_PATTERN_CLOTH, &allocator, &error);
         done = pattern != NULL;
         assert_true(done ? fail_at > 3 : error.code == R3D_ERROR_MEMORY);
         r3d_pattern_destroy(pattern);
-        assert_int_equal(book.bytes, 0);
+        assert_int_equal(counter.bytes, 0);
     }
 }
 

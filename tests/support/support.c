@@ -14,7 +14,7 @@ void check_contains(const char *text, const char *part, const char *file, int li
     _fail(file, line);
 }
 
-void *must_resize(void *block, size_t count, size_t size) {
+void *must_reallocate(void *block, size_t count, size_t size) {
     void *moved = realloc(block, count * size + !count);
     if (!moved)
         abort();
@@ -22,7 +22,7 @@ void *must_resize(void *block, size_t count, size_t size) {
 }
 
 void *must_allocate(size_t count, size_t size) {
-    return memset(must_resize(NULL, count, size), 0, count * size);
+    return memset(must_reallocate(NULL, count, size), 0, count * size);
 }
 
 double random_in(uint64_t *seed, double low, double high) {
@@ -36,22 +36,24 @@ r3d_vec3 random_vec3(uint64_t *seed, double reach) {
     return (r3d_vec3){x, y, random_in(seed, -reach, reach)};
 }
 
-static void *ledger_reallocate(void *user, void *block, size_t old_size, size_t new_size) {
-    ledger *book = user;
+static void *counting_reallocate(void *user, void *block, size_t old_size, size_t new_size) {
+    allocation_counter *counter = user;
     if (new_size == 0) {
         free(block);
-        book->bytes -= old_size;
+        counter->bytes -= old_size;
         return NULL;
     }
-    void *moved = ++book->allocations == book->fail_at ? NULL : realloc(block, new_size);
+    void *moved = ++counter->allocations == counter->fail_at ? NULL : realloc(block, new_size);
     if (moved)
-        book->bytes += new_size - old_size;
-    if (book->bytes > book->peak)
-        book->peak = book->bytes;
+        counter->bytes += new_size - old_size;
+    if (counter->bytes > counter->peak)
+        counter->peak = counter->bytes;
     return moved;
 }
 
-r3d_allocator ledger_allocator(ledger *book) { return (r3d_allocator){ledger_reallocate, book}; }
+r3d_allocator counting_allocator(allocation_counter *counter) {
+    return (r3d_allocator){counting_reallocate, counter};
+}
 
 const char *shared_file(const char *name) {
     static char path[1024];

@@ -23,17 +23,17 @@ void check_contains(const char *text, const char *part, const char *file, int li
 
 /* Zeroed, and never NULL. */
 void *must_allocate(size_t count, size_t size);
-void *must_resize(void *block, size_t count, size_t size);
+void *must_reallocate(void *block, size_t count, size_t size);
 
 /* A seeded number from `low` up to `high`, the same on every system. */
 double random_in(uint64_t *seed, double low, double high);
 r3d_vec3 random_vec3(uint64_t *seed, double reach);
 
 /* An allocator that counts, and fails its `fail_at`th allocation (from 1; 0 for never). */
-typedef struct ledger {
+typedef struct allocation_counter {
     size_t allocations, fail_at, bytes, peak;
-} ledger;
-r3d_allocator ledger_allocator(ledger *book);
+} allocation_counter;
+r3d_allocator counting_allocator(allocation_counter *counter);
 
 /* The path of a small scene that no sort of whole triangles can put in order. */
 #define ORDER_SCENE(name) SOURCE_DIR "/tests/order/scenes/" name ".obj"

@@ -129,20 +129,20 @@ static void premultiplied_colours_are_divided_by_alpha(void **state) {
 
 static void each_failed_allocation_is_an_error_that_keeps_the_old_file(void **state) {
     (void)state;
-    ledger book = {0};
+    allocation_counter counter = {0};
     uint8_t *pixels = noise(128 * 128 * 4);
     const r3d_memory_desc desc = {
-        .width = 128, .height = 128, .pixels = pixels, .allocator = ledger_allocator(&book)};
+        .width = 128, .height = 128, .pixels = pixels, .allocator = counting_allocator(&counter)};
     r3d_backend *backend = r3d_memory_backend(&desc, &error);
-    const size_t held = book.bytes;
+    const size_t held = counter.bytes;
     write_text("a.png", "old");
     size_t failures = 0;
     for (;; failures++) {
-        book.fail_at = book.allocations + failures + 1;
+        counter.fail_at = counter.allocations + failures + 1;
         const r3d_status status = r3d_memory_save_png(backend, "a.png", &error);
-        assert_int_equal(book.bytes, held);
+        assert_int_equal(counter.bytes, held);
         assert_int_equal(count_files("."), 1);
-        if (book.allocations < book.fail_at)
+        if (counter.allocations < counter.fail_at)
             break;
         assert_int_equal(status, R3D_ERROR_MEMORY);
         assert_string_equal(text_of("a.png"), "old");

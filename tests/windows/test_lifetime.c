@@ -7,12 +7,12 @@ typedef struct fixture {
     const variant *variant;
     stage *stage;
     HWND window;
-    ledger book;
+    allocation_counter counter;
     r3d_backend *backend;
 } fixture;
 
 static r3d_gdi_desc on_window(fixture *f) {
-    return (r3d_gdi_desc){.window = f->window, .allocator = ledger_allocator(&f->book)};
+    return (r3d_gdi_desc){.window = f->window, .allocator = counting_allocator(&f->counter)};
 }
 
 static void start(fixture *f, void **state, uint32_t triangles, unsigned looks) {
@@ -27,7 +27,7 @@ static void finish(fixture *f) {
     r3d_backend_destroy(f->backend);
     assert_int_equal(spy.gdi_alive, 0);
     assert_int_equal(spy_com_references(), 0);
-    assert_int_equal(f->book.bytes, 0);
+    assert_int_equal(f->counter.bytes, 0);
     DestroyWindow(f->window);
     stage_destroy(f->stage);
 }
@@ -129,9 +129,9 @@ static void a_steady_frame_allocates_nothing(void **state) {
     start(&f, state, 5, TEXTURED);
     render(f.stage, f.backend);
     render(f.stage, f.backend);
-    const size_t allocations = f.book.allocations;
+    const size_t allocations = f.counter.allocations;
     render(f.stage, f.backend);
-    assert_int_equal(f.book.allocations, allocations);
+    assert_int_equal(f.counter.allocations, allocations);
     finish(&f);
 }
 
@@ -205,17 +205,17 @@ static void each_failed_allocation_is_an_error(void **state) {
     size_t fail_at = 0;
     do {
         r3d_backend_destroy(f.backend);
-        assert_int_equal(f.book.bytes, 0);
-        f.book = (ledger){.fail_at = ++fail_at};
+        assert_int_equal(f.counter.bytes, 0);
+        f.counter = (allocation_counter){.fail_at = ++fail_at};
         r3d_error error = {0};
         f.backend = try_backend(f.variant, on_window(&f), &error);
         if (f.backend)
             r3d_render(f.stage->renderer, &f.stage->scene, f.backend, &error);
-        assert_int_equal(error.code, f.book.allocations < fail_at ? R3D_OK : R3D_ERROR_MEMORY);
-        f.book.fail_at = 0;
+        assert_int_equal(error.code, f.counter.allocations < fail_at ? R3D_OK : R3D_ERROR_MEMORY);
+        f.counter.fail_at = 0;
         if (f.backend && error.code)
             assert_draws(&f);
-    } while (!f.backend || f.book.allocations >= fail_at);
+    } while (!f.backend || f.counter.allocations >= fail_at);
     assert_true(fail_at > 2);
     finish(&f);
 }
