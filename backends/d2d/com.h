@@ -19,9 +19,9 @@ typedef struct r3d_com {
 typedef struct r3d_factory {
     const struct r3d_factory_calls *calls;
 } r3d_factory;
-typedef struct r3d_surface { /* a render target */
-    const struct r3d_surface_calls *calls;
-} r3d_surface;
+typedef struct r3d_render_target {
+    const struct r3d_render_target_calls *calls;
+} r3d_render_target;
 typedef struct r3d_bitmap {
     const struct r3d_bitmap_calls *calls;
 } r3d_bitmap;
@@ -50,13 +50,13 @@ struct r3d_factory_calls {
     void *unused2[3];
     HRESULT(WINAPI *CreateHwndRenderTarget)
     (void *, const D2D1_RENDER_TARGET_PROPERTIES *, const D2D1_HWND_RENDER_TARGET_PROPERTIES *,
-     r3d_surface **);
+     r3d_render_target **);
     void *unused3;
     HRESULT(WINAPI *CreateDCRenderTarget)
-    (void *, const D2D1_RENDER_TARGET_PROPERTIES *, r3d_surface **);
+    (void *, const D2D1_RENDER_TARGET_PROPERTIES *, r3d_render_target **);
 };
 
-struct r3d_surface_calls {
+struct r3d_render_target_calls {
     void *unused1[3];
     void(WINAPI *GetFactory)(void *, r3d_factory **);
     HRESULT(WINAPI *CreateBitmap)

@@ -4,7 +4,7 @@
 
 typedef struct d2d {
     r3d_win32_canvas canvas;
-    r3d_surface *host; /* the caller's render target */
+    r3d_render_target *host; /* the caller's render target */
     bool inside_begin_draw;
     HWND own_window; /* of the backend's own target; NULL if that draws in the DIB */
     r3d_d2d_painter painter;
@@ -14,7 +14,7 @@ static const HRESULT DEVICE_LOST = (HRESULT)D2DERR_RECREATE_TARGET;
 static const IID FACTORY_ID = {
     0x06152247, 0x6f50, 0x465a, {0x92, 0x45, 0x11, 0x8b, 0xfd, 0x3b, 0x60, 0x07}};
 
-static r3d_rect measure_host(r3d_surface *host, r3d_rect rect) {
+static r3d_rect measure_host(r3d_render_target *host, r3d_rect rect) {
     if (r3d_rect_is_default(rect)) {
         D2D1_SIZE_U size;
         host->calls->GetPixelSize(host, &size);
@@ -198,7 +198,7 @@ r3d_status r3d_d2d_retarget(r3d_backend *backend, const r3d_d2d_desc *desc, r3d_
     if (!backend || backend->begin != begin)
         return r3d_error_set(error, R3D_ERROR_ARGUMENT, "the backend is not a Direct2D backend");
     const r3d_d2d_desc d = desc ? *desc : (r3d_d2d_desc){0};
-    r3d_surface *host = (r3d_surface *)d.target;
+    r3d_render_target *host = (r3d_render_target *)d.target;
     const r3d_win32_desc common = {d.window, host != NULL, d.read_back, d.rect, d.mode, d.samples};
     const r3d_status status = r3d_win32_check(&common, "target", error);
     if (status != R3D_OK)

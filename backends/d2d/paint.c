@@ -43,48 +43,49 @@ static bool create_bitmap_brush(r3d_d2d_painter *p, r3d_bitmap_brush **brush) {
     const D2D1_BITMAP_BRUSH_PROPERTIES smooth = {D2D1_EXTEND_MODE_CLAMP, D2D1_EXTEND_MODE_CLAMP,
                                                  D2D1_BITMAP_INTERPOLATION_MODE_LINEAR};
     const HRESULT result =
-        p->target->calls->CreateBitmapBrush(p->target, p->sheet, &smooth, NULL, brush);
+        p->target->calls->CreateBitmapBrush(p->target, p->atlas, &smooth, NULL, brush);
     return r3d_d2d_check(p, result, "CreateBitmapBrush");
 }
 
-static bool prepare_sheet(r3d_d2d_painter *p, const r3d_win32_canvas *canvas) {
-    const D2D1_SIZE_U size = {max(canvas->width, R3D_SMALLEST_SHEET),
-                              max(canvas->height, R3D_SMALLEST_SHEET)};
-    if (p->sheet && p->sheet_is_raster == canvas->is_raster &&
-        size.width == p->plan.sheet_size.width && size.height == p->plan.sheet_size.height)
+static bool prepare_atlas(r3d_d2d_painter *p, const r3d_win32_canvas *canvas) {
+    const D2D1_SIZE_U size = {max(canvas->width, R3D_SMALLEST_ATLAS),
+                              max(canvas->height, R3D_SMALLEST_ATLAS)};
+    if (p->atlas && p->atlas_is_raster == canvas->is_raster &&
+        size.width == p->queue.atlas_size.width && size.height == p->queue.atlas_size.height)
         return true;
-    r3d_com_release(p->sheet);
-    p->sheet = NULL;
-    r3d_heap_free(p->heap, p->plan.sheet);
-    p->plan.sheet = NULL;
-    p->plan.sheet_size = size;
-    p->sheet_is_raster = canvas->is_raster;
-    return create_bitmap(p, size, NULL, !canvas->is_raster, &p->sheet);
+    r3d_com_release(p->atlas);
+    p->atlas = NULL;
+    r3d_heap_free(p->heap, p->queue.atlas);
+    p->queue.atlas = NULL;
+    p->queue.atlas_size = size;
+    p->atlas_is_raster = canvas->is_raster;
+    return create_bitmap(p, size, NULL, !canvas->is_raster, &p->atlas);
 }
 
 static bool prepare_native(r3d_d2d_painter *p) {
-    r3d_surface *target = p->target;
-    r3d_plan *plan = &p->plan;
+    r3d_render_target *target = p->target;
+    r3d_fill_queue *queue = &p->queue;
     if (!p->solid_brush) {
         const D2D1_COLOR_F black = {0, 0, 0, 1};
-        plan->largest_texture = target->calls->GetMaximumBitmapSize(target);
+        queue->largest_texture = target->calls->GetMaximumBitmapSize(target);
         const HRESULT result =
             target->calls->CreateSolidColorBrush(target, &black, NULL, &p->solid_brush);
         if (!r3d_d2d_check(p, result, "CreateSolidColorBrush") ||
-            !create_bitmap_brush(p, &p->sheet_brush) || !create_bitmap_brush(p, &p->texture_brush))
+            !create_bitmap_brush(p, &p->atlas_brush) || !create_bitmap_brush(p, &p->texture_brush))
             return false;
     }
-    p->sheet_brush->calls->SetBitmap(p->sheet_brush, p->sheet);
-    if (!plan->sheet)
-        plan->sheet = r3d_heap_zeroed(
-            p->heap, (size_t)r3d_plan_pitch(plan) * plan->sheet_size.height, sizeof *plan->sheet);
-    return have_memory(p, plan->sheet);
+    p->atlas_brush->calls->SetBitmap(p->atlas_brush, p->atlas);
+    if (!queue->atlas)
+        queue->atlas =
+            r3d_heap_zeroed(p->heap, (size_t)queue->atlas_size.width * queue->atlas_size.height,
+                            sizeof *queue->atlas);
+    return have_memory(p, queue->atlas);
 }
 
-static bool upload_sheet(r3d_d2d_painter *p, const void *pixels, uint32_t pitch, uint32_t width,
+static bool upload_atlas(r3d_d2d_painter *p, const void *pixels, uint32_t pitch, uint32_t width,
                          uint32_t height) {
     const D2D1_RECT_U area = {0, 0, width, height};
-    return r3d_d2d_check(p, p->sheet->calls->CopyFromMemory(p->sheet, &area, pixels, 4 * pitch),
+    return r3d_d2d_check(p, p->atlas->calls->CopyFromMemory(p->atlas, &area, pixels, 4 * pitch),
                          "CopyFromMemory");
 }
 
@@ -137,11 +138,11 @@ static void release_unused_textures(r3d_d2d_painter *p) {
 void r3d_d2d_release(r3d_d2d_painter *p) {
     release_unused_textures(p); /* between frames, that is all of them */
     r3d_heap_free(p->heap, p->textures);
-    r3d_heap_free(p->heap, p->plan.sheet);
+    r3d_heap_free(p->heap, p->queue.atlas);
     r3d_com_release(p->solid_brush);
-    r3d_com_release(p->sheet_brush);
+    r3d_com_release(p->atlas_brush);
     r3d_com_release(p->texture_brush);
-    r3d_com_release(p->sheet);
+    r3d_com_release(p->atlas);
     r3d_com_release(p->target);
     r3d_com_release(p->factory);
     r3d_heap *heap = p->heap;
@@ -158,8 +159,8 @@ static void *brush_for(r3d_d2d_painter *p, const r3d_fill *fill) {
         p->solid_brush->calls->SetColor(p->solid_brush, &color);
         return p->solid_brush;
     }
-    r3d_bitmap_brush *brush = fill->brush == R3D_BRUSH_SHEET ? p->sheet_brush : p->texture_brush;
-    float stretch = squaring(p->plan.sheet_size.width, p->plan.sheet_size.height);
+    r3d_bitmap_brush *brush = fill->brush == R3D_BRUSH_ATLAS ? p->atlas_brush : p->texture_brush;
+    float stretch = squaring(p->queue.atlas_size.width, p->queue.atlas_size.height);
     if (fill->brush == R3D_BRUSH_TEXTURE) {
         const r3d_paint *paint = fill->paint;
         const r3d_mip *mip = &paint->image->levels[fill->level];
@@ -207,20 +208,20 @@ static bool continues_run(const r3d_fill *first, const r3d_fill *next) {
            first->color == next->color && first->color >> 24 == 255;
 }
 
-static void carry_out_plan(r3d_d2d_painter *p) {
-    r3d_plan *plan = &p->plan;
-    if (plan->shelf.bottom)
-        upload_sheet(p, plan->sheet, r3d_plan_pitch(plan), plan->sheet_size.width,
-                     plan->shelf.bottom);
-    for (uint32_t first = 0, count = 0; first < plan->fill_count && SUCCEEDED(p->result);
+static void flush_queue(r3d_d2d_painter *p) {
+    r3d_fill_queue *queue = &p->queue;
+    if (queue->shelf.bottom)
+        upload_atlas(p, queue->atlas, queue->atlas_size.width, queue->atlas_size.width,
+                     queue->shelf.bottom);
+    for (uint32_t first = 0, count = 0; first < queue->fill_count && SUCCEEDED(p->result);
          first += count) {
-        const r3d_fill *run = &plan->fills[first];
-        const uint32_t most = min(LONGEST_RUN, plan->fill_count - first);
+        const r3d_fill *run = &queue->fills[first];
+        const uint32_t most = min(LONGEST_RUN, queue->fill_count - first);
         for (count = 1; count < most && continues_run(run, run + count);)
             count++;
         fill_run(p, run, count);
     }
-    r3d_plan_clear(plan);
+    r3d_fill_queue_clear(queue);
 }
 
 static void paint_native(r3d_d2d_painter *p, const r3d_win32_canvas *canvas,
@@ -232,37 +233,37 @@ static void paint_native(r3d_d2d_painter *p, const r3d_win32_canvas *canvas,
     if (background.color >> 24)
         p->target->calls->FillRectangle(p->target, picture, brush_for(p, &background));
 
-    p->plan.perspective = canvas->list.view.perspective;
-    p->plan.simd = canvas->frame->simd;
-    p->plan.width = canvas->width;
-    p->plan.height = canvas->height;
+    p->queue.list = &canvas->list;
+    p->queue.kernel = r3d_scan_kernel_for(canvas->frame->simd);
+    p->queue.width = canvas->width;
+    p->queue.height = canvas->height;
     for (uint32_t b = 0; b < canvas->list.batch_count && SUCCEEDED(p->result); b++) {
         const r3d_batch *batch = &canvas->list.batches[b];
         for (uint32_t i = 0; i < batch->count; i++) {
             const r3d_vertex corners[3] = {r3d_batch_vertex(batch, i, 0),
                                            r3d_batch_vertex(batch, i, 1),
                                            r3d_batch_vertex(batch, i, 2)};
-            while (!r3d_plan_add(&p->plan, batch->paint, corners))
-                carry_out_plan(p);
+            while (!r3d_fill_queue_add(&p->queue, batch, corners))
+                flush_queue(p);
         }
     }
-    carry_out_plan(p);
+    flush_queue(p);
 }
 
 /* ---- The frame ---- */
 
 static void paint_raster(r3d_d2d_painter *p, const r3d_win32_canvas *canvas,
                          const D2D1_RECT_F *picture) {
-    if (upload_sheet(p, r3d_memory_get_image(canvas->memory).pixels, canvas->width, canvas->width,
+    if (upload_atlas(p, r3d_memory_get_image(canvas->memory).pixels, canvas->width, canvas->width,
                      canvas->height))
-        p->target->calls->DrawBitmap(p->target, p->sheet, picture, 1,
+        p->target->calls->DrawBitmap(p->target, p->atlas, picture, 1,
                                      D2D1_BITMAP_INTERPOLATION_MODE_NEAREST_NEIGHBOR, picture);
 }
 
 void r3d_d2d_paint(r3d_d2d_painter *p, const r3d_win32_canvas *canvas, POINT at) {
-    if (!prepare_sheet(p, canvas) || (!canvas->is_raster && !prepare_native(p)))
+    if (!prepare_atlas(p, canvas) || (!canvas->is_raster && !prepare_native(p)))
         return;
-    r3d_surface *target = p->target;
+    r3d_render_target *target = p->target;
     const D2D1_ANTIALIAS_MODE old_mode = target->calls->GetAntialiasMode(target);
     r3d_affine old_transform;
     FLOAT old_dpi_x, old_dpi_y;

@@ -3,9 +3,10 @@
 #define R3D_D2D_PAINT_H
 
 #include "../win32/canvas.h"
-#include "plan.h"
+#include "fills.h"
 
-#define R3D_D2D_CAN (R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE | R3D_CAN_ERASE)
+#define R3D_D2D_CAN                                                                                \
+    (R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE | R3D_CAN_ERASE | R3D_CAN_MATERIAL)
 
 typedef struct r3d_d2d_texture {
     uint64_t hash;
@@ -16,15 +17,15 @@ typedef struct r3d_d2d_texture {
 /* Zeroed but for `heap`, it has no target. It holds a reference to each object. */
 typedef struct r3d_d2d_painter {
     r3d_heap *heap;
-    r3d_surface *target;
+    r3d_render_target *target;
     r3d_factory *factory; /* the target's */
     r3d_solid_brush *solid_brush;
-    r3d_bitmap_brush *sheet_brush, *texture_brush;
-    r3d_bitmap *sheet; /* native mode's patches, or raster mode's picture */
-    bool sheet_is_raster;
+    r3d_bitmap_brush *atlas_brush, *texture_brush;
+    r3d_bitmap *atlas; /* native mode's patches, or raster mode's picture */
+    bool atlas_is_raster;
     r3d_d2d_texture *textures;
     size_t texture_count;
-    r3d_plan plan;
+    r3d_fill_queue queue;
     /* The frame's first failure. The call is NULL where r3d's own memory ran out. */
     HRESULT result;
     const char *failed_call;

@@ -6,114 +6,34 @@
 
 #define FOURTH_BYTE 0xFF000000u
 
-typedef struct painter {
+typedef struct gdi_painter {
     r3d_dib dib;
     bool perspective;
-    r3d_simd simd;
-    r3d_gdi_pixel *fringe;
-    size_t fringe_count;
+    r3d_scan_kernel *kernel;
+    r3d_scan scan;
     HPEN wide_pen; /* the last one, with its colour and width */
     COLORREF pen_color;
     DWORD pen_width;
-} painter;
+} gdi_painter;
 
 static COLORREF to_colorref(uint32_t color) {
     return RGB(color >> 16 & 255, color >> 8 & 255, color & 255);
 }
 
 static POINT pixel_of(const r3d_vertex *vertex) {
-    const int32_t x = (int32_t)(vertex->at[R3D_X] * R3D_SUBPIXELS);
-    const int32_t y = (int32_t)(vertex->at[R3D_Y] * R3D_SUBPIXELS);
-    return (POINT){(x & -R3D_SUBPIXELS) / R3D_SUBPIXELS, (y & -R3D_SUBPIXELS) / R3D_SUBPIXELS};
-}
-
-static r3d_span row_span(const painter *p, const r3d_outline *outline, int32_t y) {
-    if (y < outline->top || y >= outline->bottom)
-        return (r3d_span){0, 0};
-    const r3d_span span = r3d_outline_span(outline, y * R3D_SUBPIXELS + R3D_PIXEL_CENTER);
-    return (r3d_span){max(span.left, 0), min(span.right, (int32_t)p->dib.width)};
-}
-
-/* ---- What GDI has no primitive for ---- */
-
-static uint32_t over(uint32_t color, uint32_t behind) {
-    const uint32_t rest = 255 - (color >> 24);
-    uint32_t sum = color & ~FOURTH_BYTE;
-    for (int shift = 0; rest && shift < 32; shift += 8)
-        sum += ((behind >> shift & 255) * rest + 127) / 255 << shift;
-    return sum;
-}
-
-static void shade_span(const r3d_shader *shader, int32_t y, r3d_span span, uint32_t *row) {
-    enum { PIECE = 256 };
-    const r3d_paint *paint = shader->paint;
-    const bool replaces = paint->erases || paint->alpha == R3D_ALPHA_OPAQUE;
-    for (int32_t x = span.left; x < span.right; x += PIECE) {
-        const int32_t count = min(span.right - x, PIECE);
-        uint32_t colors[PIECE + R3D_SHADE_SPILL];
-        shader->shade(shader, y, (r3d_span){x, x + count}, colors);
-        for (int32_t i = 0; i < count; i++)
-            row[x + i] = replaces ? colors[i] ^ FOURTH_BYTE : over(colors[i], row[x + i]);
-    }
-}
-
-static void shade_triangle(const painter *p, const r3d_paint *paint, const r3d_vertex corners[3],
-                           int32_t top, int32_t bottom) {
-    const r3d_outline outline = r3d_outline_make(corners, false);
-    top = max(top, outline.top);
-    bottom = min(bottom, outline.bottom);
-    if (top >= bottom)
-        return;
-    const r3d_shader shader = r3d_shader_make(paint, corners, p->perspective, p->simd);
-    for (int32_t y = top; y < bottom; y++)
-        shade_span(&shader, y, row_span(p, &outline, y), p->dib.pixels + (size_t)y * p->dib.width);
+    const int32_t x = (int32_t)(vertex->at[R3D_X] * 256), y = (int32_t)(vertex->at[R3D_Y] * 256);
+    return (POINT){(x & -256) / 256, (y & -256) / 256};
 }
 
 /* ---- Triangles ---- */
 
-/* The parts of a span that lie left and right of another. */
-static void subtract(r3d_span span, r3d_span other, r3d_span parts[2]) {
-    parts[0] = (r3d_span){span.left, min(span.right, other.left)};
-    parts[1] = (r3d_span){max(span.left, max(other.left, other.right)), span.right};
-}
-
-/* GDI takes corners in whole pixels, which alone would open cracks wherever a corner lies on
- * another triangle's edge. This paints the pixels that GDI will miss, in `color` if there is no
- * shader, and notes those that it will wrongly paint. Returns whether any are left for GDI. */
-static bool mend_edges(painter *p, const r3d_vertex corners[3], const r3d_shader *shader,
-                       uint32_t color) {
-    const r3d_outline exact = r3d_outline_make(corners, false);
-    const r3d_outline rounded = r3d_outline_make(corners, true);
-    const int32_t bottom = min(max(exact.bottom, rounded.bottom), (int32_t)p->dib.height);
-    bool any_left = false;
-    p->fringe_count = 0;
-    for (int32_t y = max(min(exact.top, rounded.top), 0); y < bottom; y++) {
-        const r3d_span want = row_span(p, &exact, y), get = row_span(p, &rounded, y);
-        const uint32_t start = (uint32_t)y * p->dib.width;
-        uint32_t *row = p->dib.pixels + start;
-        any_left |= max(want.left, get.left) < min(want.right, get.right);
-        r3d_span missed[2], wrong[2];
-        subtract(want, get, missed);
-        subtract(get, want, wrong);
-        for (int side = 0; side < 2; side++) {
-            if (shader)
-                shade_span(shader, y, missed[side], row);
-            for (int32_t x = missed[side].left; !shader && x < missed[side].right; x++)
-                row[x] = color ^ FOURTH_BYTE;
-            for (int32_t x = wrong[side].left; x < wrong[side].right; x++)
-                p->fringe[p->fringe_count++] = (r3d_gdi_pixel){start + (uint32_t)x, row[x]};
-        }
-    }
-    return any_left;
-}
-
-static bool fill_flat(const painter *p, const r3d_vertex corners[3], uint32_t color) {
+static bool fill_flat(const gdi_painter *p, const r3d_vertex corners[3], uint32_t color) {
     const POINT points[3] = {pixel_of(&corners[0]), pixel_of(&corners[1]), pixel_of(&corners[2])};
     SetDCBrushColor(p->dib.dc, to_colorref(color));
     return Polygon(p->dib.dc, points, 3);
 }
 
-static bool fill_gradient(const painter *p, const r3d_vertex corners[3]) {
+static bool fill_gradient(const gdi_painter *p, const r3d_vertex corners[3]) {
     TRIVERTEX vertices[3];
     for (int i = 0; i < 3; i++) {
         const POINT point = pixel_of(&corners[i]);
@@ -130,49 +50,50 @@ static bool fill_gradient(const painter *p, const r3d_vertex corners[3]) {
     return GdiGradientFill(p->dib.dc, vertices, 3, &triangle, 1, GRADIENT_FILL_TRIANGLE);
 }
 
-static bool is_plain(const r3d_paint *paint) {
-    return !paint->image && !paint->erases && paint->alpha != R3D_ALPHA_BLEND;
+static bool is_plain(const r3d_batch *batch) {
+    return !(batch->attributes & R3D_HAS_UV) && !batch->paint->erases &&
+           batch->paint->alpha != R3D_ALPHA_BLEND;
 }
 
-static bool paint_triangle(painter *p, const r3d_paint *paint, const r3d_vertex corners[3]) {
+/* GDI takes corners in whole pixels, which alone would open cracks wherever a corner lies on
+ * another triangle's edge. So the pixels that it will miss are painted first, and those that it
+ * wrongly paints are put back. */
+static bool paint_triangle(gdi_painter *p, const r3d_batch *batch, const r3d_vertex corners[3]) {
     const bool flat = r3d_is_flat(corners);
-    if (!is_plain(paint) || (!flat && !r3d_is_gradient(corners, p->perspective))) {
-        shade_triangle(p, paint, corners, 0, (int32_t)p->dib.height);
+    if (!is_plain(batch) || (!flat && !r3d_is_gradient(corners, p->perspective))) {
+        p->kernel(&p->scan, batch->paint, batch->attributes, corners, NULL);
         return true;
     }
+    float rounded[6];
+    for (size_t i = 0; i < 3; i++) {
+        rounded[2 * i] = (float)pixel_of(&corners[i]).x + 0.5f;
+        rounded[2 * i + 1] = (float)pixel_of(&corners[i]).y + 0.5f;
+    }
     const uint32_t color = r3d_vertex_color(&corners[0]);
-    r3d_shader shader;
-    if (!flat)
-        shader = r3d_shader_make(paint, corners, p->perspective, p->simd);
-    if (!mend_edges(p, corners, flat ? NULL : &shader, color))
+    const r3d_paint one_color = {.color = r3d_color_hex(color), .opacity = 1};
+    p->kernel(&p->scan, flat ? &one_color : batch->paint,
+              flat ? R3D_HAS_POSITION : batch->attributes, corners, rounded);
+    if (!p->scan.overlaps)
         return true;
     if (!(flat ? fill_flat(p, corners, color) : fill_gradient(p, corners)))
         return false;
-    for (size_t i = 0; i < p->fringe_count; i++)
-        p->dib.pixels[p->fringe[i].index] = p->fringe[i].value;
+    for (size_t i = 0; i < p->scan.fringe_count; i++)
+        *p->scan.fringe[i].place = p->scan.fringe[i].value;
     return true;
 }
 
 /* ---- Lines and points ---- */
 
 /* For points, and for lines that no pen can draw. */
-static bool paint_rectangle(painter *p, const r3d_paint *paint, const r3d_vertex ends[2]) {
-    float dx = ends[1].at[R3D_X] - ends[0].at[R3D_X], dy = ends[1].at[R3D_Y] - ends[0].at[R3D_Y];
-    if (dx == 0 && dy == 0)
-        dx = 1;
-    const float scale = paint->width / 2 / sqrtf(dx * dx + dy * dy);
-    /* Clockwise, and closed, so that any three in a row are a triangle. */
-    static const float along[5] = {-1, 1, 1, -1, -1}, across[5] = {-1, -1, 1, 1, -1};
+static bool paint_rectangle(gdi_painter *p, const r3d_batch *batch, const r3d_vertex ends[2]) {
+    /* Closed, so that any three in a row are a triangle. */
     r3d_vertex corners[5];
-    for (int i = 0; i < 5; i++) {
-        corners[i] = ends[along[i] > 0];
-        corners[i].at[R3D_X] += (along[i] * dx - across[i] * dy) * scale;
-        corners[i].at[R3D_Y] += (along[i] * dy + across[i] * dx) * scale;
-    }
-    return paint_triangle(p, paint, corners) && paint_triangle(p, paint, corners + 2);
+    r3d_stroke_corners(&ends[0], &ends[1], batch->paint->width, corners);
+    corners[4] = corners[0];
+    return paint_triangle(p, batch, corners) && paint_triangle(p, batch, corners + 2);
 }
 
-static HGDIOBJ pen_for(painter *p, COLORREF color, DWORD width) {
+static HGDIOBJ pen_for(gdi_painter *p, COLORREF color, DWORD width) {
     if (width == 1) {
         SetDCPenColor(p->dib.dc, color);
         return GetStockObject(DC_PEN);
@@ -188,13 +109,14 @@ static HGDIOBJ pen_for(painter *p, COLORREF color, DWORD width) {
     return p->wide_pen;
 }
 
-static bool paint_line(painter *p, const r3d_paint *paint, const r3d_vertex ends[2]) {
+static bool paint_line(gdi_painter *p, const r3d_batch *batch, const r3d_vertex ends[2]) {
+    const r3d_paint *paint = batch->paint;
     const POINT from = pixel_of(&ends[0]), to = pixel_of(&ends[1]);
     const uint32_t color = r3d_vertex_color(&ends[0]);
     const DWORD width = (DWORD)paint->width;
-    if (!is_plain(paint) || color != r3d_vertex_color(&ends[1]) || (float)width != paint->width ||
+    if (!is_plain(batch) || color != r3d_vertex_color(&ends[1]) || (float)width != paint->width ||
         (from.x == to.x && from.y == to.y))
-        return paint_rectangle(p, paint, ends);
+        return paint_rectangle(p, batch, ends);
     HGDIOBJ pen = pen_for(p, to_colorref(color), width);
     if (!pen)
         return false;
@@ -208,22 +130,22 @@ static bool paint_line(painter *p, const r3d_paint *paint, const r3d_vertex ends
 
 /* ---- The frame ---- */
 
-static bool paint_batch(painter *p, const r3d_batch *batch) {
+static bool paint_batch(gdi_painter *p, const r3d_batch *batch) {
     bool drawn = true;
     for (uint32_t i = 0; drawn && i < batch->count; i++) {
         r3d_vertex corners[3];
         for (uint32_t corner = 0; corner < 3; corner++)
             corners[corner] = r3d_batch_vertex(batch, i, corner < batch->kind ? corner : 0);
-        drawn = batch->kind == R3D_TRIANGLES ? paint_triangle(p, batch->paint, corners)
-                : batch->kind == R3D_LINES   ? paint_line(p, batch->paint, corners)
-                                             : paint_rectangle(p, batch->paint, corners);
+        drawn = batch->kind == R3D_TRIANGLES ? paint_triangle(p, batch, corners)
+                : batch->kind == R3D_LINES   ? paint_line(p, batch, corners)
+                                             : paint_rectangle(p, batch, corners);
     }
     return drawn;
 }
 
 /* Batches in a row that need nothing of GDI, so that threads can share them by bands of rows. */
 typedef struct shaded_run {
-    const painter *painter;
+    const gdi_painter *painter;
     const r3d_batch *first, *end;
     uint32_t bands;
 } shaded_run;
@@ -231,25 +153,29 @@ typedef struct shaded_run {
 static void shade_band(void *context, uint32_t band, uint32_t worker) {
     (void)worker;
     const shaded_run *run = context;
-    const int32_t top = (int32_t)(run->painter->dib.height * band / run->bands);
-    const int32_t bottom = (int32_t)(run->painter->dib.height * (band + 1) / run->bands);
+    const uint32_t height = run->painter->dib.height;
+    const uint32_t top = height * band / run->bands, bottom = height * (band + 1) / run->bands;
+    r3d_scan scan = run->painter->scan;
+    scan.scissor.top = top;
+    scan.scissor.bottom = bottom;
+    scan.pixels += top * scan.pitch;
     for (const r3d_batch *batch = run->first; batch < run->end; batch++) {
         for (uint32_t i = 0; batch->top < bottom && batch->bottom >= top && i < batch->count; i++) {
             const r3d_vertex corners[3] = {r3d_batch_vertex(batch, i, 0),
                                            r3d_batch_vertex(batch, i, 1),
                                            r3d_batch_vertex(batch, i, 2)};
-            shade_triangle(run->painter, batch->paint, corners, top, bottom);
+            run->painter->kernel(&scan, batch->paint, batch->attributes, corners, NULL);
         }
     }
 }
 
-static bool paint_list(painter *p, const r3d_draw_list *list, r3d_jobs *jobs) {
+static bool paint_list(gdi_painter *p, const r3d_draw_list *list, r3d_jobs *jobs) {
     enum { WORTH_SHARING = 64 }; /* triangles */
     for (uint32_t i = 0; i < list->batch_count;) {
         const r3d_batch *batches = list->batches;
         uint32_t end = i, triangles = 0;
         for (; end < list->batch_count && batches[end].kind == R3D_TRIANGLES &&
-               !is_plain(batches[end].paint);
+               !is_plain(&batches[end]);
              end++)
             triangles += batches[end].count;
         shaded_run run = {p, batches + i, batches + end, r3d_jobs_worker_count(jobs)};
@@ -263,11 +189,17 @@ static bool paint_list(painter *p, const r3d_draw_list *list, r3d_jobs *jobs) {
     return true;
 }
 
-r3d_status r3d_gdi_paint(const r3d_win32_canvas *canvas, r3d_gdi_pixel *fringe, r3d_error *error) {
-    painter p = {.dib = canvas->dib,
-                 .perspective = canvas->list.view.perspective,
-                 .simd = canvas->frame->simd,
-                 .fringe = fringe};
+r3d_status r3d_gdi_paint(const r3d_win32_canvas *canvas, r3d_saved_pixel *fringe,
+                         r3d_error *error) {
+    gdi_painter p = {.dib = canvas->dib,
+                     .perspective = canvas->list.view.perspective,
+                     .kernel = r3d_scan_kernel_for(canvas->frame->simd),
+                     .scan = {.list = &canvas->list,
+                              .scissor = {0, 0, canvas->dib.width, canvas->dib.height},
+                              .pixels = canvas->dib.pixels,
+                              .pitch = canvas->dib.width,
+                              .inverted = FOURTH_BYTE,
+                              .fringe = fringe}};
     uint32_t *pixels = p.dib.pixels;
     const size_t count = (size_t)p.dib.width * p.dib.height;
     const r3d_color color = canvas->frame->background;

@@ -3,14 +3,11 @@
 #define R3D_GDI_PAINT_H
 
 #include "../win32/canvas.h"
+#include "../win32/scan.h"
 
 #define R3D_GDI_CAN                                                                                \
     (R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE | R3D_CAN_LINES | R3D_CAN_ERASE |      \
-     R3D_CAN_SUBPIXEL)
-
-typedef struct r3d_gdi_pixel {
-    uint32_t index, value;
-} r3d_gdi_pixel;
+     R3D_CAN_SUBPIXEL | R3D_CAN_MATERIAL)
 
 /* Three edges touch no more pixels than this. */
 static inline size_t r3d_gdi_fringe_size(const r3d_win32_canvas *canvas) {
@@ -18,6 +15,6 @@ static inline size_t r3d_gdi_fringe_size(const r3d_win32_canvas *canvas) {
 }
 
 /* Paints the canvas's background and list in its DIB. `fringe` is room to work in. */
-r3d_status r3d_gdi_paint(const r3d_win32_canvas *canvas, r3d_gdi_pixel *fringe, r3d_error *error);
+r3d_status r3d_gdi_paint(const r3d_win32_canvas *canvas, r3d_saved_pixel *fringe, r3d_error *error);
 
 #endif

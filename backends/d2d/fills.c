@@ -1,9 +1,10 @@
-#include "plan.h"
+#include "fills.h"
 
-#include <stdlib.h>
+#include "image/map.h"
+#include "image/sampler.h"
 
 /* How far Direct2D may move a corner: its software rasterizer keeps 1/16 pixel. */
-enum { SLACK = R3D_SUBPIXELS / 16 };
+static const float SLACK = 1.0f / 16;
 /* A ramp is two by two texels, with a border against rounding in the brush's transform. */
 enum { RAMP_SIZE = 4 };
 
@@ -20,9 +21,9 @@ static D2D1_POINT_2F position(const r3d_vertex *vertex) {
     return (D2D1_POINT_2F){vertex->at[R3D_X], vertex->at[R3D_Y]};
 }
 
-static r3d_fill *add_fill(r3d_plan *plan, const r3d_paint *paint, const r3d_vertex corners[3],
-                          r3d_brush brush) {
-    r3d_fill *fill = &plan->fills[plan->fill_count++];
+static r3d_fill *add_fill(r3d_fill_queue *queue, const r3d_paint *paint,
+                          const r3d_vertex corners[3], r3d_brush brush) {
+    r3d_fill *fill = &queue->fills[queue->fill_count++];
     *fill =
         (r3d_fill){.corners = {position(&corners[0]), position(&corners[1]), position(&corners[2])},
                    .paint = paint,
@@ -30,21 +31,21 @@ static r3d_fill *add_fill(r3d_plan *plan, const r3d_paint *paint, const r3d_vert
     return fill;
 }
 
-static bool place_patch(r3d_plan *plan, uint32_t width, uint32_t height, D2D1_POINT_2U *at) {
-    D2D1_RECT_U shelf = plan->shelf;
-    if (shelf.right + width > plan->sheet_size.width)
+static bool place_patch(r3d_fill_queue *queue, uint32_t width, uint32_t height, D2D1_POINT_2U *at) {
+    D2D1_RECT_U shelf = queue->shelf;
+    if (shelf.right + width > queue->atlas_size.width)
         shelf = (D2D1_RECT_U){0, shelf.bottom, 0, shelf.bottom};
     *at = (D2D1_POINT_2U){shelf.right, shelf.top};
     shelf.right += width;
     shelf.bottom = max(shelf.bottom, shelf.top + height);
-    if (shelf.bottom > plan->sheet_size.height)
+    if (shelf.bottom > queue->atlas_size.height)
         return false;
-    plan->shelf = shelf;
+    queue->shelf = shelf;
     return true;
 }
 
-static uint32_t *sheet_at(const r3d_plan *plan, D2D1_POINT_2U at, uint32_t row) {
-    return plan->sheet + (size_t)(at.y + row) * r3d_plan_pitch(plan) + at.x;
+static uint32_t *atlas_at(const r3d_fill_queue *queue, D2D1_POINT_2U at, uint32_t row) {
+    return queue->atlas + (size_t)(at.y + row) * queue->atlas_size.width + at.x;
 }
 
 /* The map that takes three points of a bitmap to the three corners. */
@@ -67,7 +68,7 @@ static r3d_affine map_to_corners(const double x[3], const double y[3],
 }
 
 static float extent(const r3d_vertex corners[3], int x, int y) {
-    const r3d_range across = r3d_range_of(corners, x), down = r3d_range_of(corners, y);
+    const r3d_extremes across = r3d_extremes_of(corners, x), down = r3d_extremes_of(corners, y);
     return max(across.high - across.low, down.high - down.low);
 }
 
@@ -101,21 +102,21 @@ static bool make_ramp(float colors[3][4], ramp *out) {
     return false;
 }
 
-static bool add_ramp(r3d_plan *plan, const r3d_paint *paint, const r3d_vertex corners[3],
+static bool add_ramp(r3d_fill_queue *queue, const r3d_paint *paint, const r3d_vertex corners[3],
                      const ramp *colors) {
     D2D1_POINT_2U at;
-    if (!place_patch(plan, RAMP_SIZE, RAMP_SIZE, &at))
+    if (!place_patch(queue, RAMP_SIZE, RAMP_SIZE, &at))
         return false;
     for (uint32_t row = 0; row < RAMP_SIZE; row++) {
         for (uint32_t column = 0; column < RAMP_SIZE; column++)
-            sheet_at(plan, at, row)[column] = colors->texels[row / 2][column / 2];
+            atlas_at(queue, at, row)[column] = colors->texels[row / 2][column / 2];
     }
     double x[3], y[3];
     for (int i = 0; i < 3; i++) {
         x[(colors->pivot + i) % 3] = at.x + 1.5 + (i == 1);
         y[(colors->pivot + i) % 3] = at.y + 1.5 + (i == 2);
     }
-    add_fill(plan, paint, corners, R3D_BRUSH_SHEET)->transform = map_to_corners(x, y, corners);
+    add_fill(queue, paint, corners, R3D_BRUSH_ATLAS)->transform = map_to_corners(x, y, corners);
     return true;
 }
 
@@ -152,18 +153,30 @@ static bool is_clear(const ramp *veil) {
     return !(veil->texels[0][0] | veil->texels[0][1] | veil->texels[1][0]);
 }
 
-static bool suits_texture_brush(const r3d_plan *plan, const r3d_paint *paint,
+/* Perspective makes little difference to a triangle that suits a brush. */
+static uint32_t level_of(const r3d_image *image, const r3d_vertex corners[3]) {
+    const double area = r3d_double_area(corners, R3D_X, R3D_Y);
+    v_uv uv;
+    for (int k = 0; k < 2; k++) {
+        uv.steps[k][0] = (float)(r3d_double_area(corners, R3D_U + k, R3D_Y) / area);
+        uv.steps[k][1] = (float)(r3d_double_area(corners, R3D_X, R3D_U + k) / area);
+    }
+    return mip_level(image, &uv);
+}
+
+static bool suits_texture_brush(const r3d_fill_queue *queue, const r3d_paint *paint,
                                 const r3d_vertex corners[3], uint32_t level, ramp *veil) {
     const r3d_mip *mip = &paint->image->levels[level];
     /* A cut-out needs a threshold, and a veil would also darken what shows through. */
-    return paint->alpha != R3D_ALPHA_CUTOUT &&
-           extent(corners, R3D_X, R3D_Y) * r3d_skew(corners, plan->perspective) <= LARGEST_SLIP &&
-           max(mip->width, mip->height) <= plan->largest_texture &&
+    return paint->alpha != R3D_ALPHA_CUTOUT && r3d_has_plain_maps(paint->material) &&
+           extent(corners, R3D_X, R3D_Y) * r3d_skew(corners, queue->list->view.perspective) <=
+               LARGEST_SLIP &&
+           max(mip->width, mip->height) <= queue->largest_texture &&
            is_well_shaped(corners, R3D_U, R3D_V, 1e-3 / mip->width / mip->height) &&
            ramp_for_light(corners, veil) && (paint->alpha == R3D_ALPHA_OPAQUE || is_clear(veil));
 }
 
-static bool add_textured(r3d_plan *plan, const r3d_paint *paint, const r3d_vertex corners[3],
+static bool add_textured(r3d_fill_queue *queue, const r3d_paint *paint, const r3d_vertex corners[3],
                          uint32_t level, const ramp *veil) {
     /* Whole repeats would only cost the transform its precision. */
     const double u = paint->clamp ? 0 : floorf(corners[0].at[R3D_U]);
@@ -173,81 +186,68 @@ static bool add_textured(r3d_plan *plan, const r3d_paint *paint, const r3d_verte
         x[i] = (corners[i].at[R3D_U] - u) * paint->image->levels[level].width;
         y[i] = (corners[i].at[R3D_V] - v) * paint->image->levels[level].height;
     }
-    r3d_fill *fill = add_fill(plan, paint, corners, R3D_BRUSH_TEXTURE);
+    r3d_fill *fill = add_fill(queue, paint, corners, R3D_BRUSH_TEXTURE);
     fill->level = level;
     fill->transform = map_to_corners(x, y, corners);
-    if (is_clear(veil) || add_ramp(plan, paint, corners, veil))
+    if (is_clear(veil) || add_ramp(queue, paint, corners, veil))
         return true;
-    plan->fill_count--;
+    queue->fill_count--;
     return false;
 }
 
 /* ---- Everything else ---- */
 
-/* The pixels of a row that Direct2D may find covered, give or take one. */
-static r3d_span loose_span(const r3d_outline *outline, int32_t row) {
-    const int32_t center = row * R3D_SUBPIXELS + R3D_PIXEL_CENTER;
-    const int32_t top = min(max(center - SLACK, outline->y[0]), outline->y[2] - 1);
-    const int32_t bottom = min(max(center + SLACK, outline->y[0]), outline->y[2] - 1);
-    const r3d_span a = r3d_outline_span(outline, top), b = r3d_outline_span(outline, bottom);
-    r3d_span span = {min(a.left, b.left), max(a.right, b.right)};
-    for (int i = 0; i < 3; i++) {
-        if (abs(outline->y[i] - center) <= SLACK) {
-            span.left = min(span.left, outline->x[i] / R3D_SUBPIXELS);
-            span.right = max(span.right, outline->x[i] / R3D_SUBPIXELS);
-        }
-    }
-    return (r3d_span){span.left - 1, span.right + 1};
-}
-
 /* A patch with one texel for each pixel of `box`. */
-static bool add_shaded(r3d_plan *plan, const r3d_shader *shader, const r3d_vertex corners[3],
-                       RECT box) {
-    const uint32_t width = (uint32_t)(box.right - box.left);
+static bool add_shaded(r3d_fill_queue *queue, const r3d_batch *batch, const r3d_vertex corners[3],
+                       r3d_scissor box) {
     D2D1_POINT_2U at;
-    if (!place_patch(plan, width, (uint32_t)(box.bottom - box.top), &at))
+    if (!place_patch(queue, box.right - box.left, box.bottom - box.top, &at))
         return false;
-    const r3d_outline outline = r3d_outline_make(corners, false);
-    for (int32_t y = box.top; y < box.bottom; y++) {
-        const r3d_span loose = loose_span(&outline, y);
-        const r3d_span span = {max(loose.left, box.left), min(loose.right, box.right)};
-        shader->shade(shader, y, span,
-                      sheet_at(plan, at, (uint32_t)(y - box.top)) + (span.left - box.left));
-    }
-    add_fill(plan, shader->paint, corners, R3D_BRUSH_SHEET)->transform =
+    r3d_scan scan = {.list = queue->list,
+                     .scissor = box,
+                     .pixels = atlas_at(queue, at, 0),
+                     .pitch = queue->atlas_size.width,
+                     .loose = true};
+    queue->kernel(&scan, batch->paint, batch->attributes, corners, NULL);
+    add_fill(queue, batch->paint, corners, R3D_BRUSH_ATLAS)->transform =
         (r3d_affine){{1, 0}, {0, 1}, {(float)box.left - (float)at.x, (float)box.top - (float)at.y}};
     return true;
 }
 
-/* The pixels whose centres are within a range, or within SLACK of it. */
-static r3d_span pixels_near(r3d_range range, uint32_t size) {
-    const float slack = (float)SLACK / R3D_SUBPIXELS;
-    return (r3d_span){(int32_t)ceilf(range.low - 0.5f - slack),
-                      min((int32_t)(range.high + 0.5f + slack), (int32_t)size)};
+/* The first pixel whose centre is within SLACK of a range, and the one past the last. */
+static uint32_t first_pixel(r3d_extremes range) {
+    return (uint32_t)(int32_t)ceilf(range.low - 0.5f - SLACK);
+}
+static uint32_t end_pixel(r3d_extremes range, uint32_t size) {
+    return min((uint32_t)(range.high + 0.5f + SLACK), size);
 }
 
-bool r3d_plan_add(r3d_plan *plan, const r3d_paint *paint, const r3d_vertex corners[3]) {
-    const r3d_span across = pixels_near(r3d_range_of(corners, R3D_X), plan->width);
-    const r3d_span down = pixels_near(r3d_range_of(corners, R3D_Y), plan->height);
-    if (across.left >= across.right || down.left >= down.right)
+bool r3d_fill_queue_add(r3d_fill_queue *queue, const r3d_batch *batch,
+                        const r3d_vertex corners[3]) {
+    const r3d_extremes across = r3d_extremes_of(corners, R3D_X),
+                       down = r3d_extremes_of(corners, R3D_Y);
+    const r3d_scissor box = {first_pixel(across), first_pixel(down),
+                             end_pixel(across, queue->width), end_pixel(down, queue->height)};
+    if (box.left >= box.right || box.top >= box.bottom)
         return true;
-    if (plan->fill_count + 2 > R3D_PLAN_FILLS)
+    if (queue->fill_count + 2 > R3D_QUEUE_FILLS)
         return false;
 
-    const float alpha = paint->opacity;
-    if (!paint->image && r3d_is_flat(corners)) {
-        add_fill(plan, paint, corners, R3D_BRUSH_SOLID)->color =
-            (r3d_vertex_color(&corners[0]) & 0xFFFFFF) | r3d_pack(0, 0, 0, alpha);
+    const r3d_paint *paint = batch->paint;
+    const bool is_plain = !(batch->attributes & (R3D_HAS_UV | R3D_HAS_OPACITY));
+    if (is_plain && r3d_is_flat(corners)) {
+        add_fill(queue, paint, corners, R3D_BRUSH_SOLID)->color =
+            (r3d_vertex_color(&corners[0]) & 0xFFFFFF) | r3d_pack(0, 0, 0, paint->opacity);
         return true;
     }
-    const r3d_shader shader = r3d_shader_make(paint, corners, plan->perspective, plan->simd);
-    if (is_well_shaped(corners, R3D_X, R3D_Y, 1) && r3d_is_gradient(corners, plan->perspective)) {
+    if (!(batch->attributes & R3D_HAS_OPACITY) && is_well_shaped(corners, R3D_X, R3D_Y, 1) &&
+        r3d_is_gradient(corners, queue->list->view.perspective)) {
         ramp colors;
-        if (!paint->image && ramp_for_colors(corners, alpha, &colors))
-            return add_ramp(plan, paint, corners, &colors);
-        if (paint->image && suits_texture_brush(plan, paint, corners, shader.level, &colors))
-            return add_textured(plan, paint, corners, shader.level, &colors);
+        if (is_plain && ramp_for_colors(corners, paint->opacity, &colors))
+            return add_ramp(queue, paint, corners, &colors);
+        const uint32_t level = paint->image ? level_of(paint->image, corners) : 0;
+        if (paint->image && suits_texture_brush(queue, paint, corners, level, &colors))
+            return add_textured(queue, paint, corners, level, &colors);
     }
-    return add_shaded(plan, &shader, corners,
-                      (RECT){across.left, down.left, across.right, down.right});
+    return add_shaded(queue, batch, corners, box);
 }

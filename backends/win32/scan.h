@@ -1,0 +1,39 @@
+/* One triangle at a time through lib/raster, straight into rows of pixels, for what the systems'
+ * primitives cannot do. */
+#ifndef R3D_WIN32_SCAN_H
+#define R3D_WIN32_SCAN_H
+
+#include "raster/tile.h"
+
+typedef struct r3d_saved_pixel {
+    uint32_t *place;
+    uint32_t value;
+} r3d_saved_pixel;
+
+typedef struct r3d_scan {
+    const r3d_draw_list *list;
+    r3d_scissor scissor; /* on the picture */
+    uint32_t *pixels;    /* premultiplied 0xAARRGGBB, from the scissor's top left corner */
+    size_t pitch;
+    uint32_t inverted; /* the bits that are stored inverted */
+    bool loose;        /* replace the pixels, and also those within one of the triangle */
+    /* With an `except`: the pixels that only that covers, and how many; and whether any are in
+     * both. */
+    r3d_saved_pixel *fringe;
+    size_t fringe_count;
+    bool overlaps;
+} r3d_scan;
+
+/* Paints a clockwise triangle, whose corners need not be snapped. `except` is NULL, or the x and y
+ * of three more corners, each in the same pixel as the triangle's: what they cover is left alone.
+ */
+typedef void r3d_scan_kernel(r3d_scan *scan, const r3d_paint *paint, uint32_t attributes,
+                             const r3d_vertex corners[3], const float *except);
+r3d_scan_kernel R3D_KERNEL_NAMES(r3d_scan_triangle);
+
+static inline r3d_scan_kernel *r3d_scan_kernel_for(r3d_simd simd) {
+    static r3d_scan_kernel *const kernels[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_scan_triangle);
+    return kernels[simd];
+}
+
+#endif
