@@ -9,7 +9,7 @@
 
 enum { STRIDE = 6 };
 
-typedef struct scanner {
+typedef struct triangle_scan {
     r3d_tile tile;
     batch_tables tables;
     r3d_packet packet;
@@ -19,9 +19,9 @@ typedef struct scanner {
     r3d_scan *scan;
     const r3d_paint *paint;
     uint32_t attributes;
-} scanner;
+} triangle_scan;
 
-INLINE uint32_t *pixel_at(const scanner *self, uint32_t address) {
+INLINE uint32_t *pixel_at(const triangle_scan *self, uint32_t address) {
     const r3d_scan *scan = self->scan;
     const ptrdiff_t x = self->tile.x + address / STRIP * 4 + address % 4;
     const ptrdiff_t y = self->tile.y + address % STRIP / 4;
@@ -30,8 +30,8 @@ INLINE uint32_t *pixel_at(const scanner *self, uint32_t address) {
 }
 
 /* Between a vector at this address and the picture, for the lanes whose bits are set. */
-INLINE void copy_lanes(const scanner *self, uint32_t address, uint32_t lanes, uint32_t *vector,
-                       bool outwards) {
+INLINE void copy_lanes(const triangle_scan *self, uint32_t address, uint32_t lanes,
+                       uint32_t *vector, bool outwards) {
     const uint32_t inverted = self->scan->inverted;
     const size_t pitch = self->scan->pitch;
     uint32_t *const first = pixel_at(self, address);
@@ -49,7 +49,7 @@ INLINE void copy_lanes(const scanner *self, uint32_t address, uint32_t lanes, ui
         vector[i] ^= inverted;
 }
 
-static void put_down(scanner *self) {
+static void put_down(triangle_scan *self) {
     const r3d_paint *paint = self->paint;
     const bool blends = !self->scan->loose && paint->alpha != R3D_ALPHA_OPAQUE;
     R3D_KERNEL(r3d_shade_packet)(&self->tile, &self->packet, paint, self->attributes);
@@ -66,7 +66,7 @@ static void put_down(scanner *self) {
     self->packet.count = 0;
 }
 
-static void find_masks(scanner *self) {
+static void find_masks(triangle_scan *self) {
     r3d_tile *tile = &self->tile;
     memset(self->masks, 0, (tile->scissor.right + 3) / 4 * sizeof self->masks[0] * (TILE / 4));
     for (uint32_t first = 0; first < self->count; first += LANES) {
@@ -102,7 +102,7 @@ INLINE uint32_t bits_between(int32_t from, int32_t to, int32_t most) {
     return ((1u << (to < most ? to : most)) - 1) & ~((1u << (from > 0 ? from : 0)) - 1);
 }
 
-static void paint_block(scanner *self, uint32_t address, uint32_t own, uint32_t other) {
+static void paint_block(triangle_scan *self, uint32_t address, uint32_t own, uint32_t other) {
     r3d_scan *scan = self->scan;
     r3d_packet *packet = &self->packet;
     scan->overlaps |= (own & other) != 0;
@@ -123,7 +123,7 @@ static void paint_block(scanner *self, uint32_t address, uint32_t own, uint32_t 
         put_down(self);
 }
 
-static void scan_tile(scanner *self) {
+static void scan_tile(triangle_scan *self) {
     const r3d_scissor within = self->tile.scissor;
     find_masks(self);
     for (uint32_t y = within.top & ~3u; y < within.bottom; y += 4) {
@@ -155,7 +155,7 @@ void R3D_KERNEL(r3d_scan_triangle)(r3d_scan *scan, const r3d_paint *paint, uint3
     for (uint32_t left = attributes; left; left &= left - 1, row += STRIDE)
         for (uint32_t i = 0; i < 3; i++)
             row[i] = row[3 + i] = corners[i].at[r3d_lowest_bit(left)];
-    scanner self;
+    triangle_scan self;
     self.count = 1;
     self.words[0] = 0x020100;
     if (except) {

@@ -3,12 +3,12 @@
 #ifndef R3D_LOWER_CONTOURS_H
 #define R3D_LOWER_CONTOURS_H
 
-#include "lower/tree.h"
+#include "lower/bvh.h"
 
 /* For each node that has a wedge, a stretch along it that holds no contour; it may be empty. */
-typedef struct r3d_clearings {
-    r3d_range *levels[R3D_TREE_LEVELS];
-} r3d_clearings;
+typedef struct r3d_contour_gaps {
+    r3d_range *levels[R3D_BVH_LEVELS];
+} r3d_contour_gaps;
 
 /* What the stretches are measured by. */
 static inline r3d_plane r3d_wedge_axis(const r3d_wedge *wedge) {
@@ -17,7 +17,7 @@ static inline r3d_plane r3d_wedge_axis(const r3d_wedge *wedge) {
 
 /* Of the shapes that are not hidden; those that are not opaque faces are all contour. If memory
  * runs out, the arena is marked. */
-void r3d_clearings_find(r3d_clearings *clearings, const r3d_shapes *shapes, const r3d_tree *tree,
-                        r3d_arena *arena);
+void r3d_contour_gaps_find(r3d_contour_gaps *gaps, const r3d_shapes *shapes, const r3d_bvh *bvh,
+                           r3d_arena *arena);
 
 #endif

@@ -70,32 +70,32 @@ static void fan_add(fan *f, r3d_point point) {
     f->corners[f->count++] = vertex_at(f, point);
 }
 
-/* The fan starts from a corner with no stitches on either side, or else from the centre. Any other
- * would give triangles with no area, which are left out, and which a backend that rounds corners
- * would then miss. */
+/* The fan starts from a corner with no T-junctions on either side, or else from the centre. Any
+ * other would give triangles with no area, which are left out, and which a backend that rounds
+ * corners would then miss. */
 static void write_polygon(fan *f, r3d_polygon polygon, const r3d_seams *seams) {
     r3d_writer_use(f->writer, f->batch->paint, R3D_TRIANGLES, f->batch->attributes);
     f->count = 0;
-    r3d_stitches stitches[R3D_MAX_CORNERS];
+    r3d_t_junctions junctions[R3D_MAX_CORNERS];
     r3d_point points[R3D_MAX_CORNERS];
     uint32_t count = 0;
     for (uint32_t i = 0, last = polygon.count - 1; i < polygon.count; last = i++) {
         points[count] = r3d_corner_snap(polygon.at[last]);
         if (!r3d_same_point(points[count], r3d_corner_snap(polygon.at[i])))
-            stitches[count++] = r3d_seams_along(seams, f->shape, polygon.at[last], polygon.at[i]);
+            junctions[count++] = r3d_seams_along(seams, f->shape, polygon.at[last], polygon.at[i]);
     }
     if (count < 2)
         return;
     uint32_t apex = 0;
-    while (apex < count && (stitches[apex].count || stitches[(apex + count - 1) % count].count))
+    while (apex < count && (junctions[apex].count || junctions[(apex + count - 1) % count].count))
         apex++;
     if (apex == count)
-        fan_add(f, r3d_corner_snap(r3d_polygon_centre(polygon)));
+        fan_add(f, r3d_corner_snap(r3d_polygon_center(polygon)));
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t at = (apex + i) % count;
         fan_add(f, points[at]);
-        while (stitches[at].count)
-            fan_add(f, r3d_stitches_take(&stitches[at]));
+        while (junctions[at].count)
+            fan_add(f, r3d_t_junctions_take(&junctions[at]));
     }
     if (apex == count)
         fan_add(f, points[0]);
@@ -144,13 +144,13 @@ static void write_line(fan *f, r3d_polygon polygon, const r3d_seams *seams) {
 }
 
 static void write_step(const emit_job *job, const r3d_step *step, r3d_writer *writer) {
-    const r3d_batch *batch = r3d_source_batch(job->batches, step->source);
+    const r3d_batch *batch = r3d_batch_of_id(job->batches, step->id);
     fan f;
     f.writer = writer;
     f.perspective = job->pass->view->perspective;
     f.shape = step->shape;
     f.batch = batch;
-    r3d_read_corners(batch, step->source % R3D_BATCH_PRIMITIVES, f.from);
+    r3d_read_corners(batch, step->id % R3D_BATCH_PRIMITIVES, f.from);
     r3d_corner corners[4];
     const r3d_polygon polygon =
         step->piece ? step->piece->polygon : r3d_shape_polygon(step->shape, corners);
@@ -187,12 +187,12 @@ static bool is_intact(const emit_job *job, const r3d_step *step) {
 
 /* Writes the intact steps from `first` on that share its batch, and returns where they end. */
 static uint32_t write_run(const emit_job *job, uint32_t first, uint32_t end, r3d_writer *writer) {
-    const r3d_batch *batch = r3d_source_batch(job->batches, job->steps[first].source);
+    const r3d_batch *batch = r3d_batch_of_id(job->batches, job->steps[first].id);
     uint32_t at = first;
     do {
-        job->primitives[at] = batch->primitives[job->steps[at].source % R3D_BATCH_PRIMITIVES];
+        job->primitives[at] = batch->primitives[job->steps[at].id % R3D_BATCH_PRIMITIVES];
         at++;
-    } while (at < end && r3d_source_batch(job->batches, job->steps[at].source) == batch &&
+    } while (at < end && r3d_batch_of_id(job->batches, job->steps[at].id) == batch &&
              is_intact(job, &job->steps[at]));
     r3d_batch run = *batch;
     run.primitives = job->primitives + first;

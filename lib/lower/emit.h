@@ -7,7 +7,7 @@
 typedef struct r3d_step {
     const r3d_shape *shape; /* NULL if nothing in the frame was cut */
     const r3d_piece *piece; /* NULL for a whole primitive */
-    uint32_t source;
+    uint32_t id;
 } r3d_step;
 
 /* Runs of whole primitives from one batch go on using its vertices. `seams` is needed only by steps

@@ -18,10 +18,10 @@ r3d_batches r3d_order_fast(const r3d_pass *pass, r3d_batches batches) {
     uint32_t count = 0;
     for (uint32_t b = 0; keys && b < batches.count; b++)
         for (uint32_t i = 0; i < batches.items[b].count; i++)
-            keys[count++] = (r3d_keyed){key_of(&batches.items[b], i), r3d_source(b, i)};
+            keys[count++] = (r3d_keyed){key_of(&batches.items[b], i), r3d_primitive_id(b, i)};
     keys = r3d_sort(keys, count, pass->arena);
     r3d_step *steps = r3d_arena_alloc(pass->arena, count, sizeof *steps);
     for (uint32_t i = 0; keys && steps && i < count; i++)
-        steps[i] = (r3d_step){.source = keys[i].value};
+        steps[i] = (r3d_step){.id = keys[i].value};
     return r3d_emit(pass, batches, steps, count, NULL);
 }

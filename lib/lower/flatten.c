@@ -62,15 +62,15 @@ float r3d_texture_contrast(const r3d_paint *paint, const r3d_vertex *a, const r3
     return contrast;
 }
 
-static r3d_vertex centre_of(const r3d_vertex *corners, uint32_t count, bool perspective) {
-    r3d_vertex centre = corners[0];
+static r3d_vertex center_of(const r3d_vertex *corners, uint32_t count, bool perspective) {
+    r3d_vertex center = corners[0];
     for (uint32_t i = 1; i < count; i++)
-        centre = r3d_vertex_between(&centre, &corners[i], 1.0 / (i + 1), perspective);
-    return centre;
+        center = r3d_vertex_between(&center, &corners[i], 1.0 / (i + 1), perspective);
+    return center;
 }
 
 /* At the level that the depth buffer's picture shows, or a coarser one for a large triangle. */
-static void sample_centre(r3d_fragments *rows, const r3d_paint *paint,
+static void sample_center(r3d_fragments *rows, const r3d_paint *paint,
                           const r3d_vertex corners[3]) {
     float most = -1;
     for (uint32_t i = 0, last = 2; i < 3; last = i++) {
@@ -107,15 +107,15 @@ void r3d_flatten(r3d_flattener *flattener, const r3d_batch *batch, r3d_vertex *c
     const r3d_paint *paint = batch->paint;
     const bool bakes = r3d_needs_baking(flattener->pass, batch);
     uint32_t attributes = batch->attributes & ~(uint32_t)R3D_HAS_OPACITY;
-    r3d_vertex centre = centre_of(corners, batch->kind, flattener->pass->view->perspective);
-    float alpha = vf_clamp(centre.at[R3D_OPACITY], 0, 1);
+    r3d_vertex center = center_of(corners, batch->kind, flattener->pass->view->perspective);
+    float alpha = vf_clamp(center.at[R3D_OPACITY], 0, 1);
     if (bakes) {
         r3d_fragments rows;
         for (uint32_t left = batch->attributes; left; left &= left - 1)
-            rows.at[r3d_lowest_bit(left)][0] = centre.at[r3d_lowest_bit(left)];
-        sample_centre(&rows, paint, corners);
+            rows.at[r3d_lowest_bit(left)][0] = center.at[r3d_lowest_bit(left)];
+        sample_center(&rows, paint, corners);
         const v_rgba shaded = fragment_color(&rows, 0, paint, batch->attributes);
-        vf3_store(&centre.at[R3D_RED], 1, shaded.color);
+        vf3_store(&center.at[R3D_RED], 1, shaded.color);
         alpha = shaded.alpha;
         attributes = R3D_HAS_POSITION | R3D_HAS_COLOR;
     }
@@ -126,7 +126,7 @@ void r3d_flatten(r3d_flattener *flattener, const r3d_batch *batch, r3d_vertex *c
         return;
     for (uint32_t i = 0; i < batch->kind; i++)
         for (uint32_t attribute = R3D_RED; attribute <= R3D_GLOW_BLUE; attribute++)
-            corners[i].at[attribute] = centre.at[attribute];
+            corners[i].at[attribute] = center.at[attribute];
     r3d_writer_use(flattener->writer, paint, (r3d_primitive)batch->kind, attributes);
     r3d_writer_add(flattener->writer, corners, batch->kind);
 }

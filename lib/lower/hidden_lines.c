@@ -11,38 +11,38 @@ enum { JOB_EDGES = 256 };
  * fan that meets there. */
 #define END_GAP (1.0 / 16)
 
-typedef struct removal {
+typedef struct removal_job {
     const r3d_pass *pass;
     const r3d_shapes *shapes;
-    const r3d_tree *tree;
-    r3d_clearings clearings;
+    const r3d_bvh *bvh;
+    r3d_contour_gaps gaps;
     r3d_shape *edges;
     bool has_occluders, has_strokes; /* besides the edges */
     r3d_range *stretches;            /* room for `room` of them for each worker */
     size_t room;
-    bool *entangled; /* one for each edge */
-} removal;
+    bool *needs_ordering; /* one for each edge */
+} removal_job;
 
 /* One edge on its way down the tree. Places on it run from 0 to 1. */
-typedef struct probe {
-    const removal *job;
+typedef struct edge_test {
+    const removal_job *job;
     const r3d_shape *edge;
     r3d_extent extent;
     double margin;      /* units within which a stroke counts as meeting it */
     r3d_range *visible; /* in order */
     uint32_t count;
-    bool entangled;
+    bool needs_ordering;
     bool is_point; /* its one stretch is hidden whole or not at all */
     bool skipped;  /* it passed behind a node without crossing a contour */
-} probe;
+} edge_test;
 
 /* The part of `range` in which `side` is not negative; if none, `low` is above `high`. */
-static r3d_range within(const probe *p, r3d_range range, r3d_plane side) {
+static r3d_range within(const edge_test *p, r3d_range range, r3d_plane side) {
     const int32_t *x = p->edge->line.x, *y = p->edge->line.y;
     return r3d_clip_range(range, r3d_plane_at(side, x[0], y[0]), r3d_plane_at(side, x[1], y[1]));
 }
 
-static void take_out(probe *p, r3d_range hidden) {
+static void subtract_range(edge_test *p, r3d_range hidden) {
     uint32_t first = 0;
     for (uint32_t high = p->count; first < high;) {
         const uint32_t middle = first + (high - first) / 2;
@@ -66,7 +66,7 @@ static void take_out(probe *p, r3d_range hidden) {
     p->count = p->count - (end - first) + kept;
 }
 
-static void meet_shape(probe *p, const r3d_shape *shape, r3d_range range) {
+static void meet_shape(edge_test *p, const r3d_shape *shape, r3d_range range) {
     if (shape->occludes && shape->nearest < p->edge->farthest)
         return;
     for (uint32_t i = 0; i < shape->corners && range.low < range.high; i++)
@@ -83,11 +83,11 @@ static void meet_shape(probe *p, const r3d_shape *shape, r3d_range range) {
     if (range.low >= range.high)
         return;
     if (!shape->occludes)
-        p->entangled = true;
+        p->needs_ordering = true;
     else if (p->is_point)
         p->count = 0;
     else
-        take_out(p, range);
+        subtract_range(p, range);
 }
 
 static r3d_corner point_at(const r3d_shape *edge, double place) {
@@ -95,8 +95,8 @@ static r3d_corner point_at(const r3d_shape *edge, double place) {
     return (r3d_corner){x[0] + (x[1] - x[0]) * place, y[0] + (y[1] - y[0]) * place, R3D_NO_SEAM};
 }
 
-static bool is_worth_entering(probe *p, uint32_t level, uint32_t node, r3d_range range) {
-    const r3d_wedge *wedge = &p->job->tree->wedges[level][node];
+static bool is_worth_entering(edge_test *p, uint32_t level, uint32_t node, r3d_range range) {
+    const r3d_wedge *wedge = &p->job->bvh->wedges[level][node];
     if (!r3d_wedge_bounds(wedge))
         return true;
     for (uint32_t i = 0; i < 2; i++)
@@ -107,10 +107,10 @@ static bool is_worth_entering(probe *p, uint32_t level, uint32_t node, r3d_range
         range = within(p, range, (r3d_plane){behind.a, behind.b, behind.c + wedge->depths.high});
     r3d_corner ends[2] = {point_at(p->edge, range.low), point_at(p->edge, range.high)};
     const r3d_polygon part = {ends, 2};
-    if (range.low > range.high || !r3d_node_box_meets(p->job->tree, level, node, part, p->margin))
+    if (range.low > range.high || !r3d_node_box_meets(p->job->bvh, level, node, part, p->margin))
         return false;
     const r3d_range along = r3d_polygon_range(part, r3d_wedge_axis(wedge));
-    const r3d_range clear = p->job->clearings.levels[level][node];
+    const r3d_range clear = p->job->gaps.levels[level][node];
     const bool skips = !p->is_point && along.low > clear.low + p->margin &&
                        along.high < clear.high - p->margin &&
                        r3d_polygon_range(part, behind).low + wedge->depths.low > 0;
@@ -118,39 +118,39 @@ static bool is_worth_entering(probe *p, uint32_t level, uint32_t node, r3d_range
     return !skips;
 }
 
-static bool is_settled(const probe *p) {
-    return !p->count || (p->entangled && !p->job->has_occluders);
+static bool is_settled(const edge_test *p) {
+    return !p->count || (p->needs_ordering && !p->job->has_occluders);
 }
 
-static void descend(probe *p, uint32_t level, uint32_t parent) {
-    const r3d_tree *tree = p->job->tree;
+static void descend(edge_test *p, uint32_t level, uint32_t parent) {
+    const r3d_bvh *bvh = p->job->bvh;
     for (uint32_t node = parent * R3D_FANOUT; node < (parent + 1) * R3D_FANOUT && !is_settled(p);
          node++) {
-        if (!r3d_extents_meet(p->extent, tree->extents[level][node]))
+        if (!r3d_extents_meet(p->extent, bvh->extents[level][node]))
             continue;
         const r3d_range range = {p->visible[0].low, p->visible[p->count - 1].high};
         if (level == 0)
-            meet_shape(p, tree->slots[node], range);
+            meet_shape(p, bvh->slots[node], range);
         else if (is_worth_entering(p, level, node, range))
             descend(p, level - 1, node);
     }
 }
 
 /* Each stretch that is left is either all hidden by the nodes that were skipped, or not at all. */
-static void check_stretches(probe *p) {
+static void check_stretches(edge_test *p) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < p->count; i++) {
         const r3d_range stretch = p->visible[i];
         const double middle = (stretch.low + stretch.high) / 2;
         r3d_range point = {middle, middle + 1e-12};
-        probe one = {.job = p->job,
-                     .edge = p->edge,
-                     .extent = p->extent,
-                     .margin = p->margin,
-                     .visible = &point,
-                     .count = 1,
-                     .is_point = true};
-        descend(&one, p->job->tree->top, 0);
+        edge_test one = {.job = p->job,
+                         .edge = p->edge,
+                         .extent = p->extent,
+                         .margin = p->margin,
+                         .visible = &point,
+                         .count = 1,
+                         .is_point = true};
+        descend(&one, p->job->bvh->top, 0);
         if (one.count)
             p->visible[kept++] = stretch;
     }
@@ -158,10 +158,11 @@ static void check_stretches(probe *p) {
 }
 
 /* A cut end is drawn back by its cap. A stretch with no room for that is a mere speck. */
-static void write_stretches(const probe *p, r3d_range whole, double length, r3d_writer *writer) {
-    const r3d_batch *batch = r3d_source_batch(p->job->shapes->batches, p->edge->source);
+static void write_stretches(const edge_test *p, r3d_range whole, double length,
+                            r3d_writer *writer) {
+    const r3d_batch *batch = r3d_batch_of_id(p->job->shapes->batches, p->edge->id);
     r3d_vertex ends[3];
-    r3d_read_corners(batch, p->edge->source % R3D_BATCH_PRIMITIVES, ends);
+    r3d_read_corners(batch, p->edge->id % R3D_BATCH_PRIMITIVES, ends);
     const double cap = p->edge->width / 2 / length;
     r3d_writer_use(writer, batch->paint, R3D_LINES, batch->attributes);
     for (const r3d_range *seen = p->visible; seen < p->visible + p->count; seen++) {
@@ -179,7 +180,7 @@ static void write_stretches(const probe *p, r3d_range whole, double length, r3d_
 }
 
 /* Faces end at the picture's border, so what is beyond it goes with the rest. */
-static r3d_range range_to_test(const probe *p, double length) {
+static r3d_range range_to_test(const edge_test *p, double length) {
     const r3d_bounds screen = p->job->shapes->screen;
     const r3d_plane sides[] = {
         {1, 0, 0}, {0, 1, 0}, {-1, 0, screen.x.high}, {0, -1, screen.y.high}};
@@ -192,34 +193,34 @@ static r3d_range range_to_test(const probe *p, double length) {
 
 static void remove_in_job(void *context, uint32_t first, uint32_t end, r3d_writer *writer,
                           uint32_t worker) {
-    const removal *job = context;
+    const removal_job *job = context;
     for (uint32_t i = first; i < end; i++) {
         const r3d_shape *edge = &job->edges[i];
         const double length = fmax(r3d_stroke_length(edge), END_GAP);
-        probe p = {.job = job,
-                   .edge = edge,
-                   .extent = edge->extent,
-                   .margin = job->has_strokes ? edge->width / 2 * R3D_UNITS : 2 * R3D_SEAL,
-                   .visible = job->stretches + worker * job->room,
-                   .count = 1};
+        edge_test p = {.job = job,
+                       .edge = edge,
+                       .extent = edge->extent,
+                       .margin = job->has_strokes ? edge->width / 2 * R3D_UNITS : 2 * R3D_SEAL,
+                       .visible = job->stretches + worker * job->room,
+                       .count = 1};
         const r3d_range whole = range_to_test(&p, length);
         /* Only its rectangle can tell whether an edge beside the picture is hidden. */
-        job->entangled[i] = whole.low >= whole.high;
-        if (job->entangled[i])
+        job->needs_ordering[i] = whole.low >= whole.high;
+        if (job->needs_ordering[i])
             continue;
         p.visible[0] = whole;
-        descend(&p, job->tree->top, 0);
+        descend(&p, job->bvh->top, 0);
         if (p.skipped)
             check_stretches(&p);
-        job->entangled[i] = p.entangled && p.count;
-        if (p.count && !p.entangled)
+        job->needs_ordering[i] = p.needs_ordering && p.count;
+        if (p.count && !p.needs_ordering)
             write_stretches(&p, whole, length, writer);
     }
 }
 
-r3d_list r3d_remove_hidden_lines(const r3d_pass *pass, const r3d_shapes *shapes, r3d_tree *tree,
+r3d_list r3d_remove_hidden_lines(const r3d_pass *pass, const r3d_shapes *shapes, r3d_bvh *bvh,
                                  r3d_shape *edges, uint32_t count) {
-    removal job = {.pass = pass, .shapes = shapes, .tree = tree, .edges = edges, .room = 1};
+    removal_job job = {.pass = pass, .shapes = shapes, .bvh = bvh, .edges = edges, .room = 1};
     for (const r3d_shape *shape = shapes->items; shape < shapes->items + shapes->count; shape++) {
         job.room += !shape->hidden;
         job.has_occluders |= !shape->hidden && shape->occludes;
@@ -227,15 +228,15 @@ r3d_list r3d_remove_hidden_lines(const r3d_pass *pass, const r3d_shapes *shapes,
     }
     job.stretches = r3d_arena_alloc(pass->arena, r3d_jobs_worker_count(pass->jobs),
                                     job.room * sizeof(r3d_range));
-    job.entangled = r3d_arena_alloc(pass->arena, count, sizeof *job.entangled);
-    r3d_clearings_find(&job.clearings, shapes, tree, pass->arena);
+    job.needs_ordering = r3d_arena_alloc(pass->arena, count, sizeof *job.needs_ordering);
+    r3d_contour_gaps_find(&job.gaps, shapes, bvh, pass->arena);
     const r3d_list all = r3d_pass_write(pass, count, JOB_EDGES, remove_in_job, &job);
     bool any = false;
     for (uint32_t i = 0; i < count && !pass->arena->failed; i++) {
-        edges[i].hidden = !job.entangled[i];
-        any |= job.entangled[i];
+        edges[i].hidden = !job.needs_ordering[i];
+        any |= job.needs_ordering[i];
     }
     if (any)
-        r3d_tree_grow(tree);
+        r3d_bvh_grow(bvh);
     return all;
 }

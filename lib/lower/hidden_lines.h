@@ -2,7 +2,7 @@
 #ifndef R3D_LOWER_HIDDEN_LINES_H
 #define R3D_LOWER_HIDDEN_LINES_H
 
-#include "lower/tree.h"
+#include "lower/bvh.h"
 
 /* Returns the stretches of these edges whose centre lines no opaque face hides, to be painted after
  * all else. Where an edge passes behind a face, that face's own edge covers the cut.
@@ -10,7 +10,7 @@
  * The edges come marked as hidden, and so are not in the tree. One that lies behind anything else,
  * such as a translucent face, cannot be painted last: it is put back, to be ordered. If memory runs
  * out, the arena is marked. */
-r3d_list r3d_remove_hidden_lines(const r3d_pass *pass, const r3d_shapes *shapes, r3d_tree *tree,
+r3d_list r3d_remove_hidden_lines(const r3d_pass *pass, const r3d_shapes *shapes, r3d_bvh *bvh,
                                  r3d_shape *edges, uint32_t count);
 
 #endif

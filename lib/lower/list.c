@@ -5,14 +5,14 @@
 #include <string.h>
 
 r3d_batch *r3d_list_grow(r3d_list *list, r3d_cursor *cursor) {
-    if (!list->last || list->last->count == R3D_CHUNK_BATCHES) {
-        r3d_chunk *chunk = r3d_cursor_alloc(cursor, sizeof *chunk);
-        if (!chunk)
+    if (!list->last || list->last->count == R3D_PAGE_BATCHES) {
+        r3d_list_page *page = r3d_cursor_alloc(cursor, sizeof *page);
+        if (!page)
             return NULL;
-        chunk->next = NULL;
-        chunk->count = 0;
-        *(list->last ? &list->last->next : &list->first) = chunk;
-        list->last = chunk;
+        page->next = NULL;
+        page->count = 0;
+        *(list->last ? &list->last->next : &list->first) = page;
+        list->last = page;
     }
     list->count++;
     return &list->last->batches[list->last->count++];
@@ -41,9 +41,9 @@ void r3d_list_join(r3d_list *list, r3d_list *tail) {
 r3d_batches r3d_list_flatten(const r3d_list *list, r3d_arena *arena) {
     r3d_batch *items = r3d_arena_alloc(arena, list->count, sizeof *items);
     uint32_t count = 0;
-    for (const r3d_chunk *chunk = list->first; items && chunk; chunk = chunk->next) {
-        memcpy(items + count, chunk->batches, chunk->count * sizeof *items);
-        count += chunk->count;
+    for (const r3d_list_page *page = list->first; items && page; page = page->next) {
+        memcpy(items + count, page->batches, page->count * sizeof *items);
+        count += page->count;
     }
     return (r3d_batches){items, count};
 }

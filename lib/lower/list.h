@@ -6,18 +6,18 @@
 #include "base/arena.h"
 #include "r3d/backend.h"
 
-#define R3D_CHUNK_BATCHES 9
+#define R3D_PAGE_BATCHES 9
 
-typedef struct r3d_chunk {
-    struct r3d_chunk *next;
+typedef struct r3d_list_page {
+    struct r3d_list_page *next;
     uint32_t count;
-    r3d_batch batches[R3D_CHUNK_BATCHES];
-} r3d_chunk;
+    r3d_batch batches[R3D_PAGE_BATCHES];
+} r3d_list_page;
 
 /* Batches in order. Each job builds its own, and they are joined in the jobs' order, so the result
  * does not depend on the threads. Zeroed, it is empty. */
 typedef struct r3d_list {
-    r3d_chunk *first, *last;
+    r3d_list_page *first, *last;
     uint32_t count;
 } r3d_list;
 

@@ -20,7 +20,7 @@ typedef struct pair_run {
 typedef struct pair_job {
     const r3d_pass *pass;
     const r3d_shapes *shapes;
-    const r3d_tree *tree;
+    const r3d_bvh *bvh;
     pair_run **runs; /* one chain for each job */
     r3d_atomic tests, pairs;
     uint64_t max_tests, max_pairs;
@@ -89,44 +89,44 @@ static void test_pairs(pair_search *search, const r3d_shape *shape, r3d_shape *c
 }
 
 /* Pairs the shape in `slot` with those in later slots. */
-static void pair_slot(pair_search *search, const r3d_tree *tree, uint32_t slot, r3d_leaves leaves) {
+static void pair_slot(pair_search *search, const r3d_bvh *bvh, uint32_t slot, r3d_leaves leaves) {
     enum { ROOM = 8 * R3D_FANOUT };
-    const r3d_extent extent = tree->extents[0][slot];
+    const r3d_extent extent = bvh->extents[0][slot];
     r3d_shape *others[ROOM];
     uint32_t count = 0;
     for (uint32_t i = 0; i < leaves.count; i++) {
-        if (!r3d_extents_meet(extent, tree->extents[1][leaves.items[i]]))
+        if (!r3d_extents_meet(extent, bvh->extents[1][leaves.items[i]]))
             continue;
         for (uint32_t other = leaves.items[i] * R3D_FANOUT, k = 0; k < R3D_FANOUT; k++, other++) {
-            others[count] = tree->slots[other];
-            count += (uint32_t)r3d_extents_meet(extent, tree->extents[0][other]) & (other > slot);
+            others[count] = bvh->slots[other];
+            count += (uint32_t)r3d_extents_meet(extent, bvh->extents[0][other]) & (other > slot);
         }
         if (count > ROOM - R3D_FANOUT) {
-            test_pairs(search, tree->slots[slot], others, count);
+            test_pairs(search, bvh->slots[slot], others, count);
             count = 0;
         }
     }
-    test_pairs(search, tree->slots[slot], others, count);
+    test_pairs(search, bvh->slots[slot], others, count);
 }
 
-static void pair_leaf(pair_search *search, const r3d_tree *tree, uint32_t leaf, uint32_t worker) {
-    const bool is_long = r3d_leaf_is_long(tree, leaf);
+static void pair_leaf(pair_search *search, const r3d_bvh *bvh, uint32_t leaf, uint32_t worker) {
+    const bool is_long = r3d_leaf_is_long(bvh, leaf);
     r3d_leaves leaves = {0};
     if (!is_long)
-        leaves = r3d_tree_search(tree, (r3d_query){.extent = tree->extents[1][leaf], .first = leaf},
-                                 worker);
+        leaves = r3d_bvh_search(bvh, (r3d_query){.extent = bvh->extents[1][leaf], .first = leaf},
+                                worker);
     for (uint32_t slot = leaf * R3D_FANOUT; slot < (leaf + 1) * R3D_FANOUT; slot++) {
-        if (tree->extents[0][slot] == R3D_NO_EXTENT)
+        if (bvh->extents[0][slot] == R3D_NO_EXTENT)
             continue;
         r3d_corner corners[4];
         if (is_long)
-            leaves = r3d_tree_search(tree,
-                                     (r3d_query){tree->extents[0][slot], leaf,
-                                                 r3d_shape_polygon(tree->slots[slot], corners),
-                                                 -R3D_SEAL},
-                                     worker);
+            leaves =
+                r3d_bvh_search(bvh,
+                               (r3d_query){bvh->extents[0][slot], leaf,
+                                           r3d_shape_polygon(bvh->slots[slot], corners), -R3D_SEAL},
+                               worker);
         search->tests += is_long || slot % R3D_FANOUT == 0 ? leaves.count : 0;
-        pair_slot(search, tree, slot, leaves);
+        pair_slot(search, bvh, slot, leaves);
     }
 }
 
@@ -138,13 +138,13 @@ static bool over_budget(pair_job *job) {
 
 static void pair_leaves(void *context, uint32_t index, uint32_t worker) {
     pair_job *job = context;
-    const r3d_tree *tree = job->tree;
+    const r3d_bvh *bvh = job->bvh;
     pair_search search = {.shapes = job->shapes, .cursor = &job->pass->cursors[worker]};
     const uint32_t first = index * JOB_LEAVES;
-    for (uint32_t leaf = first; leaf < first + JOB_LEAVES && leaf < tree->sizes[1]; leaf++) {
+    for (uint32_t leaf = first; leaf < first + JOB_LEAVES && leaf < bvh->sizes[1]; leaf++) {
         if ((leaf == first || !search.tests) && over_budget(job))
             break;
-        pair_leaf(&search, tree, leaf, worker);
+        pair_leaf(&search, bvh, leaf, worker);
         if (search.tests > TEST_BULK * TEST_BULK) {
             r3d_atomic_add(&job->tests, search.tests / TEST_BULK);
             r3d_atomic_add(&job->pairs, search.pairs);
@@ -171,12 +171,12 @@ static void index_pairs(r3d_overlaps *overlaps, pair_run *const *runs, uint32_t 
 }
 
 bool r3d_overlaps_find(r3d_overlaps *overlaps, const r3d_pass *pass, const r3d_shapes *shapes,
-                       const r3d_tree *tree) {
-    const uint32_t jobs = (tree->sizes[1] + JOB_LEAVES - 1) / JOB_LEAVES;
+                       const r3d_bvh *bvh) {
+    const uint32_t jobs = (bvh->sizes[1] + JOB_LEAVES - 1) / JOB_LEAVES;
     const uint64_t max_pairs = BASE_PAIRS + (uint64_t)PAIRS_EACH * shapes->count;
     pair_job job = {.pass = pass,
                     .shapes = shapes,
-                    .tree = tree,
+                    .bvh = bvh,
                     .runs = r3d_arena_alloc(pass->arena, jobs, sizeof(pair_run *)),
                     .max_tests = BASE_TESTS + (uint64_t)TESTS_EACH * shapes->count,
                     .max_pairs = max_pairs < INT32_MAX ? max_pairs : INT32_MAX};

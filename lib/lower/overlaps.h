@@ -2,7 +2,7 @@
 #ifndef R3D_LOWER_OVERLAPS_H
 #define R3D_LOWER_OVERLAPS_H
 
-#include "lower/tree.h"
+#include "lower/bvh.h"
 
 /* The shapes in front of shape i are fronts[starts[i]] up to fronts[starts[i + 1]]. Two that cross
  * are each in front of the other. */
@@ -12,6 +12,6 @@ typedef struct r3d_overlaps {
 
 /* Returns false if memory ran out, or if there are too many pairs to list in about linear time. */
 bool r3d_overlaps_find(r3d_overlaps *overlaps, const r3d_pass *pass, const r3d_shapes *shapes,
-                       const r3d_tree *tree);
+                       const r3d_bvh *bvh);
 
 #endif

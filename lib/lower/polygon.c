@@ -21,7 +21,7 @@ double r3d_polygon_area(r3d_polygon polygon) {
     return twice / 2;
 }
 
-r3d_corner r3d_polygon_centre(r3d_polygon polygon) {
+r3d_corner r3d_polygon_center(r3d_polygon polygon) {
     double x = 0, y = 0;
     for (uint32_t i = 0; i < polygon.count; i++) {
         x += polygon.at[i].x;

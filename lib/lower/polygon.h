@@ -64,7 +64,7 @@ typedef struct r3d_bounds {
 r3d_bounds r3d_polygon_bounds(r3d_polygon polygon);
 double r3d_polygon_area(r3d_polygon polygon);
 /* The mean of the corners. */
-r3d_corner r3d_polygon_centre(r3d_polygon polygon);
+r3d_corner r3d_polygon_center(r3d_polygon polygon);
 
 /* The part where `side` is positive, written to `room`, which holds R3D_MAX_CORNERS. The new edge
  * gets `seam`. The flipped plane gives the rest, with the very same new corners. */

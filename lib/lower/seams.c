@@ -41,18 +41,17 @@ static void mark_piece(r3d_seams *seams, const r3d_piece *piece) {
     }
 }
 
-bool r3d_seams_make(r3d_seams *seams, const r3d_cutter *cutter) {
-    r3d_arena *arena = cutter->pass->arena;
+bool r3d_seams_make(r3d_seams *seams, const r3d_bsp *bsp) {
+    r3d_arena *arena = bsp->pass->arena;
     size_t corners = 0;
-    for (const r3d_piece *piece = cutter->done.first; piece; piece = piece->next)
+    for (const r3d_piece *piece = bsp->done.first; piece; piece = piece->next)
         corners += piece->whole ? 0 : piece->polygon.count;
-    const uint32_t shapes =
-        cutter->cuts < cutter->shapes->count ? cutter->cuts : cutter->shapes->count;
-    *seams = (r3d_seams){.first_edge = R3D_FIRST_CUT + 2 * cutter->cuts,
+    const uint32_t shapes = bsp->cuts < bsp->shapes->count ? bsp->cuts : bsp->shapes->count;
+    *seams = (r3d_seams){.first_edge = R3D_FIRST_CUT + 2 * bsp->cuts,
                          .marks = r3d_arena_alloc(arena, corners, 2 * sizeof(r3d_keyed))};
     if (!r3d_edges_make(&seams->edges, 3 * shapes, arena))
         return false;
-    for (const r3d_piece *piece = cutter->done.first; piece; piece = piece->next)
+    for (const r3d_piece *piece = bsp->done.first; piece; piece = piece->next)
         if (!piece->whole)
             mark_piece(seams, piece);
     seams->marks = r3d_sort(seams->marks, seams->count, arena);
@@ -85,11 +84,11 @@ static uint32_t first_above(const r3d_seams *seams, uint64_t key) {
     return low;
 }
 
-r3d_stitches r3d_seams_along(const r3d_seams *seams, const r3d_shape *shape, r3d_corner from,
-                             r3d_corner to) {
+r3d_t_junctions r3d_seams_along(const r3d_seams *seams, const r3d_shape *shape, r3d_corner from,
+                                r3d_corner to) {
     const uint32_t number = number_of(seams, shape, from.seam);
     if (!number)
-        return (r3d_stitches){0};
+        return (r3d_t_junctions){0};
     const uint64_t start = mark_at(number, r3d_corner_snap(from)).key;
     const uint64_t end = mark_at(number, r3d_corner_snap(to)).key;
     const uint32_t first = first_above(seams, start < end ? start : end);
@@ -98,13 +97,13 @@ r3d_stitches r3d_seams_along(const r3d_seams *seams, const r3d_shape *shape, r3d
            seams->marks[first + count].key < (start < end ? end : start))
         count++;
     if (start < end || !count)
-        return (r3d_stitches){seams->marks + first, count, 1};
-    return (r3d_stitches){seams->marks + first + count - 1, count, -1};
+        return (r3d_t_junctions){seams->marks + first, count, 1};
+    return (r3d_t_junctions){seams->marks + first + count - 1, count, -1};
 }
 
-r3d_point r3d_stitches_take(r3d_stitches *stitches) {
-    const r3d_keyed mark = *stitches->next;
-    stitches->next += --stitches->count ? stitches->step : 0;
+r3d_point r3d_t_junctions_take(r3d_t_junctions *junctions) {
+    const r3d_keyed mark = *junctions->next;
+    junctions->next += --junctions->count ? junctions->step : 0;
     const int32_t along = (int32_t)((uint32_t)mark.key >> 4), across = (int32_t)mark.value;
     return mark.key >> 32 & 1 ? (r3d_point){across, along} : (r3d_point){along, across};
 }

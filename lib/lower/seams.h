@@ -4,7 +4,7 @@
 #define R3D_LOWER_SEAMS_H
 
 #include "lower/edges.h"
-#include "lower/untangle.h"
+#include "lower/bsp.h"
 
 typedef struct r3d_seams {
     r3d_edges edges;     /* the triangles' own edges that were cut */
@@ -14,7 +14,7 @@ typedef struct r3d_seams {
 } r3d_seams;
 
 /* Returns false if memory ran out. */
-bool r3d_seams_make(r3d_seams *seams, const r3d_cutter *cutter);
+bool r3d_seams_make(r3d_seams *seams, const r3d_bsp *bsp);
 
 /* Whether any edge of a whole triangle was cut in a neighbour. */
 bool r3d_seams_touch(const r3d_seams *seams, const r3d_shape *shape);
@@ -24,15 +24,15 @@ static inline r3d_point r3d_corner_snap(r3d_corner corner) {
 }
 
 /* The corners that lie strictly between the ends of one edge, in order. */
-typedef struct r3d_stitches {
+typedef struct r3d_t_junctions {
     const r3d_keyed *next;
     uint32_t count;
     int32_t step;
-} r3d_stitches;
+} r3d_t_junctions;
 
-r3d_stitches r3d_seams_along(const r3d_seams *seams, const r3d_shape *shape, r3d_corner from,
-                             r3d_corner to);
+r3d_t_junctions r3d_seams_along(const r3d_seams *seams, const r3d_shape *shape, r3d_corner from,
+                                r3d_corner to);
 /* Takes the next, of which there must be one. */
-r3d_point r3d_stitches_take(r3d_stitches *stitches);
+r3d_point r3d_t_junctions_take(r3d_t_junctions *junctions);
 
 #endif

@@ -101,7 +101,8 @@ static void make_rectangle(r3d_shape *shape, const r3d_view *view, const r3d_bat
         shape->y[i] = (int32_t)(r3d_snap(corners[i].at[R3D_Y]) * R3D_UNITS);
     }
     shape->corners = 4;
-    shape->inked = batch->paint->alpha == R3D_ALPHA_OPAQUE && batch->attributes == R3D_HAS_POSITION;
+    shape->is_plain =
+        batch->paint->alpha == R3D_ALPHA_OPAQUE && batch->attributes == R3D_HAS_POSITION;
     for (uint32_t i = 0; i < 2; i++) {
         shape->line.x[i] = (int32_t)(ends[i].at[R3D_X] * R3D_UNITS);
         shape->line.y[i] = (int32_t)(ends[i].at[R3D_Y] * R3D_UNITS);
@@ -134,7 +135,7 @@ static void make_shapes(void *context, uint32_t index, uint32_t worker) {
          b++) {
         const r3d_batch *batch = &batches.items[b];
         for (uint32_t i = 0; i < batch->count; i++, shape++) {
-            *shape = (r3d_shape){.source = r3d_source(b, i)};
+            *shape = (r3d_shape){.id = r3d_primitive_id(b, i)};
             if (batch->kind == R3D_TRIANGLES)
                 make_triangle(shape, batch, batch->primitives[i]);
             else

@@ -7,11 +7,11 @@
 #include "lower/polygon.h"
 
 /* A primitive's place in a list of batches, which is also its rank in submission order. */
-static inline uint32_t r3d_source(uint32_t batch, uint32_t primitive) {
+static inline uint32_t r3d_primitive_id(uint32_t batch, uint32_t primitive) {
     return batch * R3D_BATCH_PRIMITIVES + primitive;
 }
-static inline const r3d_batch *r3d_source_batch(r3d_batches batches, uint32_t source) {
-    return &batches.items[source / R3D_BATCH_PRIMITIVES];
+static inline const r3d_batch *r3d_batch_of_id(r3d_batches batches, uint32_t id) {
+    return &batches.items[id / R3D_BATCH_PRIMITIVES];
 }
 
 /* A coarse bounding box, packed so that one subtraction compares all four sides: left, top, and
@@ -34,12 +34,12 @@ typedef struct r3d_shape {
     r3d_extent extent;
     r3d_plane depth;
     float nearest, farthest, tolerance;
-    uint32_t source;
+    uint32_t id;
     uint8_t corners;
     bool occludes; /* an opaque triangle */
-    bool inked;    /* a line or point that is all one opaque colour, its paint's */
+    bool is_plain; /* a line or point that is all one opaque colour, its paint's */
     bool hidden;
-    uint32_t stamp; /* for r3d_untangle */
+    uint32_t stamp; /* for r3d_bsp_split */
     struct {
         int32_t x[2], y[2]; /* the ends of its centre line */
         float per_pixel;    /* r3d_depth_per_pixel */
@@ -103,7 +103,7 @@ static inline r3d_polygon r3d_shape_polygon(const r3d_shape *shape, r3d_corner *
 /* Not negative where a plain depth test would show `a` rather than `b`. */
 static inline r3d_plane r3d_flat_lead(const r3d_shape *a, const r3d_shape *b) {
     r3d_plane lead = r3d_plane_sub(a->depth, b->depth);
-    lead.c += a->source > b->source ? a->tolerance : -b->tolerance;
+    lead.c += a->id > b->id ? a->tolerance : -b->tolerance;
     return lead;
 }
 
@@ -133,9 +133,9 @@ r3d_relation r3d_side_of(r3d_polygon polygon, r3d_plane lead);
 /* Whether the picture depends on the order of the two at all. */
 static inline bool r3d_order_matters(const r3d_shapes *shapes, const r3d_shape *a,
                                      const r3d_shape *b) {
-    return !a->inked || !b->inked ||
-           r3d_source_batch(shapes->batches, a->source)->paint !=
-               r3d_source_batch(shapes->batches, b->source)->paint;
+    return !a->is_plain || !b->is_plain ||
+           r3d_batch_of_id(shapes->batches, a->id)->paint !=
+               r3d_batch_of_id(shapes->batches, b->id)->paint;
 }
 
 /* How a part of `a` lies to a part of `b` where they overlap. */

@@ -7,7 +7,7 @@ enum { PIECES_TO_TRY = 5, PLANES_TO_TRY = 16, SAMPLE = 48 };
 
 /* Cuts for each piece that is set apart, up to which a plane is taken. */
 #define FEW_CUTS 0.3
-/* In units: a knot of strokes that is smaller than this is not worth halving. */
+/* In units: a cycle of strokes that is smaller than this is not worth halving. */
 #define SMALLEST_HALVED (1.5 * R3D_UNITS)
 
 r3d_relation r3d_side_of_plane(const r3d_piece *piece, const r3d_shape *plane, r3d_plane *line) {

@@ -5,15 +5,15 @@
 #include "raster/interpolate.h"
 
 /* What goes with each vector of the packet. */
-typedef struct pixels {
+typedef struct tested_pixels {
     vm wins[4];
     vf depths[4];
     uint32_t address;
     uint32_t *kept; /* its colours' place in the A-buffer */
-} pixels;
+} tested_pixels;
 
 static void put_down(const r3d_tile *tile, const r3d_packet *packet, r3d_alpha alpha,
-                     const pixels *waiting) {
+                     const tested_pixels *waiting) {
     for (uint32_t i = 0; i < packet->count; i += LANES, waiting++) {
         const vi color = vi_load(packet->colors + i);
         for (size_t s = 0; s < tile->samples; s++) {
@@ -36,7 +36,7 @@ static void put_down(const r3d_tile *tile, const r3d_packet *packet, r3d_alpha a
 }
 
 static void finish_packet(const r3d_tile *tile, r3d_packet *packet, const r3d_batch *batch,
-                        const pixels *waiting) {
+                          const tested_pixels *waiting) {
     R3D_KERNEL(r3d_shade_packet)(tile, packet, batch->paint, batch->attributes);
     if (r3d_is_sorted_here(tile->list, batch))
         for (uint32_t i = 0; i < packet->count; i += LANES)
@@ -59,10 +59,10 @@ INLINE vm passes(const r3d_tile *tile, const block_list *list, uint32_t i, size_
     return vm_and(over_faces, vf_le(stroke.z, vf_max(at_center, vf_set(0))));
 }
 
-/* Tests one vector of block n, and adds it to the packet if any sample shows. Returns those that do,
- * as r3d_block_layer has them. */
-INLINE uint64_t add_pixels(const r3d_tile *tile, r3d_packet *packet, const block_list *list, uint32_t n,
-                           uint32_t part, uint32_t samples, pixels *out) {
+/* Tests one vector of block n, and adds it to the packet if any sample shows. Returns those that
+ * do, as r3d_block_layer has them. */
+INLINE uint64_t add_pixels(const r3d_tile *tile, r3d_packet *packet, const block_list *list,
+                           uint32_t n, uint32_t part, uint32_t samples, tested_pixels *out) {
     const uint32_t i = triangle_of(list, n);
     vf x = vf_set(0.5f), y = x;
     vm all = vi_eq(vi_set(0), vi_set(0));
@@ -95,7 +95,7 @@ typedef struct anchors {
 
 /* Keeps block n, whose vectors wait from `first` up to `end`. */
 INLINE bool keep_block(r3d_tile *tile, const block_list *list, const anchors *from, uint32_t n,
-                       uint64_t shown, pixels *first, const pixels *end) {
+                       uint64_t shown, tested_pixels *first, const tested_pixels *end) {
     const uint32_t i = triangle_of(list, n), address = block_address(list, n);
     const uint32_t x = address / STRIP * 4 + 2, y = address % STRIP / 4 + 2;
     const float dx = list->depth[1][i], dy = list->depth[2][i];
@@ -110,7 +110,7 @@ INLINE bool keep_block(r3d_tile *tile, const block_list *list, const anchors *fr
 
 INLINE void draw_blocks(r3d_tile *tile, const r3d_batch *batch, const block_list *list,
                         const anchors *from, uint32_t samples) {
-    pixels waiting[R3D_ROW / LANES];
+    tested_pixels waiting[R3D_ROW / LANES];
     r3d_packet own, *packet = &own;
     packet->count = 0;
     packet->coherence = R3D_ONE_RECORD;
@@ -118,10 +118,11 @@ INLINE void draw_blocks(r3d_tile *tile, const r3d_batch *batch, const block_list
     /* A triangle that writes depth must be down before the next is tested. */
     const bool one_by_one = batch->paint->alpha != R3D_ALPHA_BLEND && tile->list->depth_test;
     for (uint32_t n = 0; n < list->count; n++) {
-        pixels *first = &waiting[packet->count / LANES];
+        tested_pixels *first = &waiting[packet->count / LANES];
         uint64_t shown = 0;
         for (uint32_t part = 0; part < BLOCK; part += LANES)
-            shown |= add_pixels(tile, packet, list, n, part, samples, &waiting[packet->count / LANES]);
+            shown |=
+                add_pixels(tile, packet, list, n, part, samples, &waiting[packet->count / LANES]);
         if (sorts && shown &&
             !keep_block(tile, list, from, n, shown, first, &waiting[packet->count / LANES]))
             return;

@@ -285,7 +285,7 @@ static void too_many_pieces_is_an_error_that_names_the_way_out(void **state) {
     r3d_error error;
     assert_int_equal(r3d_render(limited, &scene, &flat->backend, &error), R3D_ERROR_LIMIT);
     assert_contains(error.message, "4321");
-    assert_contains(error.message, "--order fast");
+    assert_contains(error.message, "R3D_ORDER_FAST");
     assert_int_equal(flat->triangles, 0);
     scene.order = R3D_ORDER_FAST;
     must_render(limited, &scene, &flat->backend);

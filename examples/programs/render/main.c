@@ -120,6 +120,8 @@ static bool draw(render_run *run, const r3d_mesh *mesh) {
     if (status) {
         budget_explain(&run->budget, "drawing", &run->error);
         print_message(run->options->models[run->model], run->error.message);
+        if (strstr(run->error.message, "R3D_ORDER_FAST"))
+            print_message("hint", "--order fast asks for R3D_ORDER_FAST");
     }
     /* The memory that one model's frames keep must not count against the next. */
     if (run->budget.megabytes)
