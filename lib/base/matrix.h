@@ -8,6 +8,12 @@
 
 static inline r3d_vec3 r3d_vec3_load(const float v[3]) { return (r3d_vec3){v[0], v[1], v[2]}; }
 
+static inline r3d_mat4 r3d_matrix_from_columns(r3d_vec3 x, r3d_vec3 y, r3d_vec3 z,
+                                               r3d_vec3 offset) {
+    return (r3d_mat4){
+        {x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, offset.x, offset.y, offset.z, 1}};
+}
+
 static inline r3d_vec3 r3d_matrix_column(const r3d_mat4 *matrix, size_t index) {
     const double *m = matrix->m + 4 * index;
     return (r3d_vec3){m[0], m[1], m[2]};

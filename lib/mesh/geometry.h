@@ -106,7 +106,10 @@ static inline bool r3d_same_position(r3d_vec3 a, r3d_vec3 b) {
 
 static inline uint64_t r3d_hash_position(r3d_vec3 p) {
     const double numbers[3] = {p.x + 0.0, p.y + 0.0, p.z + 0.0}; /* -0 becomes 0 */
-    return r3d_hash_bytes(numbers, sizeof numbers);
+    uint64_t words[3];
+    memcpy(words, numbers, sizeof words);
+    return r3d_hash_step(
+        r3d_hash_step(r3d_hash_step(r3d_hash_step(1, words[0]), words[1]), words[2]), 0);
 }
 
 /* Twice the area, along the normal. */

@@ -2,8 +2,6 @@ sources += files(
   'adjacency.c',
   'blocks.c',
   'closed.c',
-  'ears.c',
-  'grid.c',
   'groups.c',
   'grow.c',
   'meshlets.c',
@@ -12,6 +10,5 @@ sources += files(
   'rays.c',
   'submesh.c',
   'survey.c',
-  'two_sided.c',
 )
-cold_sources += files('builder.c', 'create.c', 'mesh.c', 'nodes.c', 'specks.c')
+cold_sources += files('builder.c', 'create.c', 'ears.c', 'grid.c', 'mesh.c', 'nodes.c', 'specks.c', 'two_sided.c')
