@@ -78,11 +78,9 @@ static double volume_under(r3d_vec3 a, r3d_vec3 b, r3d_vec3 c) {
 
 /* One meshlet's half-edges, each a byte for where it starts and one for where it ends. */
 typedef struct half_edge_lists {
-    uint64_t hashes[R3D_MESHLET_VERTICES]; /* hashes of the positions */
-    uint64_t
-        ends_from[R3D_MESHLET_VERTICES]; /* a bit for the end of each half-edge from the vertex */
-    uint8_t owners[R3D_MESHLET_VERTICES]
-                  [R3D_MESHLET_VERTICES]; /* the face that has the half-edge */
+    uint64_t hashes[R3D_MESHLET_VERTICES];    /* of the positions */
+    uint64_t ends_from[R3D_MESHLET_VERTICES]; /* a bit for each vertex that a half-edge leads to */
+    uint8_t owners[R3D_MESHLET_VERTICES][R3D_MESHLET_VERTICES]; /* each half-edge's face */
     /* A half-edge is a second if its opposite came before it. */
     uint16_t firsts[3 * R3D_MESHLET_PRIMITIVES], seconds[3 * R3D_MESHLET_PRIMITIVES];
     uint32_t first_count, second_count, face_count;

@@ -25,7 +25,7 @@ typedef struct meshlet_job {
     r3d_atomic store_lock;
 } meshlet_job;
 
-/* Each side adds a number that the same side, run backwards, takes away. */
+/* Each half-edge adds a number that its opposite takes away. */
 static uint64_t sum_edges(const r3d_submesh *submesh) {
     uint64_t sum = 0;
     for (uint32_t f = 0; f < submesh->face_count; f++) {

@@ -120,7 +120,7 @@ static void fetch(r3d_submesh_vertex *vertex, const r3d_build *build, r3d_vertex
         vertex->color[k] = finite_or_zero(colors[3 * position + k]);
 }
 
-/* A tangent of no use gives way to any direction across the normal. */
+/* A tangent that is zero or not finite is replaced by one at right angles to the normal. */
 static void fetch_tangent(float *tangent, const float *given, const float *normal) {
     r3d_vec3 t = r3d_vec3_load(given);
     if (!(r3d_vec3_length(t) > 0 && isfinite(r3d_vec3_length(t))))
