@@ -12,27 +12,16 @@
 
 #include "r3d/base.h"
 
-#include <string.h>
-
 typedef struct r3d_table {
     uint32_t *slots; /* an item, or R3D_NONE */
     size_t size;     /* a power of two */
 } r3d_table;
 
 /* The slots that keep a table of `count` items at most half full. */
-static inline size_t r3d_table_size(size_t count) {
-    size_t size = 16;
-    while (size < 2 * count)
-        size *= 2;
-    return size;
-}
+size_t r3d_table_size(size_t count);
 
 /* An empty table in `slots`. Those may be NULL, from a failed allocation. */
-static inline r3d_table r3d_table_make(uint32_t *slots, size_t size) {
-    if (slots)
-        memset(slots, 0xFF, size * sizeof *slots);
-    return (r3d_table){slots, size};
-}
+r3d_table r3d_table_make(uint32_t *slots, size_t size);
 
 typedef struct r3d_probe {
     r3d_table table;
