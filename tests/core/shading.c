@@ -1,4 +1,5 @@
 /* Colours, against the reference and against values that follow from the equations. */
+#include "conformance/sketch.h"
 #include "shapes.h"
 
 enum { SIZE = 64 };
@@ -126,6 +127,18 @@ static void a_mask_has_a_mip_level_of_its_own(void **state) {
     }
     r3d_texture_destroy(texture);
     r3d_texture_destroy(mask);
+}
+
+static void each_uv_set_has_mip_levels_of_its_own(void **state) {
+    sketch *model = sketch_start();
+    model->has_uvs2 = true;
+    model->texture = make_noise(SIZE, SIZE, true);
+    model->materials[WHITE].color_map = (r3d_map){.texture = model->texture};
+    model->materials[WHITE].mask_map = (r3d_map){.texture = model->texture, .uv_set = 1};
+    sketch_square(model, WHITE, (r3d_vec3){0, 0, 0}, 1.5);
+    const r3d_scene scene = sketch_scene(model, aside);
+    assert_follows_reference(&scene, SIZE, SIZE, ERROR_TEXTURED + ERROR_BLENDED, "uv-sets");
+    sketch_free(model);
 }
 
 static void translucent_faces_blend_back_to_front_and_hide_behind_opaque_ones(void **state) {
@@ -259,6 +272,7 @@ int main(void) {
         cmocka_unit_test(a_texture_is_sampled_bilinearly_and_in_perspective),
         cmocka_unit_test(a_shrunken_texture_uses_the_nearest_mip_level),
         cmocka_unit_test(a_mask_has_a_mip_level_of_its_own),
+        cmocka_unit_test(each_uv_set_has_mip_levels_of_its_own),
         cmocka_unit_test(translucent_faces_blend_back_to_front_and_hide_behind_opaque_ones),
         cmocka_unit_test(a_cut_out_has_holes_and_no_dark_rim),
         cmocka_unit_test(each_of_many_materials_in_one_tile_keeps_its_colour),

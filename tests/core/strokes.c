@@ -151,6 +151,26 @@ static void strokes_of_every_width_among_faces_follow_the_reference(void **state
     }
 }
 
+/* The faces are small beside the width, so their planes alone would hide lines that lie on them. */
+static void wide_lines_on_a_fine_surface_have_their_leeway(void **state) {
+    sketch *model = sketch_start();
+    model->triangulated = true;
+    sketch_ball(model, BLUE, (r3d_vec3){0, 0, 0}, 1, 40);
+    for (uint32_t i = 0; i < 24; i++) {
+        /* From just above the surface to a little below it. */
+        const double angle = i * 0.26, radius = 1.01 - i * 0.003;
+        SKETCH(model, YELLOW, {radius * sin(angle), 0, radius * cos(angle)},
+               {0.98 * radius * sin(angle), 0.2 * radius, 0.98 * radius * cos(angle)});
+    }
+    r3d_scene scene = sketch_scene(model, ahead);
+    scene.line_width = 5;
+    for (int i = 0; i < 2; i++) {
+        scene.camera.projection = (r3d_projection)i;
+        assert_follows_reference(&scene, 120, 120, ERROR_PLAIN, "leeway");
+    }
+    sketch_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_polygon_shows_its_edges_and_not_its_diagonals),
@@ -159,6 +179,7 @@ int main(void) {
         cmocka_unit_test(lines_and_points_have_their_width_and_colours),
         cmocka_unit_test(a_line_that_passes_behind_the_eye_is_drawn_to_the_border),
         cmocka_unit_test(strokes_of_every_width_among_faces_follow_the_reference),
+        cmocka_unit_test(wide_lines_on_a_fine_surface_have_their_leeway),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
