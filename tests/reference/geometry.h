@@ -37,7 +37,7 @@ typedef struct ref_geometry {
 ref_geometry ref_geometry_of(const r3d_scene *scene);
 
 /* From the world to the camera's frame. */
-r3d_vec3 ref_view_direction(const ref_geometry *geometry, r3d_vec3 direction);
+r3d_vec3 ref_view_direction(const ref_geometry *geometry, r3d_vec3 v);
 r3d_vec3 ref_view_point(const ref_geometry *geometry, r3d_vec3 point);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct ref_rgba {
 r3d_alpha ref_texture_alpha(const r3d_texture *texture);
 
 /* Of all its texels. */
-ref_rgba ref_texture_mean(const r3d_texture *texture);
+ref_rgba ref_texture_mean(const r3d_texture *handle);
 
 /* `uvs` are a mesh's, in x and y: at the point, and how they change over a pixel to the right and a
  * pixel down. `bias` is added to the mip level before it is rounded. */
