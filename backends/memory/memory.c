@@ -17,7 +17,11 @@ static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, 
     const float alpha = frame->background_opacity;
     const float channels[4] = {frame->background.r, frame->background.g, frame->background.b, 1};
     const r3d_memory_desc *desc = &self->canvas.desc;
-    self->pass = (r3d_raster_pass){.width = desc->width, .height = desc->height, .samples = desc->samples, .jobs = frame->jobs, .simd = frame->simd};
+    self->pass = (r3d_raster_pass){.width = desc->width,
+                                   .height = desc->height,
+                                   .samples = desc->samples,
+                                   .jobs = frame->jobs,
+                                   .simd = frame->simd};
     for (uint32_t i = 0; i < 4; i++)
         self->pass.background |= (uint32_t)r3d_color_byte(fminf(channels[i], 1) * alpha) << 8 * i;
     *target =
@@ -161,7 +165,7 @@ r3d_memory_image r3d_memory_get_image(const r3d_backend *backend) {
     if (!self)
         return (r3d_memory_image){0};
     const r3d_memory_desc *desc = &self->canvas.desc;
-    return (r3d_memory_image){desc->width,       desc->height,   desc->format,
-                              desc->pixels,      desc->stride,   desc->premultiplied,
-                              self->canvas.distances, desc->allocator};
+    return (r3d_memory_image){
+        desc->width,  desc->height,        desc->format,           desc->pixels,
+        desc->stride, desc->premultiplied, self->canvas.distances, desc->allocator};
 }

@@ -39,9 +39,11 @@ static void write_background(const r3d_memory_canvas *canvas, const r3d_tile *ti
 static void write_colors(const r3d_memory_canvas *canvas, const r3d_tile *tile) {
     const r3d_memory_desc *desc = &canvas->desc;
     /* On an opaque background every pixel is opaque, and needs no converting. */
-    const bool as_is = tile->pass->background >> 24 == 255 || (desc->premultiplied && !desc->overlay);
+    const bool as_is =
+        tile->pass->background >> 24 == 255 || (desc->premultiplied && !desc->overlay);
     const bool direct = as_is && desc->format != R3D_RGB565 && tile->width == TILE;
-    const bool swap = direct && desc->format == R3D_BGRA8, stream = direct && can_stream(canvas, tile);
+    const bool swap = direct && desc->format == R3D_BGRA8,
+               stream = direct && can_stream(canvas, tile);
     const uint32_t *const colors = tile->colors;
     for (uint32_t y = 0; y < tile->height; y++) {
         uint32_t row[TILE];
@@ -65,7 +67,7 @@ static void write_distances(const r3d_memory_canvas *canvas, const r3d_tile *til
     for (size_t y = tile->y; y < tile->y + tile->height; y++) {
         float *row = canvas->distances + y * canvas->desc.width + tile->x;
         for (uint32_t x = 0; x < tile->width; x++)
-            row[x] = row[x] == 0          ? INFINITY
+            row[x] = row[x] == 0         ? INFINITY
                      : view->perspective ? view->depth_scale / row[x]
                                          : view->depth_offset - row[x] * view->depth_scale;
     }

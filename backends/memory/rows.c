@@ -49,8 +49,8 @@ static void store(const r3d_memory_desc *desc, uint8_t *pixel, rgba c) {
     pixel[3] = (uint8_t)c.a;
 }
 
-void r3d_canvas_store(const r3d_memory_canvas *canvas, uint32_t x, uint32_t y, const uint32_t *colors,
-                      uint32_t count) {
+void r3d_canvas_store(const r3d_memory_canvas *canvas, uint32_t x, uint32_t y,
+                      const uint32_t *colors, uint32_t count) {
     const r3d_memory_desc desc = canvas->desc;
     uint8_t *pixel = (uint8_t *)r3d_canvas_pixel(canvas, x, y);
     if (desc.format == R3D_RGB565 && !desc.overlay) {

@@ -20,7 +20,7 @@ static inline char *r3d_canvas_pixel(const r3d_memory_canvas *canvas, uint32_t x
 }
 
 /* Stores premultiplied colours in the target's format. */
-void r3d_canvas_store(const r3d_memory_canvas *canvas, uint32_t x, uint32_t y, const uint32_t *colors,
-                      uint32_t count);
+void r3d_canvas_store(const r3d_memory_canvas *canvas, uint32_t x, uint32_t y,
+                      const uint32_t *colors, uint32_t count);
 
 #endif

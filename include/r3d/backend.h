@@ -60,9 +60,10 @@ typedef struct r3d_paint {
      * `color` as the diffuse colour and `glow` as the emission. */
     r3d_color ambient, specular;
     float shininess; /* 0 if there is no highlight */
-    /* Never NULL. The scene's material, less the maps that this batch does not use. Each of the rest
-     * has no defaults left, and its transform leads from the batch's UV set to the image, with
-     * (0, 0) at the top left. Where all maps of a set agree, the vertices are transformed instead. */
+    /* Never NULL. The scene's material, less the maps that this batch does not use. Each of the
+     * rest has no defaults left, and its transform leads from the batch's UV set to the image, with
+     * (0, 0) at the top left. Where all maps of a set agree, the vertices are transformed instead.
+     */
     const r3d_material *material;
 } r3d_paint;
 
@@ -241,7 +242,8 @@ enum {
     /* With R3D_CAN_DEPTH and R3D_CAN_LINES: test lines and points by r3d_line_leeway, and take
      * those whose centres are off the target; else they are pulled towards the eye. */
     R3D_CAN_HIDE_LINES = 1 << 11,
-    R3D_CAN_TANGENTS = 1 << 12 /* take a mesh's tangents beside its normals; else they are left out */
+    R3D_CAN_TANGENTS =
+        1 << 12 /* take a mesh's tangents beside its normals; else they are left out */
 };
 
 #define R3D_MAX_TARGET_SIZE 16384

@@ -27,8 +27,8 @@ static void shade_vectors(queue *self, uint32_t coherence) {
     uint32_t *const colors = self->tile->colors, *const ids = self->tile->ids;
     for (uint32_t i = 0, count = packet->count; i < count; i += LANES) {
         const uint32_t at = self->addresses[coherence][i / LANES];
-        vi_store(colors + at, vi_select(is_mine(self, vi_load(ids + at)), vi_load(packet->colors + i),
-                                        vi_load(colors + at)));
+        vi_store(colors + at, vi_select(is_mine(self, vi_load(ids + at)),
+                                        vi_load(packet->colors + i), vi_load(colors + at)));
     }
     packet->count = 0;
 }

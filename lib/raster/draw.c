@@ -31,8 +31,8 @@ static void draw_forward(r3d_tile *tile, const r3d_batch *batch) {
 
 /* Blends these batches in depth order. A scissor that overflows the A-buffer is drawn in parts:
  * `halvings` is how often to halve it before trying. */
-static bool blend_within(r3d_tile *tile, const uint32_t *batches, uint32_t count, r3d_scissor scissor,
-                         uint32_t halvings) {
+static bool blend_within(r3d_tile *tile, const uint32_t *batches, uint32_t count,
+                         r3d_scissor scissor, uint32_t halvings) {
     const uint32_t columns = (scissor.right - scissor.left + 3) / 4,
                    rows = (scissor.bottom - scissor.top + 3) / 4;
     if (!halvings || columns * rows == 1) {
@@ -68,7 +68,7 @@ bool R3D_KERNEL(r3d_draw_tile)(r3d_tile *tile, const uint32_t *batches, uint32_t
     const size_t words = (size_t)tile->samples * TILE_PIXELS;
     vi_fill(tile->depths, words, 0);
     if (!tile->pass->depth_only)
-    vi_fill(tile->colors, words, tile->pass->background);
+        vi_fill(tile->colors, words, tile->pass->background);
     if (tile->strokes)
         vi_fill(r3d_stroke_depths(tile), words, 0);
     tile->scissor = (r3d_scissor){0, 0, tile->width, tile->height};

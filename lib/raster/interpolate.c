@@ -44,7 +44,8 @@ INLINE void interpolate_row(interpolator *self, const float *quads, const r3d_pa
     for (uint32_t i = 0, count = packet->count; i < count; i += LANES) {
         const vf3 plane = fetch_plane(quads, packet, i, coherence);
         const vf weight = vf_load(self->weights + i);
-        const vf value = attribute_at(plane, vf_load(packet->x + i), vf_load(packet->y + i), weight);
+        const vf value =
+            attribute_at(plane, vf_load(packet->x + i), vf_load(packet->y + i), weight);
         vf_store(row + i, value);
         for (uint32_t axis = 0; keeps_steps && axis < 2; axis++)
             vf_store(steps[axis] + i,

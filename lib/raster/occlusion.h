@@ -1,4 +1,5 @@
-/* Occlusion culling: opaque batches go from near to far, and those that are already hidden are skipped before their vertices are even read. */
+/* Occlusion culling: opaque batches go from near to far, and those that are already hidden are
+ * skipped before their vertices are even read. */
 #ifndef R3D_RASTER_OCCLUSION_H
 #define R3D_RASTER_OCCLUSION_H
 

@@ -11,8 +11,8 @@ typedef struct r3d_rasterizer {
     void *tiles;
 } r3d_rasterizer;
 
-/* Takes a finished tile, on the thread that drew it. An empty one has no buffers, and may be as wide
- * as several. */
+/* Takes a finished tile, on the thread that drew it. An empty one has no buffers, and may be as
+ * wide as several. */
 typedef void r3d_tile_output(void *user, const r3d_tile *tile, bool empty);
 
 /* Draws the list's rows. Returns false if memory ran out. */

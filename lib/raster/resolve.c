@@ -1,5 +1,5 @@
-/* Kernel: a block's fragments are first sorted by their depth at its middle. That is nearly each sample's
- * order too, so an insertion sort finishes it in about one step for each. */
+/* Kernel: a block's fragments are first sorted by their depth at its middle. That is nearly each
+ * sample's order too, so an insertion sort finishes it in about one step for each. */
 #include "raster/resolve.h"
 
 #include "shade/color.h"
@@ -28,8 +28,8 @@ static void weld_planes(r3d_block_layer *fragments, r3d_keyed *keys, uint32_t co
             const r3d_block_layer *other = &fragments[keys[k].value];
             if (!are_coplanar(own, other))
                 continue;
-            *own =
-                (r3d_block_layer){own->samples, other->depth, other->dx, other->dy, other->tolerance};
+            *own = (r3d_block_layer){own->samples, other->depth, other->dx, other->dy,
+                                     other->tolerance};
             entry.key = keys[k].key;
             uint32_t to = i;
             for (; to > 0 && (keys[to - 1].key > entry.key ||

@@ -141,7 +141,8 @@ INLINE vf tolerance_of(const r3d_tile *tile, const v_triangles *t, vf3 depth) {
     if (!tile->list->depth_test)
         return vf_set(INFINITY);
     const vf nearest = nearest_of(t);
-    return depth_tolerance(vf_add(vf_abs(depth.y), vf_abs(depth.z)), nearest, vf_sub(nearest, farthest_of(t)));
+    return depth_tolerance(vf_add(vf_abs(depth.y), vf_abs(depth.z)), nearest,
+                           vf_sub(nearest, farthest_of(t)));
 }
 
 /* Edge k runs from corner k to the next. Inside it, a * (x - its x) + b * (y - its y) + bias is not

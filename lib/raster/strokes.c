@@ -71,7 +71,8 @@ INLINE vi color_at(const r3d_tile *tile, const r3d_batch *batch, const stroke *l
         size_t at = 3 * (size_t)batch->stride;
         for (uint32_t left = attributes; left; left &= left - 1, at += batch->stride) {
             const float first = line->ends[0][at];
-            vf_store(rows.at[r3d_lowest_bit(left)], vf_mad(vf_set(line->ends[1][at] - first), share, vf_set(first)));
+            vf_store(rows.at[r3d_lowest_bit(left)],
+                     vf_mad(vf_set(line->ends[1][at] - first), share, vf_set(first)));
         }
     }
     return pack_color(fragment_color(&rows, 0, batch->paint, attributes), batch->paint->opacity);
@@ -122,12 +123,12 @@ INLINE vm test_samples(const r3d_tile *tile, const stroke *line, size_t at, plac
 
 /* The depth is that of a surface that the stroke would lie on top of. */
 static r3d_block_layer fragments_of(const r3d_tile *tile, const stroke *line, uint64_t samples,
-                                  float x, float y) {
+                                    float x, float y) {
     const float slope = line->rise * line->per_length;
     const float depth = line->depth + slope * (x * line->along_x + y * line->along_y);
     const float lift = line->half * r3d_depth_per_pixel(&tile->list->view, line->depth);
     return (r3d_block_layer){samples, depth + lift, slope * line->along_x, slope * line->along_y,
-                           line->tolerance};
+                             line->tolerance};
 }
 
 INLINE void draw_block(r3d_tile *tile, const r3d_batch *batch, const stroke *line,

@@ -142,7 +142,8 @@ INLINE vi shade_at_once(const float *quads, uint32_t address, vf weight) {
     const vf3 at = centers_at(address);
     r3d_fragments rows;
     for (size_t k = 0; k < 3; k++)
-        vf_store(rows.at[R3D_RED + k], attribute_at(vf3_of_quad(quads + k * 4 * RECORDS), at.x, at.y, weight));
+        vf_store(rows.at[R3D_RED + k],
+                 attribute_at(vf3_of_quad(quads + k * 4 * RECORDS), at.x, at.y, weight));
     return pack_color(fragment_color(&rows, 0, &opaque, SHADED_AT_ONCE), opaque.opacity);
 }
 
@@ -172,8 +173,8 @@ INLINE void test_blocks(const r3d_tile *tile, const block_list *list, uint32_t f
                 vf_store(depths + at, vf_select(wins, depth, old));
                 vi_store(ids + at, vi_select(wins, id, old_id));
                 if (at_once) {
-                    const vi color =
-shade_at_once(color_planes + 4 * (size_t)i, (uint32_t)at, weight_at(perspective, depth));
+                    const vi color = shade_at_once(color_planes + 4 * (size_t)i, (uint32_t)at,
+                                                   weight_at(perspective, depth));
                     vi_store(colors + at, vi_select(wins, color, vi_load(colors + at)));
                 }
             }
@@ -221,7 +222,7 @@ static void choose(const r3d_tile *tile, const r3d_batch *batch, const batch_tab
 static uint32_t take_bucket(r3d_tile *tile, const r3d_batch *batch) {
     uint32_t index = 0;
     while (index < tile->bucket_count && (tile->buckets[index].paint != batch->paint ||
-                                        tile->buckets[index].attributes != batch->attributes))
+                                          tile->buckets[index].attributes != batch->attributes))
         index++;
     if (index == BUCKETS || tile->record_count + WORDS > RECORDS) {
         R3D_KERNEL(r3d_shade_records)(tile);
@@ -249,9 +250,8 @@ void R3D_KERNEL(r3d_record_batch)(r3d_tile *tile, const r3d_batch *batch, uint32
     if (!touching.large_count && !touching.small_count)
         return;
     load_rest(&tables, batch);
-    const bool at_once = batch->attributes == SHADED_AT_ONCE &&
-                         tile->samples == 1 && !tile->slopes &&
-                         touching.large_count >= touching.small_count;
+    const bool at_once = batch->attributes == SHADED_AT_ONCE && tile->samples == 1 &&
+                         !tile->slopes && touching.large_count >= touching.small_count;
     if (at_once) {
         memcpy(touching.large + touching.large_count, touching.small,
                touching.small_count * sizeof *touching.small);
@@ -283,8 +283,8 @@ void R3D_KERNEL(r3d_record_batch)(r3d_tile *tile, const r3d_batch *batch, uint32
         trim_boxes(tile, &t);
         const v_basis basis = basis_of(&t);
         const vf3 depth = plane_of(&basis, t.depth[0], t.depth[1], t.depth[2]);
-        record_small(tile, &tables, &t, &basis, depth, vm_live(i, count), bucket + (is_deferred ? tile->record_count : i),
-                     &waiting);
+        record_small(tile, &tables, &t, &basis, depth, vm_live(i, count),
+                     bucket + (is_deferred ? tile->record_count : i), &waiting);
         tile->record_count += !is_deferred ? 0 : count - i < LANES ? count - i : LANES;
     }
     test_fragments(tile, &waiting);

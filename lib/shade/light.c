@@ -42,8 +42,8 @@ static void aim_at_point(const r3d_fragments *rows, terms *t, uint32_t count, r3
 INLINE void add_diffuse(r3d_fragments *rows, terms *t, uint32_t count, r3d_view_light light,
                         const vf3 *ambient) {
     for (uint32_t i = 0; i < count; i += LANES) {
-        const vf facing =
-            vf_max(vf3_dot(vf3_load(rows->at[R3D_NORMAL_X] + i, ROW), toward(t, &light, i)), vf_set(0));
+        const vf facing = vf_max(
+            vf3_dot(vf3_load(rows->at[R3D_NORMAL_X] + i, ROW), toward(t, &light, i)), vf_set(0));
         const vf3 before = ambient ? *ambient : vf3_load(rows->diffuse[0] + i, ROW);
         vf_store(t->facing + i, facing);
         vf3_store(rows->diffuse[0] + i, ROW,
@@ -89,7 +89,8 @@ void R3D_KERNEL(r3d_illuminate)(r3d_fragments *rows, uint32_t count, const r3d_v
     const vf3 ambient = vf3_mul(vf3_color(view->ambient), vf3_color(material->ambient));
     rows->has_highlight = false;
     for (uint32_t i = 0; i < count; i += LANES)
-        vf3_store(rows->at[R3D_NORMAL_X] + i, ROW, vf3_normalize(vf3_load(rows->at[R3D_NORMAL_X] + i, ROW)));
+        vf3_store(rows->at[R3D_NORMAL_X] + i, ROW,
+                  vf3_normalize(vf3_load(rows->at[R3D_NORMAL_X] + i, ROW)));
     for (uint32_t i = 0; shiny && i < count; i += LANES)
         vf3_store(t.from_eye[0] + i, ROW,
                   perspective ? vf3_normalize(vf3_load(rows->at[R3D_X] + i, ROW))
