@@ -161,7 +161,8 @@ static uint32_t level_of(const r3d_image *image, const r3d_vertex corners[3]) {
         uv.steps[k][0] = (float)(r3d_double_area(corners, R3D_U + k, R3D_Y) / area);
         uv.steps[k][1] = (float)(r3d_double_area(corners, R3D_X, R3D_U + k) / area);
     }
-    return mip_level(image, &uv);
+    const v_sampler sampler = sampler_of(image, R3D_WRAP_REPEAT, R3D_WRAP_REPEAT);
+    return mip_level(&sampler, &uv);
 }
 
 static bool suits_texture_brush(const r3d_fill_queue *queue, const r3d_paint *paint,

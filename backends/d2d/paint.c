@@ -240,9 +240,8 @@ static void paint_native(r3d_d2d_painter *p, const r3d_win32_canvas *canvas,
     for (uint32_t b = 0; b < canvas->list.batch_count && SUCCEEDED(p->result); b++) {
         const r3d_batch *batch = &canvas->list.batches[b];
         for (uint32_t i = 0; i < batch->count; i++) {
-            const r3d_vertex corners[3] = {r3d_batch_vertex(batch, i, 0),
-                                           r3d_batch_vertex(batch, i, 1),
-                                           r3d_batch_vertex(batch, i, 2)};
+            r3d_vertex corners[3];
+            r3d_batch_corners(batch, i, corners);
             while (!r3d_fill_queue_add(&p->queue, batch, corners))
                 flush_queue(p);
         }

@@ -134,8 +134,7 @@ static bool paint_batch(gdi_painter *p, const r3d_batch *batch) {
     bool drawn = true;
     for (uint32_t i = 0; drawn && i < batch->count; i++) {
         r3d_vertex corners[3];
-        for (uint32_t corner = 0; corner < 3; corner++)
-            corners[corner] = r3d_batch_vertex(batch, i, corner < batch->kind ? corner : 0);
+        r3d_batch_corners(batch, i, corners);
         drawn = batch->kind == R3D_TRIANGLES ? paint_triangle(p, batch, corners)
                 : batch->kind == R3D_LINES   ? paint_line(p, batch, corners)
                                              : paint_rectangle(p, batch, corners);
@@ -161,9 +160,8 @@ static void shade_band(void *context, uint32_t band, uint32_t worker) {
     scan.pixels += top * scan.pitch;
     for (const r3d_batch *batch = run->first; batch < run->end; batch++) {
         for (uint32_t i = 0; batch->top < bottom && batch->bottom >= top && i < batch->count; i++) {
-            const r3d_vertex corners[3] = {r3d_batch_vertex(batch, i, 0),
-                                           r3d_batch_vertex(batch, i, 1),
-                                           r3d_batch_vertex(batch, i, 2)};
+            r3d_vertex corners[3];
+            r3d_batch_corners(batch, i, corners);
             run->painter->kernel(&scan, batch->paint, batch->attributes, corners, NULL);
         }
     }

@@ -199,6 +199,14 @@ static inline r3d_vertex r3d_batch_vertex(const r3d_batch *batch, uint32_t primi
     return vertex;
 }
 
+/* All corners of one primitive. A point or a line repeats its last. */
+static inline void r3d_batch_corners(const r3d_batch *batch, uint32_t primitive,
+                                     r3d_vertex corners[3]) {
+    for (uint32_t i = 0; i < 3; i++)
+        corners[i] =
+            i == 0 || i < batch->kind ? r3d_batch_vertex(batch, primitive, i) : corners[i - 1];
+}
+
 /* 0..1 to 0..255, clamped and rounded. */
 static inline uint8_t r3d_color_byte(float value) {
     return (uint8_t)(value >= 1 ? 255 : value > 0 ? value * 255 + 0.5f : 0);

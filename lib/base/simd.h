@@ -118,6 +118,10 @@ INLINE vf3 vf3_sub(vf3 a, vf3 b) {
 INLINE vf3 vf3_mul(vf3 a, vf3 b) {
     return (vf3){vf_mul(a.x, b.x), vf_mul(a.y, b.y), vf_mul(a.z, b.z)};
 }
+INLINE vf3 vf3_select(vm mask, vf3 yes, vf3 no) {
+    return (vf3){vf_select(mask, yes.x, no.x), vf_select(mask, yes.y, no.y),
+                 vf_select(mask, yes.z, no.z)};
+}
 INLINE vf3 vf3_scale(vf3 v, vf s) { return (vf3){vf_mul(v.x, s), vf_mul(v.y, s), vf_mul(v.z, s)}; }
 INLINE vf vf3_dot(vf3 a, vf3 b) { return vf_mad(a.x, b.x, vf_mad(a.y, b.y, vf_mul(a.z, b.z))); }
 

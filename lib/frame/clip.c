@@ -18,7 +18,7 @@ r3d_clip_vertex r3d_clip_vertex_of(const r3d_placement *placement, const r3d_ver
 
 /* A vertex that the kernel has put on screen is inside, whatever doubles say: triangles that need
  * no clipping use it too. */
-static double inward(const void *plane, const void *corner) {
+static inline double inward(const void *plane, const void *corner) {
     const double *p = plane;
     const r3d_clip_vertex *at = corner;
     const double distance = p[0] * at->clip[0] + p[1] * at->clip[1] + p[2] * at->clip[2] + p[3];
@@ -58,24 +58,19 @@ static inline uint32_t clip_to_view(const double planes[][4], r3d_clip_vertex *c
     return count;
 }
 
-/* A NaN, from a scene too large even for doubles, becomes `low`. */
-static double clamp(double value, double low, double high) {
-    return value > high ? high : value > low ? value : low;
-}
-
-static r3d_vertex to_screen(const r3d_plan *plan, const r3d_clip_vertex *corner, double margin) {
-    r3d_vertex vertex = corner->vertex;
+static void to_screen(r3d_vertex *vertex, const r3d_plan *plan, const r3d_clip_vertex *corner,
+                      double margin) {
+    *vertex = corner->vertex;
     if (corner->on_screen)
-        return vertex;
+        return;
     const double width = plan->target.width, height = plan->target.height;
     const double depth = plan->lens.perspective ? 1 / corner->clip[2] : corner->clip[2];
     const double shrink = plan->lens.perspective ? depth : 1;
-    vertex.at[R3D_X] =
-        r3d_snap(clamp(width / 2 + corner->clip[0] * shrink, -margin, width + margin));
-    vertex.at[R3D_Y] =
-        r3d_snap(clamp(height / 2 + corner->clip[1] * shrink, -margin, height + margin));
-    vertex.at[R3D_DEPTH] = (float)clamp(depth, 1e-30, 1e30);
-    return vertex;
+    vertex->at[R3D_X] =
+        r3d_snap(r3d_clamp(width / 2 + corner->clip[0] * shrink, -margin, width + margin));
+    vertex->at[R3D_Y] =
+        r3d_snap(r3d_clamp(height / 2 + corner->clip[1] * shrink, -margin, height + margin));
+    vertex->at[R3D_DEPTH] = (float)r3d_clamp(depth, 1e-30, 1e30);
 }
 
 bool r3d_clip_stroke(const r3d_emitter *emitter, r3d_clip_vertex *ends, uint32_t count,
@@ -83,7 +78,7 @@ bool r3d_clip_stroke(const r3d_emitter *emitter, r3d_clip_vertex *ends, uint32_t
     if (!clip_to_view(emitter->placement.stroke_planes, ends, count))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        out[i] = to_screen(emitter->plan, &ends[i], emitter->state->reach);
+        to_screen(&out[i], emitter->plan, &ends[i], emitter->state->reach);
     return true;
 }
 
@@ -108,7 +103,7 @@ uint32_t r3d_clip_triangles(r3d_emitter *emitter, const r3d_vertex_input *input,
         r3d_vertex polygon[MOST_CORNERS];
         double area = 0;
         for (uint32_t i = 0; i < count; i++) {
-            polygon[i] = to_screen(emitter->plan, &corners[i], 0);
+            to_screen(&polygon[i], emitter->plan, &corners[i], 0);
             area += i >= 2 ? r3d_screen_area(&polygon[0], &polygon[i - 1], &polygon[i]) : 0;
         }
         if (area > 0) {

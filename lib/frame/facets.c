@@ -7,7 +7,7 @@ typedef struct facets {
     uint32_t primitives[ROW];
 } facets;
 
-static inline void put(float rows[3][ROW], uint32_t at, r3d_vec3 v) {
+static inline void put(float rows[3][ROW], size_t at, r3d_vec3 v) {
     rows[0][at] = (float)v.x;
     rows[1][at] = (float)v.y;
     rows[2][at] = (float)v.z;
@@ -21,23 +21,21 @@ static void add_facet(facets *out, uint32_t slot, const r3d_draw_state *state,
     const r3d_vec3 normal =
         r3d_vec3_normalize(r3d_vec3_cross(r3d_vec3_sub(p[1], p[0]), r3d_vec3_sub(p[2], p[0])));
     const r3d_vec3 middle = r3d_vec3_scale(r3d_vec3_add(r3d_vec3_add(p[0], p[1]), p[2]), 1.0 / 3);
-    const uint32_t copied = state->group_attributes &
-                            ~(uint32_t)(R3D_HAS_POSITION | (state->flat ? R3D_HAS_NORMAL : 0));
+    const size_t first = 3 * (size_t)slot;
     for (uint32_t k = 0; k < 3; k++) {
-        const uint32_t at = 3 * slot + k;
-        put(out->rows + R3D_X, at, p[k]);
-        put(out->lit_at, at, state->flat ? middle : p[k]);
-        if (state->flat)
-            put(out->rows + R3D_NORMAL_X, at, normal);
-        for (uint32_t left = copied; left; left &= left - 1)
-            out->rows[r3d_lowest_bit(left)][at] =
-                r3d_input_row(input, r3d_lowest_bit(left))[index[k]];
-        for (const r3d_map *map = state->uvs; map < state->uvs + R3D_UV_SETS; map++) {
-            if (map->tile_size > 0) {
-                const r3d_vec3 uv = r3d_tiled_uv(p[k], normal, map->tile_size);
-                out->rows[r3d_uv_attribute(map->uv_set)][at] = (float)uv.x;
-                out->rows[r3d_uv_attribute(map->uv_set) + 1][at] = (float)uv.y;
-            }
+        put(out->rows + R3D_X, first + k, p[k]);
+        put(out->lit_at, first + k, state->flat ? middle : p[k]);
+        put(out->rows + R3D_NORMAL_X, first + k, normal);
+    }
+    const uint32_t done = R3D_HAS_POSITION | (state->flat ? R3D_HAS_NORMAL : 0);
+    for (uint32_t left = state->group_attributes & ~done; left; left &= left - 1)
+        for (uint32_t k = 0, attribute = r3d_lowest_bit(left); k < 3; k++)
+            out->rows[attribute][first + k] = r3d_input_row(input, attribute)[index[k]];
+    for (const r3d_map *map = state->uvs; map < state->uvs + R3D_UV_SETS; map++) {
+        for (uint32_t k = 0; map->tile_size > 0 && k < 3; k++) {
+            const r3d_vec3 uv = r3d_tiled_uv(p[k], normal, map->tile_size);
+            out->rows[r3d_uv_attribute(map->uv_set)][first + k] = (float)uv.x;
+            out->rows[r3d_uv_attribute(map->uv_set) + 1][first + k] = (float)uv.y;
         }
     }
     out->primitives[slot] = 0x020100 + 0x030303 * slot;

@@ -34,32 +34,49 @@ INLINE v_uv transform_uv(const r3d_map *map, v_uv uv) {
     return out;
 }
 
+typedef struct v_sampler {
+    const r3d_image *image;
+    r3d_wrap wrap[2];
+    vf size[2];
+    vi last_level;
+} v_sampler;
+
+INLINE v_sampler sampler_of(const r3d_image *image, r3d_wrap along_u, r3d_wrap along_v) {
+    return (v_sampler){
+        image,
+        {along_u, along_v},
+        {vf_set((float)image->levels[0].width), vf_set((float)image->levels[0].height)},
+        vi_set((int32_t)image->level_count - 1)};
+}
+
 /* The level whose texels are nearest in size to the longer of a pixel's two steps. */
-INLINE vi mip_level(const r3d_image *image, const v_uv *uv) {
+INLINE vi mip_level(const v_sampler *sampler, const v_uv *uv) {
     vf squares[2];
     for (uint32_t axis = 0; axis < 2; axis++) {
-        const vf across = vf_scale(uv->steps[0][axis], (float)image->levels[0].width);
-        const vf down = vf_scale(uv->steps[1][axis], (float)image->levels[0].height);
+        const vf across = vf_mul(uv->steps[0][axis], sampler->size[0]);
+        const vf down = vf_mul(uv->steps[1][axis], sampler->size[1]);
         squares[axis] = vf_mad(down, down, vf_mul(across, across));
     }
     /* Half the exponent of the square, rounded. */
     const vi exponent = vi_shr(vi_of_bits(vf_clamp(vf_max(squares[0], squares[1]), 1, 1e30f)), 23);
-    return vi_min(vi_shr(vi_sub(exponent, vi_set(126)), 1),
-                  vi_set((int32_t)image->level_count - 1));
+    return vi_min(vi_shr(vi_sub(exponent, vi_set(126)), 1), sampler->last_level);
 }
 
-/* Width, height and the bits of the offset, of each lane's level. */
+/* Width, height and the bits of the offset. */
+INLINE vf3 size_and_offset(const r3d_mip *mip) {
+    return (vf3){vf_of(vi_set((int32_t)mip->width)), vf_of(vi_set((int32_t)mip->height)),
+                 vf_of_bits(vi_set((int32_t)mip->offset))};
+}
+
+/* Those of each lane's level. */
 INLINE vf3 mip_of(const r3d_image *image, vi level) {
     uint32_t levels[LANES];
     vi_store(levels, level);
-    vf3 mip = vf3_set(0, 0, 0);
-    for (uint32_t left = ALL_LANES; left;) {
+    vf3 mip = size_and_offset(&image->levels[levels[0]]);
+    for (uint32_t left = ALL_LANES & ~vm_bits(vi_eq(level, vi_set((int32_t)levels[0]))); left;) {
         const uint32_t number = levels[r3d_lowest_bit(left)];
-        const r3d_mip *one = &image->levels[number];
         const vm here = vi_eq(level, vi_set((int32_t)number));
-        mip = (vf3){vf_select(here, vf_of(vi_set((int32_t)one->width)), mip.x),
-                    vf_select(here, vf_of(vi_set((int32_t)one->height)), mip.y),
-                    vf_select(here, vf_of_bits(vi_set((int32_t)one->offset)), mip.z)};
+        mip = vf3_select(here, size_and_offset(&image->levels[number]), mip);
         left &= ~vm_bits(here);
     }
     return mip;
@@ -90,10 +107,10 @@ typedef struct v_taps {
     vf down;
 } v_taps;
 
-INLINE void locate_texels(v_taps *taps, const r3d_image *image, vi level, const vf at[2],
-                          const r3d_wrap wrap[2]) {
-    const vf3 mip = mip_of(image, level);
-    const vi x = texel_position(at[0], mip.x, wrap[0]), y = texel_position(at[1], mip.y, wrap[1]);
+INLINE void locate_texels(v_taps *taps, const v_sampler *sampler, vi level, const vf at[2]) {
+    const vf3 mip = mip_of(sampler->image, level);
+    const vi x = texel_position(at[0], mip.x, sampler->wrap[0]),
+             y = texel_position(at[1], mip.y, sampler->wrap[1]);
     const vi pitch = vi_add(vi_of(mip.x), vi_set(2));
     const vi lower = vi_add(vi_add(vi_of_bits(mip.z), vi_mul(vi_shr(y, 8), pitch)),
                             vi_sub(vi_shr(x, 8), vi_set(1)));
@@ -131,11 +148,10 @@ INLINE v_rgba filter_texels(const v_taps *taps, const uint32_t *texels) {
                     channel_of(vi_shr(ga[0], 16), vi_shr(ga[1], 16), shares)};
 }
 
-INLINE v_rgba sample_level(const r3d_image *image, vi level, const vf at[2],
-                           const r3d_wrap wrap[2]) {
+INLINE v_rgba sample_level(const v_sampler *sampler, vi level, const vf at[2]) {
     v_taps taps;
-    locate_texels(&taps, image, level, at, wrap);
-    return filter_texels(&taps, image->texels);
+    locate_texels(&taps, sampler, level, at);
+    return filter_texels(&taps, sampler->image->texels);
 }
 
 #endif

@@ -24,10 +24,6 @@ typedef struct fan {
     r3d_vertex corners[R3D_BATCH_VERTICES / 2];
 } fan;
 
-static double clamp(double value, double low, double high) {
-    return value < low ? low : value > high ? high : value;
-}
-
 static double edge_value(const r3d_shape *shape, uint32_t from, uint32_t to, r3d_point point) {
     const r3d_plane side =
         r3d_edge_plane(shape->x[from], shape->y[from], shape->x[to], shape->y[to]);
@@ -136,7 +132,7 @@ static void write_line(fan *f, r3d_polygon polygon, const r3d_seams *seams) {
         r3d_clip_room room;
         if (r3d_polygon_range(polygon, beyond).high > SNAPPED / R3D_UNITS)
             write_polygon(f, r3d_polygon_trim(polygon, beyond, &room), seams);
-        const double t = clamp((i ? whole.high - half : whole.low + half) / length, 0, 1);
+        const double t = r3d_clamp((i ? whole.high - half : whole.low + half) / length, 0, 1);
         ends[i] = r3d_vertex_snapped(f->from, t, f->perspective);
     }
     r3d_writer_use(f->writer, f->batch->paint, R3D_LINES, f->batch->attributes);
@@ -150,7 +146,7 @@ static void write_step(const emit_job *job, const r3d_step *step, r3d_writer *wr
     f.perspective = job->pass->view->perspective;
     f.shape = step->shape;
     f.batch = batch;
-    r3d_read_corners(batch, step->id % R3D_BATCH_PRIMITIVES, f.from);
+    r3d_batch_corners(batch, step->id % R3D_BATCH_PRIMITIVES, f.from);
     r3d_corner corners[4];
     const r3d_polygon polygon =
         step->piece ? step->piece->polygon : r3d_shape_polygon(step->shape, corners);
@@ -160,25 +156,6 @@ static void write_step(const emit_job *job, const r3d_step *step, r3d_writer *wr
         write_line(&f, polygon, job->seams);
     else
         write_polygon(&f, polygon, job->seams);
-}
-
-/* Tight bounds spare a tiled backend from looking at the run in every tile of its batch. */
-static void fit_bounds(r3d_batch *run) {
-    float left = run->right, top = run->bottom, right = 0, bottom = 0;
-    for (uint32_t i = 0; i < run->count; i++) {
-        for (uint32_t corner = 0; corner < run->kind; corner++) {
-            const float *vertex = run->vertices + (run->primitives[i] >> 8 * corner & 255);
-            const float x = vertex[0], y = vertex[run->stride];
-            left = x < left ? x : left;
-            right = x > right ? x : right;
-            top = y < top ? y : top;
-            bottom = y > bottom ? y : bottom;
-        }
-    }
-    run->left = r3d_box_start(left);
-    run->top = r3d_box_start(top);
-    run->right = r3d_box_end(right);
-    run->bottom = r3d_box_end(bottom);
 }
 
 static bool is_intact(const emit_job *job, const r3d_step *step) {
@@ -197,8 +174,9 @@ static uint32_t write_run(const emit_job *job, uint32_t first, uint32_t end, r3d
     r3d_batch run = *batch;
     run.primitives = job->primitives + first;
     run.count = (uint8_t)(at - first);
+    /* Tight bounds spare a tiled backend from looking at the run in every tile of its batch. */
     if (run.count < batch->count / 2)
-        fit_bounds(&run);
+        r3d_batch_fit(&run);
     r3d_writer_push(writer, &run);
     return at;
 }

@@ -2,7 +2,7 @@
 
 #include "shade/shader.h"
 
-enum { MAX_PROBES = 8 };
+enum { MAX_PROBES = 9 };
 
 float r3d_texels_between(const r3d_paint *paint, const r3d_vertex *a, const r3d_vertex *b) {
     float most = 0;
@@ -21,38 +21,47 @@ float r3d_texels_between(const r3d_paint *paint, const r3d_vertex *a, const r3d_
     return sqrtf(most);
 }
 
-/* Gives fragment i the mip levels of an edge that is taken to be so many pixels long. */
-static void set_steps(r3d_fragments *rows, uint32_t i, const r3d_vertex *a, const r3d_vertex *b,
-                      float pixels) {
-    for (uint32_t set = 0; set < R3D_UV_SETS; set++) {
-        for (uint32_t k = 0, u = r3d_uv_attribute(set); k < 2; k++) {
-            rows->uv_steps[set][k][0][i] = (a->at[u + k] - b->at[u + k]) / pixels;
-            rows->uv_steps[set][k][1][i] = 0;
+/* Samples the paint's maps at `count` even steps from one vertex to another, at the mip levels of
+ * an edge from a to b that is so many pixels long. */
+static void sample_along(r3d_fragments *rows, const r3d_pass *pass, const r3d_batch *batch,
+                         const r3d_vertex *from, const r3d_vertex *to, uint32_t count,
+                         const r3d_vertex *a, const r3d_vertex *b, float pixels) {
+    static r3d_sample_kernel *const kernels[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_sample_maps);
+    /* The same from either end, so that both triangles on an edge get the same answer. */
+    float of_from[MAX_LANES], of_to[MAX_LANES];
+    const float per_gap = count > 1 ? 1 / (float)(count - 1) : 1;
+    for (int32_t i = 0; i < MAX_LANES; i++) {
+        of_to[i] = (float)i * per_gap;
+        of_from[i] = (float)((int32_t)(count > 1 ? count - 1 : 1) - i) * per_gap;
+    }
+    for (uint32_t set = 0; set < R3D_UV_SETS && batch->attributes & r3d_uv_bits(set); set++) {
+        for (uint32_t k = 0; k < 2; k++) {
+            const uint32_t row = r3d_uv_attribute(set) + k;
+            const float start = from->at[row], end = to->at[row],
+                        step = (a->at[row] - b->at[row]) / pixels;
+            for (uint32_t i = 0; i < MAX_LANES; i++) {
+                rows->at[row][i] = start * of_from[i] + end * of_to[i];
+                rows->uv_steps[set][k][0][i] = step;
+                rows->uv_steps[set][k][1][i] = 0;
+            }
         }
     }
+    kernels[pass->simd](rows, count, batch->paint->material);
 }
 
-float r3d_texture_contrast(const r3d_paint *paint, const r3d_vertex *a, const r3d_vertex *b,
-                           float pixels) {
-    const float wanted = vf_min(r3d_texels_between(paint, a, b) * 2, pixels * 0.7f);
-    const uint32_t gaps = wanted < MAX_PROBES - 1 ? (uint32_t)wanted + 1 : MAX_PROBES;
+float r3d_texture_contrast(const r3d_pass *pass, const r3d_batch *batch, const r3d_vertex *a,
+                           const r3d_vertex *b, float pixels) {
+    const float wanted = vf_min(r3d_texels_between(batch->paint, a, b) * 2, pixels * 0.7f);
+    const uint32_t count = wanted < MAX_PROBES - 2 ? (uint32_t)wanted + 2 : MAX_PROBES;
     r3d_fragments rows;
-    for (uint32_t i = 0; i <= gaps; i++) {
-        /* The same from either end, so that both triangles on the edge get the same answer. */
-        const float of_a = (float)i / (float)gaps, of_b = (float)(gaps - i) / (float)gaps;
-        for (uint32_t left = R3D_HAS_UV | R3D_HAS_UV2; left; left &= left - 1) {
-            const uint32_t k = r3d_lowest_bit(left);
-            rows.at[k][i] = a->at[k] * of_a + b->at[k] * of_b;
-        }
-        set_steps(&rows, i, a, b, pixels);
-    }
-    R3D_KERNEL(r3d_sample_maps)(&rows, gaps + 1, paint->material);
+    sample_along(&rows, pass, batch, a, b, count, a, b, pixels);
     float contrast = 0;
     for (uint32_t slot = 0; slot < R3D_SLOT_COUNT; slot++) {
-        for (uint32_t c = r3d_slots[slot].uses_color ? 0 : 3;
-             c < 4 && r3d_map_in(paint->material, slot)->texture; c++) {
+        const bool has_color =
+            r3d_slots[slot].uses_color && r3d_map_in(batch->paint->material, slot)->texture;
+        for (uint32_t c = has_color ? 0 : 3; c < 3u + rows.has_alpha[slot]; c++) {
             float low = 1, high = 0;
-            for (uint32_t i = 0; i <= gaps; i++) {
+            for (uint32_t i = 0; i < count; i++) {
                 low = vf_min(rows.texels[slot][c][i], low);
                 high = vf_max(rows.texels[slot][c][i], high);
             }
@@ -70,17 +79,18 @@ static r3d_vertex center_of(const r3d_vertex *corners, uint32_t count, bool pers
 }
 
 /* At the level that the depth buffer's picture shows, or a coarser one for a large triangle. */
-static void sample_center(r3d_fragments *rows, const r3d_paint *paint,
-                          const r3d_vertex corners[3]) {
-    float most = -1;
-    for (uint32_t i = 0, last = 2; i < 3; last = i++) {
-        const float pixels = vf_min(r3d_screen_distance(&corners[i], &corners[last]) + 0.001f, 4);
-        const float footprint = r3d_texels_between(paint, &corners[i], &corners[last]) / pixels;
-        if (!(footprint <= most))
-            set_steps(rows, 0, &corners[i], &corners[last], pixels);
-        most = vf_max(footprint, most);
+static void sample_center(r3d_fragments *rows, const r3d_pass *pass, const r3d_batch *batch,
+                          const r3d_vertex corners[3], const r3d_vertex *center) {
+    float pixels[3], footprints[3];
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        pixels[i] = vf_min(r3d_screen_distance(&corners[i], &corners[(i + 1) % 3]) + 0.001f, 4);
+        footprints[i] =
+            r3d_texels_between(batch->paint, &corners[i], &corners[(i + 1) % 3]) / pixels[i];
+        most = footprints[i] > footprints[most] ? i : most;
     }
-    R3D_KERNEL(r3d_sample_maps)(rows, 1, paint->material);
+    sample_along(rows, pass, batch, center, center, 1, &corners[most], &corners[(most + 1) % 3],
+                 pixels[most]);
 }
 
 /* The paint with this much of its opacity, and with no maps if they are baked. */
@@ -113,7 +123,7 @@ void r3d_flatten(r3d_flattener *flattener, const r3d_batch *batch, r3d_vertex *c
         r3d_fragments rows;
         for (uint32_t left = batch->attributes; left; left &= left - 1)
             rows.at[r3d_lowest_bit(left)][0] = center.at[r3d_lowest_bit(left)];
-        sample_center(&rows, paint, corners);
+        sample_center(&rows, flattener->pass, batch, corners, &center);
         const v_rgba shaded = fragment_color(&rows, 0, paint, batch->attributes);
         vf3_store(&center.at[R3D_RED], 1, shaded.color);
         alpha = shaded.alpha;

@@ -32,8 +32,8 @@ void r3d_flatten(r3d_flattener *flattener, const r3d_batch *batch, r3d_vertex *c
 /* The texels of level 0 from one vertex to another, in the finest of the paint's maps. */
 float r3d_texels_between(const r3d_paint *paint, const r3d_vertex *a, const r3d_vertex *b);
 
-/* The widest range of any channel of the paint's maps, from 0 to 1, along a short edge. */
-float r3d_texture_contrast(const r3d_paint *paint, const r3d_vertex *a, const r3d_vertex *b,
-                           float pixels);
+/* The widest range of any channel of the batch's maps, from 0 to 1, along a short edge. */
+float r3d_texture_contrast(const r3d_pass *pass, const r3d_batch *batch, const r3d_vertex *a,
+                           const r3d_vertex *b, float pixels);
 
 #endif

@@ -162,7 +162,7 @@ static void write_stretches(const edge_test *p, r3d_range whole, double length,
                             r3d_writer *writer) {
     const r3d_batch *batch = r3d_batch_of_id(p->job->shapes->batches, p->edge->id);
     r3d_vertex ends[3];
-    r3d_read_corners(batch, p->edge->id % R3D_BATCH_PRIMITIVES, ends);
+    r3d_batch_corners(batch, p->edge->id % R3D_BATCH_PRIMITIVES, ends);
     const double cap = p->edge->width / 2 / length;
     r3d_writer_use(writer, batch->paint, R3D_LINES, batch->attributes);
     for (const r3d_range *seen = p->visible; seen < p->visible + p->count; seen++) {

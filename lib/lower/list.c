@@ -1,8 +1,6 @@
 #include "lower/list.h"
 
-#include "base/bits.h"
-
-#include <string.h>
+#include "base/simd.h"
 
 r3d_batch *r3d_list_grow(r3d_list *list, r3d_cursor *cursor) {
     if (!list->last || list->last->count == R3D_PAGE_BATCHES) {
@@ -80,14 +78,22 @@ void r3d_writer_add(r3d_writer *writer, const r3d_vertex *corners, uint32_t coun
     writer->vertex_count += count;
 }
 
-static void find_range(const float *values, uint32_t count, uint16_t *first, uint16_t *last) {
-    float low = values[0], high = values[0];
-    for (uint32_t i = 1; i < count; i++) {
-        low = values[i] < low ? values[i] : low;
-        high = values[i] > high ? values[i] : high;
+void r3d_batch_fit(r3d_batch *batch) {
+    float low[2] = {INFINITY, INFINITY}, high[3] = {0, 0, 0};
+    for (uint32_t i = 0; i < batch->count; i++) {
+        for (uint32_t corner = 0; corner < batch->kind; corner++) {
+            const float *vertex = batch->vertices + (batch->primitives[i] >> 8 * corner & 255);
+            for (size_t k = 0; k < 3; k++)
+                high[k] = vf_max(vertex[k * batch->stride], high[k]);
+            for (size_t k = 0; k < 2; k++)
+                low[k] = vf_min(vertex[k * batch->stride], low[k]);
+        }
     }
-    *first = r3d_box_start(low);
-    *last = r3d_box_end(high);
+    batch->left = (uint16_t)vf_max(low[R3D_X], 0);
+    batch->top = (uint16_t)vf_max(low[R3D_Y], 0);
+    batch->right = (uint16_t)(((int32_t)(high[R3D_X] * 256) + 255) / 256);
+    batch->bottom = (uint16_t)(((int32_t)(high[R3D_Y] * 256) + 255) / 256);
+    batch->nearest = high[R3D_DEPTH];
 }
 
 void r3d_writer_flush(r3d_writer *writer) {
@@ -107,10 +113,7 @@ void r3d_writer_flush(r3d_writer *writer) {
         for (size_t i = 0, attribute = r3d_lowest_bit(left); i < count; i++)
             *row++ = writer->vertices[i].at[attribute];
     batch.primitives = memcpy(row, writer->primitives, batch.count * sizeof *batch.primitives);
-    for (size_t i = 2 * count; i < 3 * count; i++)
-        batch.nearest = batch.vertices[i] > batch.nearest ? batch.vertices[i] : batch.nearest;
-    find_range(batch.vertices, batch.stride, &batch.left, &batch.right);
-    find_range(batch.vertices + count, batch.stride, &batch.top, &batch.bottom);
+    r3d_batch_fit(&batch);
     r3d_list_push(writer->list, writer->cursor, &batch);
 }
 
@@ -122,12 +125,12 @@ void r3d_writer_push(r3d_writer *writer, const r3d_batch *batch) {
 r3d_vertex r3d_vertex_between(const r3d_vertex *a, const r3d_vertex *b, double t,
                               bool perspective) {
     const double from = (double)a->at[R3D_DEPTH] * (1 - t), to = (double)b->at[R3D_DEPTH] * t;
-    const double in_space = perspective ? to / (from + to) : t;
+    const float in_space = (float)(perspective ? to / (from + to) : t);
     r3d_vertex between;
-    for (uint32_t i = 0; i < R3D_ATTRIBUTE_COUNT; i++) {
-        const double start = a->at[i], end = b->at[i];
-        between.at[i] = (float)(start + (end - start) * (i <= R3D_DEPTH ? t : in_space));
-    }
+    for (uint32_t i = 0; i < R3D_ATTRIBUTE_COUNT; i++)
+        between.at[i] = a->at[i] + (b->at[i] - a->at[i]) * in_space;
+    for (uint32_t i = R3D_X; i <= R3D_Y; i++)
+        between.at[i] = (float)(a->at[i] + ((double)b->at[i] - a->at[i]) * t);
     /* In this form it stays above 0, however much nearer one end is. */
     between.at[R3D_DEPTH] = (float)(from + to);
     return between;

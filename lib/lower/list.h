@@ -64,10 +64,12 @@ static inline float r3d_snap(double coordinate) {
     return (float)((int32_t)(coordinate * 256 + (SHIFT + 0.5)) - SHIFT) / 256;
 }
 
-/* The sides of a batch's box, for its least and its greatest coordinate. */
-static inline uint16_t r3d_box_start(float low) { return low > 0 ? (uint16_t)low : 0; }
-static inline uint16_t r3d_box_end(float high) {
-    return high > 0 ? (uint16_t)(((int32_t)(high * 256) + 255) / 256) : 0;
+/* Sets the batch's box and `nearest` from the vertices that it uses. */
+void r3d_batch_fit(r3d_batch *batch);
+
+/* A NaN, from a scene too large even for doubles, becomes `low`. */
+static inline double r3d_clamp(double value, double low, double high) {
+    return value > high ? high : value > low ? value : low;
 }
 
 static inline float r3d_screen_distance(const r3d_vertex *a, const r3d_vertex *b) {
@@ -80,13 +82,6 @@ static inline double r3d_screen_area(const r3d_vertex *a, const r3d_vertex *b,
                                      const r3d_vertex *c) {
     return (double)(b->at[R3D_X] - a->at[R3D_X]) * (double)(c->at[R3D_Y] - a->at[R3D_Y]) -
            (double)(c->at[R3D_X] - a->at[R3D_X]) * (double)(b->at[R3D_Y] - a->at[R3D_Y]);
-}
-
-/* A point repeats its corner, and a line its second. */
-static inline void r3d_read_corners(const r3d_batch *batch, uint32_t primitive,
-                                    r3d_vertex corners[3]) {
-    for (uint32_t i = 0; i < 3; i++)
-        corners[i] = i < batch->kind ? r3d_batch_vertex(batch, primitive, i) : corners[i - 1];
 }
 
 /* The point a share `t` of the way from a to b on screen; not snapped. */

@@ -94,7 +94,7 @@ static void make_rectangle(r3d_shape *shape, const r3d_view *view, const r3d_bat
                            uint32_t primitive) {
     const float width = vf_max(batch->paint->width, 0.02f);
     r3d_vertex ends[3], corners[4];
-    r3d_read_corners(batch, primitive, ends);
+    r3d_batch_corners(batch, primitive, ends);
     r3d_stroke_corners(&ends[0], &ends[1], width, corners);
     for (uint32_t i = 0; i < 4; i++) {
         shape->x[i] = (int32_t)(r3d_snap(corners[i].at[R3D_X]) * R3D_UNITS);

@@ -75,7 +75,7 @@ static bool is_too_long(const subdivision *p, const r3d_batch *batch, const r3d_
         return true;
     if (baked)
         return (length > TEXEL_LONGEST && r3d_texels_between(batch->paint, a, b) > 2) ||
-               r3d_texture_contrast(batch->paint, a, b, pixels) > TEXEL_STEP;
+               r3d_texture_contrast(p->pass, batch, a, b, pixels) > TEXEL_STEP;
     if (!is_affine(p->pass))
         return false;
     /* The share of the edge by which affine interpolation misplaces its middle. */
@@ -127,7 +127,7 @@ static void pool_edges(subdivision *p) {
             continue;
         for (uint32_t i = 0; i < batch->count; i++) {
             r3d_vertex corners[3];
-            r3d_read_corners(batch, i, corners);
+            r3d_batch_corners(batch, i, corners);
             for (uint32_t k = 0; k < 3; k++)
                 pool_edge(p, batch, &corners[k], &corners[(k + 1) % 3]);
         }
@@ -207,7 +207,7 @@ static bool stays_as_it_is(const subdivider *s) {
     for (uint32_t i = 0; i < s->batch->count; i++) {
         r3d_vertex corners[3];
         triangle_side sides[3];
-        r3d_read_corners(s->batch, i, corners);
+        r3d_batch_corners(s->batch, i, corners);
         sides_of(s, corners, sides);
         if (sides[0].split_length + sides[1].split_length + sides[2].split_length > 0)
             return false;
@@ -219,7 +219,7 @@ static void split_batch(subdivider *s) {
     for (uint32_t i = 0; i < s->batch->count && !s->stopped; i++) {
         r3d_vertex corners[3];
         triangle_side sides[3];
-        r3d_read_corners(s->batch, i, corners);
+        r3d_batch_corners(s->batch, i, corners);
         if (s->batch->kind == R3D_TRIANGLES) {
             sides_of(s, corners, sides);
             split_triangle(s, sides, 0);

@@ -29,8 +29,6 @@ static void cut(const void *plane, void *made, const void *from, const void *to,
                                              ((const border *)plane)->perspective);
 }
 
-static float clamp(float value, float high) { return value > high ? high : value > 0 ? value : 0; }
-
 static void add_rectangle(const widening *self, r3d_writer *writer, const r3d_batch *batch,
                           r3d_vertex from, r3d_vertex to) {
     const float size[2] = {(float)self->pass->target.width, (float)self->pass->target.height};
@@ -46,7 +44,7 @@ static void add_rectangle(const widening *self, r3d_writer *writer, const r3d_ba
                                  room[1 - i % 2], MOST_CORNERS);
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t axis = R3D_X; axis <= R3D_Y; axis++)
-            corners[i].at[axis] = r3d_snap(clamp(corners[i].at[axis], size[axis]));
+            corners[i].at[axis] = r3d_snap(r3d_clamp(corners[i].at[axis], 0, size[axis]));
     r3d_writer_use(writer, batch->paint, R3D_TRIANGLES, batch->attributes);
     r3d_writer_add(writer, corners, count);
 }
@@ -95,7 +93,7 @@ static void widen_batches(void *context, uint32_t first, uint32_t end, r3d_write
         }
         for (uint32_t k = 0; k < batch->count; k++) {
             r3d_vertex ends[3];
-            r3d_read_corners(batch, k, ends);
+            r3d_batch_corners(batch, k, ends);
             if (self->pass->target.can & R3D_CAN_LINES)
                 trim_stroke(self, writer, batch, ends);
             else

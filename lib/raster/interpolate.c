@@ -17,8 +17,7 @@ INLINE vf3 fetch_plane(const float *quads, const r3d_packet *packet, uint32_t i,
         return first;
     const vf3 second = vf3_of_quad(quads + packet->seconds[i]);
     const vm is_second = vi_eq(vi_load(packet->records + i), vi_set((int32_t)packet->seconds[i]));
-    return (vf3){vf_select(is_second, second.x, first.x), vf_select(is_second, second.y, first.y),
-                 vf_select(is_second, second.z, first.z)};
+    return vf3_select(is_second, second, first);
 }
 
 INLINE void interpolate_depth(interpolator *self, const r3d_tile *tile, const r3d_packet *packet,

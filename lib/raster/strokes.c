@@ -59,7 +59,7 @@ INLINE vf depth_along(const stroke *line, vf distance) {
 }
 
 /* The colour runs from the end of one cap to the end of the other. */
-INLINE vi color_at(const r3d_tile *tile, const r3d_batch *batch, const stroke *line, vf along) {
+static vi color_at(const r3d_tile *tile, const r3d_batch *batch, const stroke *line, vf along) {
     const uint32_t attributes = batch->attributes & (R3D_HAS_COLOR | R3D_HAS_OPACITY);
     r3d_fragments rows;
     if (attributes) {
@@ -132,10 +132,11 @@ static r3d_block_layer fragments_of(const r3d_tile *tile, const stroke *line, ui
 }
 
 INLINE void draw_block(r3d_tile *tile, const r3d_batch *batch, const stroke *line,
-                       const placing *to_samples, uint32_t left, uint32_t top,
+                       const placing *to_samples, vi start_color, uint32_t left, uint32_t top,
                        uint32_t sample_count, bool opaque) {
     const uint32_t address = address_of(left, top);
     const bool sorts = !opaque && r3d_is_sorted_here(tile->list, batch);
+    const bool varies = batch->attributes != R3D_HAS_POSITION && batch->kind == R3D_LINES;
     uint32_t colors[BLOCK];
     uint64_t samples = 0;
     for (uint32_t part = 0; part < BLOCK; part += LANES) {
@@ -146,7 +147,7 @@ INLINE void draw_block(r3d_tile *tile, const r3d_batch *batch, const stroke *lin
         const float spread = line->half + (sample_count > 1 ? 0.5f : 0);
         if (opaque && !vm_bits(vf_le(vf_abs(pixels.across), vf_set(spread))))
             continue;
-        const vi color = color_at(tile, batch, line, pixels.along);
+        const vi color = varies ? color_at(tile, batch, line, pixels.along) : start_color;
         for (uint32_t s = 0; s < sample_count; s++) {
             const size_t at = s * TILE_PIXELS + address + part;
             const vm wins = test_samples(
@@ -193,6 +194,7 @@ INLINE void draw_stroke(r3d_tile *tile, const r3d_batch *batch, const stroke *li
                                                 reach, (pixel_range){scissor.top, scissor.bottom});
     if (columns.first >= columns.end || all_rows.first >= all_rows.end)
         return;
+    const vi start_color = color_at(tile, batch, line, vf_set(0));
     placing to_samples[4];
     for (uint32_t s = 0; s < samples; s++)
         to_samples[s] = place(line, vf_set(in_pixels(sample_x(samples, s) - 128)),
@@ -205,7 +207,7 @@ INLINE void draw_stroke(r3d_tile *tile, const r3d_batch *batch, const stroke *li
             is_long ? pixels_between(y, y + 4 * climb, line->half / line->along_x, all_rows)
                     : all_rows;
         for (uint32_t top = rows.first & ~3u; top < rows.end && rows.first < rows.end; top += 4)
-            draw_block(tile, batch, line, to_samples, x, top, samples, opaque);
+            draw_block(tile, batch, line, to_samples, start_color, x, top, samples, opaque);
     }
 }
 

@@ -130,10 +130,8 @@ INLINE vf3 load_three(const r3d_tile *tile, const float *buffers) {
 }
 
 INLINE void store_three(const r3d_tile *tile, float *buffers, vm where, vf3 v) {
-    const vf3 old = load_three(tile, buffers);
     vf3_store(buffers, r3d_spaced_buffer(tile->samples),
-              (vf3){vf_select(where, v.x, old.x), vf_select(where, v.y, old.y),
-                    vf_select(where, v.z, old.z)});
+              vf3_select(where, v, load_three(tile, buffers)));
 }
 
 /* The depth below which a face hides a stroke's centre line: see r3d_line_leeway. */

@@ -43,8 +43,9 @@ static float alpha_of(const r3d_ray *ray, const r3d_face *face, const r3d_map *m
     const v_uv uv =
         transform_uv(map, (v_uv){{(float)at.x, (float)at.y},
                                  {{(float)right.x, (float)up.x}, {(float)right.y, (float)up.y}}});
-    const r3d_image *image = r3d_texture_image(map->texture);
-    return sample_level(image, mip_level(image, &uv), uv.at, map->wrap).alpha;
+    const v_sampler sampler =
+        sampler_of(r3d_texture_image(map->texture), map->wrap[0], map->wrap[1]);
+    return sample_level(&sampler, mip_level(&sampler, &uv), uv.at).alpha;
 }
 
 bool r3d_ray_finds_hole(const r3d_ray *ray, const r3d_face *face) {

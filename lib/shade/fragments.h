@@ -19,7 +19,7 @@ typedef struct r3d_fragments {
     float diffuse[3][R3D_ROW], highlight[3][R3D_ROW]; /* from r3d_illuminate */
     float texels[R3D_SLOT_COUNT][4][R3D_ROW];         /* from r3d_sample_maps; premultiplied */
     bool has_highlight;                               /* if not, its rows are not filled in */
-    bool has_alpha[R3D_SLOT_COUNT];                   /* the slot has texels that are not opaque */
+    bool has_alpha[R3D_SLOT_COUNT];                   /* if not, the fourth row is not filled in */
 } r3d_fragments;
 
 #endif

@@ -6,7 +6,8 @@
 #include "shade/fragments.h"
 
 /* Samples each of a paint's maps. */
-void R3D_KERNEL(r3d_sample_maps)(r3d_fragments *rows, uint32_t count, const r3d_material *material);
+typedef void r3d_sample_kernel(r3d_fragments *rows, uint32_t count, const r3d_material *material);
+r3d_sample_kernel R3D_KERNEL_NAMES(r3d_sample_maps);
 
 /* The equation of r3d_paint, but for its opacity, for the vector of fragments from i on. Those with
  * UVs have been sampled, and those with normals lit. With `attributes` a constant, only their own
