@@ -11,42 +11,17 @@
 typedef __m256 vf;
 typedef __m256i vi;
 typedef __m256 vm;
-typedef struct vf3 {
-    vf x, y, z;
-} vf3;
 
-INLINE vf vf_set(float value) { return _mm256_set1_ps(value); }
-INLINE vf vf_load(const float *from) { return _mm256_loadu_ps(from); }
-INLINE void vf_store(float *to, vf v) { _mm256_storeu_ps(to, v); }
-INLINE vf vf_add(vf a, vf b) { return _mm256_add_ps(a, b); }
-INLINE vf vf_sub(vf a, vf b) { return _mm256_sub_ps(a, b); }
-INLINE vf vf_mul(vf a, vf b) { return _mm256_mul_ps(a, b); }
-INLINE vf vf_div(vf a, vf b) { return _mm256_div_ps(a, b); }
-INLINE vf vf_sqrt(vf v) { return _mm256_sqrt_ps(v); }
-INLINE vf vf_min(vf a, vf b) { return _mm256_min_ps(a, b); }
-INLINE vf vf_max(vf a, vf b) { return _mm256_max_ps(a, b); }
+#define OP(name) _mm256_##name
+#define ON_BITS(name) _mm256_##name##_si256
+#define AS_FLOATS _mm256_castsi256_ps
+#include "base/simd/x86.h"
+
 INLINE vm vf_lt(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 INLINE vm vf_le(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
 INLINE vf vf_select(vm mask, vf yes, vf no) { return _mm256_blendv_ps(no, yes, mask); }
 
-INLINE vf vf_of(vi v) { return _mm256_cvtepi32_ps(v); }
-INLINE vi vi_of(vf v) { return _mm256_cvttps_epi32(v); }
-INLINE vf vf_of_bits(vi v) { return _mm256_castsi256_ps(v); }
-INLINE vi vi_of_bits(vf v) { return _mm256_castps_si256(v); }
-
-INLINE vi vi_set(int32_t value) { return _mm256_set1_epi32(value); }
-INLINE vi vi_load(const void *from) { return _mm256_loadu_si256(from); }
-INLINE void vi_store(void *to, vi v) { _mm256_storeu_si256(to, v); }
-INLINE void vi_stream(void *to, vi v) { _mm256_stream_si256(to, v); }
-INLINE void v_end_streams(void) { _mm_sfence(); }
-INLINE vi vi_add(vi a, vi b) { return _mm256_add_epi32(a, b); }
-INLINE vi vi_sub(vi a, vi b) { return _mm256_sub_epi32(a, b); }
 INLINE vi vi_mul(vi a, vi b) { return _mm256_mullo_epi32(a, b); }
-INLINE vi vi_and(vi a, vi b) { return _mm256_and_si256(a, b); }
-INLINE vi vi_or(vi a, vi b) { return _mm256_or_si256(a, b); }
-INLINE vi vi_shl(vi v, uint32_t count) { return _mm256_slli_epi32(v, (int)count); }
-INLINE vi vi_shr(vi v, uint32_t count) { return _mm256_srli_epi32(v, (int)count); }
-INLINE vi vi_sar(vi v, uint32_t count) { return _mm256_srai_epi32(v, (int)count); }
 INLINE vm vi_eq(vi a, vi b) { return vf_of_bits(_mm256_cmpeq_epi32(a, b)); }
 INLINE vm vi_lt(vi a, vi b) { return vf_of_bits(_mm256_cmpgt_epi32(b, a)); }
 INLINE vi vi_select(vm mask, vi yes, vi no) {
@@ -54,8 +29,6 @@ INLINE vi vi_select(vm mask, vi yes, vi no) {
 }
 INLINE vi vi_min(vi a, vi b) { return _mm256_min_epi32(a, b); }
 INLINE vi vi_max(vi a, vi b) { return _mm256_max_epi32(a, b); }
-INLINE vi vi_mul_halves(vi a, vi b) { return _mm256_mullo_epi16(a, b); }
-INLINE vi vi_high_bytes(vi v) { return _mm256_srli_epi16(v, 8); }
 
 INLINE vm vm_and(vm a, vm b) { return _mm256_and_ps(a, b); }
 INLINE vm vm_or(vm a, vm b) { return _mm256_or_ps(a, b); }

@@ -10,49 +10,22 @@
 typedef __m512 vf;
 typedef __m512i vi;
 typedef __mmask16 vm;
-typedef struct vf3 {
-    vf x, y, z;
-} vf3;
 
-INLINE vf vf_set(float value) { return _mm512_set1_ps(value); }
-INLINE vf vf_load(const float *from) { return _mm512_loadu_ps(from); }
-INLINE void vf_store(float *to, vf v) { _mm512_storeu_ps(to, v); }
-INLINE vf vf_add(vf a, vf b) { return _mm512_add_ps(a, b); }
-INLINE vf vf_sub(vf a, vf b) { return _mm512_sub_ps(a, b); }
-INLINE vf vf_mul(vf a, vf b) { return _mm512_mul_ps(a, b); }
-INLINE vf vf_div(vf a, vf b) { return _mm512_div_ps(a, b); }
-INLINE vf vf_sqrt(vf v) { return _mm512_sqrt_ps(v); }
-INLINE vf vf_min(vf a, vf b) { return _mm512_min_ps(a, b); }
-INLINE vf vf_max(vf a, vf b) { return _mm512_max_ps(a, b); }
+#define OP(name) _mm512_##name
+#define ON_BITS(name) _mm512_##name##_si512
+#define AS_FLOATS _mm512_castsi512_ps
+#include "base/simd/x86.h"
+
 INLINE vm vf_lt(vf a, vf b) { return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ); }
 INLINE vm vf_le(vf a, vf b) { return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ); }
 INLINE vf vf_select(vm mask, vf yes, vf no) { return _mm512_mask_blend_ps(mask, no, yes); }
 
-INLINE vf vf_of(vi v) { return _mm512_cvtepi32_ps(v); }
-INLINE vi vi_of(vf v) { return _mm512_cvttps_epi32(v); }
-INLINE vf vf_of_bits(vi v) { return _mm512_castsi512_ps(v); }
-INLINE vi vi_of_bits(vf v) { return _mm512_castps_si512(v); }
-
-INLINE vi vi_set(int32_t value) { return _mm512_set1_epi32(value); }
-INLINE vi vi_load(const void *from) { return _mm512_loadu_si512(from); }
-INLINE void vi_store(void *to, vi v) { _mm512_storeu_si512(to, v); }
-INLINE void vi_stream(void *to, vi v) { _mm512_stream_si512(to, v); }
-INLINE void v_end_streams(void) { _mm_sfence(); }
-INLINE vi vi_add(vi a, vi b) { return _mm512_add_epi32(a, b); }
-INLINE vi vi_sub(vi a, vi b) { return _mm512_sub_epi32(a, b); }
 INLINE vi vi_mul(vi a, vi b) { return _mm512_mullo_epi32(a, b); }
-INLINE vi vi_and(vi a, vi b) { return _mm512_and_si512(a, b); }
-INLINE vi vi_or(vi a, vi b) { return _mm512_or_si512(a, b); }
-INLINE vi vi_shl(vi v, uint32_t count) { return _mm512_slli_epi32(v, count); }
-INLINE vi vi_shr(vi v, uint32_t count) { return _mm512_srli_epi32(v, count); }
-INLINE vi vi_sar(vi v, uint32_t count) { return _mm512_srai_epi32(v, count); }
 INLINE vm vi_eq(vi a, vi b) { return _mm512_cmpeq_epi32_mask(a, b); }
 INLINE vm vi_lt(vi a, vi b) { return _mm512_cmplt_epi32_mask(a, b); }
 INLINE vi vi_select(vm mask, vi yes, vi no) { return _mm512_mask_blend_epi32(mask, no, yes); }
 INLINE vi vi_min(vi a, vi b) { return _mm512_min_epi32(a, b); }
 INLINE vi vi_max(vi a, vi b) { return _mm512_max_epi32(a, b); }
-INLINE vi vi_mul_halves(vi a, vi b) { return _mm512_mullo_epi16(a, b); }
-INLINE vi vi_high_bytes(vi v) { return _mm512_srli_epi16(v, 8); }
 
 INLINE vm vm_and(vm a, vm b) { return _kand_mask16(a, b); }
 INLINE vm vm_or(vm a, vm b) { return _kor_mask16(a, b); }

@@ -10,55 +10,28 @@
 typedef __m128 vf;
 typedef __m128i vi;
 typedef __m128i vm;
-typedef struct vf3 {
-    vf x, y, z;
-} vf3;
+
+#define OP(name) _mm_##name
+#define ON_BITS(name) _mm_##name##_si128
+#define AS_FLOATS _mm_castsi128_ps
+#include "base/simd/x86.h"
 
 INLINE vm vm_and(vm a, vm b) { return _mm_and_si128(a, b); }
 INLINE vm vm_or(vm a, vm b) { return _mm_or_si128(a, b); }
 INLINE vm vm_but(vm a, vm except) { return _mm_andnot_si128(except, a); }
 INLINE uint32_t vm_bits(vm mask) { return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(mask)); }
 
-INLINE vf vf_of(vi v) { return _mm_cvtepi32_ps(v); }
-INLINE vi vi_of(vf v) { return _mm_cvttps_epi32(v); }
-INLINE vf vf_of_bits(vi v) { return _mm_castsi128_ps(v); }
-INLINE vi vi_of_bits(vf v) { return _mm_castps_si128(v); }
-
-INLINE vi vi_set(int32_t value) { return _mm_set1_epi32(value); }
-INLINE vi vi_load(const void *from) { return _mm_loadu_si128(from); }
-INLINE void vi_store(void *to, vi v) { _mm_storeu_si128(to, v); }
-INLINE void vi_stream(void *to, vi v) { _mm_stream_si128(to, v); }
-INLINE void v_end_streams(void) { _mm_sfence(); }
-INLINE vi vi_add(vi a, vi b) { return _mm_add_epi32(a, b); }
-INLINE vi vi_sub(vi a, vi b) { return _mm_sub_epi32(a, b); }
 INLINE vi vi_mul(vi a, vi b) {
     const vi even = _mm_mul_epu32(a, b),
              odd = _mm_mul_epu32(_mm_srli_epi64(a, 32), _mm_srli_epi64(b, 32));
     return _mm_unpacklo_epi32(_mm_shuffle_epi32(even, 8), _mm_shuffle_epi32(odd, 8));
 }
-INLINE vi vi_and(vi a, vi b) { return _mm_and_si128(a, b); }
-INLINE vi vi_or(vi a, vi b) { return _mm_or_si128(a, b); }
-INLINE vi vi_shl(vi v, uint32_t count) { return _mm_slli_epi32(v, (int)count); }
-INLINE vi vi_shr(vi v, uint32_t count) { return _mm_srli_epi32(v, (int)count); }
-INLINE vi vi_sar(vi v, uint32_t count) { return _mm_srai_epi32(v, (int)count); }
 INLINE vm vi_eq(vi a, vi b) { return _mm_cmpeq_epi32(a, b); }
 INLINE vm vi_lt(vi a, vi b) { return _mm_cmplt_epi32(a, b); }
 INLINE vi vi_select(vm mask, vi yes, vi no) { return vm_or(vm_and(yes, mask), vm_but(no, mask)); }
 INLINE vi vi_min(vi a, vi b) { return vi_select(vi_lt(a, b), a, b); }
 INLINE vi vi_max(vi a, vi b) { return vi_select(vi_lt(a, b), b, a); }
-INLINE vi vi_mul_halves(vi a, vi b) { return _mm_mullo_epi16(a, b); }
-INLINE vi vi_high_bytes(vi v) { return _mm_srli_epi16(v, 8); }
 
-INLINE vf vf_set(float value) { return _mm_set1_ps(value); }
-INLINE vf vf_load(const float *from) { return _mm_loadu_ps(from); }
-INLINE void vf_store(float *to, vf v) { _mm_storeu_ps(to, v); }
-INLINE vf vf_add(vf a, vf b) { return _mm_add_ps(a, b); }
-INLINE vf vf_sub(vf a, vf b) { return _mm_sub_ps(a, b); }
-INLINE vf vf_mul(vf a, vf b) { return _mm_mul_ps(a, b); }
-INLINE vf vf_div(vf a, vf b) { return _mm_div_ps(a, b); }
-INLINE vf vf_sqrt(vf v) { return _mm_sqrt_ps(v); }
-INLINE vf vf_min(vf a, vf b) { return _mm_min_ps(a, b); }
-INLINE vf vf_max(vf a, vf b) { return _mm_max_ps(a, b); }
 INLINE vm vf_lt(vf a, vf b) { return vi_of_bits(_mm_cmplt_ps(a, b)); }
 INLINE vm vf_le(vf a, vf b) { return vi_of_bits(_mm_cmple_ps(a, b)); }
 INLINE vf vf_select(vm mask, vf yes, vf no) {
