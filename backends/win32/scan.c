@@ -70,20 +70,19 @@ static void find_masks(triangle_scan *self) {
     r3d_tile *tile = &self->tile;
     memset(self->masks, 0, (tile->scissor.right + 3) / 4 * sizeof self->masks[0] * (TILE / 4));
     for (uint32_t first = 0; first < self->count; first += LANES) {
-        v_triangles t =
-            fetch_triangles(tile, &self->tables, load_words(self->words, first, self->count));
+        v_triangles t = set_up(tile, &self->tables, self->words, first, self->count);
         const vi margin = vi_set(self->scan->loose);
-        t.left = vi_sub(t.left, margin), t.top = vi_sub(t.top, margin);
-        t.right = vi_add(t.right, margin), t.bottom = vi_add(t.bottom, margin);
+        t.left = vi_sub(t.left, margin);
+        t.top = vi_sub(t.top, margin);
+        t.right = vi_add(t.right, margin);
+        t.bottom = vi_add(t.bottom, margin);
         uint32_t lanes = vm_bits(vm_and(trim_boxes(tile, &t), vm_live(first, self->count)));
-        const v_basis basis = basis_of(&t);
-        const vf3 depth = plane_of(&basis, t.depth[0], t.depth[1], t.depth[2]);
         block_list list;
-        start_blocks(&list, tile, &t, &basis, depth);
+        start_blocks(&list, tile, &t);
         for (uint32_t k = 0; self->scan->loose && k < 3; k++)
             list.start[k][0] += abs(list.a[k][0]) + abs(list.b[k][0]);
         if (first == 0)
-            store_records(tile, &self->tables, &t, &basis, depth);
+            store_records(tile, &self->tables, &t);
         while (lanes) {
             lanes = list_blocks(&list, lanes);
             for (uint32_t n = 0; n < list.count; n++) {

@@ -26,22 +26,6 @@ typedef struct r3d_abuffer {
     uint32_t *layer_colors;
 } r3d_abuffer;
 
-static inline size_t r3d_abuffer_size(uint32_t capacity) {
-    return capacity * (sizeof(uint32_t[3][BLOCK]) + sizeof(r3d_keyed[2]) + sizeof(r3d_block_layer));
-}
-
-/* An empty one in r3d_abuffer_size bytes, which are aligned to 64. */
-static inline r3d_abuffer r3d_abuffer_in(void *memory, uint32_t capacity) {
-    r3d_abuffer buffer = {.capacity = capacity, .colors = memory};
-    const size_t words = (size_t)capacity * BLOCK;
-    buffer.layer_colors = buffer.colors + words;
-    buffer.layer_depths = (void *)(buffer.layer_colors + words);
-    buffer.keys = (void *)(buffer.layer_depths + words);
-    buffer.spare_keys = buffer.keys + capacity;
-    buffer.fragments = (void *)(buffer.spare_keys + capacity);
-    return buffer;
-}
-
 /* Adds to the block at `address`, and returns where its BLOCK colours go; or NULL if it is full. */
 static inline uint32_t *r3d_abuffer_add(r3d_abuffer *buffer, uint32_t address,
                                         r3d_block_layer fragments) {

@@ -60,8 +60,8 @@ INLINE vi start_edge(block_list *out, const r3d_tile *tile, const v_triangles *t
 }
 
 /* Returns which of the triangles may cover a sample of the tile. */
-INLINE uint32_t start_blocks(block_list *out, const r3d_tile *tile, const v_triangles *t,
-                             const v_basis *basis, vf3 depth) {
+INLINE uint32_t start_blocks(block_list *out, const r3d_tile *tile, const v_triangles *t) {
+    const vf3 depth = t->plane;
     const vi left = vi_and(t->left, vi_set(-4)), top = vi_and(t->top, vi_set(-4));
     vi most[3];
     for (uint32_t k = 0; k < 3; k++)
@@ -73,15 +73,15 @@ INLINE uint32_t start_blocks(block_list *out, const r3d_tile *tile, const v_tria
 
     const float x = in_pixels(sample_x(tile->samples, 0)),
                 y = in_pixels(sample_y(tile->samples, 0));
-    const vf from_x = vf_sub(vf_add(vf_of(left), vf_set(x)), basis->x0),
-             from_y = vf_sub(vf_add(vf_of(top), vf_set(y)), basis->y0);
+    const vf from_x = vf_sub(vf_add(vf_of(left), vf_set(x)), t->basis.x0),
+             from_y = vf_sub(vf_add(vf_of(top), vf_set(y)), t->basis.y0);
     vf3_store(out->depth[0], LANES, (vf3){value_at(depth, from_x, from_y), depth.y, depth.z});
     for (uint32_t s = 1; s < tile->samples; s++)
         vf_store(out->depth_to_sample[s], vf_add(vf_scale(depth.y, in_pixels(sample_x(4, s)) - x),
                                                  vf_scale(depth.z, in_pixels(sample_y(4, s)) - y)));
     vf_store(out->nearest, nearest_of(t));
     vf_store(out->farthest, farthest_of(t));
-    vf_store(out->tolerance, tolerance_of(tile, t, depth));
+    vf_store(out->tolerance, tolerance_of(tile, t));
     return vm_bits(covers(most[0], most[1], most[2]));
 }
 

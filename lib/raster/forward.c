@@ -135,30 +135,20 @@ INLINE void draw_blocks(r3d_tile *tile, const r3d_batch *batch, const block_list
 
 void R3D_KERNEL(r3d_draw_triangles)(r3d_tile *tile, const r3d_batch *batch) {
     batch_tables tables;
-    uint32_t words[WORDS], count = 0;
-    load_positions(&tables, batch);
-    for (uint32_t i = 0; i < batch->count; i += LANES) {
-        v_triangles t =
-            fetch_triangles(tile, &tables, load_words(batch->primitives, i, batch->count));
-        count += vi_append(words + count, t.words,
-                           vm_bits(vm_and(trim_boxes(tile, &t), vm_live(i, batch->count))));
-    }
-    if (count)
-        load_rest(&tables, batch);
-    for (uint32_t i = 0; i < count && !tile->abuffer.overflowed; i += LANES) {
-        v_triangles t = fetch_triangles(tile, &tables, load_words(words, i, count));
-        trim_boxes(tile, &t);
-        const v_basis basis = basis_of(&t);
-        const vf3 depth = plane_of(&basis, t.depth[0], t.depth[1], t.depth[2]);
+    touching_triangles touching;
+    find_touching(tile, batch, 0, &tables, &touching);
+    for (uint32_t i = 0, count = touching.large_count; i < count && !tile->abuffer.overflowed;
+         i += LANES) {
+        const v_triangles t = set_up(tile, &tables, touching.large, i, count);
         block_list list;
-        uint32_t lanes = start_blocks(&list, tile, &t, &basis, depth) & vm_bits(vm_live(i, count));
+        uint32_t lanes = start_blocks(&list, tile, &t) & vm_bits(vm_live(i, count));
         if (!lanes)
             continue;
-        store_records(tile, &tables, &t, &basis, depth);
+        store_records(tile, &tables, &t);
         anchors from;
-        vf_store(from.x, basis.x0);
-        vf_store(from.y, basis.y0);
-        vf_store(from.depth, depth.x);
+        vf_store(from.x, t.basis.x0);
+        vf_store(from.y, t.basis.y0);
+        vf_store(from.depth, t.plane.x);
         while (lanes && !tile->abuffer.overflowed) {
             lanes = list_blocks(&list, lanes);
             if (FOLDS_SAMPLES && tile->samples == 1)

@@ -6,7 +6,7 @@
 _Static_assert(R3D_BAND_ROWS % TILE == 0, "a band is whole tiles");
 
 /* Enough for 16 layers all over a tile, and small enough to stay in the cache. */
-enum { ABUFFER_BLOCKS = 4096 };
+enum { ABUFFER_BLOCKS = 4096, MOST_BYTES_PER_BLOCK = 256 };
 
 typedef struct tile_job {
     uint32_t first_tile, tile_count; /* more than one only if they are empty */
@@ -94,24 +94,40 @@ static bool list_jobs(bins *self, r3d_arena *arena) {
     return self->jobs != NULL;
 }
 
-static size_t sample_bytes(const bins *self) {
-    return (size_t)self->pass->samples * TILE_PIXELS * 4;
+static void *carve(char *base, size_t *used, size_t words) {
+    *used += 4 * words;
+    return base ? base + *used - 4 * words : NULL;
 }
 
-enum { PLANE_BYTES = RECORDS * 4 * sizeof(float) };
-
-/* The quads, a gap, and the buffers of `slopes` and `strokes`. */
-enum { SLOPES_START = PLANE_BYTES + 256 };
-
-static size_t slope_bytes(const bins *self) {
-    const size_t buffer = sizeof(float) * r3d_spaced_buffer(self->pass->samples);
-    return self->needs_slopes ? SLOPES_START + 6 * buffer : 0;
+/* Points the tile's buffers into the memory that follows it, and returns the bytes of all. With no
+ * `base` it only measures. */
+static size_t lay_out(const bins *self, r3d_tile *tile, char *base, bool has_slopes) {
+    const size_t samples = (size_t)self->pass->samples * TILE_PIXELS,
+                 spaced = r3d_spaced_buffer(self->pass->samples);
+    size_t used = sizeof *tile;
+    tile->plane_size = 4 * (size_t)RECORDS;
+    tile->depths = carve(base, &used, samples);
+    tile->ids = carve(base, &used, samples);
+    tile->colors = carve(base, &used, samples);
+    tile->planes = carve(base, &used, self->plane_count * tile->plane_size);
+    tile->slope_quads = has_slopes ? carve(base, &used, tile->plane_size + 64) : NULL;
+    tile->slopes = has_slopes ? carve(base, &used, 3 * spaced) : NULL;
+    tile->strokes = has_slopes ? carve(base, &used, 3 * spaced) : NULL;
+    const size_t blocks = self->abuffer_blocks;
+    r3d_abuffer *buffer = &tile->abuffer;
+    *buffer = (r3d_abuffer){.capacity = self->abuffer_blocks};
+    buffer->colors = carve(base, &used, blocks * BLOCK);
+    buffer->layer_colors = carve(base, &used, blocks * BLOCK);
+    buffer->layer_depths = carve(base, &used, blocks * BLOCK);
+    buffer->keys = carve(base, &used, blocks * sizeof(r3d_keyed) / 4);
+    buffer->spare_keys = carve(base, &used, blocks * sizeof(r3d_keyed) / 4);
+    buffer->fragments = carve(base, &used, blocks * sizeof(r3d_block_layer) / 4);
+    return used;
 }
 
 static bool reserve_scratch(bins *self, r3d_rasterizer *memory) {
-    self->scratch_size = sizeof(r3d_tile) + 3 * sample_bytes(self) +
-                         (size_t)self->plane_count * PLANE_BYTES + slope_bytes(self) +
-                         r3d_abuffer_size(self->abuffer_blocks);
+    r3d_tile measured;
+    self->scratch_size = lay_out(self, &measured, NULL, self->needs_slopes);
     const size_t size = self->scratch_size * r3d_jobs_worker_count(self->pass->jobs) + 64;
     if (r3d_heap_block_size(memory->tiles) < size) {
         r3d_heap_free(memory->bins.heap, memory->tiles);
@@ -138,19 +154,7 @@ static void draw_job(void *context, uint32_t index, uint32_t worker) {
     const uint32_t *bin = self->starts + work->first_tile;
     const uint32_t *batches = self->batches + bin[0], count = bin[1] - bin[0];
     r3d_tile *tile = (void *)(self->scratch + worker * self->scratch_size);
-    char *buffers = (char *)(tile + 1);
-    char *rest = buffers + 3 * sample_bytes(self) + (size_t)self->plane_count * PLANE_BYTES;
-    tile->depths = (void *)buffers;
-    tile->ids = (void *)(buffers + sample_bytes(self));
-    tile->colors = (void *)(buffers + 2 * sample_bytes(self));
-    tile->planes = (void *)(buffers + 3 * sample_bytes(self));
-    tile->slope_quads = (void *)rest;
-    tile->slopes = self->needs_slopes && has_both_kinds(self, batches, count)
-                       ? (void *)(rest + SLOPES_START)
-                       : NULL;
-    tile->strokes = tile->slopes ? tile->slopes + 3 * r3d_spaced_buffer(self->pass->samples) : NULL;
-    tile->abuffer = r3d_abuffer_in(rest + slope_bytes(self), self->abuffer_blocks);
-    tile->plane_size = PLANE_BYTES / sizeof(float);
+    lay_out(self, tile, (char *)tile, self->needs_slopes && has_both_kinds(self, batches, count));
     tile->pass = self->pass;
     tile->list = self->list;
     tile->samples = self->pass->samples;
@@ -165,9 +169,10 @@ static void draw_job(void *context, uint32_t index, uint32_t worker) {
 
 /* Tiles with thousands of layers in one block are drawn again, with a larger A-buffer. */
 static bool draw_jobs(bins *self, r3d_rasterizer *memory) {
+    const size_t most = SIZE_MAX / 4 / R3D_MAX_THREADS / MOST_BYTES_PER_BLOCK;
     for (; self->job_count; self->abuffer_blocks *= 2) {
-        if (self->abuffer_blocks > SIZE_MAX / 4 / R3D_MAX_THREADS / r3d_abuffer_size(1) ||
-            self->abuffer_blocks > INT32_MAX || !reserve_scratch(self, memory))
+        if (self->abuffer_blocks > most || self->abuffer_blocks > INT32_MAX ||
+            !reserve_scratch(self, memory))
             return false;
         r3d_jobs_run(self->pass->jobs, self->job_count, draw_job, self);
         uint32_t left = 0;

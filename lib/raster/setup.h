@@ -33,11 +33,19 @@ INLINE vi load_words(const uint32_t *words, uint32_t first, uint32_t count) {
     return vi_select(vm_live(first, count), vi_load(words + first), vi_set((int32_t)words[0]));
 }
 
+/* Turns values at the corners into steps in x and y. */
+typedef struct v_basis {
+    vf x0, y0;         /* the first corner, in pixels */
+    vf x1, x2, y1, y2; /* the share of each other corner's difference in each step */
+} v_basis;
+
 typedef struct v_triangles {
     vi words;
     vi x[3], y[3]; /* 256ths from the tile's corner */
     vf depth[3];
     vi left, top, right, bottom; /* the first and last pixels whose samples they may cover */
+    v_basis basis;
+    vf3 plane; /* of the depth */
 } v_triangles;
 
 INLINE v_triangles fetch_triangles(const r3d_tile *tile, const batch_tables *tables, vi words) {
@@ -66,29 +74,60 @@ INLINE vm trim_boxes(const r3d_tile *tile, v_triangles *t) {
     return vi_lt(vi_set(-1), vi_or(vi_sub(t->right, t->left), vi_sub(t->bottom, t->top)));
 }
 
-/* Turns values at the corners into steps in x and y. */
-typedef struct v_basis {
-    vf x0, y0;         /* the first corner, in pixels */
-    vf x1, x2, y1, y2; /* the share of each other corner's difference in each step */
-} v_basis;
-
-INLINE v_basis basis_of(const v_triangles *t) {
-    const vi ax = vi_sub(t->x[1], t->x[0]), ay = vi_sub(t->y[1], t->y[0]);
-    const vi bx = vi_sub(t->x[2], t->x[0]), by = vi_sub(t->y[2], t->y[0]);
-    const vf scale = vf_div(vf_set(256), vi_cross(ax, ay, bx, by));
-    return (v_basis){vf_scale(vf_of(t->x[0]), 1.0f / 256),
-                     vf_scale(vf_of(t->y[0]), 1.0f / 256),
-                     vf_mul(vf_of(by), scale),
-                     vf_mul(vf_of(ay), scale),
-                     vf_mul(vf_of(ax), scale),
-                     vf_mul(vf_of(bx), scale)};
-}
-
 /* The value at the first corner, and its steps in x and y. */
 INLINE vf3 plane_of(const v_basis *basis, vf a, vf b, vf c) {
     const vf ab = vf_sub(b, a), ac = vf_sub(c, a);
     return (vf3){a, vf_sub(vf_mul(ab, basis->x1), vf_mul(ac, basis->x2)),
                  vf_sub(vf_mul(ac, basis->y1), vf_mul(ab, basis->y2))};
+}
+
+/* The triangles of these words from `first` on, with their boxes trimmed. */
+INLINE v_triangles set_up(const r3d_tile *tile, const batch_tables *tables, const uint32_t *words,
+                          uint32_t first, uint32_t count) {
+    v_triangles t = fetch_triangles(tile, tables, load_words(words, first, count));
+    trim_boxes(tile, &t);
+    const vi ax = vi_sub(t.x[1], t.x[0]), ay = vi_sub(t.y[1], t.y[0]);
+    const vi bx = vi_sub(t.x[2], t.x[0]), by = vi_sub(t.y[2], t.y[0]);
+    const vf scale = vf_div(vf_set(256), vi_cross(ax, ay, bx, by));
+    t.basis = (v_basis){vf_scale(vf_of(t.x[0]), 1.0f / 256),
+                        vf_scale(vf_of(t.y[0]), 1.0f / 256),
+                        vf_mul(vf_of(by), scale),
+                        vf_mul(vf_of(ay), scale),
+                        vf_mul(vf_of(ax), scale),
+                        vf_mul(vf_of(bx), scale)};
+    t.plane = plane_of(&t.basis, t.depth[0], t.depth[1], t.depth[2]);
+    return t;
+}
+
+/* The batch's triangles that touch the tile, by size. */
+typedef struct touching_triangles {
+    uint32_t large[WORDS], small[WORDS];
+    uint32_t large_count, small_count;
+} touching_triangles;
+
+/* Those that span at most `small` pixels are small. Loads the tables, and returns whether there are
+ * any. */
+INLINE bool find_touching(const r3d_tile *tile, const r3d_batch *batch, int32_t small,
+                          batch_tables *tables, touching_triangles *out) {
+    uint32_t large_count = 0, small_count = 0;
+    load_positions(tables, batch);
+    for (uint32_t i = 0; i < batch->count; i += LANES) {
+        v_triangles t =
+            fetch_triangles(tile, tables, load_words(batch->primitives, i, batch->count));
+        const vm is_small =
+            vi_lt(vi_max(vi_sub(t.right, t.left), vi_sub(t.bottom, t.top)), vi_set(small));
+        const vm touches = vm_and(trim_boxes(tile, &t), vm_live(i, batch->count));
+        large_count += vi_append(out->large + large_count, t.words,
+                                 vm_bits(small ? vm_but(touches, is_small) : touches));
+        if (small)
+            small_count +=
+                vi_append(out->small + small_count, t.words, vm_bits(vm_and(touches, is_small)));
+    }
+    out->large_count = large_count;
+    out->small_count = small_count;
+    if (large_count + small_count)
+        load_rest(tables, batch);
+    return large_count + small_count;
 }
 
 INLINE void store_plane(float *quads, const v_basis *basis, vf3 plane) {
@@ -105,8 +144,9 @@ INLINE vf fineness_of(const v_basis *b) {
 }
 
 /* Writes the triangles' planes from the tile's next free record on. */
-INLINE void store_records(const r3d_tile *tile, const batch_tables *tables, const v_triangles *t,
-                          const v_basis *basis, vf3 depth) {
+INLINE void store_records(const r3d_tile *tile, const batch_tables *tables, const v_triangles *t) {
+    const v_basis *basis = &t->basis;
+    const vf3 depth = t->plane;
     const size_t first = 4 * (size_t)tile->record_count;
     store_plane(planes_of(tile, 0) + first, basis, depth);
     if (tile->slopes)
@@ -137,11 +177,11 @@ INLINE vf farthest_of(const v_triangles *t) {
 }
 
 /* With no depth test, every sample passes. */
-INLINE vf tolerance_of(const r3d_tile *tile, const v_triangles *t, vf3 depth) {
+INLINE vf tolerance_of(const r3d_tile *tile, const v_triangles *t) {
     if (!tile->list->depth_test)
         return vf_set(INFINITY);
     const vf nearest = nearest_of(t);
-    return depth_tolerance(vf_add(vf_abs(depth.y), vf_abs(depth.z)), nearest,
+    return depth_tolerance(vf_add(vf_abs(t->plane.y), vf_abs(t->plane.z)), nearest,
                            vf_sub(nearest, farthest_of(t)));
 }
 

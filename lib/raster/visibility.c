@@ -88,9 +88,8 @@ INLINE uint32_t list_bits(uint32_t *out, vi covered) {
 
 INLINE vf vf_pick(vf table, vi index) { return vf_of_bits(vi_pick(vi_of_bits(table), index)); }
 
-INLINE void record_small(r3d_tile *tile, const batch_tables *tables, const v_triangles *t,
-                         const v_basis *basis, vf3 depth, vm live, uint32_t first_id,
-                         covered_samples *waiting) {
+INLINE void record_small(r3d_tile *tile, const batch_tables *tables, const v_triangles *t, vm live,
+                         uint32_t first_id, covered_samples *waiting) {
     const v_edge edges[3] = {edge_of(t, 0), edge_of(t, 1), edge_of(t, 2)};
     const vi room = vi_select(live, room_in_tile(t), vi_set(0)), height = vi_sub(t->bottom, t->top);
     const uint32_t rows =
@@ -103,22 +102,22 @@ INLINE void record_small(r3d_tile *tile, const batch_tables *tables, const v_tri
             bits[s],
             vi_and(coverage_of(t, edges, sample_x(samples, s), sample_y(samples, s), rows), room));
     /* Work to do while the lists, stored piecemeal, reach the cache. */
-    store_records(tile, tables, t, basis, depth);
-    const vf tolerance = tolerance_of(tile, t, depth);
+    store_records(tile, tables, t);
+    const vf tolerance = tolerance_of(tile, t);
     for (uint32_t s = 0; s < samples; s++) {
         const int32_t at_x = sample_x(tile->samples, s), at_y = sample_y(tile->samples, s);
         const uint32_t count = counts[s];
-        const vf from_x = vf_sub(vf_add(vf_of(t->left), vf_set(in_pixels(at_x))), basis->x0);
-        const vf from_y = vf_sub(vf_add(vf_of(t->top), vf_set(in_pixels(at_y))), basis->y0);
-        const vf corner = value_at(depth, from_x, from_y);
+        const vf from_x = vf_sub(vf_add(vf_of(t->left), vf_set(in_pixels(at_x))), t->basis.x0);
+        const vf from_y = vf_sub(vf_add(vf_of(t->top), vf_set(in_pixels(at_y))), t->basis.y0);
+        const vf corner = value_at(t->plane, from_x, from_y);
         if (waiting->count + count > MOST_FRAGMENTS)
             test_fragments(tile, waiting);
         for (uint32_t i = 0; i < count; i += LANES) {
             const vi bit = vi_load(bits[s] + i), lane = vi_shr(bit, 4);
             const vi dx = vi_low_bits(bit, 2), dy = vi_low_bits(vi_shr(bit, 2), 2);
             const vf on_plane =
-                vf_mad(vf_pick(depth.z, lane), vf_of(dy),
-                       vf_mad(vf_pick(depth.y, lane), vf_of(dx), vf_pick(corner, lane)));
+                vf_mad(vf_pick(t->plane.z, lane), vf_of(dy),
+                       vf_mad(vf_pick(t->plane.y, lane), vf_of(dx), vf_pick(corner, lane)));
             const vf z = vf_clamp(on_plane, 1e-30f, 1e30f);
             const vi address = vi_address_of(vi_add(vi_pick(t->left, lane), dx),
                                              vi_add(vi_pick(t->top, lane), dy));
@@ -195,29 +194,6 @@ static void record_large(const r3d_tile *tile, block_list *list, uint32_t lanes,
     }
 }
 
-/* The batch's triangles that touch the tile, by size. */
-typedef struct chosen {
-    uint32_t large[WORDS], small[WORDS];
-    uint32_t large_count, small_count;
-} chosen;
-
-static void choose(const r3d_tile *tile, const r3d_batch *batch, const batch_tables *tables,
-                   chosen *out) {
-    uint32_t large = 0, small = 0;
-    /* Drawing the small ones apart changes the order, which only a depth test makes up for. */
-    const vi limit = vi_set(tile->list->depth_test ? SMALL : -1);
-    for (uint32_t i = 0; i < batch->count; i += LANES) {
-        v_triangles t =
-            fetch_triangles(tile, tables, load_words(batch->primitives, i, batch->count));
-        const vm is_small = vi_lt(vi_max(vi_sub(t.right, t.left), vi_sub(t.bottom, t.top)), limit);
-        const vm touches = vm_and(trim_boxes(tile, &t), vm_live(i, batch->count));
-        large += vi_append(out->large + large, t.words, vm_bits(vm_but(touches, is_small)));
-        small += vi_append(out->small + small, t.words, vm_bits(vm_and(touches, is_small)));
-    }
-    out->large_count = large;
-    out->small_count = small;
-}
-
 /* Makes room for the batch's records, and returns its bucket's part of their ids. */
 static uint32_t take_bucket(r3d_tile *tile, const r3d_batch *batch) {
     uint32_t index = 0;
@@ -244,12 +220,10 @@ static uint32_t take_bucket(r3d_tile *tile, const r3d_batch *batch) {
 
 void R3D_KERNEL(r3d_record_batch)(r3d_tile *tile, const r3d_batch *batch, uint32_t rank) {
     batch_tables tables;
-    chosen touching;
-    load_positions(&tables, batch);
-    choose(tile, batch, &tables, &touching);
-    if (!touching.large_count && !touching.small_count)
+    touching_triangles touching;
+    /* Drawing the small ones apart changes the order, which only a depth test makes up for. */
+    if (!find_touching(tile, batch, tile->list->depth_test ? SMALL : 0, &tables, &touching))
         return;
-    load_rest(&tables, batch);
     const bool at_once = batch->attributes == SHADED_AT_ONCE && tile->samples == 1 &&
                          !tile->slopes && touching.large_count >= touching.small_count;
     if (at_once) {
@@ -263,15 +237,11 @@ void R3D_KERNEL(r3d_record_batch)(r3d_tile *tile, const r3d_batch *batch, uint32
     const uint32_t bucket = rank << RANK_SHIFT | (is_deferred ? take_bucket(tile, batch) : 0);
 
     for (uint32_t i = 0, count = touching.large_count; i < count; i += LANES) {
-        v_triangles t = fetch_triangles(tile, &tables, load_words(touching.large, i, count));
-        trim_boxes(tile, &t);
-        const v_basis basis = basis_of(&t);
-        const vf3 depth = plane_of(&basis, t.depth[0], t.depth[1], t.depth[2]);
+        const v_triangles t = set_up(tile, &tables, touching.large, i, count);
         block_list list;
-        const uint32_t lanes =
-            start_blocks(&list, tile, &t, &basis, depth) & vm_bits(vm_live(i, count));
+        const uint32_t lanes = start_blocks(&list, tile, &t) & vm_bits(vm_live(i, count));
         if (lanes)
-            store_records(tile, &tables, &t, &basis, depth);
+            store_records(tile, &tables, &t);
         record_large(tile, &list, lanes, bucket + (is_deferred ? tile->record_count : i), at_once);
         tile->record_count += !is_deferred ? 0 : count - i < LANES ? count - i : LANES;
     }
@@ -279,11 +249,8 @@ void R3D_KERNEL(r3d_record_batch)(r3d_tile *tile, const r3d_batch *batch, uint32
     covered_samples waiting;
     waiting.count = 0;
     for (uint32_t i = 0, count = touching.small_count; i < count; i += LANES) {
-        v_triangles t = fetch_triangles(tile, &tables, load_words(touching.small, i, count));
-        trim_boxes(tile, &t);
-        const v_basis basis = basis_of(&t);
-        const vf3 depth = plane_of(&basis, t.depth[0], t.depth[1], t.depth[2]);
-        record_small(tile, &tables, &t, &basis, depth, vm_live(i, count),
+        const v_triangles t = set_up(tile, &tables, touching.small, i, count);
+        record_small(tile, &tables, &t, vm_live(i, count),
                      bucket + (is_deferred ? tile->record_count : i), &waiting);
         tile->record_count += !is_deferred ? 0 : count - i < LANES ? count - i : LANES;
     }
