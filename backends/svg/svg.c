@@ -1,6 +1,8 @@
 #include "r3d/svg.h"
 
+#include "base/hash.h"
 #include "base/output.h"
+#include "raster/rectangle.h"
 #include "xml.h"
 
 #include <stdio.h>
@@ -85,20 +87,14 @@ static void put_point(r3d_xml *xml, const char *before, float x, float y) {
 }
 
 /* Cairo paints a corner that lies on a pixel's centre once for each triangle that ends there. */
-static float off_centre(float y) {
+static float off_center(float y) {
     return fabsf(y - floorf(y) - 0.5f) < 0.005f ? floorf(y) + 0.49f : y;
 }
 
-static void put_square(r3d_xml *xml, float x, float y, float half) {
-    put_point(xml, "M", x - half, y - half);
-    put_point(xml, " ", x + half, y - half);
-    put_point(xml, " ", x + half, y + half);
-    put_point(xml, " ", x - half, y + half);
-}
-
 static void put_primitive(svg *self, const r3d_batch *batch, uint32_t primitive) {
-    const r3d_vertex first = r3d_batch_vertex(batch, primitive, 0);
-    uint32_t color = rgb_of(first.at[R3D_RED], first.at[R3D_GREEN], first.at[R3D_BLUE]);
+    r3d_vertex ends[3], square[4];
+    r3d_batch_corners(batch, primitive, ends);
+    uint32_t color = rgb_of(ends->at[R3D_RED], ends->at[R3D_GREEN], ends->at[R3D_BLUE]);
     if (self->masking)
         color = batch->paint->erases ? 0 : 0xffffff;
     /* One path is blended once, however its parts overlap. Between the hard-edged lines of one
@@ -108,12 +104,13 @@ static void put_primitive(svg *self, const r3d_batch *batch, uint32_t primitive)
         close_path(self);
     if (!self->path_count++)
         open_path(self, batch, color);
-    if (batch->kind == R3D_POINTS)
-        put_square(&self->xml, first.at[R3D_X], first.at[R3D_Y], batch->paint->width / 2);
-    for (uint32_t i = 0; i < batch->kind && batch->kind != R3D_POINTS; i++) {
-        const r3d_vertex corner = r3d_batch_vertex(batch, primitive, i);
-        put_point(&self->xml, i ? " " : "M", corner.at[R3D_X], off_centre(corner.at[R3D_Y]));
+    if (batch->kind == R3D_POINTS) {
+        r3d_stroke_corners(ends, ends, batch->paint->width, square);
+        for (uint32_t i = 0; i < 4; i++)
+            put_point(&self->xml, i ? " " : "M", square[i].at[R3D_X], square[i].at[R3D_Y]);
     }
+    for (uint32_t i = 0; i < batch->kind && batch->kind != R3D_POINTS; i++)
+        put_point(&self->xml, i ? " " : "M", ends[i].at[R3D_X], off_center(ends[i].at[R3D_Y]));
     if (batch->kind != R3D_LINES)
         r3d_xml_put(&self->xml, "Z");
 }
@@ -196,7 +193,8 @@ static void put_batches(svg *self, const r3d_draw_list *list, bool masking) {
 static void put_masked(svg *self, const r3d_draw_list *list) {
     uint32_t name = 0;
     for (const r3d_batch *batch = list->batches; batch < list->batches + list->batch_count; batch++)
-        name = (name * 31 + batch->left + batch->count) * 31 + batch->bottom;
+        name = (uint32_t)r3d_hash_step(name, (uint64_t)batch->left << 32 |
+                                                 (uint32_t)batch->count << 16 | batch->bottom);
     char markup[80];
     snprintf(markup, sizeof markup, "<mask id=\"r3d%lx\" maskUnits=\"userSpaceOnUse\">\n",
              (unsigned long)name);

@@ -1,10 +1,6 @@
 #include "frame/cull.h"
 
-#include <string.h>
-
-static r3d_vec3 column(const r3d_mat4 *matrix, uint32_t first) {
-    return (r3d_vec3){matrix->m[first], matrix->m[first + 1], matrix->m[first + 2]};
-}
+#include "base/matrix.h"
 
 static void set_matrices(r3d_placement *placement, const r3d_plan *plan, const r3d_mat4 *place) {
     const bool perspective = plan->lens.perspective;
@@ -25,7 +21,8 @@ static void set_matrices(r3d_placement *placement, const r3d_plan *plan, const r
 /* Normals go by the inverse transpose. Its multiple, the cofactors, exist even for a flattened
  * object. */
 static void set_normal_matrix(r3d_placement *placement, const r3d_mat4 *place) {
-    const r3d_vec3 x = column(place, 0), y = column(place, 4), z = column(place, 8);
+    const r3d_vec3 x = r3d_matrix_column(place, 0), y = r3d_matrix_column(place, 1),
+                   z = r3d_matrix_column(place, 2);
     const r3d_vec3 cofactors[3] = {r3d_vec3_cross(y, z), r3d_vec3_cross(z, x),
                                    r3d_vec3_cross(x, y)};
     double square = 0;
@@ -81,24 +78,9 @@ static void set_planes(r3d_placement *placement, const r3d_plan *plan, r3d_band 
                         planes[i][2] * placement->exact_clip[2][k] + (k == 3 ? planes[i][3] : 0));
 }
 
-static void set_eye(r3d_placement *placement, const r3d_plan *plan, const r3d_mat4 *place) {
-    r3d_mat4 inverse;
-    placement->has_eye = r3d_mat4_invert(*place, &inverse);
-    if (!placement->has_eye)
-        return;
-    const bool perspective = plan->lens.perspective;
-    const r3d_vec3 eye =
-        perspective ? column(&inverse, 12) : r3d_vec3_normalize(column(&inverse, 8));
-    const float rounded[4] = {(float)eye.x, (float)eye.y, (float)eye.z, perspective ? 1.0f : 0.0f};
-    memcpy(placement->eye, rounded, sizeof rounded);
-}
-
 /* Whether every line of sight starts outside the box, so that it meets a solid's front first. */
-static bool starts_outside(const r3d_plan *plan, const r3d_mat4 *place, r3d_vec3 center,
-                           r3d_vec3 extent) {
-    r3d_mat4 inverse;
-    if (!r3d_mat4_invert(*place, &inverse))
-        return false;
+static bool starts_outside(const r3d_plan *plan, const r3d_mat4 *place, const r3d_mat4 *inverse,
+                           r3d_vec3 center, r3d_vec3 extent) {
     const r3d_lens *lens = &plan->lens;
     const double ahead = -r3d_mat4_point(*place, center).z;
     const double reach =
@@ -109,8 +91,8 @@ static bool starts_outside(const r3d_plan *plan, const r3d_mat4 *place, r3d_vec3
     const double up = lens->half_height * (lens->perspective ? lens->near_plane : 1);
     const double across = up * plan->target.width / plan->target.height;
     const r3d_vec3 gap =
-        r3d_vec3_sub(r3d_mat4_point(inverse, (r3d_vec3){.z = -lens->near_plane}), center);
-    const double *m = inverse.m;
+        r3d_vec3_sub(r3d_matrix_point(inverse, (r3d_vec3){.z = -lens->near_plane}), center);
+    const double *m = inverse->m;
     return fabs(gap.x) > extent.x + fabs(m[0]) * across + fabs(m[4]) * up ||
            fabs(gap.y) > extent.y + fabs(m[1]) * across + fabs(m[5]) * up ||
            fabs(gap.z) > extent.z + fabs(m[2]) * across + fabs(m[6]) * up;
@@ -130,10 +112,17 @@ bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_draw_ca
         return false;
 
     set_normal_matrix(placement, &place);
-    set_eye(placement, plan, &place);
+    r3d_mat4 inverse = {{0}};
+    placement->has_eye = r3d_mat4_invert(place, &inverse);
+    const bool perspective = plan->lens.perspective;
+    const r3d_vec3 eye = perspective ? r3d_matrix_column(&inverse, 3)
+                                     : r3d_vec3_normalize(r3d_matrix_column(&inverse, 2));
+    memcpy(placement->eye, (float[]){(float)eye.x, (float)eye.y, (float)eye.z, perspective},
+           sizeof placement->eye);
     const r3d_cull cull = plan->scene->cull;
-    placement->culls_back = cull == R3D_CULL_BACK || (cull == R3D_CULL_AUTO && call->solid &&
-                                                      starts_outside(plan, &place, middle, half));
+    placement->culls_back =
+        cull == R3D_CULL_BACK || (cull == R3D_CULL_AUTO && call->solid && placement->has_eye &&
+                                  starts_outside(plan, &place, &inverse, middle, half));
     return true;
 }
 

@@ -114,42 +114,6 @@ static r3d_plane rounded_up(r3d_plane line) {
 
 /* ---- Dividing ---- */
 
-static void divide_by_piece(r3d_bsp *bsp, r3d_pieces set, r3d_piece *splitter, uint32_t occluders) {
-    r3d_pieces back = {0}, front = {0}, own = {0};
-    for (r3d_piece *piece = set.first, *next; piece && !bsp->stopped; piece = next) {
-        next = piece->next;
-        const r3d_plane lead = r3d_shape_lead(piece->shape, splitter->shape);
-        const r3d_relation side = r3d_side_of(piece->polygon, lead);
-        if (piece->shape == splitter->shape)
-            r3d_pieces_append(&own, piece);
-        else if (side == R3D_CROSSING)
-            cut(bsp, piece, rounded_up(lead), &back, &front, occluders);
-        else
-            r3d_pieces_append(side == R3D_BEHIND ? &back : &front, piece);
-    }
-    push_set(bsp, STEP_SOLVE, front, occluders);
-    push_set(bsp, STEP_PAINT, own, occluders);
-    push_set(bsp, STEP_SOLVE, back, occluders);
-}
-
-/* Sets keep the order of submission, which is the order for faces that lie in the plane. */
-static void divide_by_plane(r3d_bsp *bsp, r3d_pieces set, const r3d_shape *plane,
-                            uint32_t occluders) {
-    r3d_pieces sides[R3D_CROSSING] = {{0}};
-    for (r3d_piece *piece = set.first, *next; piece && !bsp->stopped; piece = next) {
-        next = piece->next;
-        r3d_plane line;
-        const r3d_relation side = r3d_side_of_plane(piece, plane, &line);
-        if (side == R3D_CROSSING)
-            cut(bsp, piece, line, &sides[R3D_BEHIND], &sides[R3D_IN_FRONT], occluders);
-        else
-            r3d_pieces_append(&sides[side], piece);
-    }
-    push_set(bsp, STEP_SOLVE, sides[R3D_IN_FRONT], occluders);
-    push_set(bsp, STEP_PAINT, sides[R3D_APART], occluders);
-    push_set(bsp, STEP_SOLVE, sides[R3D_BEHIND], occluders);
-}
-
 /* Moves the occluders that have a piece in the set to the front, and counts them. */
 static uint32_t keep_occluders(r3d_bsp *bsp, r3d_pieces set, uint32_t occluders) {
     bsp->stamp++;
@@ -166,27 +130,23 @@ static uint32_t keep_occluders(r3d_bsp *bsp, r3d_pieces set, uint32_t occluders)
     return kept;
 }
 
-static void divide_on_screen(r3d_bsp *bsp, r3d_pieces set, r3d_plane side, uint32_t occluders) {
-    r3d_pieces halves[2] = {{0}, {0}};
+/* Sets keep the order of submission, which is the order for faces that lie in the splitter. */
+static void divide(r3d_bsp *bsp, r3d_pieces set, r3d_splitter splitter, uint32_t occluders) {
+    r3d_pieces sides[R3D_CROSSING] = {{0}};
     for (r3d_piece *piece = set.first, *next; piece && !bsp->stopped; piece = next) {
         next = piece->next;
-        const r3d_range range = r3d_polygon_range(piece->polygon, side);
-        if (range.low < -0.25 && range.high > 0.25)
-            cut(bsp, piece, side, &halves[0], &halves[1], occluders);
+        r3d_plane line;
+        const r3d_relation side = r3d_splitter_side(&splitter, piece, &line);
+        if (side == R3D_CROSSING)
+            cut(bsp, piece, splitter.kind == R3D_SPLIT_BY_PIECE ? rounded_up(line) : line,
+                &sides[R3D_BEHIND], &sides[R3D_IN_FRONT], occluders);
         else
-            r3d_pieces_append(&halves[range.high > 0.25], piece);
+            r3d_pieces_append(&sides[side], piece);
     }
-    push_set(bsp, STEP_NARROW, halves[1], occluders);
-    push_set(bsp, STEP_NARROW, halves[0], occluders);
-}
-
-static void divide(r3d_bsp *bsp, r3d_pieces set, r3d_splitter splitter, uint32_t occluders) {
-    if (splitter.kind == R3D_SPLIT_ON_SCREEN)
-        divide_on_screen(bsp, set, splitter.line, occluders);
-    else if (splitter.kind == R3D_SPLIT_BY_PIECE)
-        divide_by_piece(bsp, set, splitter.piece, occluders);
-    else
-        divide_by_plane(bsp, set, &splitter.plane, occluders);
+    const step_kind kind = splitter.kind == R3D_SPLIT_ON_SCREEN ? STEP_NARROW : STEP_SOLVE;
+    push_set(bsp, kind, sides[R3D_IN_FRONT], occluders);
+    push_set(bsp, STEP_PAINT, sides[R3D_APART], occluders);
+    push_set(bsp, kind, sides[R3D_BEHIND], occluders);
 }
 
 /* ---- Small cycles ---- */

@@ -4,10 +4,8 @@ r3d_bounds r3d_polygon_bounds(r3d_polygon polygon) {
     r3d_bounds bounds = {{INFINITY, -INFINITY}, {INFINITY, -INFINITY}};
     for (uint32_t i = 0; i < polygon.count; i++) {
         const double x = polygon.at[i].x, y = polygon.at[i].y;
-        bounds.x.low = x < bounds.x.low ? x : bounds.x.low;
-        bounds.x.high = x > bounds.x.high ? x : bounds.x.high;
-        bounds.y.low = y < bounds.y.low ? y : bounds.y.low;
-        bounds.y.high = y > bounds.y.high ? y : bounds.y.high;
+        bounds.x = r3d_range_join(bounds.x, (r3d_range){x, x});
+        bounds.y = r3d_range_join(bounds.y, (r3d_range){y, y});
     }
     return bounds;
 }

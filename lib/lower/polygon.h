@@ -47,12 +47,15 @@ typedef struct r3d_polygon {
     uint32_t count;
 } r3d_polygon;
 
+static inline r3d_range r3d_range_join(r3d_range a, r3d_range b) {
+    return (r3d_range){b.low < a.low ? b.low : a.low, b.high > a.high ? b.high : a.high};
+}
+
 static inline r3d_range r3d_polygon_range(r3d_polygon polygon, r3d_plane plane) {
     r3d_range range = {INFINITY, -INFINITY};
     for (uint32_t i = 0; i < polygon.count; i++) {
         const double value = r3d_plane_at(plane, polygon.at[i].x, polygon.at[i].y);
-        range.low = value < range.low ? value : range.low;
-        range.high = value > range.high ? value : range.high;
+        range = r3d_range_join(range, (r3d_range){value, value});
     }
     return range;
 }

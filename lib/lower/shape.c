@@ -117,15 +117,6 @@ static void make_rectangle(r3d_shape *shape, const r3d_view *view, const r3d_bat
     set_depths(shape, vf_max(first, last), vf_min(first, last));
 }
 
-static r3d_range range_of(const int32_t values[4]) {
-    int32_t low = values[0], high = values[0];
-    for (uint32_t i = 1; i < 4; i++) {
-        low = values[i] < low ? values[i] : low;
-        high = values[i] > high ? values[i] : high;
-    }
-    return (r3d_range){low, high};
-}
-
 static void make_shapes(void *context, uint32_t index, uint32_t worker) {
     (void)worker;
     const shape_job *job = context;
@@ -140,8 +131,9 @@ static void make_shapes(void *context, uint32_t index, uint32_t worker) {
                 make_triangle(shape, batch, batch->primitives[i]);
             else
                 make_rectangle(shape, job->view, batch, i);
-            const r3d_bounds bounds = {range_of(shape->x), range_of(shape->y)};
-            shape->extent = r3d_extent_of(job->shapes, bounds);
+            r3d_corner corners[4];
+            shape->extent =
+                r3d_extent_of(job->shapes, r3d_polygon_bounds(r3d_shape_polygon(shape, corners)));
         }
     }
 }

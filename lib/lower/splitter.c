@@ -10,7 +10,7 @@ enum { PIECES_TO_TRY = 5, PLANES_TO_TRY = 16, SAMPLE = 48 };
 /* In units: a cycle of strokes that is smaller than this is not worth halving. */
 #define SMALLEST_HALVED (1.5 * R3D_UNITS)
 
-r3d_relation r3d_side_of_plane(const r3d_piece *piece, const r3d_shape *plane, r3d_plane *line) {
+static r3d_relation side_of_plane(const r3d_piece *piece, const r3d_shape *plane, r3d_plane *line) {
     const bool stroke = r3d_is_stroke(piece->shape);
     *line = stroke ? r3d_stroke_lead(piece->shape, plane, 0)
                    : r3d_plane_sub(piece->shape->depth, plane->depth);
@@ -23,6 +23,19 @@ r3d_relation r3d_side_of_plane(const r3d_piece *piece, const r3d_shape *plane, r
                                                     : r3d_side_of(piece->polygon, *line);
     const bool behind = range.low<-plane->tolerance, in_front = range.high> plane->tolerance;
     return behind ? in_front ? R3D_CROSSING : R3D_BEHIND : in_front ? R3D_IN_FRONT : R3D_APART;
+}
+
+r3d_relation r3d_splitter_side(const r3d_splitter *splitter, const r3d_piece *piece,
+                               r3d_plane *line) {
+    if (splitter->kind == R3D_SPLIT_BY_PLANE)
+        return side_of_plane(piece, &splitter->plane, line);
+    if (splitter->kind == R3D_SPLIT_BY_PIECE) {
+        *line = r3d_shape_lead(piece->shape, splitter->shape);
+        return piece->shape == splitter->shape ? R3D_APART : r3d_side_of(piece->polygon, *line);
+    }
+    *line = splitter->line;
+    const r3d_range range = r3d_polygon_range(piece->polygon, *line);
+    return range.high <= 0.25 ? R3D_BEHIND : range.low < -0.25 ? R3D_CROSSING : R3D_IN_FRONT;
 }
 
 /* The larger a face's piece, the truer its plane is where the others lie. A stroke's is the last
@@ -82,8 +95,7 @@ static halving halve_along(r3d_pieces set, r3d_plane axis) {
     double sum = 0;
     for (const r3d_piece *piece = set.first; piece; piece = piece->next) {
         const r3d_range range = r3d_polygon_range(piece->polygon, axis);
-        all.low = range.low < all.low ? range.low : all.low;
-        all.high = range.high > all.high ? range.high : all.high;
+        all = r3d_range_join(all, range);
         sum += range.low + range.high;
     }
     const double step = all.high - all.low > 4 * R3D_UNITS ? R3D_UNITS : 1;
@@ -189,7 +201,7 @@ static double choose_plane(r3d_pieces set, r3d_shape *best) {
         uint32_t sides[4] = {0};
         r3d_plane line;
         for (uint32_t k = 0; k < count && sides[R3D_CROSSING] <= FEW_CUTS * count; k++)
-            sides[r3d_side_of_plane(sample[k], &plane, &line)]++;
+            sides[side_of_plane(sample[k], &plane, &line)]++;
         const double score = cuts_per_gain(tally_of(sides, count));
         if (sides[R3D_CROSSING] <= FEW_CUTS * count && score < least) {
             least = score;
@@ -201,7 +213,7 @@ static double choose_plane(r3d_pieces set, r3d_shape *best) {
     uint32_t sides[4] = {0};
     r3d_plane line;
     for (piece = set.first; piece; piece = piece->next)
-        sides[r3d_side_of_plane(piece, best, &line)]++;
+        sides[side_of_plane(piece, best, &line)]++;
     return cuts_per_gain(tally_of(sides, set.count));
 }
 
@@ -220,7 +232,7 @@ r3d_splitter r3d_splitter_for_cycle(r3d_pieces set) {
     const halving line = x.width > y.width ? x : y;
     if (has_strokes(set) && line.width > SMALLEST_HALVED && isfinite(line.cost))
         return (r3d_splitter){.kind = R3D_SPLIT_ON_SCREEN, .line = line.side};
-    return (r3d_splitter){.kind = R3D_SPLIT_BY_PIECE, .piece = largest_of(set)};
+    return (r3d_splitter){.kind = R3D_SPLIT_BY_PIECE, .shape = largest_of(set)->shape};
 }
 
 r3d_splitter r3d_splitter_choose(r3d_pieces set) {
@@ -234,7 +246,7 @@ r3d_splitter r3d_splitter_choose(r3d_pieces set) {
         return splitter;
     }
     tally by_piece = {0};
-    splitter.piece = choose_piece(set, &by_piece);
+    splitter.shape = choose_piece(set, &by_piece)->shape;
     if (plane_suits)
         splitter.kind = cuts_per_gain(by_piece) <= by_plane ||
                                 (!by_piece.cut && cuts_per_gain(by_piece) < FEW_CUTS)

@@ -6,14 +6,14 @@
 
 typedef enum r3d_splitter_kind {
     R3D_SPLIT_ON_SCREEN, /* along `line`: the sides do not overlap */
-    R3D_SPLIT_BY_PIECE,  /* by the plane of `piece` */
+    R3D_SPLIT_BY_PIECE,  /* by the plane of `shape` */
     R3D_SPLIT_BY_PLANE   /* by that of `plane`, which is no shape of the frame */
 } r3d_splitter_kind;
 
 typedef struct r3d_splitter {
     r3d_splitter_kind kind;
     r3d_plane line;
-    r3d_piece *piece;
+    const r3d_shape *shape;
     r3d_shape plane;
 } r3d_splitter;
 
@@ -21,8 +21,9 @@ r3d_splitter r3d_splitter_choose(r3d_pieces set);
 /* For a small cycle in which no plane cuts anything. */
 r3d_splitter r3d_splitter_for_cycle(r3d_pieces set);
 
-/* The side of an R3D_SPLIT_BY_PLANE that a piece is on; R3D_APART for a face that lies in it. If it
- * crosses, `line` is where. */
-r3d_relation r3d_side_of_plane(const r3d_piece *piece, const r3d_shape *plane, r3d_plane *line);
+/* The side that a piece is on; R3D_APART for one that lies in the splitter. If it crosses, `line`
+ * is where. */
+r3d_relation r3d_splitter_side(const r3d_splitter *splitter, const r3d_piece *piece,
+                               r3d_plane *line);
 
 #endif

@@ -66,9 +66,7 @@ static void bound_depths(r3d_wedge *wedge, r3d_shape *const *shapes, uint32_t co
         const double low = own.low - shapes[i]->tolerance -
                            r3d_plane_slope(shapes[i]->depth) * R3D_UNITS * R3D_TOLERANCE_PER_SLOPE;
         if (!shapes[i]->hidden)
-            wedge->depths =
-                (r3d_range){low < wedge->depths.low ? low : wedge->depths.low,
-                            own.high > wedge->depths.high ? own.high : wedge->depths.high};
+            wedge->depths = r3d_range_join(wedge->depths, (r3d_range){low, own.high});
     }
 }
 
