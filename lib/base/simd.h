@@ -7,16 +7,11 @@
 #ifndef R3D_BASE_SIMD_H
 #define R3D_BASE_SIMD_H
 
+#include "base/inline.h"
 #include "base/bits.h"
 #include "base/cpu.h"
 
 #include <string.h>
-
-#ifdef _MSC_VER
-#define INLINE static __forceinline
-#else
-#define INLINE static inline __attribute__((always_inline))
-#endif
 
 #define MAX_LANES 16
 

@@ -12,11 +12,6 @@ enum { APP0 = 0xE0, APP15 = 0xEF, COM = 0xFE };
 /* Each costs a pass over the whole image. */
 enum { MOST_SCANS = 256 };
 
-typedef struct jpeg_summary {
-    uint32_t width, height;
-    size_t clean_size; /* less than the file's if it has bytes that belong to no segment */
-} jpeg_summary;
-
 static uint32_t word_at(const uint8_t *at) { return (uint32_t)at[0] << 8 | at[1]; }
 
 static bool starts_frame(uint8_t marker) {
@@ -49,14 +44,15 @@ static bool tables_fit(const uint8_t *tables, size_t size) {
     return at == size;
 }
 
-static r3d_status read_segment(jpeg_summary *jpeg, uint8_t marker, const uint8_t *body, size_t size,
-                               r3d_error *error) {
+static r3d_status read_segment(r3d_image_header *jpeg, uint8_t marker, const uint8_t *body,
+                               size_t size, r3d_error *error) {
     if (marker == DHT && !tables_fit(body, size))
         return r3d_image_damaged("a Huffman table has the wrong size", error);
     if (!starts_frame(marker) || size < 5 || jpeg->width)
         return R3D_OK;
     jpeg->height = word_at(body + 1);
     jpeg->width = word_at(body + 3);
+    jpeg->least_size = (uint64_t)jpeg->width * jpeg->height / 1024;
     if (marker <= SOF2 && body[0] == 8)
         return R3D_OK;
     return r3d_error_set(error, R3D_ERROR_UNSUPPORTED, "is %s JPEG image, which r3d does not read",
@@ -65,23 +61,29 @@ static r3d_status read_segment(jpeg_summary *jpeg, uint8_t marker, const uint8_t
                                          : "a 12-bit");
 }
 
-static void copy_clean(jpeg_summary *jpeg, uint8_t *clean, const uint8_t *bytes, size_t size) {
-    if (clean)
-        memcpy(clean + jpeg->clean_size, bytes, size);
-    jpeg->clean_size += size;
+/* The file without the bytes that belong to no segment. */
+typedef struct clean_copy {
+    uint8_t *bytes;
+    size_t size;
+} clean_copy;
+
+static void append(clean_copy *clean, const uint8_t *bytes, size_t size) {
+    if (!clean)
+        return;
+    memcpy(clean->bytes + clean->size, bytes, size);
+    clean->size += size;
 }
 
 /* Checks them, and copies them to `clean`, unless that is NULL. */
-static r3d_status read_segments(r3d_bytes file, jpeg_summary *jpeg, uint8_t *clean,
+static r3d_status read_segments(r3d_bytes file, r3d_image_header *jpeg, clean_copy *clean,
                                 r3d_error *error) {
     const uint8_t *bytes = file.data;
-    *jpeg = (jpeg_summary){0};
-    copy_clean(jpeg, clean, bytes, 2);
+    append(clean, bytes, 2);
     uint32_t scans = 0;
     for (size_t at = 2; (at = next_marker(bytes, at, file.size)) < file.size;) {
         const uint8_t marker = bytes[at + 1];
         if (marker == EOI) {
-            copy_clean(jpeg, clean, bytes + at, 2);
+            append(clean, bytes + at, 2);
             return scans && jpeg->width ? R3D_OK : r3d_image_damaged("it holds no image", error);
         }
         const size_t length = at + 4 <= file.size ? word_at(bytes + at + 2) : SIZE_MAX;
@@ -95,31 +97,23 @@ static r3d_status read_segments(r3d_bytes file, jpeg_summary *jpeg, uint8_t *cle
             return error->code;
         const size_t end =
             marker == SOS ? next_marker(bytes, at + 2 + length, file.size) : at + 2 + length;
-        copy_clean(jpeg, clean, bytes + at, end - at);
+        append(clean, bytes + at, end - at);
         at = end;
     }
     return r3d_image_damaged("it is cut short", error);
 }
 
 r3d_status r3d_jpeg_read_header(r3d_bytes file, r3d_image_header *header, r3d_error *error) {
-    jpeg_summary jpeg;
-    const r3d_status status = read_segments(file, &jpeg, NULL, error);
-    *header = (r3d_image_header){jpeg.width, jpeg.height, false,
-                                 (uint64_t)jpeg.width * jpeg.height / 1024};
-    return status;
+    return read_segments(file, header, NULL, error);
 }
 
 r3d_status r3d_jpeg_decode(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, r3d_error *error) {
-    jpeg_summary jpeg;
-    read_segments(file, &jpeg, NULL, error);
-    if (jpeg.clean_size == file.size)
-        return r3d_stb_decode(heap, file, pixels, error);
-    uint8_t *clean = r3d_heap_alloc(heap, jpeg.clean_size, 1);
-    if (!clean)
+    clean_copy clean = {r3d_heap_alloc(heap, file.size, 1), 0};
+    if (!clean.bytes)
         return R3D_ERROR_MEMORY;
-    read_segments(file, &jpeg, clean, error);
+    read_segments(file, &(r3d_image_header){0}, &clean, error);
     const r3d_status status =
-        r3d_stb_decode(heap, (r3d_bytes){clean, jpeg.clean_size}, pixels, error);
-    r3d_heap_free(heap, clean);
+        r3d_stb_decode(heap, (r3d_bytes){clean.bytes, clean.size}, pixels, error);
+    r3d_heap_free(heap, clean.bytes);
     return status;
 }

@@ -173,10 +173,6 @@ static r3d_texture *build(r3d_heap *heap, void *block, const r3d_pixels *size, c
     return texture;
 }
 
-r3d_texture *r3d_texture_copy(r3d_heap *heap, const r3d_pixels *pixels) {
-    return build(heap, NULL, pixels, pixels->bytes, (size_t)pixels->width * pixels->channels);
-}
-
 r3d_texture *r3d_texture_adopt(r3d_heap *heap, r3d_pixels *pixels) {
     r3d_texture *texture =
         build(heap, pixels->bytes, pixels, NULL, (size_t)pixels->width * pixels->channels);

@@ -11,9 +11,8 @@ typedef struct r3d_pixels {
     uint8_t *bytes;         /* packed rows, the top one first */
 } r3d_pixels;
 
-/* These give a texture that is one block of `heap`, for r3d_heap_free; or NULL if memory ran out.
- * The second grows the pixels' own block into it, and sets `bytes` to NULL if it succeeds. */
-r3d_texture *r3d_texture_copy(r3d_heap *heap, const r3d_pixels *pixels);
+/* Grows the pixels' own block of `heap` into a texture, for r3d_heap_free, and sets `bytes` to
+ * NULL. If memory runs out, it returns NULL and leaves them as they were. */
 r3d_texture *r3d_texture_adopt(r3d_heap *heap, r3d_pixels *pixels);
 
 #endif

@@ -272,35 +272,27 @@ static const char *failure_reason(const file_search *s, const char *name) {
     return is_utf8(name) ? "was not found" : "was not found, and its name is not UTF-8";
 }
 
-static bool can_search(const r3d_loader *loader, const r3d_found_file *found) {
-    return loader->uses_disk || (loader->options.files.open && !found->only_lists);
-}
-
-static file_search begin_search(r3d_loader *loader, const char *folder, r3d_found_file *found) {
-    found->input = (r3d_input){0};
-    found->is_guess = false;
-    return (file_search){.loader = loader, .found = found, .folder = folder};
-}
-
-bool r3d_find(r3d_loader *loader, const char *folder, const char *name, r3d_found_file *found) {
-    file_search s = begin_search(loader, folder, found);
-    const bool looks = can_search(loader, found);
-    if (looks && (try_everywhere(&s, name, found->is_image) ||
-                  (found->is_image && is_missing(&s) &&
-                   try_extensions(&s, name, sizeof EXTENSIONS / sizeof *EXTENSIONS))))
-        return true;
-    (void)snprintf(found->failure, sizeof found->failure, "%s%s",
-                   looks ? failure_reason(&s, name)
-                         : "was not looked for: a model in memory needs a file hook or a root",
-                   s.open_failure ? s.open_failure : "");
-    return false;
-}
-
-bool r3d_find_converted(r3d_loader *loader, const char *folder, const char *name,
-                        r3d_found_file *found) {
-    file_search s = begin_search(loader, folder, found);
+static bool search(file_search *s, const char *name) {
+    const bool is_image = s->found->kind == R3D_FIND_IMAGE;
+    if (s->found->kind != R3D_FIND_CONVERTED)
+        return try_everywhere(s, name, is_image) ||
+               (is_image && is_missing(s) &&
+                try_extensions(s, name, sizeof EXTENSIONS / sizeof *EXTENSIONS));
     for (size_t i = 0; i < COMMON_EXTENSIONS; i++)
         if (r3d_has_extension(name, EXTENSIONS[i]))
             return false;
-    return can_search(loader, found) && try_extensions(&s, name, COMMON_EXTENSIONS);
+    return try_extensions(s, name, COMMON_EXTENSIONS);
+}
+
+bool r3d_find(r3d_loader *loader, const char *folder, const char *name, r3d_found_file *found) {
+    file_search s = {.loader = loader, .found = found, .folder = folder};
+    const bool looks = loader->uses_disk || (loader->options.files.open && !found->only_lists);
+    if (looks && search(&s, name))
+        return true;
+    if (!*found->failure)
+        (void)snprintf(found->failure, sizeof found->failure, "%s%s",
+                       looks ? failure_reason(&s, name)
+                             : "was not looked for: a model in memory needs a file hook or a root",
+                       s.open_failure ? s.open_failure : "");
+    return false;
 }

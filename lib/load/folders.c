@@ -27,23 +27,18 @@ typedef struct listing_builder {
 static bool add_entry(void *user, const char *name, bool is_folder) {
     listing_builder *l = user;
     r3d_folders *folders = l->folders;
-    entry_key key;
-    const size_t size = make_key(&key, l->listing, name), length = strlen(name);
-    const uint32_t index = r3d_intern(l->task, &folders->keys, &key, size, &folders->entries,
-                                      sizeof *folders->entries);
-    if (index == R3D_NONE)
+    const uint32_t spelling = r3d_intern_text(l->task, &folders->spellings, name);
+    if (spelling == R3D_NONE)
         return false;
-    r3d_folder_entry *entry = &folders->entries[index];
-    if (entry->name) {
-        if (strlen(entry->name) == length && strcmp(name, entry->name) < 0)
-            *entry = (r3d_folder_entry){memcpy(entry->name, name, length + 1), is_folder};
-        return true;
-    }
-    *entry = (r3d_folder_entry){r3d_copy_text(l->task->heap, name, length), is_folder};
-    if (!entry->name)
-        return r3d_task_out_of_memory(l->task);
-    l->listing.count++;
-    return true;
+    const r3d_folder_entry entry = {folders->spellings.items[spelling], is_folder};
+    entry_key key;
+    const uint32_t index =
+        r3d_intern(l->task, &folders->keys, &key, make_key(&key, l->listing, name),
+                   &folders->entries, &entry, sizeof entry);
+    if (index != R3D_NONE && strcmp(name, folders->entries[index].name) < 0)
+        folders->entries[index] = entry;
+    l->listing.count = folders->keys.count - l->listing.first;
+    return index != R3D_NONE;
 }
 
 static const r3d_listing *find_listing(const r3d_folders *folders, const char *path) {
@@ -51,12 +46,9 @@ static const r3d_listing *find_listing(const r3d_folders *folders, const char *p
     return index == R3D_NONE ? NULL : &folders->listings[index];
 }
 
-static void store_listing(r3d_folders *folders, r3d_task *task, const char *path,
-                          r3d_listing listing) {
-    const uint32_t index =
-        r3d_intern(task, &folders->paths, path, strlen(path), &folders->listings, sizeof listing);
-    if (index != R3D_NONE)
-        folders->listings[index] = listing;
+static void store_listing(listing_builder *l, const char *path) {
+    r3d_intern(l->task, &l->folders->paths, path, strlen(path), &l->folders->listings, &l->listing,
+               sizeof l->listing);
 }
 
 r3d_listing r3d_folders_list(r3d_folders *folders, r3d_task *task, const char *path) {
@@ -72,9 +64,9 @@ r3d_listing r3d_folders_list(r3d_folders *folders, r3d_task *task, const char *p
             l.listing = *known;
         else
             r3d_file_list(real.text, add_entry, &l);
-        store_listing(folders, task, real.text, l.listing);
+        store_listing(&l, real.text);
     }
-    store_listing(folders, task, path, l.listing);
+    store_listing(&l, path);
     return task->error.code ? (r3d_listing){0} : l.listing;
 }
 
@@ -133,8 +125,7 @@ bool r3d_folders_find(r3d_folders *folders, r3d_task *task, r3d_path *path, size
 }
 
 void r3d_folders_finish(r3d_folders *folders, r3d_heap *heap) {
-    for (uint32_t i = 0; i < folders->keys.count; i++)
-        r3d_heap_free(heap, folders->entries[i].name);
+    r3d_names_finish(heap, &folders->spellings);
     r3d_heap_free(heap, folders->entries);
     r3d_heap_free(heap, folders->listings);
     r3d_names_finish(heap, &folders->keys);

@@ -7,7 +7,7 @@
 #include "base/task.h"
 
 typedef struct r3d_folder_entry {
-    char *name; /* of several that differ only in case, the least */
+    const char *name; /* of several that differ only in case, the least */
     bool is_folder;
 } r3d_folder_entry;
 
@@ -21,6 +21,7 @@ typedef struct r3d_folders {
     r3d_listing *listings; /* for each path */
     r3d_names keys;        /* a listing's `first`, and a name in lower case */
     r3d_folder_entry *entries;
+    r3d_names spellings; /* holds the entries' names */
 } r3d_folders;
 
 /* Empty if the folder cannot be listed, or if the task fails. */

@@ -16,8 +16,8 @@ typedef struct r3d_format_reader {
     r3d_match (*test)(const r3d_file_head *head, bool is_expected);
     /* Fills in the loader's geometry, and its mesh's parts and materials. */
     bool (*read)(r3d_loader *loader, const r3d_input *input);
-    /* For R3D_LOAD_FILES. NULL if the model names no other files. */
-    bool (*list_files)(r3d_loader *loader, const r3d_input *input);
+    /* The model may name other files. Under R3D_LOAD_FILES, `read` is then called to list them. */
+    bool lists_files;
 } r3d_format_reader;
 
 typedef struct r3d_format {

@@ -10,10 +10,11 @@
 enum { MOST_AT_ONCE = 8 };
 
 /* A limit and a lack of memory fail the load. */
-static bool report(const r3d_image_set *set, const r3d_image_reference *reference, uint64_t line,
+static bool report(const r3d_image_set *set, const r3d_image_reference *reference,
                    r3d_status status, const char *is) {
     r3d_path shown;
-    const r3d_location location = {r3d_display_path(set->loader, reference->file, &shown), line};
+    const r3d_location location = {r3d_display_path(set->loader, reference->file, &shown),
+                                   reference->line};
     const char *name = r3d_path_tail(reference->name);
     if (status == R3D_ERROR_MEMORY)
         return r3d_task_out_of_memory(&set->loader->task);
@@ -22,13 +23,9 @@ static bool report(const r3d_image_set *set, const r3d_image_reference *referenc
     return r3d_warn(set->loader, location, name, "the texture '%s' %s", name, is);
 }
 
-static bool warn(const r3d_image_set *set, const r3d_image_reference *reference, const char *is) {
-    return report(set, reference, reference->line, R3D_OK, is);
-}
-
-bool r3d_image_set_warn(const r3d_image_set *set, uint32_t reference, uint64_t line,
+bool r3d_image_set_warn(const r3d_image_set *set, const r3d_image_reference *reference,
                         const char *is) {
-    return report(set, &set->references[reference], line, R3D_OK, is);
+    return report(set, reference, R3D_OK, is);
 }
 
 /* ---- Decoding ---- */
@@ -63,7 +60,7 @@ static bool decode_waiting(r3d_image_set *set) {
         const r3d_image_reference *first = set->references;
         while (first->image != set->decoded)
             first++;
-        report(set, first, first->line, error->code, error->message);
+        report(set, first, error->code, error->message);
     }
     return !task->error.code;
 }
@@ -74,13 +71,11 @@ static uint32_t add_image(r3d_image_set *set, r3d_input *input, bool keeps_pixel
     r3d_task *task = &set->loader->task;
     const uint64_t key[] = {input->end, r3d_hash_bytes(input->data, (size_t)input->end)};
     const uint32_t known = set->contents.count;
+    const r3d_decoded_image image = {.input = *input, .keeps_pixels = keeps_pixels};
     const uint32_t index =
-        r3d_intern(task, &set->contents, key, sizeof key, &set->images, sizeof *set->images);
-    if (index == known) {
-        set->images[index].input = *input;
-        set->images[index].keeps_pixels = keeps_pixels;
+        r3d_intern(task, &set->contents, key, sizeof key, &set->images, &image, sizeof image);
+    if (index == known)
         *input = (r3d_input){0};
-    }
     return index;
 }
 
@@ -94,11 +89,8 @@ static bool decode_if_enough_wait(r3d_image_set *set) {
 
 /* ---- Files ---- */
 
-typedef bool file_finder(r3d_loader *loader, const char *folder, const char *name,
-                         r3d_found_file *found);
-
 /* Tries the name as it is, and then without its quotes or a comment. */
-static bool find(r3d_image_set *set, file_finder *find_with, const r3d_image_reference *reference) {
+static bool find(r3d_image_set *set, const r3d_image_reference *reference, r3d_found_file *found) {
     const char *name = reference->name;
     r3d_path folder, bare;
     const bool quoted = *name == '"';
@@ -108,53 +100,45 @@ static bool find(r3d_image_set *set, file_finder *find_with, const r3d_image_ref
     (void)snprintf(bare.text, sizeof bare.text, "%.*s", end ? (int)(end - name - quoted) : 0,
                    name + quoted);
     (void)r3d_path_join(&folder, reference->file, "..");
-    set->found.is_image = true;
     /* What follows an extension is a comment, which must not pass for a part of the extension. */
     const bool bare_first = end && *bare.text && (quoted || !strchr(end, '.'));
     const char *first = bare_first ? bare.text : name, *second = bare_first ? name : bare.text;
-    char failure[sizeof set->found.failure];
-    if (find_with(set->loader, folder.text, first, &set->found))
-        return true;
-    memcpy(failure, set->found.failure, sizeof failure);
-    if (*second && find_with(set->loader, folder.text, second, &set->found))
-        return true;
-    memcpy(set->found.failure, failure, sizeof failure);
-    return false;
+    return r3d_find(set->loader, folder.text, first, found) ||
+           (*second && r3d_find(set->loader, folder.text, second, found));
 }
 
 /* Gives the reference the image of the file that was found. */
-static void read_found(r3d_image_set *set, r3d_image_reference *reference, bool keeps_pixels) {
-    const char *path = set->found.path.text;
-    uint32_t index = r3d_names_find(&set->paths, path, strlen(path));
-    if (index == R3D_NONE) {
-        const char *failure = r3d_input_load(set->loader, &set->found.input);
-        if (failure) {
-            char is[sizeof set->found.failure];
-            (void)snprintf(is, sizeof is, "cannot be read: %s", failure);
-            warn(set, reference, is);
-            return;
-        }
-        index = r3d_intern(&set->loader->task, &set->paths, path, strlen(path), &set->path_images,
-                           sizeof index);
-        if (index == R3D_NONE)
-            return;
-        set->path_images[index] = add_image(set, &set->found.input, keeps_pixels);
+static void read_found(r3d_image_set *set, r3d_image_reference *reference, r3d_found_file *found) {
+    const char *path = found->path.text;
+    const uint32_t known = r3d_names_find(&set->paths, path, strlen(path));
+    const char *failure = known == R3D_NONE ? r3d_input_load(set->loader, &found->input) : NULL;
+    if (failure) {
+        (void)snprintf(found->failure, sizeof found->failure, "cannot be read: %s", failure);
+        r3d_image_set_warn(set, reference, found->failure);
+    } else if (known != R3D_NONE) {
+        reference->image = set->path_images[known];
+    } else {
+        reference->image = add_image(set, &found->input, reference->keeps_pixels);
+        r3d_intern(&set->loader->task, &set->paths, path, strlen(path), &set->path_images,
+                   &reference->image, sizeof reference->image);
     }
-    reference->image = set->path_images[index];
 }
 
-/* `reason` is why the file that was found stands in, if it does. */
-static bool accept_found(r3d_image_set *set, r3d_image_reference *reference, bool keeps_pixels,
-                         const char *reason) {
-    if (set->found.is_guess) {
+/* `reason` is why another file stands in, if one does. */
+static bool read_file(r3d_image_set *set, r3d_image_reference *reference, r3d_find_kind kind,
+                      const char *reason) {
+    r3d_found_file found = {.kind = kind};
+    if (!find(set, reference, &found))
+        return kind == R3D_FIND_CONVERTED || r3d_image_set_warn(set, reference, found.failure);
+    if (found.is_guess) {
         r3d_path shown;
         r3d_error is;
         r3d_error_set(&is, R3D_OK, "%s, so '%s' is used", reason,
-                      r3d_path_tail(r3d_display_path(set->loader, set->found.path.text, &shown)));
-        warn(set, reference, is.message);
+                      r3d_path_tail(r3d_display_path(set->loader, found.path.text, &shown)));
+        r3d_image_set_warn(set, reference, is.message);
     }
-    read_found(set, reference, keeps_pixels);
-    r3d_input_close(set->loader, &set->found.input);
+    read_found(set, reference, &found);
+    r3d_input_close(set->loader, &found.input);
     return decode_if_enough_wait(set);
 }
 
@@ -163,26 +147,24 @@ static bool take_converted_copies(r3d_image_set *set) {
     for (uint32_t i = 0; i < set->request_count && !set->loader->task.error.code; i++) {
         r3d_image_reference *reference = &set->references[set->requests[i]];
         if (reference->image != R3D_NONE && !reference->embedded.data &&
-            set->images[reference->image].error.code == R3D_ERROR_UNSUPPORTED &&
-            find(set, r3d_find_converted, reference)) {
-            const r3d_decoded_image original = set->images[reference->image];
-            accept_found(set, reference, original.keeps_pixels, original.error.message);
-        }
+            set->images[reference->image].error.code == R3D_ERROR_UNSUPPORTED)
+            read_file(set, reference, R3D_FIND_CONVERTED,
+                      set->images[reference->image].error.message);
     }
     return decode_waiting(set);
 }
 
 static bool list_unrequested(r3d_image_set *set) {
     r3d_task *task = &set->loader->task;
-    set->found.only_lists = true;
     for (uint32_t i = 0; i < set->reference_keys.count && !task->error.code &&
                          r3d_task_advance(task, task->fraction);
          i++) {
         const r3d_image_reference *reference = &set->references[i];
+        r3d_found_file named = {.kind = R3D_FIND_IMAGE, .only_lists = true};
         /* Without reading it, there is no telling whether a full load would take a copy. */
-        if (!reference->is_requested && !reference->embedded.data &&
-            find(set, r3d_find, reference) && set->loader->options.scope == R3D_LOAD_FILES)
-            find(set, r3d_find_converted, reference);
+        if (!reference->is_requested && !reference->embedded.data && find(set, reference, &named) &&
+            set->loader->options.scope == R3D_LOAD_FILES)
+            find(set, reference, &(r3d_found_file){.kind = R3D_FIND_CONVERTED, .only_lists = true});
     }
     return !task->error.code;
 }
@@ -192,17 +174,13 @@ static bool list_unrequested(r3d_image_set *set) {
 uint32_t r3d_image_set_add(r3d_image_set *set, const char *file, const char *name, size_t length) {
     r3d_task *task = &set->loader->task;
     uint32_t key[2] = {r3d_intern_text(task, &set->strings, file)};
-    key[1] = r3d_intern(task, &set->strings, name, length, NULL, 0);
+    key[1] = r3d_intern(task, &set->strings, name, length, NULL, NULL, 0);
     if (task->error.code)
         return R3D_NONE;
-    const uint32_t known = set->reference_keys.count;
-    const uint32_t index = r3d_intern(task, &set->reference_keys, key, sizeof key, &set->references,
-                                      sizeof *set->references);
-    if (index == known)
-        set->references[index] = (r3d_image_reference){.file = set->strings.items[key[0]],
-                                                       .name = set->strings.items[key[1]],
-                                                       .image = R3D_NONE};
-    return index;
+    const r3d_image_reference reference = {
+        .file = set->strings.items[key[0]], .name = set->strings.items[key[1]], .image = R3D_NONE};
+    return r3d_intern(task, &set->reference_keys, key, sizeof key, &set->references, &reference,
+                      sizeof reference);
 }
 
 bool r3d_image_set_request(r3d_image_set *set, uint32_t reference, uint64_t line,
@@ -217,13 +195,12 @@ bool r3d_image_set_request(r3d_image_set *set, uint32_t reference, uint64_t line
     *request = reference;
     r->is_requested = true;
     r->line = line;
-    if (r->embedded.data) {
-        r->image = add_image(set, &(r3d_input){.data = r->embedded.data, .end = r->embedded.size},
-                             keeps_pixels);
-        return decode_if_enough_wait(set);
-    }
-    return find(set, r3d_find, r) ? accept_found(set, r, keeps_pixels, "was not found")
-                                  : warn(set, r, set->found.failure);
+    r->keeps_pixels = keeps_pixels;
+    if (!r->embedded.data)
+        return read_file(set, r, R3D_FIND_IMAGE, "was not found");
+    r3d_input input = {.data = r->embedded.data, .end = r->embedded.size};
+    r->image = add_image(set, &input, keeps_pixels);
+    return decode_if_enough_wait(set);
 }
 
 bool r3d_image_set_complete(r3d_image_set *set) {
@@ -231,7 +208,7 @@ bool r3d_image_set_complete(r3d_image_set *set) {
     for (uint32_t i = 0; done && i < set->request_count; i++) {
         r3d_image_reference *reference = &set->references[set->requests[i]];
         if (reference->image != R3D_NONE && set->images[reference->image].error.code) {
-            done = warn(set, reference, set->images[reference->image].error.message);
+            done = r3d_image_set_warn(set, reference, set->images[reference->image].error.message);
             reference->image = R3D_NONE;
         }
     }

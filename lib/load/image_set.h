@@ -22,10 +22,11 @@ typedef struct r3d_decoded_image {
 
 typedef struct r3d_image_reference {
     const char *file, *name;
-    r3d_bytes
-        embedded;  /* may be set before the request, and is borrowed until the set is complete */
-    uint64_t line; /* of the first request */
+    /* May be set before the request, and is borrowed until the set is complete. */
+    r3d_bytes embedded;
     bool is_requested;
+    uint64_t line; /* of the first request, as is the next */
+    bool keeps_pixels;
     uint32_t image; /* once the set is complete: R3D_NONE unless it was requested and is good */
 } r3d_image_reference;
 
@@ -41,7 +42,6 @@ typedef struct r3d_image_set {
     r3d_names contents; /* for each image, its file's size and hash */
     r3d_decoded_image *images;
     uint32_t decoded; /* the images before this have had their turn */
-    r3d_found_file found;
 } r3d_image_set;
 
 /* Returns the number of the reference that `file`, a real path, makes to `name`; or R3D_NONE on
@@ -54,7 +54,7 @@ bool r3d_image_set_request(r3d_image_set *set, uint32_t reference, uint64_t line
  * that were not requested: they are not drawn, but a program must know not to write over them. */
 bool r3d_image_set_complete(r3d_image_set *set);
 /* Warns that the reference's texture `is` something. */
-bool r3d_image_set_warn(const r3d_image_set *set, uint32_t reference, uint64_t line,
+bool r3d_image_set_warn(const r3d_image_set *set, const r3d_image_reference *reference,
                         const char *is);
 /* Turns the pixels of the images that need it into textures, and frees the others'. */
 bool r3d_image_set_make_textures(r3d_image_set *set);

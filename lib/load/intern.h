@@ -5,10 +5,10 @@
 #include "base/names.h"
 #include "base/task.h"
 
-/* Returns the key's number; or R3D_NONE, with the task's error set. A new key gets a zeroed item of
- * `size` bytes in the array whose address is `values`, unless that is NULL. */
+/* Returns the key's number; or R3D_NONE, with the task's error set. A new key gets a copy of the
+ * `size` bytes of `value` in the array whose address is `values`, unless that is NULL. */
 uint32_t r3d_intern(r3d_task *task, r3d_names *names, const void *key, size_t length, void *values,
-                    size_t size);
+                    const void *value, size_t size);
 uint32_t r3d_intern_text(r3d_task *task, r3d_names *names, const char *text);
 
 #endif

@@ -67,7 +67,7 @@ static bool read_model(r3d_loader *loader, r3d_input *input, const r3d_format *c
     const r3d_format_reader *reader =
         r3d_task_advance(&loader->task, 0) ? r3d_detect_format(loader, input, formats) : NULL;
     if (reader && loader->options.scope == R3D_LOAD_FILES)
-        return (!reader->list_files || reader->list_files(loader, input)) &&
+        return (!reader->lists_files || reader->read(loader, input)) &&
                r3d_task_advance(&loader->task, 1);
     if (!reader || !reader->read(loader, input))
         return false;

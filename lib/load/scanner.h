@@ -4,6 +4,7 @@
 #define R3D_LOAD_SCANNER_H
 
 #include "base/bytes.h"
+#include "base/inline.h"
 
 #include <math.h>
 
@@ -11,13 +12,6 @@
 #define R3D_CONTINUATION '\v'
 
 #define R3D_COMMA_WARNING "a comma was read as the decimal mark"
-
-/* For a function that is fast only with its caller's constants and registers. */
-#ifdef _MSC_VER
-#define R3D_ALWAYS_INLINE static __forceinline
-#else
-#define R3D_ALWAYS_INLINE static inline __attribute__((always_inline))
-#endif
 
 typedef struct r3d_word {
     const char *text;
@@ -108,8 +102,7 @@ static inline const char *r3d_read_many_digits(const char *at, uint64_t *value) 
 }
 
 /* Reads "1", "1." or "1.5" as digits alone. `mark` is set to where those before the point stop. */
-R3D_ALWAYS_INLINE const char *r3d_read_decimal(const char *at, const char **mark,
-                                               uint64_t *digits) {
+INLINE const char *r3d_read_decimal(const char *at, const char **mark, uint64_t *digits) {
     *mark = at = r3d_read_digits(at, digits);
     return *at == '.' ? r3d_read_many_digits(at + 1, digits) : at;
 }
@@ -123,7 +116,7 @@ extern const double r3d_powers_of_ten[23];
 double r3d_finish_number(r3d_scanner *scanner, const char *mark, const char *end, uint64_t digits);
 
 /* Reads the word that the scanner is at. NaN if it is no number. */
-R3D_ALWAYS_INLINE double r3d_scan_number(r3d_scanner *scanner) {
+INLINE double r3d_scan_number(r3d_scanner *scanner) {
     static const double signs[2] = {1, -1};
     const bool negative = *scanner->at == '-';
     const char *first = scanner->at + negative;

@@ -1,12 +1,6 @@
 #include "load/obj/indices.h"
 
-static void note_missing(r3d_obj_checks *checks, uint64_t line) {
-    if (!checks->first_missing || line < checks->first_missing)
-        checks->first_missing = line;
-}
-
-static bool make_absolute(r3d_loader *loader, r3d_obj_checks *checks, r3d_obj_block *block,
-                          uint32_t kind, uint64_t lines) {
+static bool make_absolute(r3d_loader *loader, r3d_obj_block *block, uint32_t kind) {
     const r3d_obj_list *list = &block->lists[kind - 1];
     for (uint32_t a = 0; a < R3D_INDEXED_ARRAYS; a++) {
         uint32_t *indices = list->indices[a];
@@ -16,20 +10,20 @@ static bool make_absolute(r3d_loader *loader, r3d_obj_checks *checks, r3d_obj_bl
             indices[i] += block->bases[a] - R3D_OBJ_RELATIVE;
             if (indices[i] <= INT32_MAX)
                 continue;
-            const uint64_t line = lines + list->lines[i / kind];
+            const uint32_t line = list->lines[i / kind];
             if (a == R3D_POSITIONS)
-                return r3d_fail_at(loader, R3D_ERROR_FORMAT, r3d_model_line(loader, line),
+                return r3d_fail_at(loader, R3D_ERROR_FORMAT,
+                                   r3d_model_line(loader, block->line_base + line),
                                    "a negative index reaches back past the first vertex");
             indices[i] = R3D_NONE;
-            note_missing(checks, line);
+            r3d_obj_keep_first_line(&block->warning_lines[R3D_OBJ_NO_ATTRIBUTE], line);
         }
     }
     return true;
 }
 
 static bool note_forward_indices(r3d_loader *loader, r3d_obj_checks *checks,
-                                 const r3d_obj_block *block, uint32_t kind, uint32_t attribute,
-                                 uint64_t lines) {
+                                 const r3d_obj_block *block, uint32_t kind, uint32_t attribute) {
     const r3d_obj_list *list = &block->lists[kind - 1];
     const uint32_t count = block->bases[attribute] + block->counts[attribute];
     uint32_t *limit = &checks->limits[kind - 1][attribute];
@@ -43,36 +37,34 @@ static bool note_forward_indices(r3d_loader *loader, r3d_obj_checks *checks,
             &loader->task, &checks->forward, &checks->forward_count, 1, sizeof *forward);
         if (!forward)
             return false;
-        *forward = (r3d_obj_forward_index){lines + list->lines[i / kind], index, attribute};
+        *forward =
+            (r3d_obj_forward_index){block->line_base + list->lines[i / kind], index, attribute};
         *limit = index + 1;
     }
     return true;
 }
 
-bool r3d_obj_check_block(r3d_loader *loader, r3d_obj_checks *checks, r3d_obj_block *block,
-                         uint64_t lines) {
+bool r3d_obj_check_block(r3d_loader *loader, r3d_obj_checks *checks, r3d_obj_block *block) {
     for (uint32_t kind = 1; kind <= 3 && block->has_relative; kind++)
-        if (!make_absolute(loader, checks, block, kind, lines))
+        if (!make_absolute(loader, block, kind))
             return false;
     if (block->has_relative)
         r3d_obj_summarize(block);
-    if (block->warning_lines[R3D_OBJ_NO_ATTRIBUTE])
-        note_missing(checks, lines + block->warning_lines[R3D_OBJ_NO_ATTRIBUTE]);
     for (uint32_t kind = 1; kind <= 3; kind++)
         for (uint32_t a = 0; a < R3D_INDEXED_ARRAYS; a++)
-            if (!note_forward_indices(loader, checks, block, kind, a, lines))
+            if (!note_forward_indices(loader, checks, block, kind, a))
                 return false;
     return true;
 }
 
-bool r3d_obj_check_end(r3d_loader *loader, r3d_obj_checks *checks) {
+bool r3d_obj_check_end(r3d_loader *loader, const r3d_obj_checks *checks, uint64_t *first_missing) {
     const r3d_obj_forward_index *first = NULL;
     for (uint32_t i = 0; i < checks->forward_count; i++) {
         const r3d_obj_forward_index *next = &checks->forward[i];
         if (next->index < r3d_builder_vertex_count(&loader->builder, next->attribute))
             continue;
         if (next->attribute != R3D_POSITIONS)
-            note_missing(checks, next->line);
+            r3d_obj_keep_first_line(first_missing, next->line);
         else if (!first || next->line < first->line)
             first = next;
     }

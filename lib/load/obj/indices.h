@@ -16,12 +16,11 @@ typedef struct r3d_obj_checks {
     r3d_obj_forward_index *forward; /* the caller frees it */
     uint32_t forward_count;
     uint32_t limits[3][R3D_INDEXED_ARRAYS]; /* of those, for each kind of primitive */
-    uint64_t first_missing; /* the first line that names a uv or normal that does not exist */
 } r3d_obj_checks;
 
-/* Makes the indices of a block whose bases are set absolute. `lines` came before it. */
-bool r3d_obj_check_block(r3d_loader *loader, r3d_obj_checks *checks, r3d_obj_block *block,
-                         uint64_t lines);
-bool r3d_obj_check_end(r3d_loader *loader, r3d_obj_checks *checks);
+/* Makes the indices of a block whose vertices are placed absolute. */
+bool r3d_obj_check_block(r3d_loader *loader, r3d_obj_checks *checks, r3d_obj_block *block);
+/* `first_missing` is the first line that names a uv or normal that does not exist, or 0. */
+bool r3d_obj_check_end(r3d_loader *loader, const r3d_obj_checks *checks, uint64_t *first_missing);
 
 #endif

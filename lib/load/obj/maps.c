@@ -19,8 +19,8 @@ typedef struct map_loader {
     const r3d_mtl_material *const *definitions;
     uint32_t count;        /* of materials */
     uint32_t *pair_counts; /* per image: the different pairs that have it */
-    r3d_names folded_pairs;
-    r3d_texture **folded;
+    r3d_names pairs;
+    r3d_texture **folded; /* per pair, once it is made */
     size_t spare_texels;
 } map_loader;
 
@@ -82,8 +82,7 @@ static bool ignore_unset_alpha(map_loader *m) {
                 continue;
             image->is_clear = false;
             r3d_pixels_make_opaque(&image->pixels);
-            const r3d_mtl_map *map = map_of(m, i, kind);
-            r3d_image_set_warn(m->set, map->reference, map->line,
+            r3d_image_set_warn(m->set, &m->set->references[map_of(m, i, kind)->reference],
                                "has alpha 0 in every texel, so its alpha is ignored");
         }
     return !m->task->error.code;
@@ -97,19 +96,22 @@ static image_pair pair_of(const map_loader *m, uint32_t material) {
                         mask == R3D_NONE ? 0u : (uint8_t)map_of(m, material, R3D_MAP_D)->channel};
 }
 
+static uint32_t add_pair(map_loader *m, image_pair pair) {
+    const r3d_texture *none = NULL;
+    return r3d_intern(m->task, &m->pairs, &pair, sizeof pair, &m->folded, &none, sizeof(void *));
+}
+
 static bool count_pairs(map_loader *m) {
-    r3d_names seen = {0};
     m->pair_counts = r3d_task_zeroed(m->task, m->set->contents.count, sizeof *m->pair_counts);
     for (uint32_t i = 0; m->pair_counts && i < m->count; i++) {
         const image_pair pair = pair_of(m, i);
-        const uint32_t known = seen.count;
-        const bool is_new = r3d_intern(m->task, &seen, &pair, sizeof pair, NULL, 0) == known;
+        const uint32_t known = m->pairs.count;
+        const bool is_new = add_pair(m, pair) == known;
         if (pair.color != R3D_NONE)
             m->pair_counts[pair.color] += is_new;
         if (pair.mask != R3D_NONE)
             m->pair_counts[pair.mask] += is_new;
     }
-    r3d_names_finish(m->task->heap, &seen);
     return m->pair_counts && !m->task->error.code;
 }
 
@@ -117,7 +119,7 @@ static bool count_pairs(map_loader *m) {
 static bool affords_folding(map_loader *m, image_pair pair) {
     const size_t color = r3d_pixels_count(&m->set->images[pair.color].pixels);
     const size_t mask = r3d_pixels_count(&m->set->images[pair.mask].pixels);
-    if (r3d_names_find(&m->folded_pairs, &pair, sizeof pair) != R3D_NONE ||
+    if (m->folded[r3d_names_find(&m->pairs, &pair, sizeof pair)] ||
         (color >= mask && m->pair_counts[pair.color] == 1) ||
         (mask >= color && m->pair_counts[pair.mask] == 1))
         return true;
@@ -132,8 +134,7 @@ static bool affords_folding(map_loader *m, image_pair pair) {
 static const r3d_texture *fold(map_loader *m, image_pair pair) {
     r3d_heap *heap = m->task->heap;
     r3d_decoded_image *images = m->set->images;
-    const uint32_t index =
-        r3d_intern(m->task, &m->folded_pairs, &pair, sizeof pair, &m->folded, sizeof(void *));
+    const uint32_t index = add_pair(m, pair);
     if (index == R3D_NONE || m->folded[index])
         return index == R3D_NONE ? NULL : m->folded[index];
     uint8_t white[4] = {255, 255, 255, 255};
@@ -211,7 +212,7 @@ bool r3d_mtl_load_maps(r3d_image_set *images, const r3d_mtl_material *const *def
                                image_of(&m, i, R3D_MAP_KE), has_vertex_colors);
     if (done && loader->options.scope == R3D_LOAD_ALL && images->contents.count)
         done = make_textures(&m);
-    r3d_names_finish(m.task->heap, &m.folded_pairs);
+    r3d_names_finish(m.task->heap, &m.pairs);
     r3d_heap_free(m.task->heap, m.folded);
     r3d_heap_free(m.task->heap, m.pair_counts);
     return done;

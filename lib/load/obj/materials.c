@@ -10,12 +10,8 @@
 
 uint32_t r3d_obj_add_name(r3d_loader *loader, r3d_obj_name_list *list, const char *name,
                           uint64_t line) {
-    const uint32_t known = list->names.count;
-    const uint32_t index =
-        r3d_intern(&loader->task, &list->names, name, strlen(name), &list->lines, sizeof line);
-    if (index == known)
-        list->lines[index] = line;
-    return index;
+    return r3d_intern(&loader->task, &list->names, name, strlen(name), &list->lines, &line,
+                      sizeof line);
 }
 
 void r3d_obj_references_finish(r3d_obj_references *references, r3d_heap *heap) {
@@ -30,16 +26,15 @@ void r3d_obj_references_finish(r3d_obj_references *references, r3d_heap *heap) {
 typedef struct material_loader {
     r3d_loader *loader;
     r3d_mtl_set set;
-    bool lacks_library; /* which explains any material that is not defined */
-    r3d_found_file found;
+    bool lacks_library;                   /* which explains any material that is not defined */
     const r3d_mtl_material **definitions; /* of the mesh's materials */
     r3d_mtl_material undefined;
 } material_loader;
 
-static void begin(material_loader *m, r3d_loader *loader) {
-    *m = (material_loader){.loader = loader,
-                           .set.images.loader = loader,
-                           .undefined.material = r3d_material_default()};
+static material_loader begin(r3d_loader *loader) {
+    return (material_loader){.loader = loader,
+                             .set.images.loader = loader,
+                             .undefined.material = r3d_material_default()};
 }
 
 static bool finish(material_loader *m) {
@@ -50,10 +45,10 @@ static bool finish(material_loader *m) {
 
 /* ---- Libraries ---- */
 
-static bool try_library(material_loader *m, const char *name) {
-    const bool done = r3d_find(m->loader, m->loader->folder.text, name, &m->found) &&
-                      r3d_mtl_read(&m->set, &m->found);
-    r3d_input_close(m->loader, &m->found.input);
+static bool try_library(material_loader *m, const char *name, r3d_found_file *found) {
+    const bool done =
+        r3d_find(m->loader, m->loader->folder.text, name, found) && r3d_mtl_read(&m->set, found);
+    r3d_input_close(m->loader, &found->input);
     return done;
 }
 
@@ -62,7 +57,7 @@ static bool try_library_of_same_name(material_loader *m, r3d_path *name) {
     const char *model = r3d_path_name(m->loader->path), *dot = strrchr(model, '.');
     (void)snprintf(name->text, sizeof name->text, "%.*s.mtl",
                    (int)(dot ? (size_t)(dot - model) : strlen(model)), model);
-    return try_library(m, name->text);
+    return try_library(m, name->text, &(r3d_found_file){0});
 }
 
 /* Takes the next of several names, which is in quotes, or ends in ".mtl", or is one word. */
@@ -83,37 +78,35 @@ static bool next_name(const char **list, r3d_path *name) {
 
 static void warn_of_missing_library(material_loader *m, const char *name, const char *failure,
                                     uint64_t line) {
-    const r3d_location location = r3d_model_line(m->loader, line);
-    char reason[sizeof m->found.failure];
-    (void)snprintf(reason, sizeof reason, "%s", failure);
     r3d_path same_name;
     const uint32_t known = m->set.libraries.count;
     const bool stands_in =
         try_library_of_same_name(m, &same_name) && m->set.libraries.count > known;
     m->lacks_library |= !stands_in;
-    r3d_warn(m->loader, location, name, "the material file '%.100s' %s%s%.60s%s", name, reason,
-             stands_in ? ", so '" : "", stands_in ? same_name.text : "",
-             stands_in ? "' is used" : "");
+    r3d_warn(m->loader, r3d_model_line(m->loader, line), name,
+             "the material file '%.100s' %s%s%.60s%s", name, failure, stands_in ? ", so '" : "",
+             stands_in ? same_name.text : "", stands_in ? "' is used" : "");
 }
 
 /* An mtllib line is one name, or else several. */
 static void read_libraries(material_loader *m, const char *list, uint64_t line) {
     enum { MOST_NAMES = 256 };
-    if (!*list || try_library(m, list))
+    r3d_found_file found = {0};
+    if (!*list || try_library(m, list, &found))
         return;
-    char failure[sizeof m->found.failure];
-    memcpy(failure, m->found.failure, sizeof failure);
     r3d_path name;
     const char *rest = list;
     bool any = false;
     for (uint32_t i = 0; i < MOST_NAMES && next_name(&rest, &name); i++)
-        any |= strcmp(name.text, list) != 0 && try_library(m, name.text);
+        any |= strcmp(name.text, list) != 0 && try_library(m, name.text, &(r3d_found_file){0});
     if (!any)
-        warn_of_missing_library(m, list, failure, line);
+        warn_of_missing_library(m, list, found.failure, line);
     rest = list;
-    for (uint32_t i = 0; any && i < MOST_NAMES && next_name(&rest, &name); i++)
-        if (!try_library(m, name.text))
-            warn_of_missing_library(m, name.text, m->found.failure, line);
+    for (uint32_t i = 0; any && i < MOST_NAMES && next_name(&rest, &name); i++) {
+        found = (r3d_found_file){0};
+        if (!try_library(m, name.text, &found))
+            warn_of_missing_library(m, name.text, found.failure, line);
+    }
 }
 
 /* ---- Materials ---- */
@@ -137,9 +130,8 @@ static bool add_material(material_loader *m, uint32_t index, const char *name) {
 static void drop_colors_under_texture(const material_loader *m) {
     r3d_loader *loader = m->loader;
     for (uint32_t i = 0; i < loader->mesh->info.material_count; i++)
-        if (r3d_mtl_color_map(m->definitions[i])->line) {
+        if (r3d_mtl_color_map(m->definitions[i])->line)
             r3d_builder_remove_vertices(&loader->builder, R3D_COLORS);
-        }
 }
 
 /* Some exporters write d 0 for opaque. That is sure only if nothing at all would show. */
@@ -214,19 +206,16 @@ static bool find_files(material_loader *m, const r3d_obj_references *references)
     for (uint32_t i = 0; i < libraries->names.count && !task->error.code; i++)
         if (r3d_task_advance(task, task->fraction))
             read_libraries(m, libraries->names.items[i], libraries->lines[i]);
-    m->found.only_lists = true;
     for (uint32_t i = 0; i < references->other_files.names.count && !task->error.code; i++)
         if (r3d_task_advance(task, task->fraction))
             r3d_find(m->loader, m->loader->folder.text, references->other_files.names.items[i],
-                     &m->found);
-    m->found.only_lists = false;
+                     &(r3d_found_file){.only_lists = true});
     return !task->error.code;
 }
 
 bool r3d_obj_load_materials(r3d_loader *loader, const r3d_obj_references *references,
                             bool has_black_colors) {
-    material_loader m;
-    begin(&m, loader);
+    material_loader m = begin(loader);
     if (find_files(&m, references) && choose_materials(&m, references) &&
         ignore_total_transparency(&m)) {
         if (has_black_colors)
@@ -238,11 +227,11 @@ bool r3d_obj_load_materials(r3d_loader *loader, const r3d_obj_references *refere
     return finish(&m);
 }
 
-bool r3d_obj_list_references(r3d_loader *loader, const r3d_obj_references *references) {
-    material_loader m;
-    begin(&m, loader);
+bool r3d_obj_list_references(r3d_loader *loader, const r3d_obj_references *references,
+                             bool names_material) {
+    material_loader m = begin(loader);
     r3d_path same_name;
-    if (!references->libraries.names.count && references->materials.names.count)
+    if (!references->libraries.names.count && names_material)
         try_library_of_same_name(&m, &same_name);
     if (find_files(&m, references))
         r3d_image_set_complete(&m.set.images);
@@ -250,17 +239,16 @@ bool r3d_obj_list_references(r3d_loader *loader, const r3d_obj_references *refer
 }
 
 bool r3d_obj_load_palette(r3d_loader *loader, r3d_input *input) {
-    material_loader m;
-    begin(&m, loader);
-    m.found = (r3d_found_file){.input = *input, .failure = "has too long a path"};
+    material_loader m = begin(loader);
+    r3d_found_file found = {.input = *input, .failure = "has too long a path"};
     const bool was_read =
-        r3d_path_join(&m.found.path, loader->folder.text, r3d_path_name(loader->path)) &&
-        r3d_mtl_read(&m.set, &m.found);
-    *input = m.found.input;
+        r3d_path_join(&found.path, loader->folder.text, r3d_path_name(loader->path)) &&
+        r3d_mtl_read(&m.set, &found);
+    *input = found.input;
     const r3d_names *names = &m.set.names;
     bool done = (was_read && names->count) ||
                 r3d_fail_at(loader, R3D_ERROR_FORMAT, r3d_model_line(loader, 0), "the file %s",
-                            was_read ? "defines no material" : m.found.failure);
+                            was_read ? "defines no material" : found.failure);
     for (uint32_t i = 0; done && i < names->count; i++)
         done = add_material(&m, i, names->items[i]);
     if (done)

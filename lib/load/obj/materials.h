@@ -27,7 +27,8 @@ void r3d_obj_references_finish(r3d_obj_references *references, r3d_heap *heap);
 bool r3d_obj_load_materials(r3d_loader *loader, const r3d_obj_references *references,
                             bool has_black_colors);
 /* Only reads the libraries, and adds every file that they and the model name to the mesh's. */
-bool r3d_obj_list_references(r3d_loader *loader, const r3d_obj_references *references);
+bool r3d_obj_list_references(r3d_loader *loader, const r3d_obj_references *references,
+                             bool names_material);
 /* Gives the mesh every material of one MTL file. */
 bool r3d_obj_load_palette(r3d_loader *loader, r3d_input *input);
 

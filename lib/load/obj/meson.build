@@ -1,2 +1,2 @@
-sources += files('block.c', 'indices.c', 'obj.c', 'parse.c')
-cold_sources += files('colors.c', 'list_files.c', 'maps.c', 'materials.c', 'mtl.c', 'palette.c')
+sources += files('block.c', 'indices.c', 'parse.c', 'vertex_colors.c')
+cold_sources += files('colors.c', 'maps.c', 'materials.c', 'mtl.c', 'obj.c', 'palette.c')

@@ -28,11 +28,11 @@ static void begin_material(mtl_reader *r) {
     r3d_mtl_set *set = r->set;
     const r3d_word name = r3d_scan_rest(&r->stream.scanner);
     const uint32_t known = set->names.count;
-    const uint32_t index = r3d_intern(&r->stream.loader->task, &set->names, name.text, name.length,
-                                      &set->materials, sizeof *set->materials);
-    r->current = index == known ? &set->materials[index] : &r->ignored;
-    *r->current = (r3d_mtl_material){
+    const r3d_mtl_material definition = {
         .material = r3d_material_default(), .library = r->library, .line = r->stream.scanner.line};
+    const uint32_t index = r3d_intern(&r->stream.loader->task, &set->names, name.text, name.length,
+                                      &set->materials, &definition, sizeof definition);
+    r->current = index == known ? &set->materials[index] : &r->ignored;
 }
 
 /* Reads one number, or up to `most`. Returns how many, or 0 with a warning if one is bad. */

@@ -4,9 +4,9 @@
 
 #include "load/load.h"
 #include "load/obj/indices.h"
-#include "load/obj/list_files.h"
 #include "load/obj/materials.h"
 #include "load/obj/parse.h"
+#include "load/obj/vertex_colors.h"
 
 enum { BLOCKS_PER_WORKER = 8, MOST_BLOCKS = 128 };
 
@@ -23,9 +23,8 @@ typedef struct obj_reader {
     r3d_obj_checks checks;
     uint64_t warning_lines[R3D_OBJ_WARNINGS];
     char unknown[32];
-    uint32_t *mrgb;
+    char *mrgb; /* eight digits for each */
     uint32_t mrgb_count;
-    bool has_black_colors; /* there are vertex colours, and all are black */
     /* The state that statements change. A part or material is made only once something uses it. */
     char *object, *group, *material;
     uint64_t material_line;
@@ -52,6 +51,12 @@ static uint32_t smoothing_of(const char *text) {
     return group == R3D_SMOOTH_BY_ANGLE ? group - 1 : group;
 }
 
+static bool add_mrgb(obj_reader *r, const char *digits) {
+    const size_t count = strlen(digits) / 8;
+    char *room = r3d_task_extend(&r->loader->task, &r->mrgb, &r->mrgb_count, count, 8);
+    return room && memcpy(room, digits, 8 * count);
+}
+
 static bool apply_statement(obj_reader *r, r3d_obj_keyword keyword, const char *text,
                             uint64_t line) {
     switch (keyword) {
@@ -64,6 +69,8 @@ static bool apply_statement(obj_reader *r, r3d_obj_keyword keyword, const char *
     case R3D_OBJ_SMOOTHING:
         r->run.smoothing = smoothing_of(text);
         return true;
+    case R3D_OBJ_MRGB:
+        return add_mrgb(r, text);
     case R3D_OBJ_MATERIAL:
         r->run.material = R3D_NONE;
         r->material_line = line;
@@ -98,7 +105,8 @@ static bool apply_statements(obj_reader *r, const r3d_obj_block *block) {
     uint32_t done[3] = {0};
     for (size_t i = 0; i <= block->statement_count; i++) {
         const r3d_obj_statement *next = i < block->statement_count ? &block->statements[i] : NULL;
-        for (uint32_t k = 3; k-- > 0;) {
+        const bool ends_runs = !next || next->keyword != R3D_OBJ_MRGB;
+        for (uint32_t k = 3; ends_runs && k-- > 0;) {
             const uint32_t reached = next ? next->after[k] : block->lists[k].count;
             if (reached > done[k] && !add_run(r, k + 1, reached - done[k]))
                 return false;
@@ -111,62 +119,29 @@ static bool apply_statements(obj_reader *r, const r3d_obj_block *block) {
     return true;
 }
 
-/* ---- Arrays ---- */
+/* ---- Blocks ---- */
 
-/* Makes room for a colour at each position. Those that it adds before `first` have none. */
-static bool add_colors(r3d_builder *builder, uint32_t first) {
-    const uint32_t held = r3d_builder_vertex_count(builder, R3D_COLORS);
-    float *colors = r3d_builder_add_vertices(
-        builder, R3D_COLORS, held, r3d_builder_vertex_count(builder, R3D_POSITIONS) - held);
-    for (size_t i = 0; colors && i < 3 * (size_t)(first - held); i++)
-        colors[i] = NAN;
-    return colors != NULL;
-}
-
-static bool add_vertices(r3d_builder *builder, r3d_obj_block *block) {
-    for (r3d_vertex_array a = R3D_POSITIONS; a < R3D_INDEXED_ARRAYS; a++) {
-        block->bases[a] = r3d_builder_vertex_count(builder, a);
-        if (!r3d_builder_add_vertices(builder, a, block->bases[a], block->counts[a]))
-            return false;
-    }
-    return (!block->color_count && !r3d_builder_vertex_count(builder, R3D_COLORS)) ||
-           add_colors(builder, block->bases[R3D_POSITIONS]);
-}
-
-static r3d_indexing indexing_of(r3d_obj_summary summary) {
-    return !summary.limit ? R3D_NOT_INDEXED : summary.differs ? R3D_OWN_INDICES : R3D_BY_POSITION;
-}
-
-static bool add_primitives(r3d_builder *builder, r3d_obj_block *block) {
-    for (r3d_primitive kind = R3D_POINTS; kind <= R3D_TRIANGLES; kind++) {
-        const r3d_obj_summary *summaries = block->summaries[kind - 1];
-        block->list_bases[kind - 1] = r3d_builder_primitive_count(builder, kind);
-        if (!r3d_builder_add_primitives(builder, kind, block->lists[kind - 1].count,
-                                        indexing_of(summaries[R3D_UVS]),
-                                        indexing_of(summaries[R3D_NORMALS])))
-            return false;
-    }
-    return true;
-}
-
-static void copy(void *to, const void *from, size_t size) {
-    if (to && size)
-        memcpy(to, from, size);
+static void parse_block(void *context, uint32_t index, uint32_t worker) {
+    const obj_reader *r = context;
+    r3d_heap *heap = r->loader->task.heap;
+    r3d_obj_block *block = &r->blocks[index];
+    r3d_obj_block_clear(block);
+    block->failure = r3d_text_block_read(&r->texts[worker], heap, r->input, r->first_block + index);
+    if (!block->failure)
+        r3d_obj_parse(block, &r->texts[worker], heap, r->loader->options.scope == R3D_LOAD_FILES);
 }
 
 static bool accept_block(obj_reader *r, r3d_obj_block *block) {
     r3d_loader *loader = r->loader;
-    if (block->error.code == R3D_ERROR_MEMORY)
-        return r3d_task_out_of_memory(&loader->task);
-    if (block->error.code == R3D_ERROR_FILE)
-        return r3d_check_model_read(loader, block->error.message);
-    if (block->error.code)
-        return r3d_fail_at(loader, block->error.code,
+    block->line_base = r->lines;
+    if (block->error_line)
+        return r3d_fail_at(loader, R3D_ERROR_FORMAT,
                            r3d_model_line(loader, r->lines + block->error_line), "%s",
-                           block->error.message);
-    if (!add_vertices(&loader->builder, block) ||
-        !r3d_obj_check_block(loader, &r->checks, block, r->lines) ||
-        !add_primitives(&loader->builder, block) || !apply_statements(r, block))
+                           block->error);
+    if (!r3d_check_model_read(loader, block->failure) ||
+        !r3d_obj_place_vertices(block, &loader->builder) ||
+        !r3d_obj_check_block(loader, &r->checks, block) ||
+        !r3d_obj_place_primitives(block, &loader->builder) || !apply_statements(r, block))
         return false;
     if (!r->warning_lines[R3D_OBJ_UNKNOWN])
         memcpy(r->unknown, block->unknown, sizeof r->unknown);
@@ -174,46 +149,13 @@ static bool accept_block(obj_reader *r, r3d_obj_block *block) {
         if (block->warning_lines[i] && !r->warning_lines[i])
             r->warning_lines[i] = r->lines + block->warning_lines[i];
     r->lines += block->line_count;
-    uint32_t *mrgb =
-        r3d_task_extend(&loader->task, &r->mrgb, &r->mrgb_count, block->mrgb_count, sizeof *mrgb);
-    copy(mrgb, block->mrgb, block->mrgb_count * sizeof *mrgb);
-    return mrgb != NULL;
+    return true;
 }
 
 static void copy_block(void *context, uint32_t index, uint32_t worker) {
     (void)worker;
     const obj_reader *r = context;
-    const r3d_obj_block *block = &r->blocks[index];
-    const r3d_builder *builder = &r->loader->builder;
-    for (r3d_vertex_array a = R3D_POSITIONS; a < R3D_INDEXED_ARRAYS; a++)
-        copy(r3d_builder_vertices(builder, a, block->bases[a]), block->vertices[a],
-             block->counts[a] * r3d_vertex_size(a));
-    float *colors = r3d_builder_vertices(builder, R3D_COLORS, block->bases[R3D_POSITIONS]);
-    copy(colors, block->colors, block->color_count * r3d_vertex_size(R3D_COLORS));
-    for (size_t i = 3 * (size_t)block->color_count;
-         colors && i < 3 * (size_t)block->counts[R3D_POSITIONS]; i++)
-        colors[i] = NAN;
-    for (r3d_primitive kind = R3D_POINTS; kind <= R3D_TRIANGLES; kind++) {
-        const r3d_obj_list *from = &block->lists[kind - 1];
-        const r3d_primitives to =
-            r3d_builder_primitives(builder, kind, block->list_bases[kind - 1]);
-        for (uint32_t a = 0; a < R3D_INDEXED_ARRAYS; a++)
-            copy(to.indices[a], from->indices[a], sizeof(uint32_t) * kind * from->count);
-        copy(to.flags, from->flags, from->count);
-    }
-}
-
-static void parse_block(void *context, uint32_t index, uint32_t worker) {
-    const obj_reader *r = context;
-    r3d_heap *heap = r->loader->task.heap;
-    r3d_obj_block *block = &r->blocks[index];
-    const char *failure =
-        r3d_text_block_read(&r->texts[worker], heap, r->input, r->first_block + index);
-    if (failure)
-        r3d_error_set(&block->error, failure == r3d_no_memory ? R3D_ERROR_MEMORY : R3D_ERROR_FILE,
-                      "%s", failure);
-    else
-        r3d_obj_parse(block, &r->texts[worker], heap);
+    r3d_obj_block_copy(&r->blocks[index], &r->loader->builder);
 }
 
 static bool read_wave(obj_reader *r, uint32_t count) {
@@ -270,40 +212,6 @@ static bool ensure_elements(obj_reader *r) {
     return r3d_builder_add_elements(builder, 1, count, NULL, 0) && add_run(r, R3D_POINTS, count);
 }
 
-/* Colours run to 255 if the file's go above 1 and are whole, or go far above it. */
-static float color_scale(const float *colors, size_t count) {
-    float largest = 0;
-    bool whole = true;
-    for (size_t i = 0; i < count; i++) {
-        largest = colors[i] > largest ? colors[i] : largest;
-        whole = whole && !(colors[i] > floorf(colors[i]));
-    }
-    return largest > (whole ? 1 : 16) ? 255 : 1;
-}
-
-static bool resolve_colors(obj_reader *r) {
-    r3d_builder *builder = &r->loader->builder;
-    const uint32_t positions = r3d_builder_vertex_count(builder, R3D_POSITIONS);
-    const size_t count = 3 * (size_t)positions;
-    if (r->warning_lines[R3D_OBJ_NOT_COLORS])
-        r3d_builder_remove_vertices(builder, R3D_COLORS);
-    if (r->mrgb_count && !add_colors(builder, positions))
-        return false;
-    float *colors = r3d_builder_vertices(builder, R3D_COLORS, 0);
-    const float scale = colors ? color_scale(colors, count) : 1;
-    bool is_black = colors != NULL;
-    for (size_t i = 0; colors && i < count; i++) {
-        const bool is_given = !isnan(colors[i]) || i / 3 < r->mrgb_count;
-        if (!isnan(colors[i]))
-            colors[i] = colors[i] < 0 ? 0 : colors[i] < scale ? colors[i] / scale : 1;
-        else
-            colors[i] = is_given ? (float)(r->mrgb[i / 3] >> (16 - 8 * (i % 3)) & 255) / 255 : 1;
-        is_black = is_black && (!is_given || colors[i] == 0);
-    }
-    r->has_black_colors = is_black;
-    return true;
-}
-
 static bool warn(obj_reader *r) {
     static const char *const messages[R3D_OBJ_WARNINGS] = {
         R3D_COMMA_WARNING,
@@ -314,7 +222,6 @@ static bool warn(obj_reader *r) {
         "free-form curves and surfaces are left out",
         "a line is left out, since OBJ has no keyword ",
         "the numbers after a position are negative, so they are not taken as colours"};
-    r->warning_lines[R3D_OBJ_NO_ATTRIBUTE] = r->checks.first_missing;
     for (uint32_t i = 0; i < R3D_OBJ_WARNINGS; i++) {
         const char *quote = i == R3D_OBJ_UNKNOWN ? "'" : "";
         if (r->warning_lines[i] &&
@@ -325,16 +232,29 @@ static bool warn(obj_reader *r) {
     return true;
 }
 
+static bool read_model(obj_reader *r) {
+    r3d_loader *loader = r->loader;
+    if (!set_text(r, &r->object, "") || !set_text(r, &r->group, "") ||
+        !set_text(r, &r->material, "") || !read_waves(r) ||
+        !r3d_obj_check_end(loader, &r->checks, &r->warning_lines[R3D_OBJ_NO_ATTRIBUTE]))
+        return false;
+    if (r->warning_lines[R3D_OBJ_NOT_COLORS])
+        r3d_builder_remove_vertices(&loader->builder, R3D_COLORS);
+    bool are_black = false;
+    return ensure_elements(r) &&
+           r3d_obj_resolve_colors(&loader->builder, r->mrgb, r->mrgb_count, &are_black) &&
+           warn(r) && r3d_obj_load_materials(loader, &r->references, are_black);
+}
+
 static bool read_obj(r3d_loader *loader, const r3d_input *input) {
     obj_reader r = {
         .loader = loader,
         .input = input,
         .run = {.part = R3D_NONE, .material = R3D_NONE, .smoothing = R3D_SMOOTH_BY_ANGLE}};
-    const bool done = set_text(&r, &r.object, "") && set_text(&r, &r.group, "") &&
-                      set_text(&r, &r.material, "") && read_waves(&r) &&
-                      r3d_obj_check_end(loader, &r.checks) && ensure_elements(&r) &&
-                      resolve_colors(&r) && warn(&r) &&
-                      r3d_obj_load_materials(loader, &r.references, r.has_black_colors);
+    const bool done =
+        loader->options.scope == R3D_LOAD_FILES
+            ? read_waves(&r) && r3d_obj_list_references(loader, &r.references, r.material != NULL)
+            : read_model(&r);
     r3d_heap *heap = loader->task.heap;
     r3d_heap_free(heap, r.checks.forward);
     r3d_obj_references_finish(&r.references, heap);
@@ -355,7 +275,7 @@ const r3d_format r3d_obj_format = {
     .id = R3D_FORMAT_OBJ,
     .extensions = R3D_OBJ_EXTENSIONS,
     .up = {0, 1, 0},
-    .text = {.test = test_obj, .read = read_obj, .list_files = r3d_obj_list_files}};
+    .text = {.test = test_obj, .read = read_obj, .lists_files = true}};
 
 r3d_mesh *r3d_load_obj(const char *path, const r3d_load_options *options, r3d_error *error) {
     const r3d_format *const formats[] = {&r3d_obj_format, NULL};

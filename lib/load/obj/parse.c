@@ -2,8 +2,6 @@
  * spelling of its part, and leaves what is left of any other to a function beside it. */
 #include "load/obj/parse.h"
 
-#include "base/text.h"
-
 #include <stdio.h>
 
 typedef struct obj_parser {
@@ -18,14 +16,13 @@ static const r3d_word NO_WORD = {"", 0};
 
 static bool refuse(obj_parser *p, const char *message, r3d_word word) {
     p->block->error_line = p->line;
-    r3d_error_set(&p->block->error, R3D_ERROR_FORMAT, "%s%s%.*s%s", message,
-                  word.length ? " '" : "", R3D_WORD_ARGS(word), word.length ? "'" : "");
+    (void)snprintf(p->block->error, sizeof p->block->error, "%s%s%.*s%s", message,
+                   word.length ? " '" : "", R3D_WORD_ARGS(word), word.length ? "'" : "");
     return false;
 }
 
 static void warn(obj_parser *p, r3d_obj_warning warning) {
-    if (!p->block->warning_lines[warning])
-        p->block->warning_lines[warning] = p->line;
+    r3d_obj_keep_first_line(&p->block->warning_lines[warning], p->line);
 }
 
 static bool is_cut_off(const obj_parser *p) { return r3d_is_cut_off(p->text, p->scanner.at); }
@@ -34,7 +31,7 @@ static bool is_cut_off(const obj_parser *p) { return r3d_is_cut_off(p->text, p->
 static bool reserve(obj_parser *p, void *array, size_t count, size_t size) {
     if (count < R3D_MOST_VERTICES && r3d_array_reserve(p->heap, array, count, size))
         return true;
-    p->block->error.code = R3D_ERROR_MEMORY;
+    p->block->failure = r3d_no_memory;
     return false;
 }
 
@@ -50,14 +47,15 @@ static bool grow_vertices(obj_parser *p, uint32_t attribute) {
 static bool add_color(obj_parser *p, const double *rgb) {
     r3d_obj_block *block = p->block;
     const size_t count = block->counts[R3D_POSITIONS];
-    if (3 * count * sizeof(float) > r3d_heap_block_size(block->colors) &&
-        !reserve(p, &block->colors, count, 3 * sizeof(float)))
-        return false;
-    for (size_t i = 3 * (size_t)block->color_count; i < 3 * count - 3; i++)
-        block->colors[i] = NAN;
+    while (block->capacities[R3D_COLORS] < count)
+        if (!grow_vertices(p, R3D_COLORS))
+            return false;
+    float *colors = block->vertices[R3D_COLORS];
+    for (size_t i = 3 * (size_t)block->counts[R3D_COLORS]; i < 3 * count - 3; i++)
+        colors[i] = NAN;
     for (size_t k = 0; k < 3; k++)
-        block->colors[3 * count - 3 + k] = r3d_to_float(rgb[k]);
-    block->color_count = (uint32_t)count;
+        colors[3 * count - 3 + k] = r3d_to_float(rgb[k]);
+    block->counts[R3D_COLORS] = (uint32_t)count;
     if (rgb[0] < -0.01 || rgb[1] < -0.01 || rgb[2] < -0.01)
         warn(p, R3D_OBJ_NOT_COLORS);
     return true;
@@ -140,8 +138,7 @@ static const char *finish_index(obj_parser *p, const char *at, uint32_t attribut
 }
 
 /* Returns what follows the index. */
-R3D_ALWAYS_INLINE const char *read_index(obj_parser *p, const char *at, uint32_t attribute,
-                                         uint32_t *index) {
+INLINE const char *read_index(obj_parser *p, const char *at, uint32_t attribute, uint32_t *index) {
     uint64_t value = 0;
     const char *end = r3d_read_many_digits(at, &value);
     *index = (uint32_t)value - 1;
@@ -149,9 +146,8 @@ R3D_ALWAYS_INLINE const char *read_index(obj_parser *p, const char *at, uint32_t
 }
 
 /* An index after a slash. It often repeats the position's, which is quicker to see than to read. */
-R3D_ALWAYS_INLINE const char *read_other_index(obj_parser *p, const char *at, size_t length,
-                                               uint32_t position, uint32_t attribute,
-                                               uint32_t *index) {
+INLINE const char *read_other_index(obj_parser *p, const char *at, size_t length, uint32_t position,
+                                    uint32_t attribute, uint32_t *index) {
     if (length > 8 ||
         (r3d_little_endian_64(at) ^ r3d_little_endian_64(p->scanner.at)) << (64 - 8 * length) ||
         r3d_is_digit(at[length]))
@@ -168,7 +164,7 @@ static bool finish_corner(obj_parser *p, const char *end, uint32_t position) {
     return position != R3D_NONE || refuse(p, "vertex indices start at 1, but one is", word);
 }
 
-R3D_ALWAYS_INLINE bool read_corner(obj_parser *p, uint32_t *const *indices, size_t slot) {
+INLINE bool read_corner(obj_parser *p, uint32_t *const *indices, size_t slot) {
     uint32_t *uv = indices[R3D_UVS] + slot, *normal = indices[R3D_NORMALS] + slot;
     uint32_t *position = indices[R3D_POSITIONS] + slot;
     const char *start = p->scanner.at, *at = read_index(p, start, R3D_POSITIONS, position);
@@ -243,7 +239,7 @@ static bool finish_element(obj_parser *p, const char *start, const char *last, b
 }
 
 /* Its primitives have `kind` corners each. */
-R3D_ALWAYS_INLINE bool read_element(obj_parser *p, uint32_t kind) {
+INLINE bool read_element(obj_parser *p, uint32_t kind) {
     r3d_obj_list *list = &p->block->lists[kind - 1];
     const char *start = p->scanner.at, *last = start;
     size_t slot = (size_t)kind * list->count, end = slot + kind;
@@ -268,10 +264,8 @@ R3D_ALWAYS_INLINE bool read_element(obj_parser *p, uint32_t kind) {
 
 /* ---- Other lines ---- */
 
-static bool read_statement(obj_parser *p, r3d_obj_keyword keyword) {
+static bool add_statement(obj_parser *p, r3d_obj_keyword keyword, r3d_word text) {
     r3d_obj_block *block = p->block;
-    const r3d_word text =
-        keyword == R3D_OBJ_SMOOTHING ? r3d_scan_word(&p->scanner) : r3d_scan_rest(&p->scanner);
     if (!reserve(p, &block->statements, block->statement_count + 1, sizeof *block->statements) ||
         !reserve(p, &block->strings, block->string_size + text.length + 1, 1))
         return false;
@@ -287,23 +281,12 @@ static bool read_statement(obj_parser *p, r3d_obj_keyword keyword) {
     return true;
 }
 
-/* ZBrush writes eight hexadecimal digits for each vertex: a mask, red, green and blue. */
+/* ZBrush writes eight hexadecimal digits for each vertex. */
 static bool read_mrgb(obj_parser *p) {
-    r3d_obj_block *block = p->block;
     p->scanner.at += strlen("#MRGB");
     const r3d_word word = r3d_scan_word(&p->scanner);
-    if (word.length % 8 || strspn(word.text, "0123456789abcdefABCDEF") != word.length)
-        return true;
-    if (!reserve(p, &block->mrgb, block->mrgb_count + word.length / 8, sizeof *block->mrgb))
-        return false;
-    for (const char *at = word.text; at < word.text + word.length;) {
-        uint32_t color = 0;
-        for (uint32_t i = 0; i < 8; i++, at++)
-            color =
-                color << 4 | (uint32_t)(*at <= '9' ? *at - '0' : r3d_text_lower(*at) - 'a' + 10);
-        block->mrgb[block->mrgb_count++] = color;
-    }
-    return true;
+    return word.length % 8 || strspn(word.text, "0123456789abcdefABCDEF") != word.length ||
+           add_statement(p, R3D_OBJ_MRGB, word);
 }
 
 static bool read_unknown(obj_parser *p, r3d_word word) {
@@ -322,10 +305,11 @@ static bool read_unknown(obj_parser *p, r3d_word word) {
     return true;
 }
 
-r3d_obj_keyword r3d_obj_keyword_of(r3d_word word) {
+/* R3D_OBJ_KEYWORDS if it is none. */
+static r3d_obj_keyword keyword_of(r3d_word word) {
     // clang-format off
     static const char *const spellings[R3D_OBJ_KEYWORDS] = {
-        "v", "vt", "vn", "p", "l", "f fo", "o", "g", "s", "usemtl", "mtllib",
+        "v", "vt", "vn", "p", "l", "f fo", "o", "g", "s", "", "usemtl", "mtllib",
         "maplib shadow_obj trace_obj",
         "cstype deg bmat step curv curv2 surf parm trim hole scrv sp end con",
         "vp mg lod bevel c_interp d_interp usemap ctech stech"};
@@ -340,7 +324,9 @@ static bool read_other(obj_parser *p, r3d_obj_keyword keyword, const char *start
     if (keyword <= R3D_OBJ_F)
         return read_element(p, R3D_POINTS + keyword - R3D_OBJ_P);
     if (keyword <= R3D_OBJ_OTHER_FILE)
-        return read_statement(p, keyword);
+        return add_statement(p, keyword,
+                             keyword == R3D_OBJ_SMOOTHING ? r3d_scan_word(&p->scanner)
+                                                          : r3d_scan_rest(&p->scanner));
     if (keyword == R3D_OBJ_CURVE)
         warn(p, R3D_OBJ_FREE_FORM);
     return keyword < R3D_OBJ_KEYWORDS ||
@@ -364,20 +350,45 @@ static inline bool read_line(obj_parser *p) {
                                     : skip_keyword(p, "vn", 2) ? R3D_OBJ_VN
                                     : skip_keyword(p, "vt", 2)
                                         ? R3D_OBJ_VT
-                                        : r3d_obj_keyword_of(r3d_scan_word(&p->scanner));
+                                        : keyword_of(r3d_scan_word(&p->scanner));
     return keyword <= R3D_OBJ_VN ? read_vertex(p, keyword) : read_other(p, keyword, start);
 }
 
-void r3d_obj_parse(r3d_obj_block *block, const r3d_text_block *text, r3d_heap *heap) {
-    obj_parser p = {{.at = text->start, .line = 1}, 1, block, text, heap};
-    const char *const end = text->end;
-    r3d_obj_block_clear(block);
-    for (; p.scanner.at < end; p.line = p.scanner.line) {
-        if (!read_line(&p))
+static void read_lines(obj_parser *p) {
+    const char *const end = p->text->end;
+    for (p->line = p->scanner.line = 1; p->scanner.at < end; p->line = p->scanner.line) {
+        if (!read_line(p))
             return;
-        r3d_scan_next_line(&p.scanner);
+        r3d_scan_next_line(&p->scanner);
     }
-    block->line_count = p.line - 1;
-    if (!block->has_relative)
-        r3d_obj_summarize(block);
+    p->block->line_count = p->line - 1;
+    if (!p->block->has_relative)
+        r3d_obj_summarize(p->block);
+}
+
+/* Each keyword that names a file or a material has one of these letters and no number has, so
+ * memchr passes over nearly all of a file. */
+static void read_names(obj_parser *p) {
+    const char *const start = p->text->start, *const end = p->text->end;
+    for (const char *letter = "mM_"; *letter; letter++) {
+        r3d_scanner scanner = {.at = start};
+        while ((scanner.at = memchr(scanner.at, *letter, (size_t)(end - scanner.at)))) {
+            while (scanner.at > start && !r3d_is_break(scanner.at[-1]))
+                scanner.at--;
+            const r3d_obj_keyword keyword = keyword_of(r3d_scan_word(&scanner));
+            const r3d_word name = r3d_scan_rest(&scanner);
+            if (keyword >= R3D_OBJ_MATERIAL && keyword <= R3D_OBJ_OTHER_FILE &&
+                !add_statement(p, keyword, name))
+                return;
+        }
+    }
+}
+
+void r3d_obj_parse(r3d_obj_block *block, const r3d_text_block *text, r3d_heap *heap,
+                   bool names_only) {
+    obj_parser p = {.scanner.at = text->start, .block = block, .text = text, .heap = heap};
+    if (names_only)
+        read_names(&p);
+    else
+        read_lines(&p);
 }

@@ -5,10 +5,10 @@
 #include "load/obj/block.h"
 #include "load/text_block.h"
 
-/* R3D_OBJ_KEYWORDS if it is none. */
-r3d_obj_keyword r3d_obj_keyword_of(r3d_word word);
-
-/* A failure is left in the block's `error`. */
-void r3d_obj_parse(r3d_obj_block *block, const r3d_text_block *text, r3d_heap *heap);
+/* Fills an empty block, and leaves any failure in it. With `names_only`, it gets only the
+ * statements that name a file or a material, with no lines, at little more than the cost of
+ * reading. */
+void r3d_obj_parse(r3d_obj_block *block, const r3d_text_block *text, r3d_heap *heap,
+                   bool names_only);
 
 #endif

@@ -1,0 +1,49 @@
+#include "load/obj/vertex_colors.h"
+
+#include "base/text.h"
+
+bool r3d_obj_add_colors(r3d_builder *builder, uint32_t first, uint32_t count) {
+    const uint32_t held = r3d_builder_vertex_count(builder, R3D_COLORS);
+    float *colors = r3d_builder_add_vertices(builder, R3D_COLORS, held, first - held + count);
+    for (size_t i = 0; colors && i < 3 * (size_t)(first - held); i++)
+        colors[i] = NAN;
+    return colors != NULL;
+}
+
+/* Colours run to 255 if the file's go above 1 and are whole, or go far above it. */
+static float color_scale(const float *colors, size_t count) {
+    float largest = 0;
+    bool whole = true;
+    for (size_t i = 0; i < count; i++) {
+        largest = colors[i] > largest ? colors[i] : largest;
+        whole = whole && !(colors[i] > floorf(colors[i]));
+    }
+    return largest > (whole ? 1 : 16) ? 255 : 1;
+}
+
+static int hex_digit(char c) { return c <= '9' ? c - '0' : r3d_text_lower(c) - 'a' + 10; }
+
+bool r3d_obj_resolve_colors(r3d_builder *builder, const char *mrgb, uint32_t mrgb_count,
+                            bool *are_black) {
+    const uint32_t positions = r3d_builder_vertex_count(builder, R3D_POSITIONS);
+    if (!mrgb_count && !r3d_builder_vertex_count(builder, R3D_COLORS))
+        return true;
+    if (!r3d_obj_add_colors(builder, positions, 0))
+        return false;
+    float *colors = r3d_builder_vertices(builder, R3D_COLORS, 0);
+    const float scale = color_scale(colors, 3 * (size_t)positions);
+    *are_black = true;
+    for (size_t i = 0; i < 3 * (size_t)positions; i++) {
+        if (!isnan(colors[i])) {
+            colors[i] = colors[i] < 0 ? 0 : colors[i] < scale ? colors[i] / scale : 1;
+        } else if (i / 3 < mrgb_count) {
+            const char *digits = mrgb + 8 * (i / 3) + 2 + 2 * (i % 3);
+            colors[i] = (float)(16 * hex_digit(digits[0]) + hex_digit(digits[1])) / 255;
+        } else {
+            colors[i] = 1;
+            continue;
+        }
+        *are_black = *are_black && colors[i] == 0;
+    }
+    return true;
+}
