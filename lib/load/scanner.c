@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-const double r3d_powers_of_ten[23] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+const double r3d_decimal_divisors[24] = {1, 1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
@@ -74,8 +74,8 @@ static double scale(double value, int64_t exponent) {
         value *= 1e22;
     for (; exponent < -22; exponent += 22)
         value /= 1e22;
-    return exponent < 0 ? value / r3d_powers_of_ten[-exponent]
-                        : value * r3d_powers_of_ten[exponent];
+    return exponent < 0 ? value / r3d_decimal_divisors[1 - exponent]
+                        : value * r3d_decimal_divisors[1 + exponent];
 }
 
 /* Returns what follows the exponent at `at`, which is `at` if there is none. */

@@ -55,11 +55,14 @@ r3d_word r3d_scan_rest(r3d_scanner *scanner);
 /* Moves to the start of the next line. */
 static inline void r3d_scan_next_line(r3d_scanner *scanner) {
     const char *at = scanner->at;
-    for (; !r3d_is_break(*at); at++)
+    for (; *at != '\n'; at++) {
+        if (*at == '\r') {
+            /* CR CR LF, from writing CR LF through a text stream on Windows, is one break too. */
+            at += at[1] == '\n' ? 1 : at[1] == '\r' && at[2] == '\n' ? 2 : 0;
+            break;
+        }
         scanner->line += *at == R3D_CONTINUATION;
-    /* CR CR LF, from writing CR LF through a text stream on Windows, is one break too. */
-    if (*at == '\r')
-        at += at[1] == '\n' ? 1 : at[1] == '\r' && at[2] == '\n' ? 2 : 0;
+    }
     scanner->at = at + 1;
     scanner->line++;
 }
@@ -79,24 +82,15 @@ static inline const char *r3d_read_digits(const char *at, uint64_t *value) {
     return at;
 }
 
-/* Whether each byte is below 10. */
-static inline bool r3d_are_digit_values(uint32_t bytes) {
-    return !(((bytes + 0x76767676) | bytes) & 0x80808080);
-}
-
-/* For a run that is likely to be long: takes its first four or six digits at once. The branches
- * predict well, so the next number need not wait to learn where this one ends. */
+/* For a run that is likely to be long: takes its first four digits at once. The branches predict
+ * well, so the next number need not wait to learn where this one ends. */
 static inline const char *r3d_read_many_digits(const char *at, uint64_t *value) {
     const uint32_t four = r3d_little_endian(at) ^ 0x30303030;
-    if (r3d_are_digit_values(four)) {
+    const bool are_digits = !(((four + 0x76767676) | four) & 0x80808080); /* each below 10 */
+    if (are_digits) {
         const uint32_t pairs = four * (10 << 8 | 1) >> 8 & 0x00FF00FF;
         *value = *value * 10000 + (pairs * (100 << 16 | 1) >> 16);
         at += 4;
-        const uint32_t two = r3d_little_endian_16(at) ^ 0x3030;
-        if (r3d_are_digit_values(two)) {
-            *value = *value * 100 + (two * (10 << 8 | 1) >> 8 & 0xFF);
-            at += 2;
-        }
     }
     return r3d_read_digits(at, value);
 }
@@ -110,7 +104,8 @@ INLINE const char *r3d_read_decimal(const char *at, const char **mark, uint64_t 
 /* More digits than this may not fit in 63 bits. */
 #define R3D_MOST_DIGITS 18
 
-extern const double r3d_powers_of_ten[23];
+/* By the length of a number's point and the digits after it: 1, 1, 10, 100 and so on to 1e22. */
+extern const double r3d_decimal_divisors[24];
 
 /* For r3d_scan_number: goes on from where r3d_read_decimal stopped. The result has no sign. */
 double r3d_finish_number(r3d_scanner *scanner, const char *mark, const char *end, uint64_t digits);
@@ -125,7 +120,7 @@ INLINE double r3d_scan_number(r3d_scanner *scanner) {
     if (!r3d_is_space[(uint8_t)*end] || end - first > R3D_MOST_DIGITS || mark == first)
         return r3d_finish_number(scanner, mark, end, digits) * signs[negative];
     scanner->at = end;
-    return (double)(int64_t)digits / r3d_powers_of_ten[end - mark - (end > mark)] * signs[negative];
+    return (double)(int64_t)digits / r3d_decimal_divisors[end - mark] * signs[negative];
 }
 
 /* The same for a word that has been read. */
