@@ -69,12 +69,6 @@ static r3d_status read_tga_header(r3d_bytes file, r3d_image_header *header, r3d_
     return R3D_OK;
 }
 
-static r3d_status refuse_tiff(r3d_bytes file, r3d_image_header *header, r3d_error *error) {
-    (void)file, (void)header;
-    return r3d_error_set(error, R3D_ERROR_UNSUPPORTED,
-                         "is a TIFF image, and this program does not use r3d_tiff_decoder");
-}
-
 /* ---- The table ---- */
 
 typedef struct image_format {
@@ -85,20 +79,27 @@ typedef struct image_format {
     /* `pixels` has the header's size. Its bytes are the caller's to free, also on failure. */
     r3d_status (*decode)(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, r3d_error *error);
     char name[24];
+    const char *remark; /* follows the name, for a format that r3d could read */
 } image_format;
 
 #define AT(place, bytes) .signature = {bytes}, .length = sizeof(bytes) - 1, .offset = (place)
+
+static const char NO_TIFF[] = "and this program does not use r3d_tiff_decoder";
 
 static const image_format FORMATS[] = {
     {AT(0, "\x89PNG"), .read_header = read_png_header, .decode = r3d_stb_decode},
     {AT(0, "\xFF\xD8"), .read_header = r3d_jpeg_read_header, .decode = r3d_jpeg_decode},
     {AT(0, "BM"), .read_header = r3d_bmp_read_header, .decode = r3d_bmp_decode},
     {AT(0, "GIF8"), .read_header = read_gif_header, .decode = r3d_stb_decode},
+#ifdef R3D_HAVE_WEBP
     {AT(8, "WEBP"), .read_header = r3d_webp_read_header, .decode = r3d_webp_decode},
-    {AT(0, "II*\0"), .read_header = refuse_tiff},
-    {AT(0, "MM\0*"), .read_header = refuse_tiff},
-    {AT(0, "II+\0"), .read_header = refuse_tiff},
-    {AT(0, "MM\0+"), .read_header = refuse_tiff},
+#else
+    {AT(8, "WEBP"), .name = "WebP", .remark = "and r3d was built without libwebp"},
+#endif
+    {AT(0, "II*\0"), .name = "a TIFF image", .remark = NO_TIFF},
+    {AT(0, "MM\0*"), .name = "a TIFF image", .remark = NO_TIFF},
+    {AT(0, "II+\0"), .name = "a TIFF image", .remark = NO_TIFF},
+    {AT(0, "MM\0+"), .name = "a TIFF image", .remark = NO_TIFF},
     {AT(0, "DDS "), .name = "a DDS image"},
     {AT(0, "\xABKTX 2"), .name = "a KTX2 image"},
     {AT(0, "\xABKTX"), .name = "a KTX image"},
@@ -138,7 +139,7 @@ static const image_format *format_of(r3d_bytes file) {
     return format;
 }
 
-bool r3d_is_tiff(r3d_bytes file) { return format_of(file)->read_header == refuse_tiff; }
+bool r3d_is_tiff(r3d_bytes file) { return format_of(file)->remark == NO_TIFF; }
 
 /* ---- Decoding ---- */
 
@@ -167,9 +168,9 @@ static r3d_status read_header(const r3d_image_decoder *decoder, r3d_bytes file,
     }
     const image_format *format = format_of(file);
     if (!format->read_header)
-        return r3d_error_set(error, R3D_ERROR_UNSUPPORTED, "is %s, which r3d does not read",
-                             format->name);
-    if (format->decode && file.size > INT_MAX / 2)
+        return r3d_error_set(error, R3D_ERROR_UNSUPPORTED, "is %s, %s", format->name,
+                             format->remark ? format->remark : "which r3d does not read");
+    if (file.size > INT_MAX / 2)
         return r3d_error_set(error, R3D_ERROR_UNSUPPORTED,
                              "has more than 1 GiB, which r3d does not decode");
     return format->read_header(file, header, error);

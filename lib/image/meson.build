@@ -1,5 +1,5 @@
 sources += files('pixels.c', 'png_encoder.c', 'sampler.c', 'stb.c', 'texture.c', 'tiff.c')
-cold_sources += files('bmp.c', 'decode.c', 'jpeg.c', 'map.c', 'webp.c')
+cold_sources += files('bmp.c', 'decode.c', 'jpeg.c', 'map.c')
 
 deflate = dependency('libdeflate', required: get_option('deflate'))
 library_deps += deflate
@@ -7,6 +7,7 @@ sources += files(deflate.found() ? 'zlib_libdeflate.c' : 'zlib_stb.c')
 
 webp = dependency('libwebp', required: get_option('webp'))
 if webp.found()
+  cold_sources += files('webp.c')
   library_deps += webp
   library_args += '-DR3D_HAVE_WEBP'
 endif

@@ -94,9 +94,10 @@ r3d_status r3d_stb_decode(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, r3
     stb_call s = {
         .heap = heap, .largest_block = needed < SIZE_MAX ? (size_t)needed : SIZE_MAX, .file = file};
     int width = 0, height = 0, channels;
+    /* Spelt out, so that the compiler drops some of stb's code for grey output. */
+    const int wanted = pixels->channels == 3 ? 3 : 4;
     current = &s;
-    pixels->bytes =
-        stbi_load_from_callbacks(&callbacks, &s, &width, &height, &channels, (int)pixels->channels);
+    pixels->bytes = stbi_load_from_callbacks(&callbacks, &s, &width, &height, &channels, wanted);
     current = NULL;
     if (s.no_memory)
         return R3D_ERROR_MEMORY;

@@ -1,6 +1,5 @@
 #include "image/webp.h"
 
-#ifdef R3D_HAVE_WEBP
 #include "base/bytes.h"
 #include "image/pixels.h"
 
@@ -27,18 +26,3 @@ r3d_status r3d_webp_decode(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, r
         return r3d_image_damaged("it cannot be decoded", error);
     return R3D_OK;
 }
-
-#else
-
-r3d_status r3d_webp_read_header(r3d_bytes file, r3d_image_header *header, r3d_error *error) {
-    (void)file, (void)header;
-    return r3d_error_set(error, R3D_ERROR_UNSUPPORTED,
-                         "is WebP, and r3d was built without libwebp");
-}
-
-r3d_status r3d_webp_decode(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, r3d_error *error) {
-    (void)heap, (void)pixels;
-    return r3d_webp_read_header(file, NULL, error);
-}
-
-#endif

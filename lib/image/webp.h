@@ -1,4 +1,4 @@
-/* WebP, which every load reads where the build has libwebp. */
+/* WebP, which every load reads. Only a build with libwebp has these. */
 #ifndef R3D_IMAGE_WEBP_H
 #define R3D_IMAGE_WEBP_H
 

@@ -52,11 +52,6 @@ bool r3d_find_begin(r3d_loader *loader) {
     return true;
 }
 
-void r3d_find_finish(r3d_loader *loader) {
-    r3d_folders_finish(&loader->folders, loader->task.heap);
-    r3d_names_finish(loader->task.heap, &loader->neighbors);
-}
-
 /* ---- One path ---- */
 
 /* The part of the path that the model chose, or NULL if it is out of bounds. */

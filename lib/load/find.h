@@ -6,7 +6,6 @@
 
 /* Works out those folders. */
 bool r3d_find_begin(r3d_loader *loader);
-void r3d_find_finish(r3d_loader *loader);
 
 typedef enum r3d_find_kind {
     R3D_FIND_FILE,

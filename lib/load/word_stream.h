@@ -14,6 +14,11 @@ typedef struct r3d_word_stream {
     uint32_t next_block;
 } r3d_word_stream;
 
+static inline r3d_word_stream r3d_model_stream(r3d_loader *loader, const r3d_input *input) {
+    return (r3d_word_stream){
+        .loader = loader, .input = input, .file = loader->path, .progress = R3D_READING_SHARE};
+}
+
 /* The next word, on whatever line. Empty at the end, and once the task has failed. */
 r3d_word r3d_stream_word(r3d_word_stream *stream);
 r3d_location r3d_stream_location(const r3d_word_stream *stream);

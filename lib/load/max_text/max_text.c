@@ -143,7 +143,7 @@ static bool read_faces(max_reader *r) {
     memset(list->uvs, 0, 3 * (size_t)list->count * sizeof *list->uvs);
     for (size_t i = 0; i < list->count; i++)
         for (uint32_t k = 0; k < count; k++)
-            if (!read_index(r, k / 3, &(k < 3 ? list->positions : list->uvs)[3 * i + k % 3]))
+            if (!read_index(r, k / 3, &list->indices[k / 3][3 * i + k % 3]))
                 return false;
     const r3d_word extra = r3d_stream_word(&r->stream);
     if (extra.length)
@@ -169,11 +169,7 @@ static bool resolve_index_base(max_reader *r) {
 }
 
 static bool read_max_text(r3d_loader *loader, const r3d_input *input) {
-    max_reader r = {.stream = {.loader = loader,
-                               .input = input,
-                               .file = loader->path,
-                               .progress = R3D_READING_SHARE},
-                    .builder = &loader->builder};
+    max_reader r = {.stream = r3d_model_stream(loader, input), .builder = &loader->builder};
     const bool done =
         read_counts(&r) && read_vertices(&r) && read_faces(&r) && resolve_index_base(&r);
     return r3d_stream_finish(&r.stream) && done &&

@@ -197,8 +197,7 @@ static bool make_textures(map_loader *m) {
     return true;
 }
 
-bool r3d_mtl_load_maps(r3d_image_set *images, const r3d_mtl_material *const *definitions,
-                       bool has_vertex_colors) {
+bool r3d_mtl_load_maps(r3d_image_set *images, const r3d_mtl_material *const *definitions) {
     r3d_loader *loader = images->loader;
     map_loader m = {.set = images,
                     .task = &loader->task,
@@ -206,6 +205,7 @@ bool r3d_mtl_load_maps(r3d_image_set *images, const r3d_mtl_material *const *def
                     .definitions = definitions,
                     .count = loader->mesh->info.material_count,
                     .spare_texels = SPARE_TEXELS};
+    const bool has_vertex_colors = r3d_builder_vertex_count(&loader->builder, R3D_COLORS) > 0;
     bool done = request_images(&m);
     for (uint32_t i = 0; done && i < m.count; i++)
         r3d_mtl_resolve_colors(&m.materials[i], definitions[i], image_of(&m, i, R3D_MAP_KD),

@@ -6,7 +6,6 @@
 
 /* Gives the mesh's materials their textures, as far as the load's scope goes, and the colours that
  * go with them. `definitions` has one for each. */
-bool r3d_mtl_load_maps(r3d_image_set *images, const r3d_mtl_material *const *definitions,
-                       bool has_vertex_colors);
+bool r3d_mtl_load_maps(r3d_image_set *images, const r3d_mtl_material *const *definitions);
 
 #endif

@@ -220,8 +220,7 @@ bool r3d_obj_load_materials(r3d_loader *loader, const r3d_obj_references *refere
         ignore_total_transparency(&m)) {
         if (has_black_colors)
             drop_colors_under_texture(&m);
-        r3d_mtl_load_maps(&m.set.images, m.definitions,
-                          r3d_builder_vertex_count(&loader->builder, R3D_COLORS) > 0);
+        r3d_mtl_load_maps(&m.set.images, m.definitions);
         r3d_mtl_drop_white_emission(loader->mesh->materials, loader->mesh->info.material_count);
     }
     return finish(&m);
@@ -252,6 +251,6 @@ bool r3d_obj_load_palette(r3d_loader *loader, r3d_input *input) {
     for (uint32_t i = 0; done && i < names->count; i++)
         done = add_material(&m, i, names->items[i]);
     if (done)
-        r3d_mtl_load_maps(&m.set.images, m.definitions, false);
+        r3d_mtl_load_maps(&m.set.images, m.definitions);
     return finish(&m);
 }

@@ -134,23 +134,22 @@ static bool size_overrides_count(const r3d_loader *loader, const r3d_input *inpu
     return claimed <= loader->options.limits.max_triangles || is_plausible(input, 0);
 }
 
-/* Returns the number of facets, or 0 on failure. */
-static uint32_t count_facets(r3d_loader *loader, const r3d_input *input, uint32_t claimed) {
+/* Adds room for the facets, if the file holds as many as it claims or its size can be trusted. */
+static bool count_facets(r3d_loader *loader, const r3d_input *input, uint32_t claimed) {
     const r3d_location file = r3d_model_line(loader, 0);
     const uint64_t size = input->end - HEADER, held = size / FACET;
     const uint64_t count = size_overrides_count(loader, input, claimed) ? held : claimed;
-    if (count > held && count > loader->options.limits.max_triangles)
+    const uint32_t limit = loader->options.limits.max_triangles;
+    if (count > held && count > limit)
         return r3d_fail_at(
             loader, R3D_ERROR_LIMIT, file,
             "the file is damaged or no STL: it claims %u triangles, past the limit of "
             "%u (max_triangles), and has room for %u",
-            claimed, loader->options.limits.max_triangles, (uint32_t)held);
+            claimed, limit, (uint32_t)held);
     if (count > held)
         return r3d_fail_at(loader, R3D_ERROR_FORMAT, file,
                            "the file is cut short: it has %u of its %u triangles", (uint32_t)held,
                            claimed);
-    if (count == 0)
-        return r3d_fail_at(loader, R3D_ERROR_FORMAT, file, "the model is empty: it has no facets");
     if (claimed == 0)
         r3d_warn(loader, file, NULL, "the header counts no triangles, so the file's size is used");
     else if (count != claimed)
@@ -160,7 +159,7 @@ static uint32_t count_facets(r3d_loader *loader, const r3d_input *input, uint32_
     else if (size != count * FACET)
         r3d_warn(loader, file, NULL, "%llu bytes after the last triangle are left out",
                  (unsigned long long)(size - count * FACET));
-    return !loader->task.error.code && add_corners(loader, count) ? (uint32_t)count : 0;
+    return !loader->task.error.code && add_corners(loader, count);
 }
 
 /* A model of one colour has it in its material, and another at its vertices. */
@@ -197,17 +196,16 @@ static bool read_binary(r3d_loader *loader, const r3d_input *input) {
     if (input->end < HEADER)
         return r3d_fail_at(loader, R3D_ERROR_FORMAT, r3d_model_line(loader, 0),
                            "the file is cut short in its STL header");
-    if (!r3d_check_model_read(
-            loader,
-            r3d_input_read(input, 0, start, input->end < sizeof start ? HEADER : sizeof start)))
+    const size_t size = input->end < sizeof start ? HEADER : sizeof start;
+    if (!r3d_check_model_read(loader, r3d_input_read(input, 0, start, size)) ||
+        !count_facets(loader, input, r3d_little_endian(start + R3D_STL_TITLE)))
         return false;
     binary_reader r = {.input = input,
-                       .count =
-                           count_facets(loader, input, r3d_little_endian(start + R3D_STL_TITLE)),
+                       .positions = r3d_builder_vertices(&loader->builder, R3D_POSITIONS, 0),
+                       .count = triangles_so_far(loader),
                        .scheme = r3d_stl_read_color_scheme(start),
                        .first_attribute = r3d_little_endian_16(start + HEADER + ATTRIBUTE)};
-    r.positions = r3d_builder_vertices(&loader->builder, R3D_POSITIONS, 0);
-    return r.count && read_all_facets(loader, &r, 0.1f) &&
+    return read_all_facets(loader, &r, 0.1f) &&
            (!r3d_atomic_load(&r.has_nan) ||
             r3d_warn(loader, r3d_model_line(loader, 0), NULL, R3D_NAN_WARNING)) &&
            index_in_order(loader) && r3d_add_plain_triangles(loader, r.count, "") &&
@@ -340,9 +338,7 @@ static r3d_match test_text(const r3d_file_head *head, bool is_expected) {
 }
 
 static bool read_text(r3d_loader *loader, const r3d_input *input) {
-    text_reader r = {
-        .stream = {
-            .loader = loader, .input = input, .file = loader->path, .progress = R3D_READING_SHARE}};
+    text_reader r = {.stream = r3d_model_stream(loader, input)};
     r3d_word word;
     do
         word = r3d_stream_word(&r.stream);
