@@ -7,9 +7,9 @@
 #ifndef R3D_BASE_SIMD_H
 #define R3D_BASE_SIMD_H
 
-#include "base/inline.h"
 #include "base/bits.h"
 #include "base/cpu.h"
+#include "base/inline.h"
 
 #include <string.h>
 

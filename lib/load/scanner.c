@@ -3,9 +3,9 @@
 
 #include "base/text.h"
 
-const double r3d_decimal_divisors[24] = {1, 1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                      1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                      1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+const double r3d_decimal_divisors[24] = {1,    1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
+                                         1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14,
+                                         1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 const bool r3d_is_space[256] = {
     [' '] = 1, ['\t'] = 1, [R3D_CONTINUATION] = 1, ['\f'] = 1, ['\n'] = 1, ['\r'] = 1};
@@ -49,14 +49,15 @@ r3d_word r3d_scan_rest(r3d_scanner *scanner) {
 
 bool r3d_word_is_any(r3d_word word, const char *keywords) {
     while (*keywords) {
-        size_t same = 0;
-        while (same < word.length && keywords[same] &&
+        size_t length = 0, same = 0;
+        while (keywords[length] > ' ')
+            length++;
+        while (length == word.length && same < length &&
                r3d_text_lower(word.text[same]) == keywords[same])
             same++;
-        if (same == word.length && (!keywords[same] || keywords[same] == ' '))
+        if (same == length)
             return true;
-        keywords += strcspn(keywords, " ");
-        keywords += *keywords == ' ';
+        keywords += length + (keywords[length] == ' ');
     }
     return false;
 }

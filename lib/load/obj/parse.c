@@ -117,15 +117,15 @@ static inline bool read_vertex(obj_parser *p, uint32_t attribute) {
 
 static const char *skip_sign(const char *at) { return at + (*at == '-' || *at == '+'); }
 
-/* For an index with a sign, with ten digits or more, or of 0; and for none, which returns `at`.
- * Those two give R3D_NONE, and one that no file could reach gives R3D_MOST_VERTICES. */
-static const char *finish_index(obj_parser *p, const char *at, uint32_t attribute,
-                                uint32_t *index) {
+/* Returns what follows it, which is `at` if there is none. None and 0 give R3D_NONE, and one that
+ * no file could reach gives R3D_MOST_VERTICES. */
+static const char *read_any_index(obj_parser *p, const char *at, uint32_t attribute,
+                                  uint32_t *index) {
     const char *first = skip_sign(at), *significant = first;
     while (*significant == '0')
         significant++;
     uint64_t value = 0;
-    const char *end = r3d_read_digits(significant, &value);
+    const char *end = r3d_read_many_digits(significant, &value);
     const bool is_too_large = end - significant > 10 || value > R3D_MOST_VERTICES;
     *index = is_too_large ? R3D_MOST_VERTICES : (uint32_t)value - 1;
     if (*at == '-' && value && !is_too_large) {
@@ -137,49 +137,57 @@ static const char *finish_index(obj_parser *p, const char *at, uint32_t attribut
     return end > first ? end : at;
 }
 
-/* Returns what follows the index. */
-INLINE const char *read_index(obj_parser *p, const char *at, uint32_t attribute, uint32_t *index) {
+/* A uv's or a normal's index. It often repeats the position's, which has `length` digits, and that
+ * is quicker to see than to read. Returns what follows it. */
+INLINE const char *read_other_index(obj_parser *p, const char *at, size_t length, uint32_t position,
+                                    uint32_t attribute, uint32_t *index) {
+    if (!((r3d_little_endian_64(at) ^ r3d_little_endian_64(p->scanner.at)) << (64 - 8 * length)) &&
+        !r3d_is_digit(at[length])) {
+        *index = position;
+        return at + length;
+    }
     uint64_t value = 0;
     const char *end = r3d_read_many_digits(at, &value);
     *index = (uint32_t)value - 1;
-    return end - at < 10 && value ? end : finish_index(p, at, attribute, index);
+    return end - at < 10 && value ? end : read_any_index(p, at, attribute, index);
 }
 
-/* An index after a slash. It often repeats the position's, which is quicker to see than to read. */
-INLINE const char *read_other_index(obj_parser *p, const char *at, size_t length, uint32_t position,
-                                    uint32_t attribute, uint32_t *index) {
-    if (length > 8 ||
-        (r3d_little_endian_64(at) ^ r3d_little_endian_64(p->scanner.at)) << (64 - 8 * length) ||
-        r3d_is_digit(at[length]))
-        return read_index(p, at, attribute, index);
-    *index = position;
-    return at + length;
-}
-
-/* For a corner whose indices stop at `end`, which is no blank, or that has no position. */
-static bool finish_corner(obj_parser *p, const char *end, uint32_t position) {
+/* In any spelling, or wrong. */
+static bool read_any_corner(obj_parser *p, uint32_t *const *indices, size_t slot) {
+    const char *at = read_any_index(p, p->scanner.at, R3D_POSITIONS, &indices[R3D_POSITIONS][slot]);
+    for (uint32_t a = R3D_UVS; a < R3D_INDEXED_ARRAYS; a++) {
+        indices[a][slot] = R3D_NONE;
+        if (*at == '/' && *++at != '/')
+            at = read_any_index(p, at, a, &indices[a][slot]);
+    }
+    const bool has_position = indices[R3D_POSITIONS][slot] != R3D_NONE;
+    if (has_position && r3d_is_space[(uint8_t)*at]) {
+        p->scanner.at = at;
+        return true;
+    }
     const r3d_word word = r3d_scan_word(&p->scanner);
-    if (end != word.text + word.length || !r3d_is_digit(*skip_sign(word.text)))
+    if (at != word.text + word.length || !r3d_is_digit(*skip_sign(word.text)))
         return refuse(p, is_cut_off(p) ? "the file is cut short at" : "there is no index in", word);
-    return position != R3D_NONE || refuse(p, "vertex indices start at 1, but one is", word);
+    return has_position || refuse(p, "vertex indices start at 1, but one is", word);
 }
 
 INLINE bool read_corner(obj_parser *p, uint32_t *const *indices, size_t slot) {
+    uint64_t value = 0;
+    const char *at = r3d_read_many_digits(p->scanner.at, &value);
+    const size_t length = (size_t)(at - p->scanner.at);
+    if (length > 8 || !value)
+        return read_any_corner(p, indices, slot);
+    const uint32_t position = indices[R3D_POSITIONS][slot] = (uint32_t)value - 1;
     uint32_t *uv = indices[R3D_UVS] + slot, *normal = indices[R3D_NORMALS] + slot;
-    uint32_t *position = indices[R3D_POSITIONS] + slot;
-    const char *start = p->scanner.at, *at = read_index(p, start, R3D_POSITIONS, position);
-    const uint32_t index = *position;
     *uv = *normal = R3D_NONE;
     if (*at == '/') {
-        /* A relative index counts from another place for each attribute. */
-        const size_t length = index < R3D_MOST_VERTICES ? (size_t)(at - start) : SIZE_MAX;
         if (*++at != '/')
-            at = read_other_index(p, at, length, index, R3D_UVS, uv);
+            at = read_other_index(p, at, length, position, R3D_UVS, uv);
         if (*at == '/')
-            at = read_other_index(p, at + 1, length, index, R3D_NORMALS, normal);
+            at = read_other_index(p, at + 1, length, position, R3D_NORMALS, normal);
     }
-    if (!r3d_is_space[(uint8_t)*at] || index == R3D_NONE)
-        return finish_corner(p, at, index);
+    if (!r3d_is_space[(uint8_t)*at])
+        return read_any_corner(p, indices, slot);
     p->scanner.at = at;
     return true;
 }
@@ -274,10 +282,11 @@ static bool add_statement(obj_parser *p, r3d_obj_keyword keyword, r3d_word text)
                             {block->lists[0].count, block->lists[1].count, block->lists[2].count},
                             p->line,
                             block->string_size};
+    char *copy = block->strings + block->string_size;
     for (size_t i = 0; i < text.length; i++)
-        block->strings[block->string_size++] =
-            text.text[i] == R3D_CONTINUATION ? ' ' : text.text[i];
-    block->strings[block->string_size++] = 0;
+        copy[i] = text.text[i] == R3D_CONTINUATION ? ' ' : text.text[i];
+    copy[text.length] = 0;
+    block->string_size += text.length + 1;
     return true;
 }
 
