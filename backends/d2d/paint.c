@@ -180,6 +180,12 @@ static void *brush_for(r3d_d2d_painter *p, const r3d_fill *fill) {
     return brush;
 }
 
+/* A fan goes as one figure. Wine can lose one of two figures that share an edge. */
+static bool continues_fan(const r3d_fill *last, const r3d_fill *next) {
+    const D2D1_POINT_2F *a = last->corners, *b = next->corners;
+    return a[0].x == b[0].x && a[0].y == b[0].y && a[2].x == b[1].x && a[2].y == b[1].y;
+}
+
 static void fill_run(r3d_d2d_painter *p, const r3d_fill *fills, uint32_t count) {
     r3d_path_geometry *path = NULL;
     r3d_geometry_sink *sink = NULL;
@@ -193,6 +199,8 @@ static void fill_run(r3d_d2d_painter *p, const r3d_fill *fills, uint32_t count) 
         for (uint32_t i = 0; i < count; i++) {
             sink->calls->BeginFigure(sink, fills[i].corners[0], D2D1_FIGURE_BEGIN_FILLED);
             sink->calls->AddLines(sink, &fills[i].corners[1], 2);
+            while (i + 1 < count && continues_fan(&fills[i], &fills[i + 1]))
+                sink->calls->AddLines(sink, &fills[++i].corners[2], 1);
             sink->calls->EndFigure(sink, D2D1_FIGURE_END_CLOSED);
         }
         if (r3d_d2d_check(p, sink->calls->Close(sink), "Close"))

@@ -49,7 +49,7 @@ int main(int argc, char **argv) {
             subject.shaded = (tolerance){1, 8, 0.002};
             subject.textured = (tolerance){1, 24, 0.005};
             subject.wrapped = (tolerance){1, 40, 0.005};
-            subject.lines = (tolerance){1, 2, 0.005};
+            subject.lines = (tolerance){1, 2, 0.002};
         }
         return conformance_run(&subject);
     }
