@@ -112,7 +112,7 @@ static r3d_status order(const r3d_pass *pass, const r3d_plan *plan, r3d_layers *
 static r3d_batches adapt(const r3d_pass *pass, r3d_batches batches) {
     const uint32_t interpolation =
         R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE | R3D_CAN_MATERIAL;
-    if (!r3d_can_hide_lines(pass->target.can))
+    if (!r3d_can_hide_lines(pass->target.can) || !(pass->target.can & R3D_CAN_MATERIAL))
         batches = r3d_widen(pass, batches);
     return (pass->target.can & interpolation) == interpolation ? batches
                                                                : r3d_subdivide(pass, batches);

@@ -75,10 +75,19 @@ static void trim_stroke(const widening *self, r3d_writer *writer, const r3d_batc
                       ends[1]);
 }
 
+/* A line that fades would have to be cut short, and each part's caps would blend twice. */
+static bool can_stroke(const r3d_pass *pass, const r3d_batch *batch) {
+    const uint32_t can = pass->target.can;
+    const bool fades = batch->kind == R3D_LINES && batch->attributes & R3D_HAS_OPACITY;
+    return can & R3D_CAN_LINES && (!fades || can & R3D_CAN_MATERIAL);
+}
+
 static bool stays_as_it_is(const r3d_pass *pass, const r3d_batch *batch) {
-    return batch->kind == R3D_TRIANGLES ||
-           (pass->target.can & R3D_CAN_LINES && batch->left > 0 && batch->top > 0 &&
-            batch->right <= pass->target.width && batch->bottom <= pass->target.height);
+    if (batch->kind == R3D_TRIANGLES)
+        return true;
+    const bool within = batch->left > 0 && batch->top > 0 && batch->right <= pass->target.width &&
+                        batch->bottom <= pass->target.height;
+    return can_stroke(pass, batch) && (within || r3d_can_hide_lines(pass->target.can));
 }
 
 static void widen_batches(void *context, uint32_t first, uint32_t end, r3d_writer *writer,
@@ -94,7 +103,7 @@ static void widen_batches(void *context, uint32_t first, uint32_t end, r3d_write
         for (uint32_t k = 0; k < batch->count; k++) {
             r3d_vertex ends[3];
             r3d_batch_corners(batch, k, ends);
-            if (self->pass->target.can & R3D_CAN_LINES)
+            if (can_stroke(self->pass, batch))
                 trim_stroke(self, writer, batch, ends);
             else
                 add_rectangle(self, writer, batch, ends[0], ends[1]);

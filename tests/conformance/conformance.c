@@ -529,6 +529,16 @@ static void vertex_opacity_multiplies_that_of_the_material_and_the_texture(void 
     compare(f, scene, BLENDED_SMOOTH, "lit-vertex-opacity");
 }
 
+static void a_line_fades_with_the_opacity_of_its_ends(void **state) {
+    conformance_test *f = *state;
+    f->model->faded = true;
+    for (uint32_t i = 0; i < 5; i++)
+        SKETCH(f->model, YELLOW, {-1, i * 0.4 - 0.9, 0.8}, {0.9, i * 0.4 - 0.8, -1});
+    r3d_scene scene = sketch_scene(f->model, aside);
+    scene.line_width = 3;
+    compare(f, scene, BLENDED_SMOOTH, "faded-lines");
+}
+
 /* A ball and an open square at four nodes, one of them hidden, over a floor that is at none. */
 static void nodes_draw_shared_sections_under_their_own_matrices(void **state) {
     conformance_test *f = *state;
@@ -645,6 +655,7 @@ int conformance_run(const conformance_subject *subject) {
         CLAIM(each_map_follows_its_own_uv_set),
         CLAIM(without_its_uv_set_a_texture_is_its_mean_and_a_mask_is_ignored),
         CLAIM(vertex_opacity_multiplies_that_of_the_material_and_the_texture),
+        CLAIM(a_line_fades_with_the_opacity_of_its_ends),
         CLAIM(nodes_draw_shared_sections_under_their_own_matrices),
         CLAIM(a_point_shows_while_any_of_it_is_in_the_picture),
         CLAIM(translucent_faces_blend_from_back_to_front),
