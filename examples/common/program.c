@@ -10,9 +10,7 @@
 static void borrow_console(void) {
     const bool has_out = GetFileType(GetStdHandle(STD_OUTPUT_HANDLE)) != FILE_TYPE_UNKNOWN;
     const bool has_err = GetFileType(GetStdHandle(STD_ERROR_HANDLE)) != FILE_TYPE_UNKNOWN;
-    if (has_out && has_err)
-        return;
-    if (AttachConsole(ATTACH_PARENT_PROCESS)) {
+    if (!(has_out && has_err) && AttachConsole(ATTACH_PARENT_PROCESS)) {
         (void)(has_out || freopen("CONOUT$", "w", stdout));
         (void)(has_err || freopen("CONOUT$", "w", stderr));
     }

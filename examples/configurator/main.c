@@ -48,56 +48,47 @@ static int take_name(const char **text, const char *const *names, int count, cha
 
 static r3d_status read_style(shoes *s, const char *value, r3d_error *error) {
     const char *rest = value;
-    const int named_side = take_name(&rest, side_names, SIDE_COUNT + 1, '.');
+    const int side = take_name(&rest, side_names, SIDE_COUNT + 1, '.');
     const int part = take_name(&rest, part_names, PART_COUNT, '=');
     if (part < 0)
         return REFUSE("--set %s: it must start with sole=, upper=, toe=, heel=, tongue= or laces=, "
                       "with left. or right. before that for one shoe",
                       value);
-    rest += *rest == '#';
-    const bool has_color =
-        strspn(rest, "0123456789abcdefABCDEF") == 6 && (!rest[6] || rest[6] == ':');
-    const uint32_t color = has_color ? (uint32_t)strtoul(rest, NULL, 16) : 0;
-    const bool has_finish = !has_color || rest[6];
-    rest += has_color && has_finish ? 7 : 0;
+    const char *hex = rest + (*rest == '#');
+    const bool has_color = strspn(hex, "0123456789abcdefABCDEF") == 6 && (!hex[6] || hex[6] == ':');
+    const uint32_t color = (uint32_t)strtoul(hex, NULL, 16);
+    const bool has_finish = !has_color || hex[6];
+    rest = has_color && has_finish ? hex + 7 : rest;
     const int finish = take_name(&rest, finish_names, FINISH_COUNT, 0);
     if (has_finish && finish < 0)
         return REFUSE("--set %s: a look is RRGGBB, a finish (cloth, leather or rubber), or "
                       "RRGGBB:FINISH",
                       value);
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        part_style *chosen = &s->styles[side][part];
-        if (named_side < 0 || named_side == BOTH || named_side == side)
-            *chosen = (part_style){has_color ? color : chosen->color,
-                                   has_finish ? finish : chosen->finish};
-    }
+    shoes_restyle(s, side < 0 ? BOTH : side, part, has_color ? &color : NULL,
+                  has_finish ? &finish : NULL);
     return R3D_OK;
-}
-
-static r3d_status read_output(configurator_options *o, const char *value, r3d_error *error) {
-    const char *suffix = strrchr(value, '.');
-    o->output = value;
-    if (suffix && (strcmp(suffix, ".png") == 0 || strcmp(suffix, ".PNG") == 0))
-        return R3D_OK;
-    return REFUSE("-o %s: the name must end in .png", value);
 }
 
 static r3d_status read_flag(configurator_options *o, shoes *s, const char *flag, const char *value,
                             r3d_error *error) {
-    enum { SET, TURN, TILT, OUTPUT, SIZE, COUNT };
-    static const char *const flags[COUNT] = {"--set", "--turn", "--tilt", "-o", "--size"};
-    const int which = take_name(&flag, flags, COUNT, 0);
-    if (which < 0)
+    enum { SET, TURN, TILT, OUTPUT, SIZE };
+    uint32_t which, spelling;
+    if (!read_choice(flag, "--set|--turn|--tilt|-o|--size", &which))
         return REFUSE("there is no flag %s; --help lists them", flag);
     if (!value)
-        return REFUSE("%s needs a value", flags[which]);
+        return REFUSE("%s needs a value", flag);
     if (which == SET)
         return read_style(s, value, error);
-    if (which == OUTPUT)
-        return read_output(o, value, error);
+    if (which == OUTPUT) {
+        const char *suffix = strrchr(value, '.');
+        o->output = value;
+        if (!suffix || !read_choice(suffix, ".png|.PNG", &spelling))
+            return REFUSE("-o %s: the name must end in .png", value);
+    }
     if (which == SIZE && !read_size(value, &o->width, &o->height))
         return REFUSE("--size %s: it must be WxH, each from 1 to %d", value, R3D_MAX_TARGET_SIZE);
-    if (which != SIZE && !read_number(value, which == TURN ? &o->turn : &o->tilt))
+    if ((which == TURN || which == TILT) &&
+        !read_number(value, which == TURN ? &o->turn : &o->tilt))
         return REFUSE("%s is not an angle", value);
     return R3D_OK;
 }

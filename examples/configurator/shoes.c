@@ -86,6 +86,14 @@ void shoes_close(shoes *s) {
     r3d_pattern_destroy(s->leather);
 }
 
+void shoes_restyle(shoes *s, int side, int part, const uint32_t *color, const int *finish) {
+    for (int i = 0; i < SIDE_COUNT; i++) {
+        part_style *style = &s->styles[i][part];
+        if (side == BOTH || side == i)
+            *style = (part_style){color ? *color : style->color, finish ? *finish : style->finish};
+    }
+}
+
 r3d_material shoes_material(const shoes *s, part_style choice) {
     const r3d_color color = r3d_color_hex(choice.color);
     if (choice.finish == CLOTH)
@@ -128,14 +136,9 @@ r3d_scene shoes_scene(shoes *s) {
                        .background = r3d_color_hex(0xe3e5e8)};
 }
 
-static r3d_scene without_shadows(shoes *s) {
-    r3d_scene scene = shoes_scene(s);
-    scene.object_count = SIDE_COUNT;
-    return scene;
-}
-
 void shoes_fit(shoes *s, double aspect) {
-    const r3d_scene scene = without_shadows(s);
+    r3d_scene scene = shoes_scene(s);
+    scene.object_count = SIDE_COUNT; /* no shadows */
     s->camera = r3d_camera_fit(&scene, aspect);
     s->camera.height *= 1.06; /* room for the shadows */
 }
@@ -146,8 +149,9 @@ bool shoes_pick(shoes *s, int width, int height, int x, int y, shoe_hit *found) 
     hidden[r3d_mesh_find_part(s->shoe, "stitches")] = true;
     r3d_object bare[SIDE_COUNT] = {s->objects[LEFT], s->objects[RIGHT]};
     bare[LEFT].hidden_parts = bare[RIGHT].hidden_parts = hidden;
-    r3d_scene scene = without_shadows(s);
+    r3d_scene scene = shoes_scene(s);
     scene.objects = bare;
+    scene.object_count = SIDE_COUNT;
 
     r3d_hit hit;
     if (r3d_pick(&scene, (uint32_t)width, (uint32_t)height, x + 0.5, y + 0.5, &hit, NULL) ||

@@ -33,6 +33,8 @@ typedef struct shoes {
 bool shoes_open(shoes *s, r3d_error *error);
 void shoes_close(shoes *s);
 
+/* `side` may be BOTH. What is NULL stays as it is. */
+void shoes_restyle(shoes *s, int side, int part, const uint32_t *color, const int *finish);
 r3d_material shoes_material(const shoes *s, part_style choice);
 /* Fits the camera to a picture of this width / height, keeping its direction. */
 void shoes_fit(shoes *s, double aspect);

@@ -9,7 +9,6 @@
 typedef struct ui_state {
     shoes *shoes;
     r3d_renderer *renderer;
-    ui_window *window;
     r3d_backend *swatch_backend;
     orbit_controls controls;
     ui_rect picture;

@@ -7,14 +7,14 @@
 
 #include <stdio.h>
 
-static void paint(ui_state *s) {
-    const ui_canvas *c = window_canvas(s->window);
+static void paint(void *user) {
+    ui_state *s = user;
+    const ui_canvas *c = window_canvas();
     s->picture = (ui_rect){0, 0, (int)fmax(1, c->width - canvas_px(c, PANEL_WIDTH)), c->height};
     if (s->fitted)
         shoes_fit(s->shoes, (double)s->picture.width / s->picture.height);
     const r3d_scene scene = shoes_scene(s->shoes);
-    r3d_backend *backend =
-        window_viewport(s->window, (ui_viewport){.area = s->picture}, &s->status);
+    r3d_backend *backend = window_viewport((ui_viewport){.area = s->picture}, &s->status);
     if (!backend || r3d_render(s->renderer, &scene, backend, &s->status))
         canvas_fill(c, s->picture, 0, 0xffffff);
     panel_paint_label(s, c);
@@ -24,7 +24,7 @@ static void paint(ui_state *s) {
     const part_style now = selected_style(s);
     snprintf(title, sizeof title, "%s (%s): %s %s - r3d-configurator", part_names[s->part],
              side_names[s->side], panel_color_name(now.color), finish_names[now.finish]);
-    window_set_title(s->window, title);
+    window_set_title(title);
 }
 
 /* What the window shows, at twice the size. */
@@ -43,15 +43,10 @@ static void press_control(ui_state *s, control which) {
     }
     if (which.kind == CONTROL_SAVE)
         save(s);
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        if (s->side != BOTH && s->side != side)
-            continue;
-        part_style *chosen = &s->shoes->styles[side][s->part];
-        if (which.kind == CONTROL_COLOR)
-            chosen->color = swatches[which.index].color;
-        if (which.kind == CONTROL_FINISH)
-            chosen->finish = which.index;
-    }
+    if (which.kind == CONTROL_COLOR)
+        shoes_restyle(s->shoes, s->side, s->part, &swatches[which.index].color, NULL);
+    if (which.kind == CONTROL_FINISH)
+        shoes_restyle(s->shoes, s->side, s->part, NULL, &which.index);
 }
 
 static void choose_part(ui_state *s, int x, int y) {
@@ -66,10 +61,6 @@ static void choose_part(ui_state *s, int x, int y) {
 
 static void handle(void *user, const ui_event *e) {
     ui_state *s = user;
-    if (e->kind == EVENT_PAINT) {
-        paint(s);
-        return;
-    }
     const orbit_result result =
         orbit_controls_handle(&s->controls, &s->shoes->camera, s->picture, e);
     const int key = e->kind == EVENT_KEY ? e->key : 0;
@@ -78,28 +69,24 @@ static void handle(void *user, const ui_event *e) {
     else if (result == ORBIT_CLICKED)
         choose_part(s, e->x, e->y);
     else if (e->kind == EVENT_PRESS && !e->secondary)
-        press_control(s, panel_control_at(window_canvas(s->window), e->x, e->y));
+        press_control(s, panel_control_at(window_canvas(), e->x, e->y));
     else if (key == 'f' || key == 'F')
         s->fitted = true;
     else if (key == 'q' || key == 'Q')
-        window_close(s->window);
+        window_close();
     else
         return;
-    window_repaint(s->window);
+    window_repaint();
 }
 
 bool ui_run(shoes *pair, r3d_renderer *renderer, r3d_error *error) {
     ui_state s = {.shoes = pair, .renderer = renderer, .fitted = true, .side = BOTH, .part = UPPER};
     r3d_error_set(&s.status, R3D_OK, "Click a part to choose it. Drag to turn, scroll to zoom.");
-    const window_desc desc = {"r3d-configurator", 1180, 680, 640, PANEL_HEIGHT, handle, &s};
-    s.window = window_open(&desc, error);
-    if (!s.window)
+    const window_desc desc = {"r3d-configurator", 1180, 680, 640, PANEL_HEIGHT, paint, handle, &s};
+    if (!window_open(&desc, error))
         return false;
-    if (!font_open(error))
-        fprintf(stderr, "r3d-configurator: warning: the window has no text: %s\n", error->message);
-    window_run(s.window);
-    font_close();
+    font_open(desc.title);
+    window_run();
     r3d_backend_destroy(s.swatch_backend);
-    window_destroy(s.window);
     return true;
 }

@@ -254,7 +254,6 @@ void flags_free(program_options *options) {
     free((void *)options->models);
     free(options->colors);
     free((void *)options->hidden);
-    *options = (program_options){0};
 }
 
 static void print_flag(const flag *f) {

@@ -2,7 +2,7 @@
 flags_dep = declare_dependency(
   link_with: static_library(
     'flags',
-    ['flags.c', 'model_scene.c'],
+    ['flags.c', 'model.c', 'model_scene.c'],
     # A row of the table of flags gives only the fields that it needs.
     c_args: cc.get_supported_arguments('-Wno-missing-field-initializers'),
     dependencies: common_dep,
@@ -15,8 +15,8 @@ r3d_render = executable(
   'render/blank.c',
   'render/budget.c',
   'render/guard.c',
+  'render/load.c',
   'render/main.c',
-  'render/model.c',
   'render/names.c',
   'render/output.c',
   'render/print.c',

@@ -75,12 +75,4 @@ static inline r3d_vec3 options_up_axis(const program_options *options, const r3d
     return r3d_vec3_make(0, options->up == UP_Y, options->up == UP_Z);
 }
 
-/* Names the flag that would cure one of the mesh's warnings; or else is NULL. */
-static inline const char *options_hint(const r3d_mesh_info *info) {
-    for (uint32_t i = 0; i < info->warning_count; i++)
-        if (strstr(info->warnings[i], R3D_ROOT_HINT))
-            return "--root DIR sets the folder within which a model may read";
-    return NULL;
-}
-
 #endif

@@ -3,69 +3,51 @@
 #include "system_font.h"
 
 #include <stb_truetype.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 /* A glyph starts at a quarter of a pixel, which keeps the spacing of small text even. */
-enum { EM_PIXELS = 13, SUBPIXELS = 4, CACHE_SIZE = 4093 };
-
-typedef struct cached_glyph {
-    uint64_t key; /* 0 in an unused place */
-    uint8_t *coverage;
-    ui_rect box; /* from the pen's place on the baseline */
-} cached_glyph;
+enum { EM_PIXELS = 13, SUBPIXELS = 4 };
 
 typedef struct typeface {
-    uint8_t *file; /* NULL if there is none */
+    const uint8_t *file;
+    bool usable;
     stbtt_fontinfo info;
-    cached_glyph cache[CACHE_SIZE]; /* a glyph evicts whichever had its place */
 } typeface;
 
 static typeface regular, bold;
 
-static bool open_typeface(typeface *face, r3d_error *error) {
-    int index;
-    face->file = system_font_read(face == &bold, &index, error);
+/* Returns NULL, or why it cannot be used. */
+static const char *open_typeface(typeface *face) {
+    int index = 0;
+    face->file = system_font_read(face == &bold, &index);
     if (!face->file)
-        return false;
+        return system_font_missing;
     const int offset = stbtt_GetFontOffsetForIndex(face->file, index);
-    if (offset >= 0 && stbtt_InitFont(&face->info, face->file, offset))
-        return true;
-    free(face->file);
-    face->file = NULL;
-    r3d_error_set(error, R3D_ERROR_UNSUPPORTED, "the system's font is not a TrueType file");
-    return false;
+    face->usable = offset >= 0 && stbtt_InitFont(&face->info, face->file, offset);
+    return face->usable ? NULL : "the system's font is not a TrueType file";
 }
 
-bool font_open(r3d_error *error) {
-    (void)open_typeface(&bold, NULL);
-    return open_typeface(&regular, error);
-}
-
-static void close_typeface(typeface *face) {
-    for (size_t i = 0; i < CACHE_SIZE; i++)
-        stbtt_FreeBitmap(face->cache[i].coverage, NULL);
-    free(face->file);
-    memset(face, 0, sizeof *face);
-}
-
-void font_close(void) {
-    close_typeface(&regular);
-    close_typeface(&bold);
+void font_open(const char *program) {
+    (void)open_typeface(&bold);
+    const char *failure = open_typeface(&regular);
+    if (failure)
+        fprintf(stderr, "%s: warning: the window has no text: %s\n", program, failure);
 }
 
 /* A typeface at one size. */
 typedef struct sized_font {
-    typeface *face;
-    int em;      /* pixels */
-    float scale; /* pixels for one of the font's units */
+    const stbtt_fontinfo *info; /* NULL if there is no font */
+    int em;                     /* pixels */
+    float scale;                /* pixels for one of the font's units */
 } sized_font;
 
 static sized_font font_for(const ui_canvas *c, text_style style) {
-    typeface *face = style.bold && bold.file ? &bold : &regular;
+    const typeface *face = style.bold && bold.usable ? &bold : &regular;
     const int em = canvas_px(c, EM_PIXELS * style.size);
-    return (sized_font){face, em,
-                        face->file ? stbtt_ScaleForMappingEmToPixels(&face->info, (float)em) : 0};
+    if (!face->usable)
+        return (sized_font){0};
+    return (sized_font){&face->info, em, stbtt_ScaleForMappingEmToPixels(&face->info, (float)em)};
 }
 
 /* Steps past one character of UTF-8, and never past the end of the text. */
@@ -80,37 +62,28 @@ static int next_code_point(const char **text) {
 
 static float advance(sized_font font, int code) {
     int units = 0;
-    if (font.face->file)
-        stbtt_GetCodepointHMetrics(&font.face->info, code, &units, NULL);
+    if (font.info)
+        stbtt_GetCodepointHMetrics(font.info, code, &units, NULL);
     return (float)units * font.scale;
 }
 
-static const cached_glyph *rasterize(sized_font font, int code, int subpixel) {
-    const uint64_t key = (uint64_t)font.em << 32 | (uint32_t)(code * SUBPIXELS + subpixel);
-    cached_glyph *glyph = &font.face->cache[key % CACHE_SIZE];
-    if (glyph->key != key) {
-        ui_rect box;
-        stbtt_FreeBitmap(glyph->coverage, NULL);
-        uint8_t *coverage = stbtt_GetCodepointBitmapSubpixel(
-            &font.face->info, font.scale, font.scale, (float)subpixel / SUBPIXELS, 0, code,
-            &box.width, &box.height, &box.x, &box.y);
-        *glyph = (cached_glyph){key, coverage, coverage ? box : (ui_rect){0}};
-    }
-    return glyph;
-}
-
+/* A glyph takes about a microsecond to rasterize, so none is kept. */
 static void draw_line(const ui_canvas *c, text_style style, int x, int y, const char *text,
                       const char *end) {
     const sized_font font = font_for(c, style);
     const int baseline = y + (font.em * 3 + 4) / 8; /* capitals are about 3/4 of an em high */
     float pen = 0;
-    while (font.face->file && text < end) {
+    while (font.info && text < end) {
         const int code = next_code_point(&text), start = (int)lroundf(pen * SUBPIXELS);
-        const cached_glyph *glyph = rasterize(font, code, start % SUBPIXELS);
-        ui_rect box = glyph->box;
+        ui_rect box;
+        uint8_t *coverage = stbtt_GetCodepointBitmapSubpixel(
+            font.info, font.scale, font.scale, (float)(start % SUBPIXELS) / SUBPIXELS, 0, code,
+            &box.width, &box.height, &box.x, &box.y);
         box.x += x + start / SUBPIXELS;
         box.y += baseline;
-        canvas_fill_mask(c, box, glyph->coverage, style.color);
+        if (coverage)
+            canvas_fill_mask(c, box, coverage, style.color);
+        stbtt_FreeBitmap(coverage, NULL);
         pen += advance(font, code);
     }
 }

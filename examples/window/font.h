@@ -10,10 +10,9 @@ typedef struct text_style {
     bool bold;
 } text_style;
 
-/* Returns false if there is no font. The calls below then draw nothing, but may still be made.
- * Call font_close whatever the result. */
-bool font_open(r3d_error *error);
-void font_close(void);
+/* Reads the font, once for the process. If there is none, it warns on stderr in the program's name,
+ * and the calls below draw nothing. */
+void font_open(const char *program);
 
 /* Draws one line with its left end at x and its middle at y. */
 void font_draw(const ui_canvas *c, text_style style, int x, int y, const char *text);

@@ -1,25 +1,14 @@
 #include "system_font.h"
 
+#include <stddef.h>
+
 #ifdef HAVE_FONTCONFIG
+#include <SDL.h>
 #include <fontconfig/fontconfig.h>
-#include <stdio.h>
-#include <stdlib.h>
 
-static uint8_t *read_file(const char *path) {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return NULL;
-    const long size = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
-    uint8_t *bytes = size > 0 && fseek(file, 0, SEEK_SET) == 0 ? malloc((size_t)size) : NULL;
-    if (bytes && fread(bytes, (size_t)size, 1, file) != 1) {
-        free(bytes);
-        bytes = NULL;
-    }
-    fclose(file);
-    return bytes;
-}
+const char system_font_missing[] = "no font was found; install one, such as fonts-dejavu-core";
 
-uint8_t *system_font_read(bool bold, int *index, r3d_error *error) {
+const uint8_t *system_font_read(bool bold, int *index) {
     const char *name =
         bold ? "sans-serif:fontformat=TrueType:bold" : "sans-serif:fontformat=TrueType";
     FcConfig *config = FcInitLoadConfigAndFonts();
@@ -30,12 +19,12 @@ uint8_t *system_font_read(bool bold, int *index, r3d_error *error) {
         match = FcFontMatch(config, wanted, &result);
     }
     FcChar8 *path;
-    uint8_t *bytes = NULL;
-    *index = 0;
+    const uint8_t *bytes = NULL;
+    size_t size = 0;
     if (match && FcPatternGetString(match, FC_FILE, 0, &path) == FcResultMatch) {
         FcPatternGetInteger(match, FC_INDEX, 0, index);
         *index &= 0xffff; /* the other bits choose among a variable font's instances */
-        bytes = read_file((const char *)path);
+        bytes = SDL_LoadFile((const char *)path, &size);
     }
     if (match)
         FcPatternDestroy(match);
@@ -43,16 +32,14 @@ uint8_t *system_font_read(bool bold, int *index, r3d_error *error) {
         FcPatternDestroy(wanted);
     if (config)
         FcConfigDestroy(config);
-    if (!bytes)
-        r3d_error_set(error, R3D_ERROR_FILE,
-                      "no font was found; install one, such as fonts-dejavu-core");
-    return bytes;
+    return size ? bytes : NULL;
 }
 #else
-uint8_t *system_font_read(bool bold, int *index, r3d_error *error) {
+const char system_font_missing[] = "built without fontconfig (libfontconfig-dev)";
+
+const uint8_t *system_font_read(bool bold, int *index) {
     (void)bold;
-    *index = 0;
-    r3d_error_set(error, R3D_ERROR_UNSUPPORTED, "built without fontconfig (libfontconfig-dev)");
+    (void)index;
     return NULL;
 }
 #endif

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <windows.h>
 
+const char system_font_missing[] = "no TrueType font was found";
+
 /* A member of a collection has offsets from the start of the whole file, which is the table
  * "ttcf". */
 static uint8_t *read_selected_font(HDC dc) {
@@ -16,7 +18,7 @@ static uint8_t *read_selected_font(HDC dc) {
     return NULL;
 }
 
-uint8_t *system_font_read(bool bold, int *index, r3d_error *error) {
+const uint8_t *system_font_read(bool bold, int *index) {
     NONCLIENTMETRICSW metrics = {.cbSize = sizeof metrics};
     SystemParametersInfoW(SPI_GETNONCLIENTMETRICS, sizeof metrics, &metrics, 0);
     metrics.lfMessageFont.lfWeight = bold ? FW_BOLD : FW_NORMAL;
@@ -26,8 +28,6 @@ uint8_t *system_font_read(bool bold, int *index, r3d_error *error) {
     uint8_t *bytes = font && dc && SelectObject(dc, font) ? read_selected_font(dc) : NULL;
     DeleteDC(dc);
     DeleteObject(font);
-    *index = 0; /* GDI does not tell which, and a collection's members look much alike */
-    if (!bytes)
-        r3d_error_set(error, R3D_ERROR_FILE, "no TrueType font was found");
+    (void)index; /* GDI does not tell which, and a collection's members look much alike */
     return bytes;
 }

@@ -1,14 +1,11 @@
-/* One window with a 3D picture and panels beside it: Win32 on Windows, SDL2 elsewhere. Positions
- * and sizes are in the canvas's pixels. */
+/* The program's one window, with a 3D picture and panels beside it: Win32 on Windows, SDL2
+ * elsewhere. Positions and sizes are in the canvas's pixels. */
 #ifndef WINDOW_WINDOW_H
 #define WINDOW_WINDOW_H
 
 #include "canvas.h"
 
-typedef struct ui_window ui_window;
-
 typedef enum ui_event_kind {
-    EVENT_PAINT, /* fill the whole canvas; its size and scale may have changed */
     EVENT_PRESS,
     EVENT_MOVE,
     EVENT_RELEASE,
@@ -34,25 +31,25 @@ typedef struct ui_event {
 typedef struct window_desc {
     const char *title;
     int width, height, min_width, min_height; /* at 96 DPI */
+    /* Fills the whole canvas, whose size and scale may have changed. */
+    void (*paint)(void *user);
     void (*handle)(void *user, const ui_event *e);
     void *user;
 } window_desc;
 
-/* Returns NULL if there is no display. */
-ui_window *window_open(const window_desc *desc, r3d_error *error);
-void window_destroy(ui_window *w);
+/* Returns false if there is no display. Otherwise window_run must follow. */
+bool window_open(const window_desc *desc, r3d_error *error);
+/* Hands out events until the window is closed, and sleeps between them. Then frees the window. */
+void window_run(void);
+void window_close(void);
 
-/* Hands out events until the window is closed, and sleeps between them. */
-void window_run(ui_window *w);
-void window_close(ui_window *w);
-
-/* Asks for one EVENT_PAINT, once the input that is waiting has been handled. */
-void window_repaint(ui_window *w);
+/* Asks for one paint, once the input that is waiting has been handled. */
+void window_repaint(void);
 /* Starts or stops an EVENT_TICK every WINDOW_TICK_MS. */
-void window_set_ticking(ui_window *w, bool ticking);
+void window_set_ticking(bool ticking);
 #define WINDOW_TICK_MS 40
-void window_set_title(ui_window *w, const char *title);
-const ui_canvas *window_canvas(const ui_window *w);
+void window_set_title(const char *title);
+const ui_canvas *window_canvas(void);
 
 typedef enum window_backend {
     WINDOW_MEMORY = 0,
@@ -70,7 +67,7 @@ typedef struct ui_viewport {
     bool native; /* GDI and Direct2D use their own primitives */
 } ui_viewport;
 
-/* During EVENT_PAINT: the backend that draws there, which the window owns. NULL on failure. */
-r3d_backend *window_viewport(ui_window *w, ui_viewport view, r3d_error *error);
+/* During a paint: the backend that draws there, which the window owns. NULL on failure. */
+r3d_backend *window_viewport(ui_viewport view, r3d_error *error);
 
 #endif

@@ -77,6 +77,7 @@ def finishes_differ_and_rubber_is_the_smoothest():
 def wrong_flags_exit_2_and_name_the_choices():
     for flags, words in ((["--set", "lid=ff0000"], "tongue"), (["--set", "toe=ff00"], "RRGGBB"),
                          (["--set", "toe=ff0000:silk"], "leather"), (["--size", "0x5"], "WxH"),
+                         (["--set", "toe=#cloth", "-o", "a.png"], "RRGGBB"),
                          (["--turn", "nan"], "angle"), (["-o", "a.jpg"], ".png"), (["-o"], "value"), (["-x"], "-x")):
         result = call(*flags)
         assert result.returncode == 2 and words in result.stderr, result

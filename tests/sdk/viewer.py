@@ -156,6 +156,9 @@ def a_dropped_file_opens_and_a_bad_one_keeps_the_model(desktop):
         drop(app, good)
         app.titled("^zwei W.+rter.obj - 1 triangles")
         app.shows("the triangle is there", lambda p: p.at(2, p.height - 2) == BAR and p.count(GREY) > 9999)
+        if not WINE:  # only on Windows does a backslash end a folder's name
+            drop(app, good.rename(app.folder / "a\\b.obj"))
+            app.titled(r"^a\\+b.obj ")
 
 
 def each_model_stands_on_its_formats_axis_unless_up_is_given(desktop):

@@ -1,6 +1,8 @@
 /* What r3d-render's flags do to the picture. */
 #include "command.h"
 
+#include <stdio.h>
+
 #define PLAIN "-o a.png --size 64x64 --aa 1 --background 000000 "
 
 static uint32_t middle_with(const char *flags) {
@@ -200,6 +202,24 @@ static void exact_order_draws_crossing_faces_as_the_depth_buffer_does(void **sta
     }
 }
 
+/* Three stacks of glass panes, each of which crosses all those of the other two. */
+static void past_the_limit_of_exact_order_a_hint_names_the_flag_that_works(void **state) {
+    (void)state;
+    write_text("a.mtl", "newmtl glass\nd 0.5\n");
+    FILE *file = fopen("a.obj", "w");
+    assert_non_null(file);
+    (void)fputs("mtllib a.mtl\nusemtl glass\n", file);
+    for (int i = 1; i <= 130; i++) {
+        (void)fprintf(file, "v %d 0 0\nv %d 400 0\nv %d 0 400\nf -1 -2 -3\n", i, i, i);
+        (void)fprintf(file, "v 0 %d 0\nv 400 %d 0\nv 0 %d 400\nf -1 -2 -3\n", i, i, i);
+        (void)fprintf(file, "v 0 0 %d\nv 400 0 %d\nv 0 400 %d\nf -1 -2 -3\n", i, i, i);
+    }
+    assert_int_equal(fclose(file), 0);
+    assert_int_equal(render("a.obj --shading unlit -o a.svg"), 1);
+    assert_contains(text_of("stderr"), "hint: --order fast");
+    assert_int_equal(render("a.obj --shading unlit -o a.svg --order fast"), 0);
+}
+
 static void a_turntable_goes_round_at_a_steady_scale(void **state) {
     (void)state;
     assert_int_equal(render("cube.obj " PLAIN "--shading unlit --view front --ortho --turntable 8"),
@@ -292,6 +312,7 @@ int main(int argc, char **argv) {
         cube_test(culling_and_hiding_show_what_is_behind),
         cube_test(a_material_takes_the_last_colour_given),
         cube_test(exact_order_draws_crossing_faces_as_the_depth_buffer_does),
+        scratch_test(past_the_limit_of_exact_order_a_hint_names_the_flag_that_works),
         cube_test(a_turntable_goes_round_at_a_steady_scale),
         scratch_test(sse2_draws_the_scalar_picture),
         scratch_test(avx2_draws_the_scalar_picture),

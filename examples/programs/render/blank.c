@@ -39,7 +39,7 @@ static test_result draw_offscreen(const render_output *output, const r3d_scene *
     const r3d_memory_desc desc = {.width = (output->options->width + shrink - 1) / shrink,
                                   .height = (output->options->height + shrink - 1) / shrink,
                                   .samples = samples,
-                                  .allocator = output->allocator};
+                                  .allocator = output->options->renderer.allocator};
     r3d_backend *pixels = r3d_memory_backend(&desc, NULL);
     const test_result result = draw_on(output, scene, pixels);
     r3d_backend_destroy(pixels);

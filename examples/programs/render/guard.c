@@ -1,6 +1,6 @@
 #include "guard.h"
 
-#include "model.h"
+#include "load.h"
 #include "system.h"
 
 #include <stdlib.h>
@@ -11,51 +11,35 @@ typedef struct guarded_file {
     file_identity identity;
     file_role role;
     uint32_t user; /* the model, for ROLE_USED */
+    struct guarded_file *children[2];
 } guarded_file;
 
-static int compare_files(const void *first, const void *second) {
-    const file_identity a = ((const guarded_file *)first)->identity;
-    const file_identity b = ((const guarded_file *)second)->identity;
-    if (a.device != b.device)
-        return a.device < b.device ? -1 : 1;
-    return (a.number > b.number) - (a.number < b.number);
-}
-
-/* The files stand in sorted runs, one for each bit of their count, so that adding one seldom sorts
- * many: the logarithmic method of Bentley and Saxe. */
-static size_t last_run_length(size_t count) { return count & (~count + 1); }
-
-static const guarded_file *find(const file_guard *guard, file_identity identity) {
-    const guarded_file key = {.identity = identity}, *found = NULL;
-    for (size_t left = guard->count; left && !found;) {
-        const size_t length = last_run_length(left);
-        left -= length;
-        found = bsearch(&key, guard->files + left, length, sizeof key, compare_files);
-    }
-    return found;
+/* The link that leads to the file, or the empty one where it belongs. This is a digital search
+ * tree: each bit of the file's number chooses a child, so it stays shallow with no balancing. */
+static guarded_file **find(file_guard *guard, file_identity identity) {
+    guarded_file **link = &guard->files;
+    for (uint64_t bits = identity.number;
+         *link && memcmp(&(*link)->identity, &identity, sizeof identity) != 0; bits >>= 1)
+        link = &(*link)->children[bits & 1];
+    return link;
 }
 
 /* A missing file is passed over, and a file keeps its first role. */
 static r3d_status add(file_guard *guard, const char *path, file_role role, uint32_t user,
                       r3d_error *error) {
     guarded_file file = {.role = role, .user = user};
-    if (!system_identify(path, &file.identity) || find(guard, file.identity))
+    guarded_file **link = system_identify(path, &file.identity) ? find(guard, file.identity) : NULL;
+    if (!link || *link)
         return R3D_OK;
-    const size_t count = guard->count + 1, length = last_run_length(count);
-    guarded_file *files =
-        length == count ? realloc(guard->files, 2 * count * sizeof file) : guard->files;
-    if (!files)
+    *link = malloc(sizeof file);
+    if (!*link)
         return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory");
-    files[guard->count++] = file;
-    qsort(files + count - length, length, sizeof file, compare_files);
-    guard->files = files;
+    **link = file;
     return R3D_OK;
 }
 
-r3d_status guard_open(file_guard *guard, const program_options *options, memory_budget *budget,
-                      r3d_error *error) {
+r3d_status guard_open(file_guard *guard, const program_options *options, r3d_error *error) {
     *guard = (file_guard){.options = options,
-                          .budget = budget,
                           .listed = calloc(options->model_count, sizeof *guard->listed)};
     r3d_status status =
         guard->listed ? R3D_OK : r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory");
@@ -64,8 +48,16 @@ r3d_status guard_open(file_guard *guard, const program_options *options, memory_
     return status;
 }
 
+static void free_tree(guarded_file *file) {
+    if (!file)
+        return;
+    free_tree(file->children[0]);
+    free_tree(file->children[1]);
+    free(file);
+}
+
 void guard_close(file_guard *guard) {
-    free(guard->files);
+    free_tree(guard->files);
     free(guard->listed);
 }
 
@@ -84,7 +76,8 @@ r3d_status guard_add_picture(file_guard *guard, const char *path, r3d_error *err
 
 /* What is missing or is no model names no files. A model that is past a limit may name any. */
 static r3d_status list_files(file_guard *guard, uint32_t model, r3d_error *error) {
-    r3d_mesh *mesh = model_load(guard->options, model, R3D_LOAD_FILES, guard->budget, error);
+    r3d_mesh *mesh =
+        load_with_progress(guard->options, guard->options->models[model], R3D_LOAD_FILES, error);
     if (!mesh)
         return error->code == R3D_ERROR_MEMORY || error->code == R3D_ERROR_LIMIT ? error->code
                                                                                  : R3D_OK;
@@ -96,26 +89,20 @@ static r3d_status list_files(file_guard *guard, uint32_t model, r3d_error *error
 #define REFUSE(why, ...)                                                                           \
     r3d_error_set(error, R3D_ERROR_FILE, "will not write over %.200s: " why, __VA_ARGS__)
 
-static r3d_status check_file(file_guard *guard, const char *path, file_identity identity,
-                             r3d_error *error) {
-    for (; guard->all_listed < guard->options->model_count; guard->all_listed++)
+r3d_status guard_check(file_guard *guard, const char *path, bool named_by_user, r3d_error *error) {
+    file_identity identity;
+    const bool exists = system_identify(path, &identity);
+    for (; exists && guard->all_listed < guard->options->model_count; guard->all_listed++)
         if (!guard->listed[guard->all_listed] && list_files(guard, guard->all_listed, error))
             return REFUSE("cannot tell whether another model uses it (%s)", path, error->message);
-    const guarded_file *file = find(guard, identity);
+    const guarded_file *file = exists ? *find(guard, identity) : NULL;
     if (file && file->role == ROLE_USED)
         return REFUSE("it is a file that the model %s uses", path,
                       guard->options->models[file->user]);
     if (file)
         return REFUSE("it is %s", path,
                       file->role == ROLE_MODEL ? "a model" : "another picture of this run");
-    return R3D_OK;
-}
-
-r3d_status guard_check(file_guard *guard, const char *path, bool named_by_user, r3d_error *error) {
-    file_identity identity;
-    const r3d_status status =
-        system_identify(path, &identity) ? check_file(guard, path, identity, error) : R3D_OK;
-    if (!status && !named_by_user && system_is_link(path))
+    if (!named_by_user && system_is_link(path))
         return REFUSE("it is a symbolic link; remove it, or name it with -o", path);
-    return status;
+    return R3D_OK;
 }

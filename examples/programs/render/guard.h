@@ -2,22 +2,17 @@
 #ifndef RENDER_GUARD_H
 #define RENDER_GUARD_H
 
-#include "budget.h"
-
 #include "programs/options.h"
 
 typedef struct file_guard {
     const program_options *options;
-    memory_budget *budget;
-    struct guarded_file *files;
-    size_t count;
-    bool *listed;        /* for each model, whether its files are among them */
-    uint32_t all_listed; /* as are those of all models before this one */
+    struct guarded_file *files; /* the root of a tree */
+    bool *listed;               /* for each model, whether its files are in it */
+    uint32_t all_listed;        /* as are those of all models before this one */
 } file_guard;
 
 /* Guards the options' models. Call guard_close whatever the result. */
-r3d_status guard_open(file_guard *guard, const program_options *options, memory_budget *budget,
-                      r3d_error *error);
+r3d_status guard_open(file_guard *guard, const program_options *options, r3d_error *error);
 void guard_close(file_guard *guard);
 
 /* Those of a model that has been loaded, which then need not be read again. */

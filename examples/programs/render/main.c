@@ -1,15 +1,18 @@
 /* r3d-render: draws models into PNG and SVG files. */
 #include "blank.h"
+#include "budget.h"
 #include "guard.h"
-#include "model.h"
+#include "load.h"
 #include "names.h"
 #include "output.h"
 #include "print.h"
 #include "system.h"
 #include "usage.h"
 
+#include "common/path.h"
 #include "common/program.h"
 #include "programs/flags.h"
+#include "programs/model.h"
 #include "programs/model_scene.h"
 
 #include <errno.h>
@@ -20,7 +23,6 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
 typedef struct render_run {
     const program_options *options;
-    memory_budget budget;
     render_output output;
     file_guard guard;
     uint32_t *duplicates; /* for each model */
@@ -54,8 +56,7 @@ static r3d_status write_file(render_run *run, const r3d_scene *scene, const char
     if (status)
         return status;
     if (!named_by_user) {
-        print_text(stdout, path);
-        putchar('\n');
+        print_text(stdout, path, "\n");
         (void)fflush(stdout);
     }
     return guard_add_picture(&run->guard, path, &run->error);
@@ -113,23 +114,21 @@ static bool draw(render_run *run, const r3d_mesh *mesh) {
     if (!status)
         status = guard_add_files(&run->guard, run->model, info, &run->error);
     if (!status && !run->output.backend)
-        status = output_open(&run->output, run->options, &run->budget, &run->error);
+        status = output_open(&run->output, run->options, &run->error);
     if (!status)
         status =
             run->options->action == ACTION_BENCH ? bench(run, &shown) : write_frames(run, &shown);
     if (status) {
-        budget_explain(&run->budget, "drawing", &run->error);
+        budget_explain("drawing", &run->error);
         print_message(run->options->models[run->model], run->error.message);
         if (strstr(run->error.message, "R3D_ORDER_FAST"))
             print_message("hint", "--order fast asks for R3D_ORDER_FAST");
     }
     /* The memory that one model's frames keep must not count against the next. */
-    if (run->budget.megabytes)
+    if (run->options->max_megabytes)
         output_close(&run->output);
-    if (shown.unknown_material)
-        print_known_materials(info);
-    if (shown.unknown_part)
-        print_known_parts(info);
+    if (shown.unknown_material || shown.unknown_part)
+        print_known_names(info, shown.unknown_part);
     model_scene_free(&shown);
     return !status;
 }
@@ -137,19 +136,15 @@ static bool draw(render_run *run, const r3d_mesh *mesh) {
 static bool process_model(render_run *run) {
     const bool draws = run->options->action != ACTION_INFO;
     const double start = system_now_ms();
-    r3d_mesh *mesh = model_load(run->options, run->model, draws ? R3D_LOAD_ALL : R3D_LOAD_NO_PIXELS,
-                                &run->budget, &run->error);
+    r3d_mesh *mesh = load_with_progress(run->options, run->options->models[run->model],
+                                        draws ? R3D_LOAD_ALL : R3D_LOAD_NO_PIXELS, &run->error);
     run->load_ms = system_now_ms() - start;
     if (!mesh) {
         print_message(NULL, run->error.message);
         return false;
     }
     const r3d_mesh_info *info = r3d_mesh_get_info(mesh);
-    for (uint32_t i = 0; i < info->warning_count; i++)
-        print_message("warning", info->warnings[i]);
-    const char *hint = options_hint(info);
-    if (hint)
-        print_message("hint", hint);
+    (void)model_print_warnings("r3d-render", info);
     bool good = true;
     if (draws)
         good = draw(run, mesh);
@@ -184,14 +179,13 @@ static r3d_status prepare(render_run *run) {
         return r3d_error_set(&run->error, R3D_ERROR_FILE,
                              "will not write a PNG to a terminal; redirect standard output");
     run->duplicates = count_duplicate_names(options);
-    r3d_status status = run->duplicates
-                            ? output_open(&run->output, options, &run->budget, &run->error)
-                            : out_of_memory(run);
+    r3d_status status =
+        run->duplicates ? output_open(&run->output, options, &run->error) : out_of_memory(run);
     if (status)
-        budget_explain(&run->budget, "a picture of this size", &run->error);
+        budget_explain("a picture of this size", &run->error);
     else
-        status = guard_open(&run->guard, options, &run->budget, &run->error);
-    if (run->budget.megabytes)
+        status = guard_open(&run->guard, options, &run->error);
+    if (run->options->max_megabytes)
         output_close(&run->output);
     if (!status && options->out_dir && options->action == ACTION_DRAW)
         status = make_folders(run, options->out_dir);
@@ -199,7 +193,7 @@ static r3d_status prepare(render_run *run) {
 }
 
 static int process_models(const program_options *options) {
-    render_run run = {.options = options, .budget.megabytes = options->max_megabytes};
+    render_run run = {.options = options};
     const uint32_t count = options->model_count;
     const bool ready = options->action == ACTION_INFO || prepare(&run) == R3D_OK;
     if (!ready)
@@ -208,8 +202,7 @@ static int process_models(const program_options *options) {
     for (; ready && run.model < count; run.model++) {
         if (count > 1) {
             fprintf(stderr, "[%u/%u] ", run.model + 1, count);
-            print_text(stderr, options->models[run.model]);
-            fputc('\n', stderr);
+            print_text(stderr, options->models[run.model], "\n");
         }
         failures += !process_model(&run);
     }
@@ -250,6 +243,7 @@ static int render_main(int count, char *const *words) {
     } else if (options.action == ACTION_VERSION) {
         puts("r3d-render " R3D_VERSION);
     } else {
+        options.renderer.allocator = budget_start(options.max_megabytes);
         status = process_models(&options);
     }
     flags_free(&options);
@@ -258,7 +252,6 @@ static int render_main(int count, char *const *words) {
         print_message("cannot write to standard output", strerror(failure));
         status = EXIT_FAILED;
     }
-    system_stop();
     return status;
 }
 

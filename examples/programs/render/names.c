@@ -1,36 +1,9 @@
 #include "names.h"
 
-#include "system.h"
+#include "common/path.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-static const char *base_name(const char *path) {
-    const char *name = path + strlen(path);
-    while (name > path && !strchr(PATH_SEPARATORS, name[-1]))
-        name--;
-    return name;
-}
-
-const char *name_extension(const char *path) {
-    const char *name = base_name(path), *dot = strrchr(name, '.');
-    return dot ? dot : name + strlen(name);
-}
-
-static int compare_ignoring_case(const char *a, const char *b, size_t length) {
-    int order = 0;
-    for (size_t i = 0; i < length && !order; i++)
-        order = tolower((unsigned char)a[i]) - tolower((unsigned char)b[i]);
-    return order;
-}
-
-bool names_match(const char *a, const char *b) {
-    return compare_ignoring_case(a, b, strlen(a) + 1) == 0;
-}
-
-static size_t stem_length(const char *name) { return (size_t)(name_extension(name) - name); }
 
 typedef struct file_stem {
     const char *name;
@@ -38,11 +11,13 @@ typedef struct file_stem {
     uint32_t model;
 } file_stem;
 
+static size_t stem_length(const char *name) { return (size_t)(path_extension(name) - name); }
+
 /* Case is ignored because the folder may ignore it, or be copied to one that does. */
 static int compare_stems(const file_stem *a, const file_stem *b) {
     if (a->length != b->length)
         return a->length < b->length ? -1 : 1;
-    return compare_ignoring_case(a->name, b->name, a->length);
+    return strncasecmp(a->name, b->name, a->length);
 }
 
 static int compare_stems_and_places(const void *first, const void *second) {
@@ -57,7 +32,7 @@ uint32_t *count_duplicate_names(const program_options *options) {
     uint32_t *duplicates = stems ? calloc(count, sizeof *duplicates) : NULL;
     if (duplicates) {
         for (uint32_t i = 0; i < count; i++) {
-            const char *name = base_name(options->models[i]);
+            const char *name = path_base_name(options->models[i]);
             stems[i] = (file_stem){name, stem_length(name), i};
         }
         qsort(stems, count, sizeof *stems, compare_stems_and_places);
@@ -73,10 +48,10 @@ char *picture_path(const program_options *options, uint32_t model, uint32_t dupl
                    uint32_t frame) {
     const char *folder = options->out_dir ? options->out_dir : "";
     const bool joined = !*folder || strchr(PATH_SEPARATORS, folder[strlen(folder) - 1]);
-    const char *name = options->output ? options->output : base_name(options->models[model]);
+    const char *name = options->output ? options->output : path_base_name(options->models[model]);
     const char *extension = options->format == FORMAT_SVG ? ".svg" : ".png";
     if (options->output)
-        extension = name_extension(name);
+        extension = path_extension(name);
 
     /* The number follows "-render", where no other model's name can put one. */
     char duplicate[16] = "", numbered[16] = "";

@@ -4,12 +4,6 @@
 
 #include "programs/options.h"
 
-/* From the last dot of the file's own name, or the empty end of `path`. */
-const char *name_extension(const char *path);
-
-/* Whether two names differ at most in the case of ASCII letters. */
-bool names_match(const char *a, const char *b);
-
 /* For each of the options' models, how many before it have its name. The caller frees the array.
  * NULL if memory ran out. */
 uint32_t *count_duplicate_names(const program_options *options);

@@ -27,21 +27,31 @@ static bool write_nowhere(void *user, const void *bytes, size_t size) {
     return true;
 }
 
-static r3d_backend *open_svg(const render_output *output, r3d_svg_desc desc, r3d_error *error) {
-    desc.width = output->options->width;
-    desc.height = output->options->height;
-    desc.aliased = output->options->samples == 1;
-    desc.allocator = output->allocator;
+static r3d_backend *open_svg(const program_options *options, r3d_svg_desc desc, r3d_error *error) {
+    desc.width = options->width;
+    desc.height = options->height;
+    desc.aliased = options->samples == 1;
+    desc.allocator = options->renderer.allocator;
     return r3d_svg_backend(&desc, error);
 }
 
-static r3d_backend *open_windows(const render_output *output, r3d_error *error) {
-    const bool gdi = output->options->backend == BACKEND_GDI;
+static r3d_backend *open_backend(render_output *output, r3d_error *error) {
+    const program_options *options = output->options;
+    if (options->format == FORMAT_SVG)
+        return open_svg(options, (r3d_svg_desc){.write = write_nowhere}, error);
+    const r3d_memory_desc desc = {.width = options->width,
+                                  .height = options->height,
+                                  .samples = options->samples,
+                                  .allocator = options->renderer.allocator};
+    output->pixels = r3d_memory_backend(&desc, error);
+    if (!output->pixels || options->backend == BACKEND_MEMORY)
+        return output->pixels;
+    const bool gdi = options->backend == BACKEND_GDI;
 #ifdef _WIN32
     const r3d_gdi_desc gdi_desc = {
-        .read_back = output->pixels, .mode = R3D_WIN32_NATIVE, .allocator = output->allocator};
+        .read_back = output->pixels, .mode = R3D_WIN32_NATIVE, .allocator = desc.allocator};
     const r3d_d2d_desc d2d_desc = {
-        .read_back = output->pixels, .mode = R3D_WIN32_NATIVE, .allocator = output->allocator};
+        .read_back = output->pixels, .mode = R3D_WIN32_NATIVE, .allocator = desc.allocator};
     return gdi ? r3d_gdi_backend(&gdi_desc, error) : r3d_d2d_backend(&d2d_desc, error);
 #else
     r3d_error_set(error, R3D_ERROR_UNSUPPORTED, "--backend %s needs Windows", gdi ? "gdi" : "d2d");
@@ -49,26 +59,9 @@ static r3d_backend *open_windows(const render_output *output, r3d_error *error) 
 #endif
 }
 
-static r3d_backend *open_backend(render_output *output, r3d_error *error) {
-    const program_options *options = output->options;
-    if (options->format == FORMAT_SVG)
-        return open_svg(output, (r3d_svg_desc){.write = write_nowhere}, error);
-    const r3d_memory_desc desc = {.width = options->width,
-                                  .height = options->height,
-                                  .samples = options->samples,
-                                  .allocator = output->allocator};
-    output->pixels = r3d_memory_backend(&desc, error);
-    if (!output->pixels || options->backend == BACKEND_MEMORY)
-        return output->pixels;
-    return open_windows(output, error);
-}
-
-r3d_status output_open(render_output *output, const program_options *options, memory_budget *budget,
-                       r3d_error *error) {
-    *output = (render_output){.options = options, .allocator = budget_allocator(budget)};
-    r3d_renderer_desc desc = options->renderer;
-    desc.allocator = output->allocator;
-    output->renderer = r3d_renderer_create(&desc, error);
+r3d_status output_open(render_output *output, const program_options *options, r3d_error *error) {
+    *output = (render_output){.options = options};
+    output->renderer = r3d_renderer_create(&options->renderer, error);
     if (output->renderer)
         output->backend = open_backend(output, error);
     if (output->backend)
@@ -88,7 +81,7 @@ void output_close(render_output *output) {
 static r3d_status write_svg(render_output *output, const r3d_scene *scene, const char *path,
                             int *failure, r3d_error *error) {
     const r3d_svg_desc desc = {.path = path, .write = path ? NULL : write_stdout, .user = failure};
-    r3d_backend *svg = open_svg(output, desc, error);
+    r3d_backend *svg = open_svg(output->options, desc, error);
     system_begin_saving();
     const r3d_status status = svg ? r3d_render(output->renderer, scene, svg, error) : error->code;
     system_end_saving();

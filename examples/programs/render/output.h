@@ -2,12 +2,10 @@
 #ifndef RENDER_OUTPUT_H
 #define RENDER_OUTPUT_H
 
-#include "budget.h"
 #include "programs/options.h"
 
 typedef struct render_output {
     const program_options *options;
-    r3d_allocator allocator;
     r3d_renderer *renderer;
     r3d_backend *backend; /* for SVG, one whose documents go nowhere */
     r3d_backend *pixels;  /* the memory backend: `backend` itself, or where that is read back to */
@@ -15,8 +13,7 @@ typedef struct render_output {
 
 /* An output that is zeroed, has failed to open or was closed has no `backend`, and may be closed.
  */
-r3d_status output_open(render_output *output, const program_options *options, memory_budget *budget,
-                       r3d_error *error);
+r3d_status output_open(render_output *output, const program_options *options, r3d_error *error);
 void output_close(render_output *output);
 
 /* Draws the scene and writes it to `path`, or to standard output if that is NULL. */

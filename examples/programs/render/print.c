@@ -1,11 +1,5 @@
 #include "print.h"
 
-#include "system.h"
-
-#include <string.h>
-
-enum { BAR_WIDTH = 40, BAR_DELAY_MS = 150 };
-
 /* The library cleans what goes into an error, so text passes through one, a piece at a time.
  * Returns the rest. */
 static const char *clean_piece(const char *text, r3d_error *piece) {
@@ -16,37 +10,29 @@ static const char *clean_piece(const char *text, r3d_error *piece) {
     return text + length;
 }
 
-void print_text(FILE *stream, const char *text) {
+void print_text(FILE *stream, const char *text, const char *after) {
     for (r3d_error piece; *text;) {
         text = clean_piece(text, &piece);
         fputs(piece.message, stream);
     }
+    fputs(after, stream);
 }
 
 void print_message(const char *subject, const char *message) {
     fputs("r3d-render: ", stderr);
-    if (subject) {
-        print_text(stderr, subject);
-        fputs(": ", stderr);
-    }
-    print_text(stderr, message);
-    fputc('\n', stderr);
+    if (subject)
+        print_text(stderr, subject, ": ");
+    print_text(stderr, message, "\n");
 }
 
 static const char *material_name(const r3d_mesh_info *info, uint32_t i) {
     return info->materials[i].name ? info->materials[i].name : "";
 }
 
-void print_known_materials(const r3d_mesh_info *info) {
-    fputs("Its materials are:\n", stderr);
-    for (uint32_t i = 0; i < info->material_count; i++)
-        fprintf(stderr, "  %s\n", material_name(info, i));
-}
-
-void print_known_parts(const r3d_mesh_info *info) {
-    fputs("Its parts are:\n", stderr);
-    for (uint32_t i = 0; i < info->part_count; i++)
-        fprintf(stderr, "  %s\n", info->parts[i]);
+void print_known_names(const r3d_mesh_info *info, bool of_parts) {
+    fprintf(stderr, "Its %s are:\n", of_parts ? "parts" : "materials");
+    for (uint32_t i = 0; i < (of_parts ? info->part_count : info->material_count); i++)
+        fprintf(stderr, "  %s\n", of_parts ? info->parts[i] : material_name(info, i));
 }
 
 static void json_string(const char *before, const char *text) {
@@ -103,28 +89,4 @@ void print_bench(const char *model, const r3d_mesh_info *info, double load_ms, d
     printf(", \"triangles\": %u, \"load_ms\": %.3f, \"frame_ms\": %.4f, \"simd\": \"%s\", "
            "\"threads\": %u}\n",
            info->triangle_count, load_ms, frame_ms, r3d_simd_name(stats->simd), stats->threads);
-}
-
-progress_bar progress_start(void) {
-    return (progress_bar){system_now_ms(), -1, system_is_terminal(stderr)};
-}
-
-bool progress_update(void *user, float fraction) {
-    progress_bar *bar = user;
-    const int percent = (int)(fraction * 100);
-    if (!bar->on_terminal || percent == bar->percent ||
-        system_now_ms() - bar->start_ms < BAR_DELAY_MS)
-        return true;
-    char cells[BAR_WIDTH + 1] = "";
-    for (int i = 0; i < BAR_WIDTH; i++)
-        cells[i] = i < percent * BAR_WIDTH / 100 ? '#' : '-';
-    fprintf(stderr, "\rLoading [%s] %3d%%", cells, percent);
-    (void)fflush(stderr);
-    bar->percent = percent;
-    return true;
-}
-
-void progress_finish(const progress_bar *bar) {
-    if (bar->percent >= 0)
-        fprintf(stderr, "\r%*s\r", BAR_WIDTH + (int)strlen("Loading [] 100%"), "");
 }

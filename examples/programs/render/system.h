@@ -6,15 +6,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#ifdef _WIN32
-#define PATH_SEPARATORS "/\\:"
-#else
-#define PATH_SEPARATORS "/"
-#endif
-
-/* Set up signals and the console, and put the console back as it was. */
+/* Sets up signals and the console, which is put back as it was on exit. */
 void system_start(void);
-void system_stop(void);
 
 /* Milliseconds on a steady clock. */
 double system_now_ms(void);

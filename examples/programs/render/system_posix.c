@@ -13,8 +13,6 @@ void system_start(void) {
     (void)signal(SIGXFSZ, SIG_IGN);
 }
 
-void system_stop(void) {}
-
 double system_now_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

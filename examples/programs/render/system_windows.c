@@ -7,13 +7,12 @@
 #include <stdlib.h>
 #include <windows.h>
 
-/* The caller frees the result. NULL on failure. */
-static wchar_t *to_wide(const char *text) {
-    const int size = MultiByteToWideChar(CP_UTF8, 0, text, -1, NULL, 0);
-    wchar_t *wide = size > 0 ? malloc((size_t)size * sizeof *wide) : NULL;
-    if (wide)
-        MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, size);
-    return wide;
+/* In a buffer that the next call reuses. A path that is too long for Windows becomes empty, which
+ * names no file. */
+static const wchar_t *to_wide(const char *path) {
+    enum { LONGEST_PATH = 32768 };
+    static wchar_t wide[LONGEST_PATH];
+    return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, LONGEST_PATH) ? wide : L"";
 }
 
 static HANDLE saving; /* a mutex */
@@ -37,15 +36,16 @@ int _dowildcard = -1;
 
 static UINT code_page; /* the console's own */
 
+static void restore_console(void) { SetConsoleOutputCP(code_page); }
+
 void system_start(void) {
     code_page = GetConsoleOutputCP();
+    (void)atexit(restore_console);
     SetConsoleOutputCP(CP_UTF8);
     (void)_setmode(_fileno(stdout), _O_BINARY);
     saving = CreateMutexW(NULL, FALSE, NULL);
     SetConsoleCtrlHandler(on_interrupt, TRUE);
 }
-
-void system_stop(void) { SetConsoleOutputCP(code_page); }
 
 double system_now_ms(void) {
     LARGE_INTEGER now, rate;
@@ -62,10 +62,7 @@ bool system_is_terminal(FILE *stream) {
 }
 
 bool system_identify(const char *path, file_identity *identity) {
-    wchar_t *wide = to_wide(path);
-    HANDLE file =
-        wide ? CreateFileW(wide, 0, 0, NULL, OPEN_EXISTING, 0, NULL) : INVALID_HANDLE_VALUE;
-    free(wide);
+    HANDLE file = CreateFileW(to_wide(path), 0, 0, NULL, OPEN_EXISTING, 0, NULL);
     if (file == INVALID_HANDLE_VALUE)
         return false;
     BY_HANDLE_FILE_INFORMATION info;
@@ -80,10 +77,8 @@ bool system_identify(const char *path, file_identity *identity) {
 
 /* Other reparse points, such as cloud files, are no links. */
 bool system_is_link(const char *path) {
-    wchar_t *wide = to_wide(path);
     WIN32_FIND_DATAW found;
-    HANDLE search = wide ? FindFirstFileW(wide, &found) : INVALID_HANDLE_VALUE;
-    free(wide);
+    HANDLE search = FindFirstFileW(to_wide(path), &found);
     if (search == INVALID_HANDLE_VALUE)
         return false;
     FindClose(search);
@@ -92,11 +87,7 @@ bool system_is_link(const char *path) {
 }
 
 int system_make_folder(const char *path) {
-    wchar_t *wide = to_wide(path);
-    if (!wide)
-        return ENOMEM;
+    const wchar_t *wide = to_wide(path);
     const bool exists = GetFileAttributesW(wide) != INVALID_FILE_ATTRIBUTES;
-    const int failure = exists || _wmkdir(wide) == 0 || errno == EEXIST ? 0 : errno;
-    free(wide);
-    return failure;
+    return exists || _wmkdir(wide) == 0 || errno == EEXIST ? 0 : errno;
 }

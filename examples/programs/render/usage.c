@@ -1,15 +1,15 @@
 #include "usage.h"
 
-#include "names.h"
+#include "common/path.h"
 
 #define WRONG(...) r3d_error_set(error, R3D_ERROR_ARGUMENT, __VA_ARGS__)
 
 /* A name with no extension, such as /dev/stdout, gets a PNG. */
 static r3d_status settle_format(program_options *o, r3d_error *error) {
-    const char *extension = o->output ? name_extension(o->output) : "";
-    const render_format named = names_match(extension, ".svg")   ? FORMAT_SVG
-                                : names_match(extension, ".png") ? FORMAT_PNG
-                                                                 : FORMAT_FROM_NAME;
+    const char *extension = o->output ? path_extension(o->output) : "";
+    const render_format named = strcasecmp(extension, ".svg") == 0   ? FORMAT_SVG
+                                : strcasecmp(extension, ".png") == 0 ? FORMAT_PNG
+                                                                     : FORMAT_FROM_NAME;
     if (named != FORMAT_FROM_NAME && o->format != FORMAT_FROM_NAME && o->format != named)
         return WRONG("--format does not agree with the name %s", o->output);
     if (o->format == FORMAT_FROM_NAME && named == FORMAT_FROM_NAME && *extension)

@@ -1,5 +1,7 @@
 #include "load_thread.h"
 
+#include "programs/model.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,7 +24,7 @@ struct load_thread {
     shared_int percent, cancelled, done;
     r3d_mesh *mesh;
     r3d_error error;
-    r3d_load_options options;
+    const program_options *options;
     char path[];
 };
 
@@ -33,9 +35,8 @@ static bool on_progress(void *user, float fraction) {
 }
 
 static void load(load_thread *l) {
-    l->options.progress = on_progress;
-    l->options.progress_user = l;
-    l->mesh = r3d_load(l->path, &l->options, &l->error);
+    const r3d_load_options watched = {.progress = on_progress, .progress_user = l};
+    l->mesh = model_load(l->options, l->path, watched, &l->error);
     store(&l->done, 1);
 }
 
@@ -61,12 +62,11 @@ static bool start(load_thread *l) { return pthread_create(&l->handle, NULL, run,
 static void join(load_thread *l) { pthread_join(l->handle, NULL); }
 #endif
 
-load_thread *load_thread_start(const char *path, const r3d_load_options *options,
-                               r3d_error *error) {
+load_thread *load_thread_start(const program_options *options, const char *path, r3d_error *error) {
     const size_t size = strlen(path) + 1;
     load_thread *l = calloc(1, sizeof *l + size);
     if (l) {
-        l->options = *options;
+        l->options = options;
         memcpy(l->path, path, size);
         if (start(l))
             return l;

@@ -2,12 +2,12 @@
 #ifndef VIEW_LOAD_THREAD_H
 #define VIEW_LOAD_THREAD_H
 
-#include <r3d/r3d.h>
+#include "programs/options.h"
 
 typedef struct load_thread load_thread;
 
-/* What the options point to must outlive it. Returns NULL on failure. */
-load_thread *load_thread_start(const char *path, const r3d_load_options *options, r3d_error *error);
+/* The options must outlive it. Returns NULL on failure. */
+load_thread *load_thread_start(const program_options *options, const char *path, r3d_error *error);
 int load_thread_percent(load_thread *l);
 bool load_thread_is_done(load_thread *l);
 /* Asks it to stop soon, without waiting. */

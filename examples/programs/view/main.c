@@ -1,23 +1,17 @@
 /* r3d-view: shows a model in a window. */
 #include "paint.h"
 
+#include "common/path.h"
 #include "common/program.h"
 #include "common/screenshot.h"
 #include "programs/flags.h"
+#include "programs/model.h"
 #include "window/font.h"
 
 #include <ctype.h>
 #include <stdio.h>
 
 #define SET_STATUS(v, ...) r3d_error_set(&(v)->status, R3D_OK, __VA_ARGS__)
-
-static const char *base_name(const char *path) {
-    const char *name = path;
-    for (; *path; path++)
-        if (*path == '/' || *path == '\\')
-            name = path + 1;
-    return name;
-}
 
 static void stop_loading(viewer *v) {
     if (v->loader) {
@@ -29,11 +23,11 @@ static void stop_loading(viewer *v) {
 
 static void start_loading(viewer *v, const char *path) {
     stop_loading(v);
-    r3d_error_set(&v->next_name, R3D_OK, "%s", base_name(path));
+    r3d_error_set(&v->next_name, R3D_OK, "%s", path_base_name(path));
     SET_STATUS(v, "Loading %s", v->next_name.message);
     v->percent = 0;
-    v->loader = load_thread_start(path, &v->load, &v->status);
-    window_set_ticking(v->window, v->loader != NULL);
+    v->loader = load_thread_start(v->options, path, &v->status);
+    window_set_ticking(v->loader != NULL);
 }
 
 /* Back to the three-quarter view. */
@@ -52,11 +46,7 @@ static void show_model(viewer *v, r3d_mesh *mesh) {
     v->scene.camera.up = options_up_axis(v->options, mesh);
     reset_view(v);
 
-    for (uint32_t i = 0; i < info->warning_count; i++)
-        fprintf(stderr, "r3d-view: warning: %s\n", info->warnings[i]);
-    const char *hint = options_hint(info);
-    if (hint)
-        fprintf(stderr, "r3d-view: hint: %s\n", hint);
+    const char *hint = model_print_warnings("r3d-view", info);
     if (info->warning_count)
         SET_STATUS(v, "Warning 1 of %u: %s%s%s", (unsigned)info->warning_count, info->warnings[0],
                    hint ? "; " : "", hint ? hint : "");
@@ -76,7 +66,7 @@ static bool follow_loading(viewer *v) {
     }
     r3d_mesh *mesh = load_thread_finish(v->loader, &v->status);
     v->loader = NULL;
-    window_set_ticking(v->window, false);
+    window_set_ticking(false);
     if (mesh)
         show_model(v, mesh);
     else if (v->status.code == R3D_ERROR_CANCELLED)
@@ -113,8 +103,8 @@ static void save_screenshot(viewer *v) {
         SET_STATUS(v, "Saved %s in the current folder", name.text);
 }
 
-/* These return whether the key meant anything. */
-static bool change_drawing(viewer *v, int key) {
+/* Returns whether the key meant anything. */
+static bool press_key(viewer *v, int key) {
     static const char *const modes[] = {"solid", "wireframe", "solid with wireframe",
                                         "hidden-line"};
     static const char *const shadings[] = {"Phong", "Gouraud", "flat", "unlit"};
@@ -139,14 +129,7 @@ static bool change_drawing(viewer *v, int key) {
         v->view.native ^= key == 'n';
         SET_STATUS(v, "Backend: %s%s", viewer_backend_name(v->view),
                    WINDOW_BACKEND_COUNT == 1 ? " (GDI and Direct2D are on Windows)" : "");
-    } else {
-        return false;
-    }
-    return true;
-}
-
-static bool press_key(viewer *v, int key) {
-    if (key == 'f') {
+    } else if (key == 'f') {
         v->fitted = true;
     } else if (key == 'c') {
         save_screenshot(v);
@@ -157,19 +140,15 @@ static bool press_key(viewer *v, int key) {
         if (v->loader)
             load_thread_cancel(v->loader);
     } else if (key == 'q') {
-        window_close(v->window);
+        window_close();
     } else {
-        return change_drawing(v, key);
+        return false;
     }
     return true;
 }
 
 static void handle(void *user, const ui_event *e) {
     viewer *v = user;
-    if (e->kind == EVENT_PAINT) {
-        viewer_paint(v);
-        return;
-    }
     const orbit_result result =
         orbit_controls_handle(&v->controls, &v->scene.camera, v->view.area, e);
     bool changed = result != ORBIT_NOTHING || e->kind == EVENT_DROP;
@@ -185,40 +164,30 @@ static void handle(void *user, const ui_event *e) {
         changed = follow_loading(v);
     if (changed) {
         viewer_lay_out(v); /* now, because more input may come before the next paint */
-        window_repaint(v->window);
+        window_repaint();
     }
 }
 
 static int view(const program_options *options) {
-    const r3d_image_decoder *const decoders[] = {r3d_tiff_decoder()};
     viewer v = {.options = options, .scene = options->style, .fitted = true};
-    v.load = (r3d_load_options){.threads = options->renderer.threads,
-                                .root = options->root,
-                                .limits.max_memory = (uint64_t)options->max_megabytes << 20,
-                                .decoders = decoders,
-                                .decoder_count = 1};
     v.scene.objects = &v.object;
     v.scene.background = r3d_color_hex(0x343a44);
-    const window_desc desc = {"r3d-view", 900, 660, 320, 240, handle, &v};
+    const window_desc desc = {"r3d-view", 900, 660, 320, 240, viewer_paint, handle, &v};
     r3d_error error;
-    v.window = window_open(&desc, &error);
-    v.renderer = v.window ? r3d_renderer_create(&options->renderer, &error) : NULL;
-    if (v.renderer) {
-        if (!font_open(&error))
-            fprintf(stderr, "r3d-view: warning: the window has no text: %s\n", error.message);
+    v.renderer = r3d_renderer_create(&options->renderer, &error);
+    const bool opened = v.renderer && window_open(&desc, &error);
+    if (opened) {
+        font_open(desc.title);
         if (options->model_count)
             start_loading(&v, options->models[0]);
-        window_run(v.window);
+        window_run();
         stop_loading(&v);
-        font_close();
     } else {
         fprintf(stderr, "r3d-view: %s\n", error.message);
     }
-    const int status = v.renderer ? 0 : 1;
-    window_destroy(v.window);
     r3d_renderer_destroy(v.renderer);
     r3d_mesh_destroy(v.mesh);
-    return status;
+    return opened ? 0 : 1;
 }
 
 static void print_help(void) {

@@ -44,7 +44,7 @@ static ui_rect status_area(const ui_canvas *c, int top) {
 }
 
 void viewer_lay_out(viewer *v) {
-    const ui_canvas *c = window_canvas(v->window);
+    const ui_canvas *c = window_canvas();
     const int lines = v->status.code
                           ? font_wrap(c, plain, status_area(c, 0), v->status.message, false)
                           : canvas_px(c, 20);
@@ -85,17 +85,18 @@ static void set_title(const viewer *v) {
              v->picked ? v->picked : "",
              v->mesh ? (unsigned long)r3d_mesh_get_info(v->mesh)->triangle_count : 0,
              stats.total_ms, viewer_backend_name(v->view));
-    window_set_title(v->window, title);
+    window_set_title(title);
 }
 
 static bool paint_picture(viewer *v) {
     viewer_lay_out(v);
-    r3d_backend *backend = window_viewport(v->window, v->view, &v->status);
+    r3d_backend *backend = window_viewport(v->view, &v->status);
     return backend && !r3d_render(v->renderer, &v->scene, backend, &v->status);
 }
 
-void viewer_paint(viewer *v) {
-    const ui_canvas *c = window_canvas(v->window);
+void viewer_paint(void *user) {
+    viewer *v = user;
+    const ui_canvas *c = window_canvas();
     if (!paint_picture(v)) {
         /* The status now holds the error. The memory backend asks the least of the system. */
         v->view.backend = WINDOW_MEMORY;

@@ -14,6 +14,7 @@ extern const help_line viewer_help[];
 const char *viewer_backend_name(ui_viewport view);
 /* Places the picture, and fits the camera to it if that is wanted. */
 void viewer_lay_out(viewer *v);
-void viewer_paint(viewer *v);
+/* For window_desc.paint, with the viewer as `user`. */
+void viewer_paint(void *user);
 
 #endif

@@ -8,7 +8,6 @@
 #include "window/orbit_controls.h"
 
 typedef struct viewer {
-    ui_window *window;
     r3d_renderer *renderer;
     r3d_mesh *mesh;
     r3d_object object;
@@ -19,7 +18,6 @@ typedef struct viewer {
     bool shows_help;
 
     const program_options *options;
-    r3d_load_options load;
     load_thread *loader; /* NULL unless a model is on its way */
     int percent;
     /* An error's message is printable UTF-8. A code other than R3D_OK shows as a failure. */

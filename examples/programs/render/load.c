@@ -1,0 +1,52 @@
+#include "load.h"
+
+#include "budget.h"
+#include "system.h"
+
+#include "programs/model.h"
+
+enum { BAR_WIDTH = 40, BAR_DELAY_MS = 150 };
+
+/* On stderr, if that is a terminal. It appears once a load has taken a while. */
+typedef struct progress_bar {
+    double start_ms;
+    int percent; /* as shown, or -1 */
+} progress_bar;
+
+static bool show_progress(void *user, float fraction) {
+    progress_bar *bar = user;
+    const int percent = (int)(fraction * 100);
+    if (percent == bar->percent || system_now_ms() - bar->start_ms < BAR_DELAY_MS)
+        return true;
+    char cells[BAR_WIDTH + 1] = "";
+    for (int i = 0; i < BAR_WIDTH; i++)
+        cells[i] = i < percent * BAR_WIDTH / 100 ? '#' : '-';
+    fprintf(stderr, "\rLoading [%s] %3d%%", cells, percent);
+    (void)fflush(stderr);
+    bar->percent = percent;
+    return true;
+}
+
+/* With a depth buffer, one frame's back faces cost less to draw than to rule out. */
+static bool is_one_quick_frame(const program_options *options) {
+    return !options->bench_frames && !options->turntable_frames && options->format == FORMAT_PNG &&
+           options->backend == BACKEND_MEMORY && options->style.order <= R3D_ORDER_DEPTH &&
+           options->style.cull != R3D_CULL_BACK;
+}
+
+r3d_mesh *load_with_progress(const program_options *options, const char *path, r3d_load_scope scope,
+                             r3d_error *error) {
+    progress_bar bar = {system_now_ms(), -1};
+    const r3d_load_options load = {.allocator = options->renderer.allocator,
+                                   .progress = system_is_terminal(stderr) ? show_progress : NULL,
+                                   .progress_user = &bar,
+                                   .draw_once = options->action == ACTION_INFO ||
+                                                is_one_quick_frame(options),
+                                   .scope = scope};
+    r3d_mesh *mesh = model_load(options, path, load, error);
+    if (bar.percent >= 0)
+        fprintf(stderr, "\r%*s\r", BAR_WIDTH + (int)strlen("Loading [] 100%"), "");
+    if (!mesh && budget_explain("loading", error))
+        r3d_error_set(error, error->code, "%.300s: %s", path, error->message);
+    return mesh;
+}
