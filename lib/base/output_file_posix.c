@@ -17,7 +17,7 @@ enum { MAX_LINKS = 40, MAX_NAME_TRIES = 100 };
 struct r3d_output_file {
     int descriptor;
     int failure; /* the first errno */
-    r3d_held_signals held;
+    sigset_t held;
     bool replaces;
     struct stat old;          /* of the file that it replaces */
     char target[PATH_MAX];    /* the path, past its links */
@@ -108,7 +108,7 @@ static int link_unnamed(r3d_output_file *file) {
 
 /* Has `make` try temporary names beside the target, until one is free. */
 static int take_name(r3d_output_file *file, int (*make)(r3d_output_file *file)) {
-    file->held |= r3d_signals_hold();
+    r3d_signals_hold(&file->held);
     int failure = EEXIST;
     for (int i = 0; i < MAX_NAME_TRIES && failure == EEXIST; i++) {
         char name[64];
@@ -146,14 +146,15 @@ static int open_file(r3d_output_file *file, const char *path) {
 }
 
 r3d_status r3d_output_file_open(r3d_output_file *file, const char *path, r3d_error *error) {
+    sigemptyset(&file->held);
     const int failure = open_file(file, path);
     if (failure)
-        r3d_signals_release(file->held);
+        r3d_signals_release(&file->held);
     return report(failure, error);
 }
 
 static bool may_go_on(r3d_output_file *file) {
-    if (!file->failure && r3d_signals_are_fatal(file->held))
+    if (!file->failure && r3d_signals_are_fatal(&file->held))
         file->failure = EINTR;
     return !file->failure;
 }
@@ -201,6 +202,6 @@ r3d_status r3d_output_file_close(r3d_output_file *file, bool keep, r3d_error *er
         if (!keep || file->failure)
             (void)unlink(file->temporary);
     }
-    r3d_signals_release(file->held);
+    r3d_signals_release(&file->held);
     return report(file->failure, error);
 }

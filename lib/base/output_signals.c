@@ -1,44 +1,29 @@
 #include "base/output_signals.h"
 
-#include <signal.h>
 #include <stddef.h>
 
 static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ};
-enum { COUNT = sizeof fatal_signals / sizeof *fatal_signals, ALL = (1 << COUNT) - 1 };
+enum { COUNT = sizeof fatal_signals / sizeof *fatal_signals };
 
-/* Returns those that were blocked before. */
-static sigset_t change_mask(int how, r3d_held_signals which) {
-    sigset_t set, before;
-    sigemptyset(&set);
-    for (uint32_t i = 0; i < COUNT; i++)
-        if (which >> i & 1)
-            sigaddset(&set, fatal_signals[i]);
-    pthread_sigmask(how, &set, &before);
-    return before;
+void r3d_signals_hold(sigset_t *held) {
+    sigset_t before;
+    pthread_sigmask(SIG_BLOCK, NULL, &before);
+    for (size_t i = 0; i < COUNT; i++)
+        if (!sigismember(&before, fatal_signals[i]))
+            sigaddset(held, fatal_signals[i]);
+    pthread_sigmask(SIG_BLOCK, held, NULL);
 }
 
-r3d_held_signals r3d_signals_hold(void) {
-    const sigset_t before = change_mask(SIG_BLOCK, ALL);
-    r3d_held_signals held = 0;
-    for (uint32_t i = 0; i < COUNT; i++)
-        held |= sigismember(&before, fatal_signals[i]) ? 0 : 1u << i;
-    return held;
-}
-
-bool r3d_signals_are_fatal(r3d_held_signals held) {
-    sigset_t pending;
-    if (!held || sigpending(&pending) != 0)
-        return false;
-    for (uint32_t i = 0; i < COUNT; i++) {
+bool r3d_signals_are_fatal(const sigset_t *held) {
+    for (size_t i = 0; i < COUNT; i++) {
+        sigset_t pending;
         struct sigaction action;
-        if (held >> i & 1 && sigismember(&pending, fatal_signals[i]) &&
+        if (sigismember(held, fatal_signals[i]) && sigpending(&pending) == 0 &&
+            sigismember(&pending, fatal_signals[i]) &&
             sigaction(fatal_signals[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
             return true;
     }
     return false;
 }
 
-void r3d_signals_release(r3d_held_signals held) {
-    if (held)
-        change_mask(SIG_UNBLOCK, held);
-}
+void r3d_signals_release(const sigset_t *held) { pthread_sigmask(SIG_UNBLOCK, held, NULL); }

@@ -3,15 +3,13 @@
 #ifndef R3D_BASE_OUTPUT_SIGNALS_H
 #define R3D_BASE_OUTPUT_SIGNALS_H
 
+#include <signal.h>
 #include <stdbool.h>
-#include <stdint.h>
 
-/* Those that were blocked here, and not already by the host. 0 is none. */
-typedef uint32_t r3d_held_signals;
-
-r3d_held_signals r3d_signals_hold(void);
+/* Adds to `held` those that it blocks, which leaves out any that the host already has. */
+void r3d_signals_hold(sigset_t *held);
 /* Whether one has come that will end the process once it is released. */
-bool r3d_signals_are_fatal(r3d_held_signals held);
-void r3d_signals_release(r3d_held_signals held);
+bool r3d_signals_are_fatal(const sigset_t *held);
+void r3d_signals_release(const sigset_t *held);
 
 #endif
