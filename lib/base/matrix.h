@@ -8,6 +8,10 @@
 
 static inline r3d_vec3 r3d_vec3_load(const float v[3]) { return (r3d_vec3){v[0], v[1], v[2]}; }
 
+static inline r3d_vec3 r3d_vec3_add_scaled(r3d_vec3 start, r3d_vec3 direction, double length) {
+    return r3d_vec3_add(start, r3d_vec3_scale(direction, length));
+}
+
 static inline r3d_mat4 r3d_matrix_from_columns(r3d_vec3 x, r3d_vec3 y, r3d_vec3 z,
                                                r3d_vec3 offset) {
     return (r3d_mat4){

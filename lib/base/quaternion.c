@@ -33,7 +33,7 @@ r3d_vec3 r3d_quat_rotate(r3d_quat q, r3d_vec3 v) {
     q = r3d_quat_normalize(q);
     const r3d_vec3 axis = {q.x, q.y, q.z};
     const r3d_vec3 side = r3d_vec3_scale(r3d_vec3_cross(axis, v), 2);
-    return r3d_vec3_add(r3d_vec3_add(v, r3d_vec3_scale(side, q.w)), r3d_vec3_cross(axis, side));
+    return r3d_vec3_add(r3d_vec3_add_scaled(v, side, q.w), r3d_vec3_cross(axis, side));
 }
 
 r3d_mat4 r3d_mat4_from_quat(r3d_quat q) {

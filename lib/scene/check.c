@@ -10,7 +10,12 @@ static bool in_range(double value, double low, double high) {
     return value >= low && value <= high;
 }
 
-static r3d_status check_overrides(const r3d_object *object, unsigned index, r3d_error *error) {
+static r3d_status check_object(const r3d_object *object, unsigned index, r3d_error *error) {
+    if (!object->mesh)
+        return REFUSE("the mesh of object %u is NULL", index);
+    const char *fault = r3d_matrix_fault(&object->world);
+    if (fault)
+        return REFUSE("the world matrix of object %u %s", index, fault);
     if (object->override_count && !object->overrides)
         return REFUSE("object %u has an override_count, but its overrides are NULL", index);
     for (unsigned i = 0; i < object->override_count; i++) {
@@ -25,15 +30,6 @@ static r3d_status check_overrides(const r3d_object *object, unsigned index, r3d_
                           r3d_material_fault(&change->material));
     }
     return R3D_OK;
-}
-
-static r3d_status check_object(const r3d_object *object, unsigned index, r3d_error *error) {
-    if (!object->mesh)
-        return REFUSE("the mesh of object %u is NULL", index);
-    const char *fault = r3d_matrix_fault(&object->world);
-    if (fault)
-        return REFUSE("the world matrix of object %u %s", index, fault);
-    return check_overrides(object, index, error);
 }
 
 static r3d_status check_lights(const r3d_scene *scene, r3d_error *error) {

@@ -1,4 +1,5 @@
 /* Framing: each side of the view is pushed in until it touches a vertex. */
+#include "base/matrix.h"
 #include "r3d/camera.h"
 #include "scene/check.h"
 #include "scene/extreme.h"
@@ -53,7 +54,7 @@ static r3d_vec3 three_quarter_view(r3d_vec3 up) {
     const r3d_vec3 right = r3d_vec3_normalize(r3d_vec3_cross(up, ahead));
     const r3d_vec3 front = r3d_vec3_cross(right, up);
     const r3d_vec3 level = r3d_vec3_add(r3d_vec3_scale(right, 0.6), r3d_vec3_scale(front, 0.8));
-    return r3d_vec3_normalize(r3d_vec3_add(level, r3d_vec3_scale(up, 0.4)));
+    return r3d_vec3_normalize(r3d_vec3_add_scaled(level, up, 0.4));
 }
 
 static r3d_vec3 unit_or(r3d_vec3 v, r3d_vec3 fallback) {
@@ -115,7 +116,7 @@ static double depth_of_axis(const framing *f, const camera_pose *s) {
 static r3d_vec3 in_world(const framing *f, const camera_pose *s, double depth) {
     const r3d_vec3 aside =
         r3d_vec3_add(r3d_vec3_scale(f->x.across, s->x), r3d_vec3_scale(f->y.across, s->y));
-    return r3d_vec3_add(f->x.set->origin, r3d_vec3_add(aside, r3d_vec3_scale(f->x.back, depth)));
+    return r3d_vec3_add(f->x.set->origin, r3d_vec3_add_scaled(aside, f->x.back, depth));
 }
 
 static bool bounds_of(const r3d_vertex_set *set, r3d_box *bounds) {

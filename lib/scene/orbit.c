@@ -1,4 +1,5 @@
 /* Moving a camera as a mouse does, and projecting points through it. */
+#include "base/matrix.h"
 #include "r3d/camera.h"
 #include "scene/check.h"
 #include "scene/lens.h"
@@ -40,14 +41,10 @@ static void move_if_usable(r3d_camera *camera, r3d_camera moved) {
         *camera = moved;
 }
 
-static r3d_vec3 add_scaled(r3d_vec3 start, r3d_vec3 direction, double length) {
-    return r3d_vec3_add(start, r3d_vec3_scale(direction, length));
-}
-
 /* The step in the world, at the target's distance, for a step in the picture. */
 static r3d_vec3 pixels_to_world(const camera_frame *r, uint32_t height, double dx, double dy) {
     const double pixel = 2 * r->half_height / height;
-    return add_scaled(r3d_vec3_scale(r->right, dx * pixel), r->up, -dy * pixel);
+    return r3d_vec3_add_scaled(r3d_vec3_scale(r->right, dx * pixel), r->up, -dy * pixel);
 }
 
 void r3d_orbit_rotate(r3d_camera *camera, double right, double up) {
@@ -60,11 +57,13 @@ void r3d_orbit_rotate(r3d_camera *camera, double right, double up) {
     const double limit = R3D_PI / 2 - POLE_GAP;
     const double was = atan2(r3d_vec3_dot(r.back, pole), r3d_vec3_dot(r.back, front));
     const double elevation = fmax(-limit, fmin(was + up, limit));
-    const r3d_vec3 level = add_scaled(r3d_vec3_scale(front, cos(right)), r.right, sin(right));
-    const r3d_vec3 back = add_scaled(r3d_vec3_scale(level, cos(elevation)), pole, sin(elevation));
+    const r3d_vec3 level =
+        r3d_vec3_add_scaled(r3d_vec3_scale(front, cos(right)), r.right, sin(right));
+    const r3d_vec3 back =
+        r3d_vec3_add_scaled(r3d_vec3_scale(level, cos(elevation)), pole, sin(elevation));
 
     r3d_camera moved = *camera;
-    moved.eye = add_scaled(camera->target, back, r.distance);
+    moved.eye = r3d_vec3_add_scaled(camera->target, back, r.distance);
     move_if_usable(camera, moved);
 }
 
@@ -86,10 +85,10 @@ void r3d_orbit_zoom(r3d_camera *camera, uint32_t width, uint32_t height, double 
         return;
     const r3d_vec3 cursor = pixels_to_world(&r, height, x - width / 2.0, y - height / 2.0);
     r3d_camera moved = *camera;
-    moved.target = add_scaled(camera->target, cursor, 1 - 1 / factor);
+    moved.target = r3d_vec3_add_scaled(camera->target, cursor, 1 - 1 / factor);
     /* An orthographic eye keeps its distance: coming closer would only cut into the scene. */
-    moved.eye =
-        add_scaled(moved.target, r.back, r.lens.perspective ? r.distance / factor : r.distance);
+    moved.eye = r3d_vec3_add_scaled(moved.target, r.back,
+                                    r.lens.perspective ? r.distance / factor : r.distance);
     if (!r.lens.perspective)
         moved.height = 2 * r.half_height / factor;
     move_if_usable(camera, moved);
@@ -105,7 +104,7 @@ void r3d_orbit_set_projection(r3d_camera *camera, r3d_projection projection) {
     if (!frame_of(&moved, &after))
         return;
     const double distance = before.distance * before.half_height / after.half_height;
-    moved.eye = add_scaled(camera->target, before.back, distance);
+    moved.eye = r3d_vec3_add_scaled(camera->target, before.back, distance);
     move_if_usable(camera, moved);
 }
 

@@ -101,7 +101,7 @@ static bool stroke_shows(const picker *p, const pick_target *t, r3d_vec3 center)
 }
 
 static r3d_vec3 between(r3d_vec3 a, r3d_vec3 b, double t) {
-    return r3d_vec3_add(a, r3d_vec3_scale(r3d_vec3_sub(b, a), t));
+    return r3d_vec3_add_scaled(a, r3d_vec3_sub(b, a), t);
 }
 
 /* A point is a line whose ends are the same. */

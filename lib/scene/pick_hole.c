@@ -1,5 +1,6 @@
 #include "scene/pick_hole.h"
 
+#include "base/matrix.h"
 #include "image/sampler.h"
 
 /* A corner's three rows from this attribute on. */
@@ -31,7 +32,7 @@ static r3d_vec3 interpolate(const r3d_ray *ray, const r3d_face *face, const r3d_
     double weights[3];
     r3d_ray_weights(corners, weights);
     for (uint32_t i = 0; i < 3; i++)
-        sum = r3d_vec3_add(sum, r3d_vec3_scale(values[i], weights[i]));
+        sum = r3d_vec3_add_scaled(sum, values[i], weights[i]);
     return sum;
 }
 
