@@ -9,8 +9,4 @@
 /* Makes room for `count` items in all. */
 bool r3d_array_reserve(r3d_heap *heap, void *array, size_t count, size_t size);
 
-/* Adds `more` to `*count`, which stays below R3D_NONE, and returns the first of the new items,
- * uninitialised; or NULL. */
-void *r3d_array_extend(r3d_heap *heap, void *array, uint32_t *count, size_t more, size_t size);
-
 #endif

@@ -3,8 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each block starts with its size. Sixteen bytes keep malloc's alignment. */
+/* What comes before each block. */
+typedef struct block_header {
+    size_t size;
+    void *next; /* in its list, if it is in one */
+} block_header;
+
+/* Sixteen bytes keep malloc's alignment. */
 enum { HEADER = 16 };
+
+static block_header *header_of(const void *block) { return (void *)((const char *)block - HEADER); }
 
 static void *reallocate(const r3d_allocator *allocator, void *block, size_t old_size,
                         size_t new_size) {
@@ -16,33 +24,28 @@ static void *reallocate(const r3d_allocator *allocator, void *block, size_t old_
     return NULL;
 }
 
-size_t r3d_heap_block_size(const void *block) {
-    size_t size = 0;
-    if (block)
-        memcpy(&size, (const char *)block - HEADER, sizeof size);
-    return size;
-}
+size_t r3d_heap_block_size(const void *block) { return block ? header_of(block)->size : 0; }
 
 void *r3d_heap_resize(r3d_heap *heap, void *block, size_t count, size_t size) {
     if (size && count > (SIZE_MAX / 2 - HEADER) / size)
         return NULL;
     const size_t bytes = count * size;
     const size_t before = block ? r3d_heap_block_size(block) + HEADER : 0;
-    char *start = NULL;
+    block_header *start = NULL;
     r3d_lock(&heap->lock);
     const size_t used = heap->used - before + bytes + HEADER;
     if (heap->limit && used > heap->limit)
         heap->over_limit = true;
     else
-        start = reallocate(&heap->allocator, block ? (char *)block - HEADER : NULL, before,
-                           bytes + HEADER);
+        start =
+            reallocate(&heap->allocator, block ? header_of(block) : NULL, before, bytes + HEADER);
     if (start)
         heap->used = used;
     r3d_unlock(&heap->lock);
     if (!start)
         return NULL;
-    memcpy(start, &bytes, sizeof bytes);
-    return start + HEADER;
+    start->size = bytes;
+    return (char *)start + HEADER;
 }
 
 void *r3d_heap_alloc(r3d_heap *heap, size_t count, size_t size) {
@@ -59,7 +62,25 @@ void r3d_heap_free(r3d_heap *heap, void *block) {
         return;
     const size_t size = r3d_heap_block_size(block) + HEADER;
     r3d_lock(&heap->lock);
-    reallocate(&heap->allocator, (char *)block - HEADER, size, 0);
+    reallocate(&heap->allocator, header_of(block), size, 0);
     heap->used -= size;
     r3d_unlock(&heap->lock);
+}
+
+void *r3d_heap_link(r3d_heap *heap, void **list, void *block) {
+    if (!block)
+        return NULL;
+    r3d_lock(&heap->lock);
+    header_of(block)->next = *list;
+    *list = block;
+    r3d_unlock(&heap->lock);
+    return block;
+}
+
+void r3d_heap_free_list(r3d_heap *heap, void **list) {
+    while (*list) {
+        void *block = *list;
+        *list = header_of(block)->next;
+        r3d_heap_free(heap, block);
+    }
 }

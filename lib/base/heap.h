@@ -21,6 +21,13 @@ void *r3d_heap_zeroed(r3d_heap *heap, size_t count, size_t size);
 void *r3d_heap_resize(r3d_heap *heap, void *block, size_t count, size_t size);
 void r3d_heap_free(r3d_heap *heap, void *block);
 
+/* A list holds blocks that are freed together, and is NULL while it is empty. Linking takes no
+ * memory, and returns `block`, which may be NULL. A linked block cannot be resized or freed alone.
+ */
+void *r3d_heap_link(r3d_heap *heap, void **list, void *block);
+/* Only for a list that no other thread is using. */
+void r3d_heap_free_list(r3d_heap *heap, void **list);
+
 /* The bytes that were asked for; 0 for NULL. */
 size_t r3d_heap_block_size(const void *block);
 

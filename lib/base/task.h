@@ -14,9 +14,11 @@ typedef struct r3d_task {
     void *progress_user;
     float fraction;
     r3d_error error;
+    r3d_atomic error_lock;
+    void *scratch; /* a list of the heap's blocks */
 } r3d_task;
 
-/* These set the error and return false. Only for the caller's thread. */
+/* These set the error and return false. A job of r3d_task_run may call them, and allocate. */
 bool r3d_task_fail(r3d_task *task, r3d_status code, const char *format, ...) R3D_PRINTF(3, 4);
 bool r3d_task_out_of_memory(r3d_task *task);
 
@@ -24,24 +26,35 @@ bool r3d_task_out_of_memory(r3d_task *task);
 void *r3d_task_alloc(r3d_task *task, size_t count, size_t size);
 void *r3d_task_zeroed(r3d_task *task, size_t count, size_t size);
 bool r3d_task_reserve(r3d_task *task, void *array, size_t count, size_t size);
+/* Adds `more` to an array's `*count`, which stays below R3D_NONE, and returns the first of the new
+ * items, uninitialised; or NULL. */
 void *r3d_task_extend(r3d_task *task, void *array, uint32_t *count, size_t more, size_t size);
 
-/* Reports progress, which never goes back. False if the host cancels. */
-bool r3d_task_advance(r3d_task *task, float fraction);
+/* Memory that lasts until whoever runs the step frees `scratch`. These return NULL once the task
+ * has failed, so of several calls only the last needs a check, and none does before r3d_task_run.
+ */
+void *r3d_task_scratch(r3d_task *task, size_t count, size_t size);
+void *r3d_task_zeroed_scratch(r3d_task *task, size_t count, size_t size);
 
-/* As r3d_jobs_run, with progress rising to `fraction`. False if the host cancels. */
-bool r3d_task_run(r3d_task *task, uint32_t count,
-                  void (*job)(void *context, uint32_t index, uint32_t worker), void *context,
-                  float fraction);
+/* Reports progress, which never goes back. False if the host cancels. Not for jobs. */
+bool r3d_task_advance(r3d_task *task, float fraction);
 
 /* Long arrays are shared out in slices of a fixed size, so that sums do not depend on threads. */
 #define R3D_SLICE 16384u
 
-static inline uint32_t r3d_slice_count(uint32_t count) {
-    return count / R3D_SLICE + (count % R3D_SLICE != 0);
+/* One job's share of the items. */
+typedef struct r3d_slice {
+    uint32_t index, first, end;
+    uint32_t worker; /* below r3d_jobs_worker_count */
+} r3d_slice;
+
+static inline uint32_t r3d_slice_count(uint32_t count, uint32_t size) {
+    return count / size + (count % size != 0);
 }
-static inline uint32_t r3d_slice_end(uint32_t slice, uint32_t count) {
-    return count - slice * R3D_SLICE < R3D_SLICE ? count : (slice + 1) * R3D_SLICE;
-}
+
+/* Runs a job for each `size` of `count` items, with progress rising to `fraction`. No job starts
+ * once the task has failed. False if it has, or if the host cancels. */
+bool r3d_task_run(r3d_task *task, uint32_t count, uint32_t size,
+                  void (*job)(void *context, r3d_slice slice), void *context, float fraction);
 
 #endif

@@ -5,18 +5,14 @@
 /* Each job owns some of the positions, and reads past the rest: no locks, and one result. */
 typedef struct welding {
     const r3d_geometry *geometry;
-    r3d_adjacency *adjacency;
     uint32_t shard_count;
-    uint32_t *hashes;
-    r3d_heap *heap;
-    r3d_atomic failed;
+    uint32_t *hashes, *welded;
+    r3d_task *task;
 } welding;
 
-static void hash_slice(void *context, uint32_t slice, uint32_t worker) {
-    (void)worker;
+static void hash_slice(void *context, r3d_slice slice) {
     const welding *w = context;
-    const uint32_t end = r3d_slice_end(slice, w->geometry->counts[R3D_POSITIONS]);
-    for (uint32_t i = slice * R3D_SLICE; i < end; i++) {
+    for (uint32_t i = slice.first; i < slice.end; i++) {
         const r3d_vec3 p = w->geometry->positions[i];
         /* NaNs equal nothing, so they must not pile up in one place. */
         w->hashes[i] =
@@ -24,33 +20,30 @@ static void hash_slice(void *context, uint32_t slice, uint32_t worker) {
     }
 }
 
-static uint32_t shard_of(const welding *w, uint32_t hash) {
-    return (uint32_t)((uint64_t)hash * w->shard_count >> 32);
+static uint32_t shard_of(uint32_t hash, uint32_t shard_count) {
+    return (uint32_t)((uint64_t)hash * shard_count >> 32);
 }
 
-static void weld_shard(void *context, uint32_t shard, uint32_t worker) {
-    (void)worker;
-    welding *w = context;
-    const r3d_vec3 *positions = w->geometry->positions;
-    const uint32_t count = w->geometry->counts[R3D_POSITIONS], *hashes = w->hashes;
+static void weld_shard(void *context, r3d_slice shard) {
+    const welding w = *(const welding *)context;
+    const r3d_vec3 *positions = w.geometry->positions;
+    const uint32_t count = w.geometry->counts[R3D_POSITIONS], *hashes = w.hashes;
     size_t owned = 0;
     for (uint32_t i = 0; i < count; i++)
-        owned += shard_of(w, hashes[i]) == shard;
+        owned += shard_of(hashes[i], w.shard_count) == shard.index;
     const size_t size = r3d_table_size(owned);
-    const r3d_table table = r3d_table_make(r3d_heap_alloc(w->heap, size, sizeof(uint32_t)), size);
-    if (!table.slots)
-        r3d_atomic_swap(&w->failed, 1);
+    const r3d_table table = r3d_table_make(r3d_task_alloc(w.task, size, sizeof(uint32_t)), size);
     for (uint32_t i = 0; table.slots && i < count; i++) {
-        if (shard_of(w, hashes[i]) != shard)
+        if (shard_of(hashes[i], w.shard_count) != shard.index)
             continue;
         r3d_probe probe = r3d_table_probe(table, hashes[i]);
         while (r3d_probe_next(&probe) &&
                !(hashes[probe.item] == hashes[i] &&
                  r3d_same_position(positions[probe.item], positions[i]))) {
         }
-        w->adjacency->welded[i] = r3d_probe_add(&probe, i);
+        w.welded[i] = r3d_probe_add(&probe, i);
     }
-    r3d_heap_free(w->heap, table.slots);
+    r3d_heap_free(w.task->heap, table.slots);
 }
 
 static bool weld_corners(const r3d_geometry *geometry, const r3d_adjacency *adjacency,
@@ -80,23 +73,19 @@ static void list_corners(const r3d_geometry *geometry, r3d_adjacency *adjacency)
 bool r3d_find_adjacency(const r3d_build *build, r3d_adjacency *adjacency) {
     r3d_task *task = build->task;
     const uint32_t count = build->geometry->counts[R3D_POSITIONS];
-
-    if (!r3d_task_reserve(task, &adjacency->welded, count, sizeof(uint32_t)) ||
-        !r3d_task_reserve(task, &adjacency->starts, (size_t)count + 1, sizeof(uint32_t)))
-        return false;
+    adjacency->welded = r3d_task_scratch(task, count, sizeof(uint32_t));
+    adjacency->starts = r3d_task_scratch(task, (size_t)count + 1, sizeof(uint32_t));
     welding w = {.geometry = build->geometry,
-                 .adjacency = adjacency,
+                 .welded = adjacency->welded,
                  .shard_count = count > R3D_SLICE ? r3d_jobs_worker_count(task->jobs) : 1,
                  .hashes = adjacency->starts, /* borrowed until the corners are listed */
-                 .heap = task->heap};
-    if (!r3d_task_run(task, r3d_slice_count(count), hash_slice, &w, task->fraction) ||
-        !r3d_task_run(task, w.shard_count, weld_shard, &w, r3d_build_share(build, 0.1f)))
+                 .task = task};
+    if (!r3d_task_run(task, count, R3D_SLICE, hash_slice, &w, task->fraction) ||
+        !r3d_task_run(task, w.shard_count, 1, weld_shard, &w, r3d_build_share(build, 0.1f)))
         return false;
-    if (r3d_atomic_load(&w.failed))
-        return r3d_task_out_of_memory(task);
-    if (!r3d_task_reserve(task, &adjacency->corners, build->geometry->lists[2].count,
-                          3 * sizeof(uint32_t)))
-        return false;
-    list_corners(build->geometry, adjacency);
-    return true;
+    adjacency->corners =
+        r3d_task_scratch(task, build->geometry->lists[2].count, 3 * sizeof(uint32_t));
+    if (adjacency->corners)
+        list_corners(build->geometry, adjacency);
+    return adjacency->corners != NULL;
 }

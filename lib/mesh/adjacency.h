@@ -12,7 +12,7 @@ typedef struct r3d_adjacency {
     uint32_t *corners; /* three times the triangle, plus 0, 1 or 2 */
 } r3d_adjacency;
 
-/* Fills in a zeroed one. The caller frees its arrays, even on failure. */
+/* The arrays are the task's scratch. */
 bool r3d_find_adjacency(const r3d_build *build, r3d_adjacency *adjacency);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct partition {
     const float *positions;
     const uint32_t *corners;
     size_t kind;
-    uint32_t *order, count;
+    uint32_t *order, count; /* the primitives that are being cut */
     r3d_grid grid;
     uint16_t *cells; /* of each primitive */
     uint32_t *copy;  /* of `order` */
@@ -27,12 +27,10 @@ static r3d_vec3 position_of(const partition *c, size_t i) {
     return r3d_vec3_load(address_of(c, i));
 }
 
-static void locate_slice(void *context, uint32_t slice, uint32_t worker) {
-    (void)worker;
+static void locate_slice(void *context, r3d_slice slice) {
     const partition *c = context;
-    const size_t end = r3d_slice_end(slice, c->count);
-    for (size_t i = (size_t)slice * R3D_SLICE; i < end; i++) {
-        r3d_prefetch(address_of(c, i + AHEAD < end ? i + AHEAD : i));
+    for (size_t i = slice.first; i < slice.end; i++) {
+        r3d_prefetch(address_of(c, i + AHEAD < slice.end ? i + AHEAD : i));
         c->cells[i] = r3d_grid_cell(&c->grid, position_of(c, i));
         c->copy[i] = c->order[i];
     }
@@ -61,32 +59,6 @@ static uint32_t sort_into_blocks(const partition *c, uint32_t cell_count, uint32
     return last + 1;
 }
 
-/* Returns the number of blocks, or 0 on failure. The caller frees `starts`. */
-static uint32_t split_once(r3d_build *build, r3d_block whole, uint32_t **starts) {
-    r3d_task *task = build->task;
-    const r3d_primitive kind = build->mesh->groups[whole.group].kind;
-    partition c = {.positions = build->positions,
-                   .corners = build->geometry->lists[kind - 1].positions,
-                   .kind = kind,
-                   .order = build->order + whole.first,
-                   .count = whole.count};
-    r3d_box box = r3d_box_empty();
-    for (size_t i = 0; i < c.count; i += c.count / SAMPLES)
-        r3d_box_add(&box, position_of(&c, i));
-    uint32_t bits = 8, count = 0;
-    while (bits < R3D_GRID_BITS && 16u << bits < c.count)
-        bits++;
-    r3d_grid_init(&c.grid, box, bits);
-    *starts = r3d_task_zeroed(task, ((size_t)2 << bits) + 1, sizeof **starts);
-    c.cells = *starts ? r3d_task_alloc(task, c.count, sizeof *c.cells) : NULL;
-    c.copy = c.cells ? r3d_task_alloc(task, c.count, sizeof *c.copy) : NULL;
-    if (c.copy && r3d_task_run(task, r3d_slice_count(c.count), locate_slice, &c, task->fraction))
-        count = sort_into_blocks(&c, 1u << bits, *starts + ((size_t)1 << bits) + 1, *starts);
-    r3d_heap_free(task->heap, c.cells);
-    r3d_heap_free(task->heap, c.copy);
-    return count;
-}
-
 static bool add_blocks(r3d_build *build, r3d_block whole) {
     for (uint32_t at = 0; at < whole.count; at += R3D_BLOCK_PRIMITIVES) {
         const uint32_t left = whole.count - at;
@@ -100,27 +72,45 @@ static bool add_blocks(r3d_build *build, r3d_block whole) {
     return true;
 }
 
-static bool split(r3d_build *build, r3d_block whole, uint32_t depth) {
+static bool split(r3d_build *build, partition *c, r3d_block whole, uint32_t depth) {
     if (whole.count <= R3D_BLOCK_PRIMITIVES || depth == DEEPEST)
         return add_blocks(build, whole);
-    uint32_t *starts;
-    const uint32_t count = split_once(build, whole, &starts);
-    bool done = count > 0;
-    for (uint32_t i = 0; done && i < count; i++)
-        done = split(build,
-                     (r3d_block){whole.group, whole.first + starts[i], starts[i + 1] - starts[i]},
-                     depth + 1);
-    r3d_heap_free(build->task->heap, starts);
-    return done;
+    r3d_task *task = build->task;
+    c->order = build->order + whole.first;
+    c->count = whole.count;
+    r3d_box box = r3d_box_empty();
+    for (size_t i = 0; i < c->count; i += c->count / SAMPLES)
+        r3d_box_add(&box, position_of(c, i));
+    uint32_t bits = 8;
+    while (bits < R3D_GRID_BITS && 16u << bits < c->count)
+        bits++;
+    r3d_grid_init(&c->grid, box, bits);
+    const uint32_t cell_count = 1u << bits;
+    uint32_t *starts = r3d_task_zeroed_scratch(task, 2 * (size_t)cell_count + 1, sizeof *starts);
+    if (!r3d_task_run(task, c->count, R3D_SLICE, locate_slice, c, task->fraction))
+        return false;
+    const uint32_t count = sort_into_blocks(c, cell_count, starts + cell_count + 1, starts);
+    for (uint32_t i = 0; i < count; i++) {
+        const r3d_block part = {whole.group, whole.first + starts[i], starts[i + 1] - starts[i]};
+        if (!split(build, c, part, depth + 1))
+            return false;
+    }
+    return true;
 }
 
 bool r3d_build_blocks(r3d_build *build) {
-    for (uint32_t group = build->prototype->first_group, first = 0;
-         group < build->mesh->group_count; group++) {
-        const uint32_t count = build->mesh->groups[group].primitive_count;
-        if (!split(build, (r3d_block){group, first, count}, 0))
+    const size_t total = r3d_prototype_primitives(build->prototype);
+    partition c = {.positions = build->positions};
+    c.cells = r3d_task_scratch(build->task, total, sizeof *c.cells);
+    c.copy = r3d_task_scratch(build->task, total, sizeof *c.copy);
+    for (uint32_t i = build->prototype->first_group, first = 0;
+         c.copy && i < build->mesh->group_count; i++) {
+        const r3d_group *group = &build->mesh->groups[i];
+        c.kind = group->kind;
+        c.corners = build->geometry->lists[c.kind - 1].positions;
+        if (!split(build, &c, (r3d_block){i, first, group->primitive_count}, 0))
             return false;
-        first += count;
+        first += group->primitive_count;
     }
-    return true;
+    return c.copy != NULL;
 }

@@ -1,4 +1,5 @@
-/* What the stages share that turn one geometry into meshlets. builder.c names them in order. */
+/* What the stages share that turn one geometry into meshlets. builder.c names them in order,
+ * and frees the task's scratch after each. */
 #ifndef R3D_MESH_BUILD_H
 #define R3D_MESH_BUILD_H
 
@@ -23,6 +24,10 @@ typedef struct r3d_prototype {
     r3d_vec3 origin; /* of its meshlets' coordinates */
     bool has_specks, closed;
 } r3d_prototype;
+
+static inline uint32_t r3d_prototype_primitives(const r3d_prototype *prototype) {
+    return prototype->counts[0] + prototype->counts[1] + prototype->counts[2];
+}
 
 /* A block's working memory fits in the second-level cache, and its vertices have 16-bit numbers. */
 #define R3D_BLOCK_PRIMITIVES 8192u

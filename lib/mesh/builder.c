@@ -172,6 +172,12 @@ static void free_geometry(r3d_builder *b) {
     b->open = (r3d_geometry){0};
 }
 
+static bool run_stage(r3d_build *build, bool (*stage)(r3d_build *build)) {
+    const bool done = stage(build);
+    r3d_heap_free_list(build->task->heap, &build->task->scratch);
+    return done;
+}
+
 uint32_t r3d_builder_end_geometry(r3d_builder *b, float fraction) {
     r3d_prototype *made =
         r3d_task_extend(b->task, &b->prototypes, &b->prototype_count, 1, sizeof *made);
@@ -186,16 +192,18 @@ uint32_t r3d_builder_end_geometry(r3d_builder *b, float fraction) {
                        .number = b->prototype_count - 1,
                        .first_sources = b->ended_primitives,
                        .last_fraction = fraction};
-    const bool done =
-        complete_arrays(b) && r3d_build_polygons(&build) && r3d_build_two_sided(&build) &&
-        r3d_build_survey(&build) && r3d_build_normals(&build) && r3d_build_positions(&build) &&
-        r3d_build_groups(&build) && r3d_build_blocks(&build) && r3d_build_meshlets(&build);
+    static bool (*const stages[])(r3d_build *) = {
+        r3d_build_polygons,  r3d_build_two_sided, r3d_build_survey, r3d_build_normals,
+        r3d_build_positions, r3d_build_groups,    r3d_build_blocks, r3d_build_meshlets};
+    bool done = complete_arrays(b);
+    for (size_t i = 0; done && i < sizeof stages / sizeof *stages; i++)
+        done = run_stage(&build, stages[i]);
     r3d_heap_free(b->task->heap, build.positions);
     r3d_heap_free(b->task->heap, build.order);
     r3d_heap_free(b->task->heap, build.blocks);
     r3d_heap_free(b->task->heap, build.packed_normals);
     free_geometry(b);
-    return done && r3d_build_closed(&build) ? build.number : R3D_NONE;
+    return done && run_stage(&build, r3d_build_closed) ? build.number : R3D_NONE;
 }
 
 /* ---- Nodes ---- */

@@ -21,27 +21,25 @@ typedef struct half_edge {
 /* Pieces of surface, as a forest whose roots hold the volumes, and their loose half-edges. */
 typedef struct shells {
     uint32_t piece_count, edge_count;
-    uint32_t *parents;
     double *volumes;
     half_edge *edges;
+    uint32_t *parents, *slots; /* only for matching */
 } shells;
 
 /* A worker's memory. */
 typedef struct shell_scratch {
     r3d_rays *rays;
-    uint32_t *slots;
     shells shells;
 } shell_scratch;
 
 typedef struct closed_test {
     const r3d_prototype *prototype;
     const r3d_meshlet *meshlets;
-    uint32_t meshlet_count;
-    r3d_heap *heap;
+    r3d_task *task;
     uint32_t bundle_triangles; /* at most */
     shell_scratch *scratches;
     shells *bundles;
-    r3d_atomic open, out_of_memory;
+    r3d_atomic open;
 } closed_test;
 
 static uint32_t root_of(uint32_t *parents, uint32_t i) {
@@ -162,8 +160,8 @@ static bool add_meshlet(shells *s, const r3d_meshlet *meshlet) {
 
 /* Joins the pieces whose half-edges are opposite, and leaves only the loose half-edges and the
  * joined pieces. Returns false if an edge has more than two. */
-static bool match_half_edges(shells *s, uint32_t *slots) {
-    const r3d_table table = r3d_table_make(slots, r3d_table_size(s->edge_count));
+static bool match_half_edges(shells *s) {
+    const r3d_table table = r3d_table_make(s->slots, r3d_table_size(s->edge_count));
     for (uint32_t i = 0; i < s->piece_count; i++)
         s->parents[i] = i;
     for (uint32_t i = 0; i < s->edge_count; i++) {
@@ -190,90 +188,59 @@ static bool match_half_edges(shells *s, uint32_t *slots) {
     return true;
 }
 
-/* A copy of a bundle's result that is just large enough. */
-static bool copy_shells(r3d_heap *heap, shells *kept, const shells *s) {
-    *kept = (shells){s->piece_count, s->edge_count, NULL,
-                     r3d_heap_alloc(heap, s->piece_count, sizeof *s->volumes),
-                     r3d_heap_alloc(heap, s->edge_count, sizeof *s->edges)};
-    if (!kept->volumes || !kept->edges)
-        return false;
-    memcpy(kept->volumes, s->volumes, s->piece_count * sizeof *s->volumes);
-    memcpy(kept->edges, s->edges, s->edge_count * sizeof *s->edges);
-    return true;
+static bool allocate_for_matching(r3d_task *task, shells *s, size_t pieces, size_t edges) {
+    s->parents = r3d_task_scratch(task, pieces, sizeof *s->parents);
+    s->slots = r3d_task_scratch(task, r3d_table_size(edges), sizeof *s->slots);
+    return s->slots != NULL;
 }
 
-static bool allocate_scratch(closed_test *c, shell_scratch *b) {
+/* Copies the parts into one that is just large enough. A failure sets the task's error. */
+static shells concatenate(r3d_task *task, const shells *parts, uint32_t count) {
+    size_t pieces = 0, edges = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        pieces += parts[i].piece_count;
+        edges += parts[i].edge_count;
+    }
+    shells all = {.volumes = r3d_task_scratch(task, pieces, sizeof(double))};
+    all.edges = r3d_task_scratch(task, edges, sizeof(half_edge));
+    for (const shells *part = parts; all.edges && part < parts + count; part++) {
+        half_edge *added = all.edges + all.edge_count;
+        memcpy(added, part->edges, part->edge_count * sizeof *added);
+        for (uint32_t i = 0; all.piece_count && i < part->edge_count; i++)
+            added[i].piece += all.piece_count;
+        memcpy(all.volumes + all.piece_count, part->volumes, part->piece_count * sizeof(double));
+        all.piece_count += part->piece_count;
+        all.edge_count += part->edge_count;
+    }
+    return all;
+}
+
+static bool allocate_scratch(const closed_test *c, shell_scratch *b) {
     const size_t faces = c->bundle_triangles;
-    b->rays = r3d_heap_alloc(c->heap, 1, sizeof *b->rays);
-    b->slots = r3d_heap_alloc(c->heap, r3d_table_size(3 * faces), sizeof *b->slots);
-    b->shells.parents = r3d_heap_alloc(c->heap, faces, sizeof(uint32_t));
-    b->shells.volumes = r3d_heap_alloc(c->heap, faces, sizeof(double));
-    b->shells.edges = r3d_heap_alloc(c->heap, 3 * faces, sizeof(half_edge));
+    b->shells.volumes = r3d_task_scratch(c->task, faces, sizeof(double));
+    b->shells.edges = r3d_task_scratch(c->task, 3 * faces, sizeof(half_edge));
+    b->rays = r3d_task_scratch(c->task, 1, sizeof *b->rays);
     if (b->rays)
         r3d_rays_init(b->rays, &c->prototype->bounds, c->prototype->origin);
-    return b->rays && b->slots && b->shells.parents && b->shells.volumes && b->shells.edges;
+    return allocate_for_matching(c->task, &b->shells, faces, 3 * faces);
 }
 
-static void examine_bundle(void *context, uint32_t bundle, uint32_t worker) {
+static void examine_bundle(void *context, r3d_slice bundle) {
     closed_test *c = context;
-    shell_scratch *b = &c->scratches[worker];
-    if (r3d_atomic_load(&c->open) || r3d_atomic_load(&c->out_of_memory))
+    shell_scratch *b = &c->scratches[bundle.worker];
+    if (r3d_atomic_load(&c->open) || (!b->rays && !allocate_scratch(c, b)))
         return;
-    if (!b->rays && !allocate_scratch(c, b)) {
-        r3d_atomic_swap(&c->out_of_memory, 1);
-        return;
-    }
     shells s = b->shells;
     bool good = true;
-    for (uint32_t i = bundle * BUNDLE, rays = 0;
-         good && i < c->meshlet_count && i / BUNDLE == bundle; i++)
+    for (uint32_t i = bundle.first, rays = 0; good && i < bundle.end; i++)
         if (c->meshlets[i].kind == R3D_TRIANGLES) {
             rays += r3d_rays_cast(b->rays, &c->meshlets[i]);
             good = add_meshlet(&s, &c->meshlets[i]) && rays < MOST_RAYS;
         }
-    if (!good || !match_half_edges(&s, b->slots))
+    if (good && match_half_edges(&s))
+        c->bundles[bundle.index] = concatenate(c->task, &s, 1);
+    else
         r3d_atomic_swap(&c->open, 1);
-    else if (!copy_shells(c->heap, &c->bundles[bundle], &s))
-        r3d_atomic_swap(&c->out_of_memory, 1);
-}
-
-static void finish_shells(r3d_heap *heap, const shells *s) {
-    r3d_heap_free(heap, s->parents);
-    r3d_heap_free(heap, s->volumes);
-    r3d_heap_free(heap, s->edges);
-}
-
-static bool append(r3d_task *task, shells *all, const shells *part) {
-    if (!r3d_task_reserve(task, &all->volumes, (size_t)all->piece_count + part->piece_count,
-                          sizeof(double)) ||
-        !r3d_task_reserve(task, &all->edges, (size_t)all->edge_count + part->edge_count,
-                          sizeof(half_edge)))
-        return false;
-    for (uint32_t i = 0; i < part->edge_count; i++) {
-        all->edges[all->edge_count] = part->edges[i];
-        all->edges[all->edge_count++].piece += all->piece_count;
-    }
-    for (uint32_t i = 0; i < part->piece_count; i++)
-        all->volumes[all->piece_count++] = part->volumes[i];
-    return true;
-}
-
-static bool match_bundles(r3d_build *build, const shells *bundles, uint32_t count) {
-    r3d_task *task = build->task;
-    shells all = {0};
-    uint32_t *slots = NULL;
-    bool done = true;
-    for (uint32_t i = 0; done && i < count; i++)
-        done = append(task, &all, &bundles[i]);
-    done = done && r3d_task_reserve(task, &all.parents, all.piece_count, sizeof(uint32_t)) &&
-           r3d_task_reserve(task, &slots, r3d_table_size(all.edge_count), sizeof *slots);
-    bool closed = done && match_half_edges(&all, slots) && !all.edge_count && all.piece_count;
-    for (uint32_t i = 0; closed && i < all.piece_count; i++)
-        closed = all.volumes[i] > 0;
-    build->prototype->closed = closed;
-    r3d_heap_free(task->heap, slots);
-    finish_shells(task->heap, &all);
-    return done;
 }
 
 static bool rays_see_a_back(const closed_test *c, uint32_t workers) {
@@ -289,7 +256,7 @@ static bool rays_see_a_back(const closed_test *c, uint32_t workers) {
 bool r3d_build_closed(r3d_build *build) {
     r3d_task *task = build->task;
     const r3d_mesh *mesh = build->mesh;
-    const r3d_prototype *made = build->prototype;
+    r3d_prototype *made = build->prototype;
     const uint32_t triangles = made->counts[R3D_TRIANGLES - 1];
     /* The rays are spread over the bounds, so with specks they would miss the body. */
     if (build->options.skips_culling || build->has_boundary || !triangles || made->has_specks ||
@@ -297,27 +264,23 @@ bool r3d_build_closed(r3d_build *build) {
         return true;
     const uint32_t workers = r3d_jobs_worker_count(task->jobs);
     const uint32_t first = mesh->groups[made->first_group].first_meshlet;
-    const uint32_t count = (mesh->meshlet_count - first + BUNDLE - 1) / BUNDLE;
+    const uint32_t count = mesh->meshlet_count - first, bundles = r3d_slice_count(count, BUNDLE);
     closed_test c = {.prototype = made,
                      .meshlets = mesh->meshlets + first,
-                     .meshlet_count = mesh->meshlet_count - first,
-                     .heap = task->heap,
+                     .task = task,
                      .bundle_triangles =
                          triangles < BUNDLE_TRIANGLES ? triangles : BUNDLE_TRIANGLES};
-    bool done = (c.scratches = r3d_task_zeroed(task, workers, sizeof *c.scratches)) != NULL &&
-                (c.bundles = r3d_task_zeroed(task, count, sizeof *c.bundles)) != NULL &&
-                r3d_task_run(task, count, examine_bundle, &c, r3d_build_share(build, 0.9f)) &&
-                (!r3d_atomic_load(&c.out_of_memory) || r3d_task_out_of_memory(task));
-    if (done && !r3d_atomic_load(&c.open) && !rays_see_a_back(&c, workers))
-        done = match_bundles(build, c.bundles, count);
-    for (uint32_t i = 0; c.bundles && i < count; i++)
-        finish_shells(task->heap, &c.bundles[i]);
-    for (uint32_t i = 0; c.scratches && i < workers; i++) {
-        finish_shells(task->heap, &c.scratches[i].shells);
-        r3d_heap_free(task->heap, c.scratches[i].rays);
-        r3d_heap_free(task->heap, c.scratches[i].slots);
-    }
-    r3d_heap_free(task->heap, c.bundles);
-    r3d_heap_free(task->heap, c.scratches);
-    return done;
+    c.scratches = r3d_task_zeroed_scratch(task, workers, sizeof *c.scratches);
+    c.bundles = r3d_task_zeroed_scratch(task, bundles, sizeof *c.bundles);
+    if (!r3d_task_run(task, count, BUNDLE, examine_bundle, &c, r3d_build_share(build, 0.9f)))
+        return false;
+    if (r3d_atomic_load(&c.open) || rays_see_a_back(&c, workers))
+        return true;
+    shells all = concatenate(task, c.bundles, bundles);
+    if (!allocate_for_matching(task, &all, all.piece_count, all.edge_count))
+        return false;
+    made->closed = match_half_edges(&all) && !all.edge_count && all.piece_count;
+    for (uint32_t i = 0; i < all.piece_count; i++)
+        made->closed &= all.volumes[i] > 0;
+    return true;
 }

@@ -156,8 +156,10 @@ static bool add_vertices(mesh_creator *c) {
 static void renumber(mesh_creator *c, uint32_t *indices, size_t count) {
     for (size_t i = 0; i < count; i++) {
         uint32_t *number = &c->numbers[indices[i]];
-        if (*number >= c->used_count || c->used[*number] != indices[i])
-            c->used[ *number = c->used_count++] = indices[i];
+        if (*number >= c->used_count || c->used[*number] != indices[i]) {
+            *number = c->used_count++;
+            c->used[*number] = indices[i];
+        }
         indices[i] = *number;
     }
 }

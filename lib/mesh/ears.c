@@ -1,8 +1,11 @@
-/* Ear ear_clipper in near-linear time. Only a corner that is not convex can lie in an ear, so those
- * go into a k-d tree; and ear_clipper an ear changes only its two neighbours, so only they are
+/* Ear clipping in near-linear time. Only a corner that is not convex can lie in an ear, so those
+ * go into a k-d tree; and clipping an ear changes only its two neighbours, so only they are
  * tried again. A hole is a part of the outline, reached by a bridge whose ends each appear twice.
  */
 #include "mesh/ears.h"
+
+#include "base/hash.h"
+#include "base/table.h"
 
 #include <math.h>
 
@@ -154,8 +157,10 @@ static bool is_ear(ear_clipper *c, uint32_t i, ear_rule allowed) {
     const double *before = c->corners[corner->previous].at, *after = c->corners[corner->next].at;
     ear_triangle t = {.at = {before, corner->at, after, before}};
     for (uint32_t k = 0; k < 2; k++) {
-        t.low[k] = fmin(before[k], fmin(corner->at[k], after[k]));
-        t.high[k] = fmax(before[k], fmax(corner->at[k], after[k]));
+        const double low = before[k] < after[k] ? before[k] : after[k];
+        const double high = before[k] > after[k] ? before[k] : after[k];
+        t.low[k] = low < corner->at[k] ? low : corner->at[k];
+        t.high[k] = high > corner->at[k] ? high : corner->at[k];
     }
     return allowed == ALSO_BLOCKED || !is_blocked(c, &t, 0, c->node_count);
 }
@@ -226,6 +231,28 @@ static void clip_degenerate(ear_clipper *c, uint32_t count) {
         }
 }
 
+/* A side that the outline also runs backwards is a bridge to a hole, and no edge. */
+static void hide_bridges(r3d_ear_corner *corners, uint32_t count, uint32_t *slots) {
+    const r3d_table table = r3d_table_make(slots, r3d_table_size(count));
+    for (uint32_t i = 0; i < count; i++) {
+        r3d_ear_corner *from = &corners[i], *to = &corners[(i + 1) % count];
+        if (isnan(from->at[0]) || isnan(to->at[0]))
+            continue;
+        r3d_probe probe = r3d_table_probe(table, r3d_hash_bytes(from->at, sizeof from->at) +
+                                                     r3d_hash_bytes(to->at, sizeof to->at));
+        while (r3d_probe_next(&probe)) {
+            r3d_ear_corner *start = &corners[probe.item], *end = start + 1;
+            if (same(start->at, from->at) && same(end->at, to->at))
+                break;
+            if (same(start->at, to->at) && same(end->at, from->at)) {
+                start->has_edge = from->has_edge = false;
+                break;
+            }
+        }
+        r3d_probe_add(&probe, i);
+    }
+}
+
 bool r3d_clip_ears(r3d_ear_corner *corners, uint32_t count, r3d_ear_node *nodes, r3d_ear *ears) {
     ear_clipper c = {.corners = corners,
                      .nodes = nodes,
@@ -234,10 +261,12 @@ bool r3d_clip_ears(r3d_ear_corner *corners, uint32_t count, r3d_ear_node *nodes,
                      .head = R3D_NONE,
                      .effort = (int64_t)count * EFFORT};
     for (uint32_t i = 0; i < count; i++) {
+        corners[i].has_edge = true;
         corners[i].gone = corners[i].queued = corners[i].blocks = false;
         corners[i].previous = (i ? i : count) - 1;
         corners[i].next = i + 1 < count ? i + 1 : 0;
     }
+    hide_bridges(corners, count, (void *)nodes); /* a node is larger than four slots */
     clip_degenerate(&c, count);
     for (uint32_t i = 0; i < count && c.left > 3; i++) {
         corners[i].blocks = !corners[i].gone && turn_at(&c, i) <= 0;

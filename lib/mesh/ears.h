@@ -5,9 +5,9 @@
 #include "r3d/base.h"
 
 typedef struct r3d_ear_corner {
-    double at[2];  /* in the polygon's plane, where it runs counter-clockwise; may be NaN */
-    bool has_edge; /* the side to the next corner is an edge of the polygon */
+    double at[2]; /* in the polygon's plane, where it runs counter-clockwise; may be NaN */
     /* The rest is working memory. */
+    bool has_edge; /* the side to the next corner is an edge of the polygon */
     bool gone, queued, blocks;
     uint32_t previous, next, later, node;
 } r3d_ear_corner;

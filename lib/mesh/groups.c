@@ -7,7 +7,7 @@ typedef struct grouping {
     /* Consecutive primitives of one group. The key is the group and the first, and the value is the
      * count. */
     r3d_keyed *stretches;
-    uint32_t stretch_count, primitive_count;
+    uint32_t stretch_count;
 } grouping;
 
 static uint32_t attributes_of(const r3d_geometry *geometry, const r3d_run *run, bool uv_mapped) {
@@ -37,7 +37,6 @@ static bool add_stretch(r3d_build *build, grouping *g, const r3d_run *run, bool 
     if (group == mesh->group_count)
         mesh->groups[mesh->group_count++] = key;
     mesh->groups[group].primitive_count += count;
-    g->primitive_count += count;
     g->stretches[g->stretch_count - 1] = (r3d_keyed){(uint64_t)index << 32 | first, count};
     return true;
 }
@@ -64,17 +63,17 @@ static bool find_stretches(r3d_build *build, grouping *g) {
 }
 
 static bool fill_order(r3d_build *build, const grouping *g) {
-    r3d_keyed *spare = r3d_task_alloc(build->task, g->stretch_count, sizeof *spare);
+    r3d_keyed *spare = r3d_task_scratch(build->task, g->stretch_count, sizeof *spare);
     if (!spare)
         return false;
     const r3d_keyed *sorted = r3d_sort_with(g->stretches, spare, g->stretch_count);
-    uint32_t *next = build->order = r3d_task_alloc(build->task, g->primitive_count, sizeof *next);
+    uint32_t *next = build->order =
+        r3d_task_alloc(build->task, r3d_prototype_primitives(build->prototype), sizeof *next);
     for (uint32_t s = 0; next && s < g->stretch_count; s++) {
         const r3d_keyed stretch = sorted[s];
         for (uint32_t i = 0; i < stretch.value; i++)
             *next++ = (uint32_t)stretch.key + i;
     }
-    r3d_heap_free(build->task->heap, spare);
     return next != NULL;
 }
 

@@ -50,9 +50,7 @@ void r3d_mesh_destroy(r3d_mesh *mesh) {
     if (!mesh)
         return;
     r3d_heap heap = mesh->heap;
-    for (size_t i = 0; i < mesh->owned_count; i++)
-        r3d_heap_free(&heap, mesh->owned[i]);
-    r3d_heap_free(&heap, mesh->owned);
+    r3d_heap_free_list(&heap, &mesh->owned);
     r3d_names_finish(&heap, &mesh->parts);
     r3d_names_finish(&heap, &mesh->warnings);
     r3d_names_finish(&heap, &mesh->files);
@@ -65,13 +63,7 @@ void r3d_mesh_destroy(r3d_mesh *mesh) {
 }
 
 bool r3d_mesh_own(r3d_task *task, r3d_mesh *mesh, void *block) {
-    if (!block ||
-        !r3d_array_reserve(task->heap, &mesh->owned, mesh->owned_count + 1, sizeof block)) {
-        r3d_heap_free(task->heap, block);
-        return r3d_task_out_of_memory(task);
-    }
-    mesh->owned[mesh->owned_count++] = block;
-    return true;
+    return r3d_heap_link(task->heap, &mesh->owned, block) || r3d_task_out_of_memory(task);
 }
 
 uint32_t r3d_mesh_add_part(r3d_task *task, r3d_mesh *mesh, const char *name, size_t length) {

@@ -97,8 +97,7 @@ struct r3d_mesh {
     /* What `info` and the meshlets point into. */
     r3d_material *materials;
     r3d_names parts, warnings, files;
-    void **owned; /* blocks of the heap: meshlet data, names and textures */
-    size_t owned_count;
+    void *owned; /* a list of the heap's blocks: meshlet data, names and textures */
 };
 
 static inline bool r3d_mesh_is_empty(const r3d_mesh *mesh) {
@@ -111,7 +110,7 @@ r3d_mesh *r3d_mesh_begin(r3d_task *task, r3d_heap heap, const r3d_threads *threa
  */
 r3d_mesh *r3d_mesh_end(r3d_task *task, r3d_mesh *mesh, r3d_error *error);
 
-/* Hands the mesh a block of its heap, or NULL from a failed allocation. Frees it on failure. */
+/* Hands the mesh a block of its heap, or NULL from a failed allocation. */
 bool r3d_mesh_own(r3d_task *task, r3d_mesh *mesh, void *block);
 
 /* These copy the name, made printable, and return the index; or R3D_NONE on failure. */

@@ -7,7 +7,6 @@ enum { READ_PAST = 256 };
 /* What one block became. */
 typedef struct block_output {
     float *data;
-    float *own_data; /* the same, if it is a block of its own */
     r3d_meshlet *meshlets;
     uint32_t count;
     uint64_t edge_sum;
@@ -18,7 +17,6 @@ typedef struct meshlet_job {
     r3d_submesh *submeshes; /* per worker */
     uint32_t largest;       /* block */
     block_output *outputs;
-    r3d_atomic failed;
     /* One large block for most of the data, which keeps it together and spares the allocator. */
     float *store;
     size_t store_left;
@@ -89,7 +87,9 @@ static void fit_cone(r3d_meshlet *meshlet) {
     for (uint32_t i = 0; i < meshlet->primitive_count; i++) {
         const uint32_t a = words[i] & 255, b = words[i] >> 8 & 255, c = words[i] >> 16 & 255;
         const r3d_vec3 n = r3d_triangle_normal(points[a], points[b], points[c]);
-        normals[0][kept] = n.x, normals[1][kept] = n.y, normals[2][kept] = n.z;
+        normals[0][kept] = n.x;
+        normals[1][kept] = n.y;
+        normals[2][kept] = n.z;
         kept += r3d_vec3_dot(n, n) > 0;
     }
     /* A loop of its own, so that the roots and divisions are done a vector at a time. */
@@ -135,19 +135,25 @@ static void write_primitives(const block_output *made, const r3d_submesh *submes
     }
 }
 
-static void allocate_data(meshlet_job *c, block_output *made, size_t size) {
+static float *allocate_owned(const r3d_build *build, size_t size) {
+    r3d_mesh *mesh = build->mesh;
+    return r3d_heap_link(&mesh->heap, &mesh->owned,
+                         r3d_task_alloc(build->task, size, sizeof(float)));
+}
+
+static float *allocate_data(meshlet_job *c, size_t size) {
+    float *data = NULL;
     r3d_lock(&c->store_lock);
     if (size <= c->store_left) {
-        made->data = c->store;
+        data = c->store;
         c->store += size;
         c->store_left -= size;
     }
     r3d_unlock(&c->store_lock);
-    if (!made->data)
-        made->data = made->own_data = r3d_heap_alloc(c->build->task->heap, size, sizeof(float));
+    return data ? data : allocate_owned(c->build, size);
 }
 
-static bool write_meshlets(meshlet_job *c, block_output *made, const r3d_submesh *submesh,
+static void write_meshlets(meshlet_job *c, block_output *made, const r3d_submesh *submesh,
                            const r3d_block *block) {
     const r3d_build *build = c->build;
     const r3d_group *group = &build->mesh->groups[block->group];
@@ -155,10 +161,10 @@ static bool write_meshlets(meshlet_job *c, block_output *made, const r3d_submesh
     const size_t size =
         (size_t)rows * submesh->meshlet_vertex_count + 2 * (size_t)submesh->face_count;
     made->count = submesh->meshlet_count;
-    allocate_data(c, made, size + READ_PAST / sizeof(float));
-    made->meshlets = r3d_heap_alloc(build->task->heap, made->count, sizeof *made->meshlets);
-    if (!made->data || !made->meshlets)
-        return false;
+    made->data = allocate_data(c, size + READ_PAST / sizeof(float));
+    made->meshlets = r3d_task_scratch(build->task, made->count, sizeof *made->meshlets);
+    if (!made->meshlets)
+        return;
     float *data = made->data;
     for (uint32_t i = 0; i < made->count; i++) {
         const r3d_meshlet_layout *layout = &submesh->layouts[i];
@@ -172,28 +178,24 @@ static bool write_meshlets(meshlet_job *c, block_output *made, const r3d_submesh
     memset(data, 0, READ_PAST);
     write_primitives(made, submesh, build, block);
     if (group->kind != R3D_TRIANGLES || build->options.skips_culling)
-        return true;
+        return;
     for (uint32_t i = 0; i < made->count; i++)
         fit_cone(&made->meshlets[i]);
     made->edge_sum = sum_edges(submesh);
-    return true;
 }
 
-static void build_block(void *context, uint32_t index, uint32_t worker) {
+static void build_block(void *context, r3d_slice job) {
     meshlet_job *c = context;
-    r3d_submesh *submesh = &c->submeshes[worker];
-    const r3d_block *block = &c->build->blocks[index];
-    if (r3d_atomic_load(&c->failed))
+    r3d_submesh *submesh = &c->submeshes[job.worker];
+    const r3d_block *block = &c->build->blocks[job.index];
+    if (!submesh->vertices && !r3d_submesh_allocate(submesh, c->build, c->largest))
         return;
-    if (submesh->faces || r3d_submesh_allocate(submesh, c->build, c->largest)) {
-        r3d_submesh_gather(submesh, c->build, block);
-        r3d_grow_meshlets(submesh);
-    }
-    if (!submesh->faces || !write_meshlets(c, &c->outputs[index], submesh, block))
-        r3d_atomic_swap(&c->failed, 1);
+    r3d_submesh_gather(submesh, c->build, block);
+    r3d_grow_meshlets(submesh);
+    write_meshlets(c, &c->outputs[job.index], submesh, block);
 }
 
-static bool collect(r3d_build *build, block_output *outputs) {
+static bool collect(r3d_build *build, const block_output *outputs) {
     r3d_mesh *mesh = build->mesh;
     size_t total = mesh->meshlet_count;
     for (uint32_t i = 0; i < build->block_count; i++)
@@ -202,7 +204,7 @@ static bool collect(r3d_build *build, block_output *outputs) {
         return false;
     uint64_t edge_sum = 0;
     for (uint32_t i = 0; i < build->block_count; i++) {
-        block_output *made = &outputs[i];
+        const block_output *made = &outputs[i];
         r3d_group *group = &mesh->groups[build->blocks[i].group];
         if (!group->meshlet_count)
             group->first_meshlet = mesh->meshlet_count;
@@ -211,49 +213,34 @@ static bool collect(r3d_build *build, block_output *outputs) {
         group->meshlet_count += made->count;
         mesh->meshlet_count += made->count;
         edge_sum += made->edge_sum;
-        float *data = made->own_data;
-        made->own_data = NULL;
-        if (data && !r3d_mesh_own(build->task, mesh, data))
-            return false;
     }
     build->has_boundary = edge_sum != 0;
     return true;
 }
 
 /* A little less than a smooth mesh needs, so that none of it is wasted. */
-static bool allocate_store(meshlet_job *c) {
+static void allocate_store(meshlet_job *c) {
     const r3d_build *build = c->build;
     for (uint32_t i = build->prototype->first_group; i < build->mesh->group_count; i++) {
         const r3d_group *group = &build->mesh->groups[i];
         c->store_left += (size_t)group->primitive_count / 3 * (6 + 2u * row_count_of(group));
     }
-    if (build->block_count == 1 || c->store_left < (size_t)1 << 20) {
+    if (build->block_count == 1 || c->store_left < (size_t)1 << 20)
         c->store_left = 0;
-        return true;
-    }
-    c->store = r3d_task_alloc(build->task, c->store_left, sizeof(float));
-    return r3d_mesh_own(build->task, build->mesh, c->store);
+    else
+        c->store = allocate_owned(build, c->store_left);
 }
 
 bool r3d_build_meshlets(r3d_build *build) {
     r3d_task *task = build->task;
-    const uint32_t workers = r3d_jobs_worker_count(task->jobs);
     meshlet_job c = {.build = build};
     for (uint32_t i = 0; i < build->block_count; i++)
         c.largest = build->blocks[i].count > c.largest ? build->blocks[i].count : c.largest;
-    c.submeshes = r3d_task_zeroed(task, workers, sizeof *c.submeshes);
-    c.outputs = c.submeshes ? r3d_task_zeroed(task, build->block_count, sizeof *c.outputs) : NULL;
-    const bool done =
-        c.outputs && allocate_store(&c) &&
-        r3d_task_run(task, build->block_count, build_block, &c, r3d_build_share(build, 0.8f)) &&
-        (r3d_atomic_load(&c.failed) ? r3d_task_out_of_memory(task) : collect(build, c.outputs));
-    for (uint32_t i = 0; c.outputs && i < build->block_count; i++) {
-        r3d_heap_free(task->heap, c.outputs[i].own_data);
-        r3d_heap_free(task->heap, c.outputs[i].meshlets);
-    }
-    for (uint32_t i = 0; c.submeshes && i < workers; i++)
-        r3d_heap_free(task->heap, c.submeshes[i].faces);
-    r3d_heap_free(task->heap, c.submeshes);
-    r3d_heap_free(task->heap, c.outputs);
-    return done;
+    c.submeshes =
+        r3d_task_zeroed_scratch(task, r3d_jobs_worker_count(task->jobs), sizeof *c.submeshes);
+    c.outputs = r3d_task_zeroed_scratch(task, build->block_count, sizeof *c.outputs);
+    allocate_store(&c);
+    return r3d_task_run(task, build->block_count, 1, build_block, &c,
+                        r3d_build_share(build, 0.8f)) &&
+           collect(build, c.outputs);
 }

@@ -62,7 +62,7 @@ static r3d_vec3 smooth_normal(const smoothing *s, const fan_triangle *own, const
     r3d_vec3 sum = {0, 0, 0};
     for (uint32_t i = 0; i < count; i++)
         if (fan[i].group == own->group && r3d_vec3_dot(fan[i].normal, own->normal) >= least)
-            sum = r3d_vec3_add(sum, r3d_vec3_scale(fan[i].normal, fan[i].angle));
+            sum = r3d_vec3_add_scaled(sum, fan[i].normal, fan[i].angle);
     /* A smoothing group may hold faces that are wound the other way, or the two sides of a thin
      * wall. If they outweigh this one, it counts them as turned over. */
     if (r3d_vec3_dot(sum, own->normal) > 1e-6 * own->angle || own->angle == 0)
@@ -71,7 +71,7 @@ static r3d_vec3 smooth_normal(const smoothing *s, const fan_triangle *own, const
     for (uint32_t i = 0; i < count; i++) {
         const double weight = copysign(fan[i].angle, r3d_vec3_dot(fan[i].normal, own->normal));
         if (fan[i].group == own->group && own->group != R3D_SMOOTH_BY_ANGLE)
-            sum = r3d_vec3_add(sum, r3d_vec3_scale(fan[i].normal, weight));
+            sum = r3d_vec3_add_scaled(sum, fan[i].normal, weight);
     }
     return sum;
 }
@@ -80,7 +80,7 @@ static r3d_vec3 smooth_normal(const smoothing *s, const fan_triangle *own, const
 static bool is_smooth(const smoothing *s, const fan_triangle *fan, uint32_t count, r3d_vec3 *mean) {
     *mean = (r3d_vec3){0, 0, 0};
     for (uint32_t i = 0; i < count; i++)
-        *mean = r3d_vec3_add(*mean, r3d_vec3_scale(fan[i].normal, fan[i].angle));
+        *mean = r3d_vec3_add_scaled(*mean, fan[i].normal, fan[i].angle);
     const double least = sqrt(r3d_vec3_dot(*mean, *mean) * (1 + s->crease_cos) / 2);
     bool smooth = true;
     for (uint32_t i = 0; i < count; i++)
@@ -113,12 +113,10 @@ static void smooth_fan(const smoothing *s, const uint32_t *corners, uint32_t cou
     }
 }
 
-static void smooth_slice(void *context, uint32_t slice, uint32_t worker) {
-    (void)worker;
+static void smooth_slice(void *context, r3d_slice slice) {
     const smoothing *s = context;
     const r3d_adjacency *fans = &s->adjacency;
-    const uint32_t end = r3d_slice_end(slice, s->build->geometry->counts[R3D_POSITIONS]);
-    for (uint32_t i = slice * R3D_SLICE; i < end; i++)
+    for (uint32_t i = slice.first; i < slice.end; i++)
         if (fans->starts[i + 1] > fans->starts[i])
             smooth_fan(s, fans->corners + fans->starts[i], fans->starts[i + 1] - fans->starts[i]);
 }
@@ -150,7 +148,7 @@ static bool apply_smoothing_groups(const r3d_build *build, smoothing *s) {
         any |= geometry->runs[r].smoothing != R3D_SMOOTH_BY_ANGLE;
     if (!any)
         return true;
-    s->groups = r3d_task_alloc(build->task, geometry->lists[2].count, sizeof *s->groups);
+    s->groups = r3d_task_scratch(build->task, geometry->lists[2].count, sizeof *s->groups);
     for (size_t r = 0, first = 0; s->groups && r < geometry->run_count; r++) {
         const r3d_run *run = &geometry->runs[r];
         if (run->kind != R3D_TRIANGLES)
@@ -175,12 +173,7 @@ bool r3d_build_normals(r3d_build *build) {
     if (r3d_find_adjacency(build, &s.adjacency))
         build->packed_normals =
             r3d_task_zeroed(task, geometry->lists[2].count, 3 * sizeof(uint32_t));
-    const bool done = build->packed_normals && apply_smoothing_groups(build, &s) &&
-                      r3d_task_run(task, r3d_slice_count(geometry->counts[R3D_POSITIONS]),
-                                   smooth_slice, &s, r3d_build_share(build, 0.3f));
-    r3d_heap_free(task->heap, s.groups);
-    r3d_heap_free(task->heap, s.adjacency.welded);
-    r3d_heap_free(task->heap, s.adjacency.starts);
-    r3d_heap_free(task->heap, s.adjacency.corners);
-    return done;
+    return build->packed_normals && apply_smoothing_groups(build, &s) &&
+           r3d_task_run(task, geometry->counts[R3D_POSITIONS], R3D_SLICE, smooth_slice, &s,
+                        r3d_build_share(build, 0.3f));
 }

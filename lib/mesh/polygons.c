@@ -2,20 +2,9 @@
 
 #include "mesh/ears.h"
 
-/* A worker's memory, for the largest polygon that it has met. */
-typedef struct ear_scratch {
-    uint32_t capacity;
-    r3d_ear_corner *corners;
-    r3d_ear_node *nodes;
-    r3d_ear *ears;
-    uint32_t *indices; /* a hash table of sides, and then one attribute of each corner */
-} ear_scratch;
-
 typedef struct triangulation {
     const r3d_build *build;
-    ear_scratch *scratches;
     uint32_t *starts; /* the first polygon of each slice, and the end */
-    r3d_atomic out_of_memory, tangled;
 } triangulation;
 
 /* Where corner i of a polygon is among the corners of its fan. */
@@ -83,104 +72,56 @@ static void project(const r3d_geometry *geometry, size_t first, uint32_t count,
         const bool usable = r3d_position_is_usable(p);
         corners[i].at[0] = usable ? at[u] : (double)NAN;
         corners[i].at[1] = usable ? at[v] : (double)NAN;
-        corners[i].has_edge = true;
     }
 }
 
-static bool same_point(const r3d_ear_corner *a, const r3d_ear_corner *b) {
-    return a->at[0] == b->at[0] && a->at[1] == b->at[1];
-}
-
-/* A side that the outline also runs backwards is a bridge to a hole, and no edge. */
-static void hide_bridges(r3d_ear_corner *corners, uint32_t count, uint32_t *slots) {
-    const r3d_table table = r3d_table_make(slots, r3d_table_size(count));
-    for (uint32_t i = 0; i < count; i++) {
-        r3d_ear_corner *from = &corners[i], *to = &corners[(i + 1) % count];
-        if (isnan(from->at[0]) || isnan(to->at[0]))
-            continue;
-        r3d_probe probe = r3d_table_probe(table, r3d_hash_bytes(from->at, sizeof from->at) +
-                                                     r3d_hash_bytes(to->at, sizeof to->at));
-        while (r3d_probe_next(&probe)) {
-            r3d_ear_corner *start = &corners[probe.item], *end = start + 1;
-            if (same_point(start, from) && same_point(end, to))
-                break;
-            if (same_point(start, to) && same_point(end, from)) {
-                start->has_edge = from->has_edge = false;
-                break;
-            }
-        }
-        r3d_probe_add(&probe, i);
-    }
-}
-
-static bool make_room(r3d_heap *heap, ear_scratch *b, uint32_t count) {
-    if (count > b->capacity && r3d_array_reserve(heap, &b->corners, count, sizeof *b->corners) &&
-        r3d_array_reserve(heap, &b->nodes, count, sizeof *b->nodes) &&
-        r3d_array_reserve(heap, &b->ears, count, sizeof *b->ears) &&
-        r3d_array_reserve(heap, &b->indices, r3d_table_size(count), sizeof *b->indices))
-        b->capacity = count;
-    return count <= b->capacity;
-}
-
-static void cut_polygon(triangulation *c, ear_scratch *b, size_t first, uint32_t count) {
-    const r3d_geometry *geometry = c->build->geometry;
-    if (!make_room(c->build->task->heap, b, count)) {
-        r3d_atomic_swap(&c->out_of_memory, 1);
-        return;
-    }
-    project(geometry, first, count, b->corners);
-    hide_bridges(b->corners, count, b->indices);
-    if (r3d_clip_ears(b->corners, count, b->nodes, b->ears))
-        write_ears(&geometry->lists[2], first, count, b->ears, b->indices);
-    else
-        r3d_atomic_swap(&c->tangled, 1);
+/* `memory` is an array that grows to suit the polygon. */
+static bool cut_polygon(const r3d_build *build, void **memory, size_t first, uint32_t count) {
+    const size_t each = sizeof(r3d_ear_corner) + sizeof(r3d_ear_node) + sizeof(r3d_ear);
+    if (!r3d_task_reserve(build->task, memory, count, each))
+        return false;
+    r3d_ear_corner *corners = *memory;
+    r3d_ear_node *nodes = (void *)(corners + count);
+    r3d_ear *ears = (void *)(nodes + count);
+    project(build->geometry, first, count, corners);
+    if (!r3d_clip_ears(corners, count, nodes, ears))
+        return r3d_task_fail(
+            build->task, R3D_ERROR_LIMIT,
+            "a polygon is too tangled to cut into triangles within the work limit");
+    /* The nodes have served, and are room enough for the outline. */
+    write_ears(&build->geometry->lists[2], first, count, ears, (void *)nodes);
+    return true;
 }
 
 /* Cuts the polygons that start in the slice. */
-static void cut_slice(void *context, uint32_t slice, uint32_t worker) {
-    triangulation *c = context;
+static void cut_slice(void *context, r3d_slice slice) {
+    const triangulation *c = context;
     const r3d_geometry *geometry = c->build->geometry;
     const uint8_t *flags = geometry->lists[2].flags;
-    for (uint32_t first = c->starts[slice], end = c->starts[slice + 1]; first < end;) {
+    void *memory = NULL;
+    for (uint32_t first = c->starts[slice.index], end = c->starts[slice.index + 1]; first < end;) {
         uint32_t next = first + 1;
         while (next < end && flags[next] & R3D_CONTINUES)
             next++;
         if (next - first == 2)
             cut_quad(geometry, first);
-        else if (next - first > 2)
-            cut_polygon(c, &c->scratches[worker], first, next - first + 2);
+        else if (next - first > 2 && !cut_polygon(c->build, &memory, first, next - first + 2))
+            break;
         first = next;
     }
+    r3d_heap_free(c->build->task->heap, memory);
 }
 
 bool r3d_build_polygons(r3d_build *build) {
     r3d_task *task = build->task;
     const r3d_primitives *list = &build->geometry->lists[2];
-    const uint32_t workers = r3d_jobs_worker_count(task->jobs);
-    const uint32_t slices = r3d_slice_count(list->count);
-    triangulation c = {.build = build,
-                       .scratches = r3d_task_zeroed(task, workers, sizeof *c.scratches)};
-    c.starts = c.scratches ? r3d_task_zeroed(task, slices + 1, sizeof *c.starts) : NULL;
+    const uint32_t slices = r3d_slice_count(list->count, R3D_SLICE);
+    triangulation c = {build, r3d_task_zeroed_scratch(task, slices + 1, sizeof *c.starts)};
     for (uint32_t i = 0, at = 0; c.starts && i < slices; c.starts[++i] = at) {
-        at = at > r3d_slice_end(i, list->count) ? at : r3d_slice_end(i, list->count);
+        const uint32_t end = i + 1 < slices ? (i + 1) * R3D_SLICE : list->count;
+        at = at > end ? at : end;
         while (at < list->count && list->flags[at] & R3D_CONTINUES)
             at++;
     }
-    const bool done =
-        c.starts && r3d_task_run(task, slices, cut_slice, &c, r3d_build_share(build, 0.02f));
-    for (uint32_t i = 0; c.scratches && i < workers; i++) {
-        r3d_heap_free(task->heap, c.scratches[i].corners);
-        r3d_heap_free(task->heap, c.scratches[i].nodes);
-        r3d_heap_free(task->heap, c.scratches[i].ears);
-        r3d_heap_free(task->heap, c.scratches[i].indices);
-    }
-    r3d_heap_free(task->heap, c.scratches);
-    r3d_heap_free(task->heap, c.starts);
-    if (r3d_atomic_load(&c.out_of_memory))
-        return r3d_task_out_of_memory(task);
-    if (r3d_atomic_load(&c.tangled))
-        return r3d_task_fail(
-            task, R3D_ERROR_LIMIT,
-            "a polygon is too tangled to cut into triangles within the work limit");
-    return done;
+    return r3d_task_run(task, slices, 1, cut_slice, &c, r3d_build_share(build, 0.02f));
 }

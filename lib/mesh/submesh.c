@@ -14,40 +14,25 @@ enum { AHEAD = 48 };
 
 static size_t key_cache_size(uint32_t face_count) { return r3d_table_size(2 * (size_t)face_count); }
 
-static void *take_array(char *memory, size_t *used, size_t count, size_t size) {
-    const size_t start = *used;
-    *used += (count * size + 15) & ~(size_t)15;
-    return memory ? memory + start : NULL;
-}
-
-/* Points the submesh's arrays into `memory`, which may be NULL, and returns the bytes they take. */
-static size_t lay_out(r3d_submesh *submesh, char *memory, uint32_t faces, bool extras) {
-    const size_t corners = 3 * (size_t)faces + 1;
-    size_t used = 0;
-    submesh->faces = take_array(memory, &used, faces, sizeof *submesh->faces);
-    submesh->key_cache =
-        take_array(memory, &used, key_cache_size(faces), sizeof *submesh->key_cache);
-    submesh->keys = take_array(memory, &used, corners, sizeof *submesh->keys);
-    submesh->merged = take_array(memory, &used, corners, sizeof *submesh->merged);
-    submesh->slots = take_array(memory, &used, r3d_table_size(corners), sizeof *submesh->slots);
-    submesh->adjacent_faces = take_array(memory, &used, corners, sizeof *submesh->adjacent_faces);
-    submesh->seeds = take_array(memory, &used, faces, sizeof *submesh->seeds);
-    submesh->marks = take_array(memory, &used, corners, sizeof *submesh->marks);
-    submesh->layouts = take_array(memory, &used, faces, sizeof *submesh->layouts);
-    submesh->meshlet_vertices =
-        take_array(memory, &used, corners, sizeof *submesh->meshlet_vertices);
-    submesh->words = take_array(memory, &used, faces, sizeof *submesh->words);
-    submesh->vertices = take_array(memory, &used, corners, sizeof *submesh->vertices);
-    submesh->extras = take_array(memory, &used, extras ? corners : 0, sizeof *submesh->extras);
-    return used;
-}
-
-bool r3d_submesh_allocate(r3d_submesh *submesh, const r3d_build *build, uint32_t count) {
+bool r3d_submesh_allocate(r3d_submesh *submesh, const r3d_build *build, uint32_t faces) {
+    r3d_task *task = build->task;
     const r3d_geometry *geometry = build->geometry;
     const bool extras = geometry->opacities || geometry->uvs2 || geometry->tangents;
-    char *memory = r3d_heap_alloc(build->task->heap, lay_out(submesh, NULL, count, extras), 1);
-    lay_out(submesh, memory, count, extras);
-    return memory != NULL;
+    const size_t corners = 3 * (size_t)faces + 1;
+    submesh->faces = r3d_task_scratch(task, faces, sizeof *submesh->faces);
+    submesh->key_cache = r3d_task_scratch(task, key_cache_size(faces), sizeof *submesh->key_cache);
+    submesh->keys = r3d_task_scratch(task, corners, sizeof *submesh->keys);
+    submesh->merged = r3d_task_scratch(task, corners, sizeof *submesh->merged);
+    submesh->slots = r3d_task_scratch(task, r3d_table_size(corners), sizeof *submesh->slots);
+    submesh->adjacent_faces = r3d_task_scratch(task, corners, sizeof *submesh->adjacent_faces);
+    submesh->seeds = r3d_task_scratch(task, faces, sizeof *submesh->seeds);
+    submesh->marks = r3d_task_scratch(task, corners, sizeof *submesh->marks);
+    submesh->layouts = r3d_task_scratch(task, faces, sizeof *submesh->layouts);
+    submesh->meshlet_vertices = r3d_task_scratch(task, corners, sizeof *submesh->meshlet_vertices);
+    submesh->words = r3d_task_scratch(task, faces, sizeof *submesh->words);
+    submesh->extras = r3d_task_scratch(task, extras ? corners : 0, sizeof *submesh->extras);
+    submesh->vertices = r3d_task_scratch(task, corners, sizeof *submesh->vertices);
+    return submesh->vertices != NULL;
 }
 
 /* Numbers the corners by their indices alone. `keys` gets one entry for each number. The cache is

@@ -60,8 +60,8 @@ typedef struct r3d_submesh {
     char padding[64];           /* from the next worker's counts */
 } r3d_submesh;
 
-/* Gives a zeroed submesh room for `count` faces. Freeing `faces` frees it all. */
-bool r3d_submesh_allocate(r3d_submesh *submesh, const r3d_build *build, uint32_t count);
+/* Gives the submesh room for so many faces, in the task's scratch. */
+bool r3d_submesh_allocate(r3d_submesh *submesh, const r3d_build *build, uint32_t faces);
 
 /* Fills in the faces and vertices, merging vertices that are equal. */
 void r3d_submesh_gather(r3d_submesh *submesh, const r3d_build *build, const r3d_block *block);

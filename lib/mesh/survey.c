@@ -22,12 +22,10 @@ typedef struct survey {
     survey_totals *slices;
 } survey;
 
-static void normalize_slice(void *context, uint32_t slice, uint32_t worker) {
-    (void)worker;
+static void normalize_slice(void *context, r3d_slice slice) {
     survey *s = context;
-    const size_t end = r3d_slice_end(slice, s->geometry->counts[R3D_NORMALS]);
     bool bad = false;
-    for (size_t i = (size_t)slice * R3D_SLICE; i < end; i++) {
+    for (size_t i = slice.first; i < slice.end; i++) {
         float *n = &s->geometry->normals[3 * i];
         const double length = r3d_vec3_length(r3d_vec3_load(n));
         const bool good = length > 0 && length <= DBL_MAX;
@@ -40,11 +38,9 @@ static void normalize_slice(void *context, uint32_t slice, uint32_t worker) {
         r3d_atomic_swap(&s->bad_normals, 1);
 }
 
-static void check_slice(void *context, uint32_t slice, uint32_t worker) {
-    (void)worker;
+static void check_slice(void *context, r3d_slice slice) {
     survey *s = context;
-    const size_t end = r3d_slice_end(slice, s->geometry->counts[R3D_POSITIONS]);
-    for (size_t i = (size_t)slice * R3D_SLICE; i < end; i++)
+    for (size_t i = slice.first; i < slice.end; i++)
         if (!r3d_position_is_usable(s->geometry->positions[i]))
             r3d_atomic_swap(&s->bad_positions, 1);
 }
@@ -82,8 +78,7 @@ static bool normals_oppose_winding(const r3d_geometry *geometry, size_t triangle
     return sum < -0.3 * length;
 }
 
-static void survey_slice(void *context, uint32_t slice, uint32_t worker) {
-    (void)worker;
+static void survey_slice(void *context, r3d_slice slice) {
     survey *s = context;
     const r3d_geometry geometry = *s->geometry;
     const size_t kind = s->kind;
@@ -91,11 +86,10 @@ static void survey_slice(void *context, uint32_t slice, uint32_t worker) {
     const bool orients_normals = s->orients_normals;
     const bool bad_normals = r3d_atomic_load(&s->bad_normals);
     const bool bad_positions = r3d_atomic_load(&s->bad_positions);
-    const size_t end = r3d_slice_end(slice, list->count);
     survey_totals found = {.bounds = r3d_box_empty()};
-    for (size_t i = (size_t)slice * R3D_SLICE; i < end; i++) {
+    for (size_t i = slice.first; i < slice.end; i++) {
         const uint32_t *corners = &list->positions[kind * i];
-        for (size_t k = 0; k < 3 && i + AHEAD + 2 < end; k++)
+        for (size_t k = 0; k < 3 && i + AHEAD + 2 < slice.end; k++)
             r3d_prefetch(&geometry.positions[corners[AHEAD * kind + k]]);
         const r3d_vec3 a = geometry.positions[corners[0]],
                        b = geometry.positions[corners[kind / 2]],
@@ -121,26 +115,25 @@ static void survey_slice(void *context, uint32_t slice, uint32_t worker) {
             list->flags[i] |= flags;
         }
     }
-    s->slices[slice] = found;
+    s->slices[slice.index] = found;
 }
 
 static bool survey_kind(r3d_build *build, survey *s) {
     r3d_prototype *made = build->prototype;
-    const uint32_t count = r3d_slice_count(build->geometry->lists[s->kind - 1].count);
-    if (!count)
-        return true;
-    s->slices = r3d_task_alloc(build->task, count, sizeof *s->slices);
-    const bool done = s->slices && r3d_task_run(build->task, count, survey_slice, s,
-                                                r3d_build_share(build, 0.08f));
-    for (uint32_t i = 0; done && i < count; i++) {
+    const uint32_t count = build->geometry->lists[s->kind - 1].count;
+    const uint32_t slices = r3d_slice_count(count, R3D_SLICE);
+    s->slices = r3d_task_scratch(build->task, slices, sizeof *s->slices);
+    if (!r3d_task_run(build->task, count, R3D_SLICE, survey_slice, s,
+                      r3d_build_share(build, 0.08f)))
+        return false;
+    for (uint32_t i = 0; i < slices; i++) {
         const survey_totals *found = &s->slices[i];
         r3d_box_join(&made->bounds, &found->bounds);
         made->area += found->area;
         made->counts[s->kind - 1] += found->kept;
         build->needs_normals |= (found->flags & R3D_NEEDS_NORMALS) != 0;
     }
-    r3d_heap_free(build->task->heap, s->slices);
-    return done;
+    return true;
 }
 
 /* Coordinates near 0 are kept as they are, so that meshes which share an edge still meet. */
@@ -152,16 +145,16 @@ static double origin_of(double low, double high, double size) {
 bool r3d_build_survey(r3d_build *build) {
     r3d_prototype *made = build->prototype;
     survey s = {.geometry = build->geometry, .orients_normals = build->options.orients_normals};
-    if (!r3d_task_run(build->task, r3d_slice_count(s.geometry->counts[R3D_POSITIONS]), check_slice,
-                      &s, r3d_build_share(build, 0.01f)) ||
-        !r3d_task_run(build->task, r3d_slice_count(s.geometry->counts[R3D_NORMALS]),
-                      normalize_slice, &s, r3d_build_share(build, 0.02f)))
+    if (!r3d_task_run(build->task, s.geometry->counts[R3D_POSITIONS], R3D_SLICE, check_slice, &s,
+                      r3d_build_share(build, 0.01f)) ||
+        !r3d_task_run(build->task, s.geometry->counts[R3D_NORMALS], R3D_SLICE, normalize_slice, &s,
+                      r3d_build_share(build, 0.02f)))
         return false;
     made->bounds = r3d_box_empty();
     for (s.kind = R3D_POINTS; s.kind <= R3D_TRIANGLES; s.kind++)
         if (!survey_kind(build, &s))
             return false;
-    if (!made->counts[0] && !made->counts[1] && !made->counts[2])
+    if (!r3d_prototype_primitives(made))
         return true;
     made->body = made->bounds;
     made->has_specks = r3d_find_body(s.geometry, &made->bounds, &made->body);

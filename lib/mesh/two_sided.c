@@ -83,9 +83,8 @@ static edge_neighbors find_neighbors(const edge_table *table, uint32_t edge) {
 
 static uint32_t mark_of(r3d_vec3 position) { return r3d_hash_position(position) % MARKS; }
 
-/* Looks behind a sample of the triangles. Returns false if memory ran out. */
-static bool sample_for_mismatch(r3d_build *build, bool *found_one) {
-    const r3d_geometry *geometry = build->geometry;
+/* Looks behind a sample of the triangles. `marked` has room for a flag per position. */
+static bool sample_has_mismatch(const r3d_geometry *geometry, bool *marked) {
     const r3d_primitives *list = &geometry->lists[2];
     uint32_t slots[8 * SAMPLES];
     bool marks[MARKS] = {0};
@@ -95,22 +94,19 @@ static bool sample_for_mismatch(r3d_build *build, bool *found_one) {
         for (uint32_t k = 0; k < 3; k++)
             marks[mark_of(position_at(geometry, 3 * t + k))] = true;
     }
-    bool *marked = r3d_task_alloc(build->task, geometry->counts[R3D_POSITIONS], sizeof *marked);
-    if (!marked)
-        return false;
     for (uint32_t i = 0; i < geometry->counts[R3D_POSITIONS]; i++)
         marked[i] = marks[mark_of(geometry->positions[i])];
-    for (uint32_t t = 0; t < list->count && !*found_one; t++) {
+    for (uint32_t t = 0; t < list->count; t++) {
         const uint32_t *corners = list->positions + 3 * (size_t)t;
         if (marked[corners[0]] + marked[corners[1]] + marked[corners[2]] < 2)
             continue;
         for (uint32_t k = 0; k < 3; k++) {
             const edge_neighbors other = find_neighbors(&table, 3 * t + k);
-            *found_one |= other.behind != R3D_NONE && !other.is_exact;
+            if (other.behind != R3D_NONE && !other.is_exact)
+                return true;
         }
     }
-    r3d_heap_free(build->task->heap, marked);
-    return true;
+    return false;
 }
 
 /* Triangles in one plane, with another behind each edge of their outline. */
@@ -192,15 +188,15 @@ static bool sides_may_differ(const r3d_geometry *geometry) {
 bool r3d_build_two_sided(r3d_build *build) {
     r3d_geometry *geometry = build->geometry;
     const uint32_t count = geometry->lists[2].count;
-    bool found_one = false;
-    if (count >= 4 && sides_may_differ(geometry) && !sample_for_mismatch(build, &found_one))
-        return false;
-    if (!found_one)
+    if (count < 4 || !sides_may_differ(geometry))
+        return true;
+    bool *marked = r3d_task_scratch(build->task, geometry->counts[R3D_POSITIONS], sizeof *marked);
+    if (marked && !sample_has_mismatch(geometry, marked))
         return true;
     const size_t size = r3d_table_size(3 * (size_t)count);
     const edge_table table = {
-        geometry, r3d_table_make(r3d_task_alloc(build->task, size, sizeof(uint32_t)), size)};
-    bool *seen = table.edges.slots ? r3d_task_zeroed(build->task, count, sizeof *seen) : NULL;
+        geometry, r3d_table_make(r3d_task_scratch(build->task, size, sizeof(uint32_t)), size)};
+    bool *seen = r3d_task_zeroed_scratch(build->task, count, sizeof *seen);
     for (uint32_t t = 0; seen && t < count; t++)
         add_triangle(&table, t);
     /* The table goes stale for a face that is cut again, but both faces have been seen by then, and
@@ -211,8 +207,5 @@ bool r3d_build_two_sided(r3d_build *build) {
             front.count == back.count)
             cut_alike(geometry, &front, &back);
     }
-    const bool done = seen != NULL;
-    r3d_heap_free(build->task->heap, seen);
-    r3d_heap_free(build->task->heap, table.edges.slots);
-    return done;
+    return seen != NULL;
 }

@@ -369,6 +369,38 @@ static void a_run_may_go_without_an_attribute_that_the_next_has(void **state) {
     r3d_mesh_destroy(mesh);
 }
 
+typedef struct greedy_jobs {
+    r3d_task task;
+    uint32_t items_seen;
+} greedy_jobs;
+
+static void take_a_kilobyte(void *context, r3d_slice slice) {
+    greedy_jobs *g = context;
+    assert_int_equal(slice.first, g->items_seen);
+    g->items_seen = slice.end;
+    r3d_task_scratch(&g->task, 1000, 1);
+}
+
+static void a_job_that_runs_out_of_memory_ends_the_run(void **state) {
+    (void)state;
+    r3d_heap heap = {0};
+    greedy_jobs g = {.task = {.heap = &heap, .subject = "test"}};
+    g.task.jobs = r3d_jobs_create(&heap, &(r3d_threads){.count = 1}, NULL);
+    heap.limit = heap.used + 5500;
+    assert_true(r3d_task_run(&g.task, 25, 10, take_a_kilobyte, &g, 0));
+    assert_int_equal(g.items_seen, 25);
+
+    g.items_seen = 0;
+    assert_false(r3d_task_run(&g.task, 100, 10, take_a_kilobyte, &g, 0));
+    assert_int_equal(g.items_seen, 30);
+    assert_int_equal(g.task.error.code, R3D_ERROR_LIMIT);
+    assert_null(r3d_task_scratch(&g.task, 1, 1));
+
+    r3d_heap_free_list(&heap, &g.task.scratch);
+    r3d_jobs_destroy(g.task.jobs);
+    assert_int_equal(heap.used, 0);
+}
+
 static void each_geometry_is_closed_or_not_by_itself(void **state) {
     (void)state;
     const float positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1};
@@ -400,6 +432,7 @@ int main(void) {
         cmocka_unit_test(a_file_s_normals_are_turned_only_if_they_oppose_the_winding),
         cmocka_unit_test(optional_attributes_reach_their_rows_and_keep_vertices_apart),
         cmocka_unit_test(a_run_may_go_without_an_attribute_that_the_next_has),
+        cmocka_unit_test(a_job_that_runs_out_of_memory_ends_the_run),
         cmocka_unit_test(each_geometry_is_closed_or_not_by_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -85,13 +85,11 @@ static void decode_colors(const binary_reader *r, const uint8_t *facets, size_t 
     }
 }
 
-static void read_facets(void *context, uint32_t slice, uint32_t worker) {
-    (void)worker;
+static void read_facets(void *context, r3d_slice slice) {
     enum { BATCH = 512 };
     binary_reader *r = context;
     uint8_t facets[BATCH * FACET];
-    const size_t end = r3d_slice_end(slice, r->count);
-    for (size_t first = (size_t)slice * R3D_SLICE; first < end; first += BATCH) {
+    for (size_t first = slice.first, end = slice.end; first < end; first += BATCH) {
         const size_t count = end - first < BATCH ? end - first : BATCH;
         const char *failure =
             r3d_input_read(r->input, HEADER + (uint64_t)first * FACET, facets, count * FACET);
@@ -108,7 +106,7 @@ static void read_facets(void *context, uint32_t slice, uint32_t worker) {
 }
 
 static bool read_all_facets(r3d_loader *loader, binary_reader *r, float progress) {
-    return r3d_task_run(&loader->task, r3d_slice_count(r->count), read_facets, r, progress) &&
+    return r3d_task_run(&loader->task, r->count, R3D_SLICE, read_facets, r, progress) &&
            r3d_check_model_read(loader, r->failure);
 }
 
