@@ -12,7 +12,7 @@ typedef struct block_header {
 /* Sixteen bytes keep malloc's alignment. */
 enum { HEADER = 16 };
 
-static block_header *header_of(const void *block) { return (void *)((const char *)block - HEADER); }
+static block_header *header_of(void *block) { return (void *)((char *)block - HEADER); }
 
 static void *reallocate(const r3d_allocator *allocator, void *block, size_t old_size,
                         size_t new_size) {
@@ -24,7 +24,10 @@ static void *reallocate(const r3d_allocator *allocator, void *block, size_t old_
     return NULL;
 }
 
-size_t r3d_heap_block_size(const void *block) { return block ? header_of(block)->size : 0; }
+size_t r3d_heap_block_size(const void *block) {
+    const block_header *header = block ? (const void *)((const char *)block - HEADER) : NULL;
+    return header ? header->size : 0;
+}
 
 void *r3d_heap_resize(r3d_heap *heap, void *block, size_t count, size_t size) {
     if (size && count > (SIZE_MAX / 2 - HEADER) / size)
