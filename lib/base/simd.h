@@ -54,6 +54,11 @@ INLINE vi vi_low_bits(vi v, uint32_t count) {
 }
 INLINE vi vi_min3(const vi v[3]) { return vi_min(vi_min(v[0], v[1]), v[2]); }
 INLINE vi vi_max3(const vi v[3]) { return vi_max(vi_max(v[0], v[1]), v[2]); }
+INLINE float vf_first(vf v) {
+    float lanes[LANES];
+    vf_store(lanes, v);
+    return lanes[0];
+}
 INLINE vf vf_abs(vf v) { return vf_of_bits(vi_low_bits(vi_of_bits(v), 31)); }
 INLINE vf vf_scale(vf v, float factor) { return vf_mul(v, vf_set(factor)); }
 /* a * b + c, rounded twice. */

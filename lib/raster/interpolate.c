@@ -74,7 +74,7 @@ INLINE void interpolate(interpolator *self, const r3d_tile *tile, const r3d_pack
 static void unproject(interpolator *self, const r3d_tile *tile, const r3d_packet *packet) {
     const r3d_view *view = &tile->list->view;
     const bool perspective = view->perspective, needs_distance = r3d_has_point_light(view);
-    const float size = r3d_depth_per_pixel(view, 1);
+    const float size = vf_first(depth_per_pixel(view, vf_set(1)));
     const vf middle_x = vf_set((float)tile->pass->width / 2 - (float)tile->x);
     const vf middle_y = vf_set((float)tile->pass->height / 2 - (float)tile->y);
     const vf at_eye = vf_set(view->depth_offset / view->depth_scale);

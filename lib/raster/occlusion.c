@@ -48,9 +48,9 @@ bool R3D_KERNEL(r3d_is_occluded)(const r3d_tile *tile, const r3d_batch *batch) {
     const uint32_t top = within(batch->top, tile->y + reach, scissor.top, scissor.bottom),
                    bottom = within(batch->bottom + reach, tile->y, scissor.top, scissor.bottom);
     /* A stroke shows over a face that rises beside it. */
-    const float rise =
-        (float)(STEEPEST * reach) * r3d_depth_per_pixel(&tile->list->view, batch->nearest);
-    const vf nearest = vf_set(nearest_of(batch) * (1 + 2 * R3D_TOLERANCE_PER_DEPTH) + rise);
+    const vf nearest = vf_mad(depth_per_pixel(&tile->list->view, vf_set(batch->nearest)),
+                              vf_set((float)(STEEPEST * reach)),
+                              vf_set(nearest_of(batch) * (1 + 2 * R3D_TOLERANCE_PER_DEPTH)));
     for (uint32_t s = 0; s < tile->samples; s++) {
         const float *depths = tile->depths + (size_t)s * TILE_PIXELS;
         for (uint32_t x = left & ~3u; x < right; x += 4) {

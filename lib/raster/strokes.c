@@ -43,10 +43,11 @@ INLINE stroke stroke_of(const r3d_tile *tile, const r3d_batch *batch, uint32_t w
                    .ends = {from, to}};
     line.across_x = fabsf(line.along_y);
     line.across_y = dy > 0 ? -line.along_x : line.along_x;
-    const float range = fabsf(line.rise), farthest = line.rise < 0 ? to[2 * stride] : line.depth;
-    line.tolerance = tile->list->depth_test
-                         ? r3d_depth_tolerance(range * per_length, farthest + range, farthest)
-                         : INFINITY;
+    const float range = fabsf(line.rise), nearest = line.rise < 0 ? line.depth : to[2 * stride];
+    line.tolerance =
+        tile->list->depth_test
+            ? vf_first(depth_tolerance(vf_set(range * per_length), vf_set(nearest), vf_set(range)))
+            : INFINITY;
     return line;
 }
 
@@ -126,7 +127,8 @@ static r3d_block_layer fragments_of(const r3d_tile *tile, const stroke *line, ui
                                     float x, float y) {
     const float slope = line->rise * line->per_length;
     const float depth = line->depth + slope * (x * line->along_x + y * line->along_y);
-    const float lift = line->half * r3d_depth_per_pixel(&tile->list->view, line->depth);
+    const float lift =
+        line->half * vf_first(depth_per_pixel(&tile->list->view, vf_set(line->depth)));
     return (r3d_block_layer){samples, depth + lift, slope * line->along_x, slope * line->along_y,
                              line->tolerance};
 }
