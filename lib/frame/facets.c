@@ -18,8 +18,10 @@ static void add_facet(facets *out, uint32_t slot, const r3d_draw_state *state,
     const uint32_t index[3] = {word & 255, word >> 8 & 255, word >> 16 & 255};
     const r3d_vec3 p[3] = {r3d_input_position(input, index[0]), r3d_input_position(input, index[1]),
                            r3d_input_position(input, index[2])};
-    const r3d_vec3 normal =
-        r3d_vec3_normalize(r3d_vec3_cross(r3d_vec3_sub(p[1], p[0]), r3d_vec3_sub(p[2], p[0])));
+    r3d_vec3 normal = r3d_vec3_cross(r3d_vec3_sub(p[1], p[0]), r3d_vec3_sub(p[2], p[0]));
+    /* Lighting gives it length 1. Here it need only fit in floats. */
+    const double size = fabs(normal.x) + fabs(normal.y) + fabs(normal.z);
+    normal = r3d_vec3_scale(normal, size > 0 ? 1 / size : 0);
     const r3d_vec3 middle = r3d_vec3_scale(r3d_vec3_add(r3d_vec3_add(p[0], p[1]), p[2]), 1.0 / 3);
     const size_t first = 3 * (size_t)slot;
     for (uint32_t k = 0; k < 3; k++) {
