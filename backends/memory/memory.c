@@ -1,6 +1,5 @@
 /* The memory backend's public face: its buffers and its vtable. */
 #include "output.h"
-#include "rows.h"
 
 typedef struct memory_state {
     r3d_backend backend;
@@ -16,21 +15,18 @@ static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, 
     memory_state *self = user;
     const float alpha = frame->background_opacity;
     const float channels[4] = {frame->background.r, frame->background.g, frame->background.b, 1};
-    const r3d_memory_desc *desc = &self->canvas.desc;
-    self->pass = (r3d_raster_pass){.width = desc->width,
-                                   .height = desc->height,
-                                   .samples = desc->samples,
-                                   .jobs = frame->jobs,
-                                   .simd = frame->simd};
+    self->pass.jobs = frame->jobs;
+    self->pass.simd = frame->simd;
+    self->pass.background = 0;
     for (uint32_t i = 0; i < 4; i++)
         self->pass.background |= (uint32_t)r3d_color_byte(fminf(channels[i], 1) * alpha) << 8 * i;
     *target =
-        (r3d_target){.width = desc->width,
-                     .height = desc->height,
+        (r3d_target){.width = self->pass.width,
+                     .height = self->pass.height,
                      .can = R3D_CAN_DEPTH | R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE |
                             R3D_CAN_LIGHT | R3D_CAN_ERASE | R3D_CAN_BAND | R3D_CAN_SUBPIXEL |
                             R3D_CAN_SORT | R3D_CAN_MATERIAL | R3D_CAN_LINES | R3D_CAN_HIDE_LINES,
-                     .samples = desc->samples};
+                     .samples = self->pass.samples};
     return R3D_OK;
 }
 
@@ -104,10 +100,8 @@ static void free_unless(r3d_heap *heap, void *block, const void *kept) {
 enum { LINE = 64 };
 
 static r3d_status configure(memory_state *self, r3d_memory_desc desc, r3d_error *error) {
-    desc.samples = desc.samples ? desc.samples : 4;
     desc.stride =
         desc.stride ? desc.stride : (ptrdiff_t)desc.width * (ptrdiff_t)r3d_pixel_size(desc.format);
-    desc.allocator = self->heap.allocator;
     const size_t row = (size_t)(desc.stride < 0 ? -desc.stride : desc.stride);
     const size_t pixel_bytes = desc.pixels ? 0 : row * desc.height + LINE;
     const size_t depth_bytes =
@@ -128,8 +122,13 @@ static r3d_status configure(memory_state *self, r3d_memory_desc desc, r3d_error 
         desc.pixels = pixels + (LINE - (uintptr_t)pixels % LINE) +
                       (desc.stride < 0 ? row * (desc.height - 1) : 0);
     self->own_pixels = pixels;
-    self->canvas.distances = distances;
-    self->canvas.desc = desc;
+    self->canvas =
+        (r3d_memory_canvas){{desc.width, desc.height, desc.format, desc.pixels, desc.stride,
+                             desc.premultiplied, distances, heap->allocator},
+                            distances,
+                            desc.overlay};
+    self->pass = (r3d_raster_pass){
+        .width = desc.width, .height = desc.height, .samples = desc.samples ? desc.samples : 4};
     return R3D_OK;
 }
 
@@ -162,10 +161,5 @@ r3d_status r3d_memory_resize(r3d_backend *backend, const r3d_memory_desc *desc, 
 
 r3d_memory_image r3d_memory_get_image(const r3d_backend *backend) {
     const memory_state *self = backend_of(backend);
-    if (!self)
-        return (r3d_memory_image){0};
-    const r3d_memory_desc *desc = &self->canvas.desc;
-    return (r3d_memory_image){
-        desc->width,  desc->height,        desc->format,           desc->pixels,
-        desc->stride, desc->premultiplied, self->canvas.distances, desc->allocator};
+    return self ? self->canvas.image : (r3d_memory_image){0};
 }

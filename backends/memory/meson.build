@@ -1,3 +1,2 @@
-sources += files('rows.c')
 cold_sources += files('memory.c', 'save.c')
 kernels += files('output.c')

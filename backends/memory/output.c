@@ -1,34 +1,33 @@
 /* Kernel. */
 #include "output.h"
 
-#include "rows.h"
 #include "shade/color.h"
 
 /* A large picture outgrows the cache anyway. Streaming it spares reading each line only to replace
  * it, and leaves the cache to the draw list and the textures. */
 static bool can_stream(const r3d_memory_canvas *canvas, const r3d_tile *tile) {
-    const r3d_memory_desc *desc = &canvas->desc;
-    return desc->width * desc->height >= 1 << 20 &&
-           ((uintptr_t)desc->pixels | (uintptr_t)desc->stride | 4 * tile->width) % 64 == 0;
+    const r3d_memory_image *image = &canvas->image;
+    return image->width * image->height >= 1 << 20 &&
+           ((uintptr_t)image->pixels | (uintptr_t)image->stride | 4 * tile->width) % 64 == 0;
 }
 
 static void write_background(const r3d_memory_canvas *canvas, const r3d_tile *tile) {
-    const r3d_memory_desc *desc = &canvas->desc;
+    const r3d_memory_image *image = &canvas->image;
     uint32_t colors[TILE];
     vi_fill(colors, TILE, tile->pass->background);
-    if (desc->format == R3D_RGB565 || (desc->overlay && tile->pass->background >> 24 < 255)) {
+    if (image->format == R3D_RGB565 || (canvas->overlay && tile->pass->background >> 24 < 255)) {
         for (uint32_t y = tile->y; y < tile->y + tile->height; y++)
             for (uint32_t x = 0; x < tile->width; x += TILE)
-                r3d_canvas_store(canvas, tile->x + x, y, colors,
-                                 tile->width - x < TILE ? tile->width - x : TILE);
+                r3d_row_store(image, tile->x + x, y, colors,
+                              tile->width - x < TILE ? tile->width - x : TILE, canvas->overlay);
         return;
     }
     uint32_t pixel;
-    r3d_canvas_store(canvas, tile->x, tile->y, colors, 1);
-    memcpy(&pixel, r3d_canvas_pixel(canvas, tile->x, tile->y), sizeof pixel);
+    r3d_row_store(image, tile->x, tile->y, colors, 1, canvas->overlay);
+    memcpy(&pixel, r3d_pixel_at(image, tile->x, tile->y), sizeof pixel);
     const bool stream = can_stream(canvas, tile);
     for (uint32_t y = tile->y, width = tile->width; y < tile->y + tile->height; y++) {
-        char *row = r3d_canvas_pixel(canvas, tile->x, y);
+        uint8_t *row = r3d_pixel_at(image, tile->x, y);
         for (size_t x = 0; stream && x < width; x += LANES)
             vi_stream(row + 4 * x, vi_set((int32_t)pixel));
         if (!stream)
@@ -37,17 +36,17 @@ static void write_background(const r3d_memory_canvas *canvas, const r3d_tile *ti
 }
 
 static void write_colors(const r3d_memory_canvas *canvas, const r3d_tile *tile) {
-    const r3d_memory_desc *desc = &canvas->desc;
+    const r3d_memory_image *image = &canvas->image;
     /* On an opaque background every pixel is opaque, and needs no converting. */
     const bool as_is =
-        tile->pass->background >> 24 == 255 || (desc->premultiplied && !desc->overlay);
-    const bool direct = as_is && desc->format != R3D_RGB565 && tile->width == TILE;
-    const bool swap = direct && desc->format == R3D_BGRA8,
+        tile->pass->background >> 24 == 255 || (image->premultiplied && !canvas->overlay);
+    const bool direct = as_is && image->format != R3D_RGB565 && tile->width == TILE;
+    const bool swap = direct && image->format == R3D_BGRA8,
                stream = direct && can_stream(canvas, tile);
     const uint32_t *const colors = tile->colors;
     for (uint32_t y = 0; y < tile->height; y++) {
         uint32_t row[TILE];
-        char *to = direct ? r3d_canvas_pixel(canvas, tile->x, tile->y + y) : (char *)row;
+        uint8_t *to = direct ? r3d_pixel_at(image, tile->x, tile->y + y) : (uint8_t *)row;
         for (uint32_t x = 0; x < TILE; x += LANES) {
             const vi color = vi_load_fours(colors + address_of(x, y), STRIP);
             const vi pixels = swap ? swap_red_and_blue(color) : color;
@@ -57,7 +56,7 @@ static void write_colors(const r3d_memory_canvas *canvas, const r3d_tile *tile) 
                 vi_store(to + 4 * (size_t)x, pixels);
         }
         if (!direct)
-            r3d_canvas_store(canvas, tile->x, tile->y + y, row, tile->width);
+            r3d_row_store(image, tile->x, tile->y + y, row, tile->width, canvas->overlay);
     }
 }
 
@@ -65,7 +64,7 @@ static void write_distances(const r3d_memory_canvas *canvas, const r3d_tile *til
     const r3d_view *view = &tile->list->view;
     r3d_tile_read_depths(tile, empty, canvas->distances);
     for (size_t y = tile->y; y < tile->y + tile->height; y++) {
-        float *row = canvas->distances + y * canvas->desc.width + tile->x;
+        float *row = canvas->distances + y * canvas->image.width + tile->x;
         for (uint32_t x = 0; x < tile->width; x++)
             row[x] = row[x] == 0         ? INFINITY
                      : view->perspective ? view->depth_scale / row[x]

@@ -2,7 +2,14 @@
 #ifndef R3D_MEMORY_OUTPUT_H
 #define R3D_MEMORY_OUTPUT_H
 
+#include "image/rows.h"
 #include "raster/rasterizer.h"
+
+typedef struct r3d_memory_canvas {
+    r3d_memory_image image;
+    float *distances; /* the image's `depth` */
+    bool overlay;
+} r3d_memory_canvas;
 
 r3d_tile_output R3D_KERNEL_NAMES(r3d_write_tile);
 

@@ -1,5 +1,7 @@
 #include "dib.h"
 
+#include "image/rows.h"
+
 r3d_status r3d_win32_error(r3d_error *error, const char *what) {
     return r3d_error_set(error, R3D_ERROR_BACKEND, "%s (Windows error %lu)", what, GetLastError());
 }
@@ -89,20 +91,9 @@ r3d_status r3d_dib_show(const r3d_dib *dib, HDC dc, POINT at, const r3d_rect *wi
 }
 
 void r3d_dib_read(const r3d_dib *dib, const r3d_memory_image *image) {
-    const size_t red = image->format == R3D_RGBA8 ? 0 : 2;
-    const uint32_t *from = dib->pixels;
-    for (uint32_t y = 0; y < dib->height; y++) {
-        uint8_t *to = (uint8_t *)image->pixels + (ptrdiff_t)y * image->stride;
-        for (uint32_t x = 0; x < dib->width; x++, from++, to += 4) {
-            const uint32_t alpha = *from >> 24;
-            to[red] = (uint8_t)(*from >> 16);
-            to[1] = (uint8_t)(*from >> 8);
-            to[2 - red] = (uint8_t)*from;
-            to[3] = (uint8_t)alpha;
-            if (image->premultiplied || alpha == 0 || alpha == 255)
-                continue;
-            for (int i = 0; i < 3; i++)
-                to[i] = (uint8_t)min(255, (to[i] * 255u + alpha / 2) / alpha);
-        }
-    }
+    /* A DIB has red and blue the other way round. */
+    r3d_memory_image swapped = *image;
+    swapped.format = image->format == R3D_RGBA8 ? R3D_BGRA8 : R3D_RGBA8;
+    for (uint32_t y = 0; y < dib->height; y++)
+        r3d_row_store(&swapped, 0, y, dib->pixels + (size_t)y * dib->width, dib->width, false);
 }

@@ -1,6 +1,7 @@
 #include "frame/cull.h"
 
 #include "base/matrix.h"
+#include "scene/check.h"
 
 static void set_matrices(r3d_placement *placement, const r3d_plan *plan, const r3d_mat4 *place) {
     const bool perspective = plan->lens.perspective;
@@ -42,7 +43,9 @@ static void set_planes(r3d_placement *placement, const r3d_plan *plan, r3d_band 
                        double reach) {
     const bool perspective = plan->lens.perspective;
     const double half_width = plan->target.width / 2.0, half_height = plan->target.height / 2.0;
-    const double stroke = fmaxf(fmaxf(plan->scene->line_width, plan->scene->point_size), 3);
+    const double stroke =
+        fmaxf(r3d_stroke_width(plan->scene, R3D_LINES), r3d_stroke_width(plan->scene, R3D_POINTS)) +
+        1;
     /* Each side as: a * x + b * y + reach >= 0, in pixels from the middle. */
     const double sides[R3D_PLANES][3] = {
         [R3D_LEFT] = {1, 0, half_width},

@@ -2,14 +2,12 @@
 
 #include "lower/pass.h"
 #include "raster/rectangle.h"
+#include "scene/check.h"
 
 static r3d_color add(r3d_color a, r3d_color b) {
     return (r3d_color){a.r + b.r, a.g + b.g, a.b + b.b};
 }
 static float brightness(r3d_color c) { return 0.3f * c.r + 0.59f * c.g + 0.11f * c.b; }
-static float line_width(const r3d_scene *scene) {
-    return scene->line_width > 0 ? scene->line_width : 1;
-}
 
 /* Numbers the UV sets in the order of their first maps. Where all maps of a set have one transform,
  * it is done at the vertices. */
@@ -74,24 +72,22 @@ static r3d_paint wire_paint(const r3d_scene *scene, const r3d_draw_state *state)
                                 : on_dark         ? light
                                                   : dark,
                        .opacity = 1,
-                       .width = line_width(scene),
+                       .width = r3d_stroke_width(scene, R3D_LINES),
                        .material = &r3d_empty_material};
 }
 
 void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t can,
                          bool depth_only, const r3d_group *group, const r3d_material *material) {
     const bool triangles = group->kind == R3D_TRIANGLES;
-    const float point_size = scene->point_size > 0 ? scene->point_size : 3;
-    *state = (r3d_draw_state){
-        .paint = {.name = material->name ? material->name : "",
-                  .opacity = 1 - fminf(fmaxf(material->transparency, 0), 1),
-                  .width = group->kind == R3D_POINTS ? point_size : line_width(scene),
-                  .material = &state->material},
-        .material = *material,
-        .attributes = R3D_HAS_POSITION,
-        .has_faces = triangles && scene->mode != R3D_MODE_WIRE,
-        .has_wire = triangles && scene->mode != R3D_MODE_SOLID,
-        .group_attributes = group->attributes};
+    *state = (r3d_draw_state){.paint = {.name = material->name ? material->name : "",
+                                        .opacity = 1 - fminf(fmaxf(material->transparency, 0), 1),
+                                        .width = r3d_stroke_width(scene, group->kind),
+                                        .material = &state->material},
+                              .material = *material,
+                              .attributes = R3D_HAS_POSITION,
+                              .has_faces = triangles && scene->mode != R3D_MODE_WIRE,
+                              .has_wire = triangles && scene->mode != R3D_MODE_SOLID,
+                              .group_attributes = group->attributes};
     r3d_paint *paint = &state->paint;
     paint->alpha = r3d_material_resolve(&state->material, group);
     for (uint32_t i = 0; i < R3D_ATTRIBUTE_COUNT; i++)

@@ -1,4 +1,4 @@
-sources += files('pixels.c', 'png_encoder.c', 'sampler.c', 'stb.c', 'texture.c', 'tiff.c')
+sources += files('pixels.c', 'png_encoder.c', 'rows.c', 'sampler.c', 'stb.c', 'texture.c', 'tiff.c')
 cold_sources += files('bmp.c', 'decode.c', 'jpeg.c', 'map.c')
 
 deflate = dependency('libdeflate', required: get_option('deflate'))

@@ -1,6 +1,6 @@
 #include "image/png_encoder.h"
 
-#include "image/pixels.h"
+#include "image/rows.h"
 #include "image/zlib.h"
 
 #include <string.h>
@@ -13,60 +13,14 @@ enum {
     LARGEST_CHUNK = 1 << 18
 };
 
-static const uint8_t *image_row(const r3d_memory_image *image, uint32_t y) {
-    return (const uint8_t *)image->pixels + (ptrdiff_t)y * image->stride;
-}
-
 static bool is_opaque(const r3d_memory_image *image) {
     uint8_t alphas = 255;
     for (uint32_t y = 0; y < image->height && image->format != R3D_RGB565 && alphas == 255; y++) {
-        const uint8_t *row = image_row(image, y);
+        const uint8_t *row = r3d_pixel_at(image, 0, y);
         for (size_t x = 0; x < image->width; x++)
             alphas &= row[4 * x + 3];
     }
     return alphas == 255;
-}
-
-static void expand_565(const uint8_t *in, size_t width, uint8_t *out) {
-    for (size_t x = 0; x < width; x++) {
-        uint16_t word;
-        memcpy(&word, in + 2 * x, sizeof word);
-        out[3 * x] = (uint8_t)(((word >> 11) * 255 + 15) / 31);
-        out[3 * x + 1] = (uint8_t)(((word >> 5 & 63) * 255 + 31) / 63);
-        out[3 * x + 2] = (uint8_t)(((word & 31) * 255 + 15) / 31);
-    }
-}
-
-static void swap_red_and_blue(uint8_t *row, size_t width, size_t channels) {
-    for (size_t at = 0; at < width * channels; at += channels) {
-        const uint8_t blue = row[at];
-        row[at] = row[at + 2];
-        row[at + 2] = blue;
-    }
-}
-
-static void divide_by_alpha(uint8_t *row, size_t width) {
-    for (uint8_t *pixel = row; pixel < row + 4 * width; pixel += 4) {
-        const uint32_t alpha = pixel[3];
-        for (int i = 0; i < 3 && alpha > 0 && alpha < 255; i++)
-            pixel[i] = r3d_unpremultiply(pixel[i], alpha);
-    }
-}
-
-/* Gives a row as PNG has it. `out` has a byte to spare, so that pixels can be copied whole. */
-static void convert_row(const r3d_memory_image *image, uint32_t y, size_t channels, uint8_t *out) {
-    const uint8_t *in = image_row(image, y);
-    const size_t width = image->width;
-    if (image->format == R3D_RGB565) {
-        expand_565(in, width, out);
-        return;
-    }
-    for (size_t x = 0; x < width; x++)
-        memcpy(out + channels * x, in + 4 * x, 4);
-    if (image->format == R3D_BGRA8)
-        swap_red_and_blue(out, width, channels);
-    if (image->premultiplied && channels == 4)
-        divide_by_alpha(out, width);
 }
 
 static void subtract_row(const uint8_t *row, const uint8_t *above, size_t size, uint8_t *out) {
@@ -87,7 +41,7 @@ bool r3d_png_encode(r3d_png *png, r3d_arena *arena, const r3d_memory_image *imag
         return false;
     for (uint32_t y = 0; y < image->height; y++) {
         uint8_t *row = rows + y % 2 * line, *out = filtered + y * line;
-        convert_row(image, y, png->channels, row);
+        r3d_row_load(image, y, png->channels, row);
         out[0] = FILTER_UP;
         subtract_row(row, rows + (y + 1) % 2 * line, size, out + 1);
     }

@@ -166,12 +166,6 @@ static void pick_meshlet(picker *p, const pick_target *t, const r3d_meshlet *mes
     }
 }
 
-static double reach_of(const r3d_scene *scene, r3d_primitive kind) {
-    const float line = scene->line_width > 0 ? scene->line_width : 1;
-    const float point = scene->point_size > 0 ? scene->point_size : 3;
-    return kind == R3D_TRIANGLES ? 0 : (double)(kind == R3D_LINES ? line : point) / 2;
-}
-
 static void pick_node(picker *p, uint32_t index, uint32_t node, bool strokes) {
     const r3d_object *object = &p->scene->objects[index];
     const r3d_mesh *mesh = object->mesh;
@@ -187,7 +181,7 @@ static void pick_node(picker *p, uint32_t index, uint32_t node, bool strokes) {
             continue;
         t.material = r3d_object_material(object, instance);
         t.alpha = r3d_material_alpha(t.group, t.material);
-        t.reach = reach_of(p->scene, t.group->kind);
+        t.reach = strokes ? (double)r3d_stroke_width(p->scene, t.group->kind) / 2 : 0;
         if (!r3d_object_shows(object, instance) || t.material->transparency >= 1)
             continue;
         const r3d_meshlet *meshlets = mesh->meshlets + t.group->first_meshlet;
