@@ -6,7 +6,7 @@
 typedef struct gdi {
     r3d_win32_canvas canvas;
     HDC dc; /* the caller's */
-    r3d_saved_pixel *fringe;
+    uint32_t *fringe;
 } gdi;
 
 static r3d_rect whole_dc(HDC dc) {

@@ -2,6 +2,7 @@
  * not alpha, and whatever GDI touches is opaque. */
 #include "paint.h"
 
+#include "../win32/scan.h"
 #include "../win32/triangle.h"
 
 #define FOURTH_BYTE 0xFF000000u
@@ -75,10 +76,14 @@ static bool paint_triangle(gdi_painter *p, const r3d_batch *batch, const r3d_ver
               flat ? R3D_HAS_POSITION : batch->attributes, corners, rounded);
     if (!p->scan.overlaps)
         return true;
+    const uint32_t *fringe = p->scan.fringe;
+    uint32_t *saved = p->scan.fringe + p->scan.fringe_count;
+    for (size_t i = 0; i < p->scan.fringe_count; i++)
+        saved[i] = p->dib.pixels[fringe[i]];
     if (!(flat ? fill_flat(p, corners, color) : fill_gradient(p, corners)))
         return false;
     for (size_t i = 0; i < p->scan.fringe_count; i++)
-        *p->scan.fringe[i].place = p->scan.fringe[i].value;
+        p->dib.pixels[fringe[i]] = saved[i];
     return true;
 }
 
@@ -187,8 +192,7 @@ static bool paint_list(gdi_painter *p, const r3d_draw_list *list, r3d_jobs *jobs
     return true;
 }
 
-r3d_status r3d_gdi_paint(const r3d_win32_canvas *canvas, r3d_saved_pixel *fringe,
-                         r3d_error *error) {
+r3d_status r3d_gdi_paint(const r3d_win32_canvas *canvas, uint32_t *fringe, r3d_error *error) {
     gdi_painter p = {.dib = canvas->dib,
                      .perspective = canvas->list.view.perspective,
                      .kernel = r3d_scan_kernel_for(canvas->frame->simd),

@@ -7,68 +7,45 @@
 
 #include <stdlib.h>
 
-enum { STRIDE = 6 };
+enum { STRIDE = 6, STRIP_BLOCKS = STRIP / BLOCK };
 
 typedef struct triangle_scan {
     r3d_tile tile;
     batch_tables tables;
     r3d_packet packet;
-    uint32_t places[R3D_ROW / LANES]; /* of the packet's vectors: lanes << 16 | address */
-    uint32_t masks[TILE_BLOCKS];      /* a bit per pixel: the triangle's, then `except`'s */
+    uint32_t offsets[R3D_ROW], waiting; /* of the packet's fragments, in the picture */
+    uint32_t masks[TILE_BLOCKS];        /* a bit per pixel: the triangle's, then `except`'s */
     uint32_t words[MAX_LANES], count;
     r3d_scan *scan;
     const r3d_paint *paint;
-    uint32_t attributes;
+    uint32_t attributes, plain_color;
 } triangle_scan;
-
-INLINE uint32_t *pixel_at(const triangle_scan *self, uint32_t address) {
-    const r3d_scan *scan = self->scan;
-    const ptrdiff_t x = self->tile.x + address / STRIP * 4 + address % 4;
-    const ptrdiff_t y = self->tile.y + address % STRIP / 4;
-    return scan->pixels + (y - scan->scissor.top) * (ptrdiff_t)scan->pitch +
-           (x - scan->scissor.left);
-}
-
-/* Between a vector at this address and the picture, for the lanes whose bits are set. */
-INLINE void copy_lanes(const triangle_scan *self, uint32_t address, uint32_t lanes,
-                       uint32_t *vector, bool outwards) {
-    const uint32_t inverted = self->scan->inverted;
-    const size_t pitch = self->scan->pitch;
-    uint32_t *const first = pixel_at(self, address);
-    for (uint32_t i = 0; outwards && i < LANES; i++)
-        vector[i] ^= inverted;
-    for (size_t i = 0; lanes == ALL_LANES && i < LANES; i += 4)
-        memcpy(outwards ? first + i / 4 * pitch : vector + i,
-               outwards ? vector + i : first + i / 4 * pitch, 4 * (LANES < 4 ? LANES : 4));
-    for (lanes = lanes == ALL_LANES ? 0 : lanes; lanes; lanes &= lanes - 1) {
-        const uint32_t i = r3d_lowest_bit(lanes);
-        uint32_t *pixel = first + i / 4 * pitch + i % 4;
-        *(outwards ? pixel : vector + i) = outwards ? vector[i] : *pixel;
-    }
-    for (uint32_t i = 0; !outwards && i < LANES; i++)
-        vector[i] ^= inverted;
-}
 
 static void put_down(triangle_scan *self) {
     const r3d_paint *paint = self->paint;
     const bool blends = !self->scan->loose && paint->alpha != R3D_ALPHA_OPAQUE;
-    R3D_KERNEL(r3d_shade_packet)(&self->tile, &self->packet, paint, self->attributes);
-    for (uint32_t i = 0; i < self->packet.count; i += LANES) {
-        const uint32_t address = self->places[i / LANES] & 0xFFFF,
-                       lanes = self->places[i / LANES] >> 16;
-        uint32_t colors[LANES] = {0};
-        const vi color = swap_red_and_blue(vi_load(self->packet.colors + i));
-        if (blends)
-            copy_lanes(self, address, lanes, colors, false);
-        vi_store(colors, blends ? over(color, vi_load(colors)) : color);
-        copy_lanes(self, address, lanes, colors, true);
+    const uint32_t count = self->waiting, inverted = self->scan->inverted;
+    uint32_t *const pixels = self->scan->pixels, *const colors = self->packet.colors;
+    self->packet.count = (count + LANES - 1) / LANES * LANES;
+    if (self->attributes != R3D_HAS_POSITION)
+        R3D_KERNEL(r3d_shade_packet)(&self->tile, &self->packet, paint, self->attributes);
+    else
+        vi_fill(colors, self->packet.count, self->plain_color);
+    uint32_t under[R3D_ROW];
+    for (uint32_t i = 0; blends && i < count; i++)
+        under[i] = pixels[self->offsets[i]] ^ inverted;
+    for (uint32_t i = 0; i < count; i += LANES) {
+        const vi color = swap_red_and_blue(vi_load(colors + i));
+        vi_store(colors + i, blends ? over(color, vi_load(under + i)) : color);
     }
-    self->packet.count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        pixels[self->offsets[i]] = colors[i] ^ inverted;
+    self->waiting = 0;
 }
 
 static void find_masks(triangle_scan *self) {
     r3d_tile *tile = &self->tile;
-    memset(self->masks, 0, (tile->scissor.right + 3) / 4 * sizeof self->masks[0] * (TILE / 4));
+    vi_fill(self->masks, (size_t)(tile->scissor.right + 3) / 4 * STRIP_BLOCKS, 0);
     for (uint32_t first = 0; first < self->count; first += LANES) {
         v_triangles t = set_up(tile, &self->tables, self->words, first, self->count);
         const vi margin = vi_set(self->scan->loose);
@@ -81,7 +58,7 @@ static void find_masks(triangle_scan *self) {
         start_blocks(&list, tile, &t);
         for (uint32_t k = 0; self->scan->loose && k < 3; k++)
             list.start[k][0] += abs(list.a[k][0]) + abs(list.b[k][0]);
-        if (first == 0)
+        if (first == 0 && self->attributes != R3D_HAS_POSITION)
             store_records(tile, &self->tables, &t);
         while (lanes) {
             lanes = list_blocks(&list, lanes);
@@ -101,44 +78,57 @@ INLINE uint32_t bits_between(int32_t from, int32_t to, int32_t most) {
     return ((1u << (to < most ? to : most)) - 1) & ~((1u << (from > 0 ? from : 0)) - 1);
 }
 
-static void paint_block(triangle_scan *self, uint32_t address, uint32_t own, uint32_t other) {
+/* Lists the pixels of the block at (x, y) that are in only one of the two masks. */
+INLINE void list_pixels(triangle_scan *self, uint32_t x, uint32_t y, uint32_t own, uint32_t other) {
     r3d_scan *scan = self->scan;
-    r3d_packet *packet = &self->packet;
-    scan->overlaps |= (own & other) != 0;
-    for (uint32_t left = other & ~own; left; left &= left - 1) {
-        uint32_t *place = pixel_at(self, address + r3d_lowest_bit(left));
-        scan->fringe[scan->fringe_count++] = (r3d_saved_pixel){place, *place};
-    }
+    const uint32_t first = (self->tile.y + y - scan->scissor.top) * scan->pitch + self->tile.x + x -
+                           scan->scissor.left;
     for (uint32_t part = 0; part < BLOCK; part += LANES) {
-        const uint32_t lanes = (own & ~other) >> part & ALL_LANES, i = packet->count;
-        const vf3 center = centers_at(address + part);
-        vf_store(packet->x + i, center.x);
-        vf_store(packet->y + i, center.y);
-        packet->records[i] = 0;
-        self->places[i / LANES] = lanes << 16 | (address + part);
-        packet->count += lanes ? LANES : 0;
+        const vi offsets = vi_add(vi_mul(rows_from(part), vi_set((int32_t)scan->pitch)),
+                                  vi_add(columns_from(part), vi_set((int32_t)first)));
+        const vf3 center = centers_at(address_of(x, y) + part);
+        const uint32_t lanes = (own & ~other) >> part & ALL_LANES, i = self->waiting;
+        if (self->count > 1)
+            scan->fringe_count += vi_append(scan->fringe + scan->fringe_count, offsets,
+                                            (other & ~own) >> part & ALL_LANES);
+        vi_append((void *)(self->packet.x + i), vi_of_bits(center.x), lanes);
+        vi_append((void *)(self->packet.y + i), vi_of_bits(center.y), lanes);
+        self->waiting += vi_append(self->offsets + i, offsets, lanes);
     }
-    if (packet->count > R3D_ROW - BLOCK)
-        put_down(self);
 }
 
 static void scan_tile(triangle_scan *self) {
     const r3d_scissor within = self->tile.scissor;
+    uint32_t rows[STRIP_BLOCKS] = {0}, blocks[TILE_BLOCKS + MAX_LANES], count = 0, shared = 0;
+    for (uint32_t y = within.top & ~3u; y < within.bottom; y += 4)
+        rows[y / 4] = 0x10001 * bits_between(4 * (int32_t)(within.top - y),
+                                             4 * (int32_t)(within.bottom - y), BLOCK);
     find_masks(self);
-    for (uint32_t y = within.top & ~3u; y < within.bottom; y += 4) {
-        const uint32_t rows =
-            bits_between(4 * (int32_t)(within.top - y), 4 * (int32_t)(within.bottom - y), BLOCK);
-        for (uint32_t x = 0; x < within.right; x += 4) {
-            const uint32_t address = address_of(x, y), both = self->masks[address / BLOCK];
-            const uint32_t seen = rows & bits_between(0, (int32_t)(within.right - x), 4) * 0x1111;
-            if ((both ^ both >> BLOCK) & seen)
-                paint_block(self, address, both & seen, both >> BLOCK & seen);
-            else
-                self->scan->overlaps |= (both & seen) != 0;
+    /* Most blocks of a large triangle are the same in both masks. */
+    for (uint32_t x = 0; x < within.right; x += 4) {
+        const vi columns =
+            vi_set((int32_t)(bits_between(0, (int32_t)(within.right - x), 4) * 0x11111111));
+        for (uint32_t row = 0; 4 * row < within.bottom; row += LANES) {
+            const uint32_t first = x / 4 * STRIP_BLOCKS + row;
+            const vi both =
+                vi_and(vi_load(self->masks + first), vi_and(vi_load(rows + row), columns));
+            const vi own = vi_low_bits(both, BLOCK), other = vi_shr(both, BLOCK);
+            vi_store(self->masks + first, both);
+            shared |= vm_bits(vi_lt(vi_set(0), vi_and(own, other)));
+            count += vi_append(blocks + count, vi_add(vi_lane_numbers(), vi_set((int32_t)first)),
+                               ~vm_bits(vi_eq(own, other)) & ALL_LANES);
         }
     }
-    if (self->packet.count)
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t block = blocks[i], both = self->masks[block];
+        list_pixels(self, block / STRIP_BLOCKS * 4, block % STRIP_BLOCKS * 4, both & 0xFFFF,
+                    both >> BLOCK);
+        if (self->waiting > R3D_ROW - BLOCK)
+            put_down(self);
+    }
+    if (self->waiting)
         put_down(self);
+    self->scan->overlaps |= shared != 0;
 }
 
 /* The pixel that is `margin` past this place, kept from `low` to `high`. */
@@ -149,7 +139,7 @@ static uint32_t pixel_within(float place, int32_t margin, uint32_t low, uint32_t
 
 void R3D_KERNEL(r3d_scan_triangle)(r3d_scan *scan, const r3d_paint *paint, uint32_t attributes,
                                    const r3d_vertex corners[3], const float *except) {
-    float rows[R3D_ATTRIBUTE_COUNT * STRIDE + R3D_BATCH_VERTICES] = {0};
+    float rows[R3D_ATTRIBUTE_COUNT * STRIDE + R3D_BATCH_VERTICES];
     float planes[R3D_ATTRIBUTE_COUNT][4 * LANES], *row = rows;
     for (uint32_t left = attributes; left; left &= left - 1, row += STRIDE)
         for (uint32_t i = 0; i < 3; i++)
@@ -171,7 +161,12 @@ void R3D_KERNEL(r3d_scan_triangle)(r3d_scan *scan, const r3d_paint *paint, uint3
     self.scan = scan;
     self.paint = paint;
     self.attributes = attributes;
-    self.packet.count = 0;
+    uint32_t plain[LANES];
+    vi_store(plain, pack_color(fragment_color(NULL, 0, paint, R3D_HAS_POSITION), paint->opacity));
+    self.plain_color = plain[0];
+    self.waiting = 0;
+    for (uint32_t i = 0; i < R3D_ROW; i += LANES)
+        self.packet.records[i] = 0;
     self.packet.coherence = R3D_ONE_RECORD;
     scan->fringe_count = 0;
     scan->overlaps = false;

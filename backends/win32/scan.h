@@ -5,21 +5,16 @@
 
 #include "raster/tile.h"
 
-typedef struct r3d_saved_pixel {
-    uint32_t *place;
-    uint32_t value;
-} r3d_saved_pixel;
-
 typedef struct r3d_scan {
     const r3d_draw_list *list;
     r3d_scissor scissor; /* on the picture */
     uint32_t *pixels;    /* premultiplied 0xAARRGGBB, from the scissor's top left corner */
-    size_t pitch;
+    uint32_t pitch;
     uint32_t inverted; /* the bits that are stored inverted */
     bool loose;        /* replace the pixels, and also those within one of the triangle */
-    /* With an `except`: the pixels that only that covers, and how many; and whether any are in
-     * both. */
-    r3d_saved_pixel *fringe;
+    /* With an `except`: the places in `pixels` that only that covers, with MAX_LANES to spare; and
+     * whether any are in both. */
+    uint32_t *fringe;
     size_t fringe_count;
     bool overlaps;
 } r3d_scan;

@@ -184,18 +184,25 @@ typedef struct r3d_vertex {
 
 /* One corner of one primitive. Colour and glow that the batch lacks come from its paint, its
  * opacity is 1, and other missing attributes are 0. */
-static inline r3d_vertex r3d_batch_vertex(const r3d_batch *batch, uint32_t primitive,
-                                          uint32_t corner) {
+static inline void r3d_batch_read(const r3d_batch *batch, uint32_t primitive, uint32_t corner,
+                                  r3d_vertex *vertex) {
     const r3d_color color = batch->paint->color, glow = batch->paint->glow;
-    r3d_vertex vertex = {
+    const r3d_vertex missing = {
         {0, 0, 0, color.r, color.g, color.b, glow.r, glow.g, glow.b, 0, 0, 0, 0, 0, 1}};
     size_t at = batch->primitives[primitive] >> 8 * corner & 255;
+    *vertex = missing;
     for (uint32_t i = 0; batch->attributes >> i; i++) {
         if (batch->attributes >> i & 1) {
-            vertex.at[i] = batch->vertices[at];
+            vertex->at[i] = batch->vertices[at];
             at += batch->stride;
         }
     }
+}
+
+static inline r3d_vertex r3d_batch_vertex(const r3d_batch *batch, uint32_t primitive,
+                                          uint32_t corner) {
+    r3d_vertex vertex;
+    r3d_batch_read(batch, primitive, corner, &vertex);
     return vertex;
 }
 
@@ -203,8 +210,7 @@ static inline r3d_vertex r3d_batch_vertex(const r3d_batch *batch, uint32_t primi
 static inline void r3d_batch_corners(const r3d_batch *batch, uint32_t primitive,
                                      r3d_vertex corners[3]) {
     for (uint32_t i = 0; i < 3; i++)
-        corners[i] =
-            i == 0 || i < batch->kind ? r3d_batch_vertex(batch, primitive, i) : corners[i - 1];
+        r3d_batch_read(batch, primitive, i < batch->kind ? i : batch->kind - 1u, &corners[i]);
 }
 
 /* 0..1 to 0..255, clamped and rounded. */
