@@ -2,8 +2,8 @@
 #include "output.h"
 
 typedef struct memory_state {
-    r3d_backend backend;
     r3d_heap heap;
+    r3d_backend backend;
     r3d_memory_canvas canvas;
     void *own_pixels;
     r3d_rasterizer rasterizer;
@@ -47,10 +47,9 @@ static r3d_status end(void *user, bool complete, r3d_error *error) {
 static void destroy(void *user) {
     memory_state *self = user;
     r3d_rasterizer_finish(&self->rasterizer);
-    r3d_heap heap = self->heap;
-    r3d_heap_free(&heap, self->own_pixels);
-    r3d_heap_free(&heap, self->canvas.distances);
-    r3d_heap_free(&heap, self);
+    r3d_heap_free(&self->heap, self->own_pixels);
+    r3d_heap_free(&self->heap, self->canvas.distances);
+    r3d_heap_destroy_owner(&self->heap);
 }
 
 static memory_state *backend_of(const r3d_backend *backend) {
@@ -135,14 +134,11 @@ static r3d_status configure(memory_state *self, r3d_memory_desc desc, r3d_error 
 r3d_backend *r3d_memory_backend(const r3d_memory_desc *desc, r3d_error *error) {
     if (check(desc, error))
         return NULL;
-    r3d_heap heap = {.allocator = desc->allocator};
-    memory_state *self = r3d_heap_zeroed(&heap, 1, sizeof *self);
-    if (!self) {
-        r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the memory backend");
+    memory_state *self =
+        r3d_heap_create_owner(desc->allocator, sizeof *self, "the memory backend", error);
+    if (!self)
         return NULL;
-    }
     self->backend = (r3d_backend){begin, draw, end, destroy, self};
-    self->heap = heap;
     self->rasterizer.bins.heap = &self->heap;
     if (!configure(self, *desc, error))
         return &self->backend;

@@ -12,8 +12,8 @@
 enum { PATH_PRIMITIVES = 256 };
 
 typedef struct svg {
-    r3d_backend backend;
     r3d_heap heap;
+    r3d_backend backend;
     r3d_svg_desc desc; /* its strings follow this struct */
     r3d_frame frame;
     r3d_output *file;
@@ -239,10 +239,7 @@ static r3d_status svg_end(void *user, bool complete, r3d_error *error) {
     return R3D_OK;
 }
 
-static void svg_destroy(void *user) {
-    r3d_heap heap = ((svg *)user)->heap;
-    r3d_heap_free(&heap, user);
-}
+static void svg_destroy(void *user) { r3d_heap_destroy_owner(user); }
 
 static r3d_status check_desc(const r3d_svg_desc *desc, r3d_error *error) {
     if (!desc)
@@ -264,14 +261,11 @@ r3d_backend *r3d_svg_backend(const r3d_svg_desc *desc, r3d_error *error) {
         return NULL;
     const size_t path_size = desc->path ? strlen(desc->path) + 1 : 0;
     const size_t title_size = desc->title ? strlen(desc->title) + 1 : 0;
-    r3d_heap heap = {.allocator = desc->allocator};
-    svg *self = r3d_heap_zeroed(&heap, 1, sizeof *self + path_size + title_size);
-    if (!self) {
-        r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory while making the SVG backend");
+    svg *self = r3d_heap_create_owner(desc->allocator, sizeof *self + path_size + title_size,
+                                      "the SVG backend", error);
+    if (!self)
         return NULL;
-    }
     self->backend = (r3d_backend){svg_begin, svg_draw, svg_end, svg_destroy, self};
-    self->heap = heap;
     self->desc = *desc;
     char *strings = (char *)(self + 1);
     if (desc->path)

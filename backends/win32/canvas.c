@@ -5,13 +5,9 @@ enum { REACH = 1 << 26 };
 
 void *r3d_win32_create(size_t size, const r3d_backend *calls, r3d_allocator allocator,
                        r3d_error *error) {
-    r3d_heap heap = {.allocator = allocator};
-    r3d_win32_canvas *canvas = r3d_heap_zeroed(&heap, 1, size);
-    if (!canvas) {
-        r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the backend");
+    r3d_win32_canvas *canvas = r3d_heap_create_owner(allocator, size, "the backend", error);
+    if (!canvas)
         return NULL;
-    }
-    canvas->heap = heap;
     canvas->backend = *calls;
     canvas->backend.user = canvas;
     return canvas;
@@ -21,8 +17,7 @@ void r3d_win32_destroy(r3d_win32_canvas *canvas) {
     if (canvas->memory)
         canvas->memory->destroy(canvas->memory->user);
     r3d_dib_finish(&canvas->dib);
-    r3d_heap heap = canvas->heap;
-    r3d_heap_free(&heap, canvas);
+    r3d_heap_destroy_owner(&canvas->heap);
 }
 
 static r3d_status measure_window(HWND window, r3d_rect rect, r3d_rect *pixels, r3d_error *error) {

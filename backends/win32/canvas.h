@@ -17,8 +17,8 @@ typedef struct r3d_win32_desc {
 
 /* The first member of a backend's own struct. */
 typedef struct r3d_win32_canvas {
-    r3d_backend backend;
     r3d_heap heap;
+    r3d_backend backend;
     r3d_win32_desc desc;
     r3d_dib dib;
     r3d_backend *memory; /* raster mode's, made when first needed */

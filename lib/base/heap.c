@@ -87,3 +87,19 @@ void r3d_heap_free_list(r3d_heap *heap, void **list) {
         r3d_heap_free(heap, block);
     }
 }
+
+void *r3d_heap_create_owner(r3d_allocator allocator, size_t size, const char *what,
+                            r3d_error *error) {
+    r3d_heap heap = {.allocator = allocator};
+    r3d_heap *owner = r3d_heap_zeroed(&heap, 1, size);
+    if (owner)
+        *owner = heap;
+    else
+        r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for %s", what);
+    return owner;
+}
+
+void r3d_heap_destroy_owner(r3d_heap *owner) {
+    r3d_heap heap = *owner;
+    r3d_heap_free(&heap, owner);
+}

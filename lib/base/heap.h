@@ -28,6 +28,12 @@ void *r3d_heap_link(r3d_heap *heap, void **list, void *block);
 /* Only for a list that no other thread is using. */
 void r3d_heap_free_list(r3d_heap *heap, void **list);
 
+/* For a struct whose first member is the heap that it lives on. It starts zeroed; on failure, the
+ * error names `what`. */
+void *r3d_heap_create_owner(r3d_allocator allocator, size_t size, const char *what,
+                            r3d_error *error);
+void r3d_heap_destroy_owner(r3d_heap *owner);
+
 /* The bytes that were asked for; 0 for NULL. */
 size_t r3d_heap_block_size(const void *block);
 

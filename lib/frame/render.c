@@ -30,15 +30,11 @@ r3d_renderer *r3d_renderer_create(const r3d_renderer_desc *desc, r3d_error *erro
         return NULL;
     r3d_threads threads = wanted.threads;
     threads.count = r3d_thread_count(&threads);
-    r3d_heap heap = {.allocator = wanted.allocator};
     const size_t cursors = threads.count <= R3D_MAX_THREADS ? threads.count : 0;
-    r3d_renderer *renderer =
-        r3d_heap_zeroed(&heap, 1, sizeof *renderer + cursors * sizeof(r3d_cursor));
-    if (!renderer) {
-        r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the renderer");
+    r3d_renderer *renderer = r3d_heap_create_owner(
+        wanted.allocator, sizeof *renderer + cursors * sizeof(r3d_cursor), "the renderer", error);
+    if (!renderer)
         return NULL;
-    }
-    renderer->heap = heap;
     renderer->plan_arena.heap = renderer->list_arena.heap = &renderer->heap;
     renderer->max_pieces = wanted.max_pieces ? wanted.max_pieces : R3D_DEFAULT_MAX_PIECES;
     renderer->max_pieces =
@@ -57,8 +53,7 @@ void r3d_renderer_destroy(r3d_renderer *renderer) {
     r3d_jobs_destroy(renderer->jobs);
     r3d_arena_finish(&renderer->plan_arena);
     r3d_arena_finish(&renderer->list_arena);
-    r3d_heap heap = renderer->heap;
-    r3d_heap_free(&heap, renderer);
+    r3d_heap_destroy_owner(&renderer->heap);
 }
 
 r3d_stats r3d_renderer_stats(const r3d_renderer *renderer) {
