@@ -6,6 +6,7 @@
 #include "scene/check.h"
 #include "scene/layer.h"
 #include "scene/lens.h"
+#include "scene/margins.h"
 #include "scene/pick_hole.h"
 
 /* The nearest face on the ray. Depths here are distances. */
@@ -77,9 +78,10 @@ static bool meets_triangle(const picker *p, const pick_target *t, const r3d_vec3
                            .fineness = r3d_triangle_fineness(
                                (float)(fabs(area) / 2 / pixel / pixel), (float)(longest / pixel)),
                            .layer = r3d_face_layer(t->alpha, back)};
-    face->tolerance =
-        fmin(face->slope * (double)R3D_TOLERANCE_PER_SLOPE, range) +
-        fmax(fabs(distance), p->lens.unit * !p->ray.perspective) * (double)R3D_TOLERANCE_PER_DEPTH;
+    /* In pixels, so that any scale of model fits in floats. */
+    const double size = fmax(fabs(distance), p->lens.unit * !p->ray.perspective);
+    face->tolerance = pixel * depth_tolerance((float)(face->slope / pixel), (float)(size / pixel),
+                                              (float)(range / pixel));
     return is_in_range(p, distance);
 }
 

@@ -64,6 +64,18 @@ static void attributes_that_nothing_uses_are_left_out(void **state) {
     assert_int_equal(first.attributes, R3D_HAS_POSITION | R3D_HAS_NORMAL);
 }
 
+static void a_backend_that_lights_pixels_finds_the_terms_in_the_paint(void **state) {
+    r3d_material material = colored(1, 1, 1);
+    material.ambient = (r3d_color){0.25f, 0.5f, 1};
+    material.specular = (r3d_color){0, 0.75f, 0};
+    material.shininess = 30;
+    r3d_paint paint = first_of(material, r3d_mat4_identity(), OF_0_1_0).paint;
+    assert_true(paint.ambient.g == 0.5f && paint.specular.g == 0.75f && paint.shininess == 30);
+    material.specular.g = 0;
+    paint = first_of(material, r3d_mat4_identity(), OF_0_1_0).paint;
+    assert_true(paint.shininess == 0);
+}
+
 static void one_map_on_the_second_set_reaches_any_textured_backend_as_its_image(void **state) {
     r3d_material material = colored(1, 1, 1);
     r3d_texture *noise = make_noise(4, 4, false);
@@ -129,6 +141,7 @@ static void a_map_with_an_unknown_set_or_wrap_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(attributes_that_nothing_uses_are_left_out),
+        cmocka_unit_test(a_backend_that_lights_pixels_finds_the_terms_in_the_paint),
         cmocka_unit_test(one_map_on_the_second_set_reaches_any_textured_backend_as_its_image),
         cmocka_unit_test(maps_that_share_a_set_but_not_a_transform_keep_their_own),
         cmocka_unit_test(the_bitangent_points_up_the_texture_from_either_side_and_in_a_mirror),
