@@ -141,9 +141,13 @@ void R3D_KERNEL(r3d_scan_triangle)(r3d_scan *scan, const r3d_paint *paint, uint3
                                    const r3d_vertex corners[3], const float *except) {
     float rows[R3D_ATTRIBUTE_COUNT * STRIDE + R3D_BATCH_VERTICES];
     float planes[R3D_ATTRIBUTE_COUNT][4 * LANES], *row = rows;
-    for (uint32_t left = attributes; left; left &= left - 1, row += STRIDE)
+    for (uint32_t k = 0; k <= R3D_DEPTH || attributes >> k; k++) {
+        if (k > R3D_DEPTH && !(attributes >> k & 1))
+            continue;
         for (uint32_t i = 0; i < 3; i++)
-            row[i] = row[3 + i] = corners[i].at[r3d_lowest_bit(left)];
+            row[i] = row[3 + i] = corners[i].at[k];
+        row += STRIDE;
+    }
     triangle_scan self;
     self.count = 1;
     self.words[0] = 0x020100;

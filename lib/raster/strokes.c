@@ -59,24 +59,29 @@ INLINE vf depth_along(const stroke *line, vf distance) {
     return vf_mad(distance, vf_set(line->rise * line->per_length), vf_set(line->depth));
 }
 
+INLINE vf between_ends(const stroke *line, size_t at, vf share) {
+    return vf_mad(vf_set(line->ends[1][at] - line->ends[0][at]), share, vf_set(line->ends[0][at]));
+}
+
 /* The colour runs from the end of one cap to the end of the other. */
 static vi color_at(const r3d_tile *tile, const r3d_batch *batch, const stroke *line, vf along) {
-    const uint32_t attributes = batch->attributes & (R3D_HAS_COLOR | R3D_HAS_OPACITY);
+    const uint32_t color = batch->attributes & R3D_HAS_COLOR ? R3D_HAS_COLOR : 0;
+    const uint32_t opacity = batch->attributes & R3D_HAS_OPACITY ? R3D_HAS_OPACITY : 0;
     r3d_fragments rows;
-    if (attributes) {
+    if (color || opacity) {
         vf share = vf_clamp(
             vf_scale(vf_add(along, vf_set(line->half)), 1 / (line->length + 2 * line->half)), 0, 1);
         if (tile->list->view.perspective && line->length > 0)
             share = vf_div(vf_scale(share, line->depth + line->rise),
                            depth_along(line, vf_scale(share, line->length)));
-        size_t at = 3 * (size_t)batch->stride;
-        for (uint32_t left = attributes; left; left &= left - 1, at += batch->stride) {
-            const float first = line->ends[0][at];
-            vf_store(rows.at[r3d_lowest_bit(left)],
-                     vf_mad(vf_set(line->ends[1][at] - first), share, vf_set(first)));
-        }
+        for (size_t row = R3D_RED; color && row <= R3D_BLUE; row++)
+            vf_store(rows.at[row], between_ends(line, row * batch->stride, share));
+        if (opacity)
+            vf_store(rows.at[R3D_OPACITY],
+                     between_ends(line, (color ? 6u : 3u) * (size_t)batch->stride, share));
     }
-    return pack_color(fragment_color(&rows, 0, batch->paint, attributes), batch->paint->opacity);
+    return pack_color(fragment_color(&rows, 0, batch->paint, color | opacity),
+                      batch->paint->opacity);
 }
 
 INLINE vm is_between(vf value, float low, float high) {

@@ -67,9 +67,9 @@ static r3d_mesh *load_toy(const char *name, const char *signature, size_t missin
 static void a_row_is_chosen_by_content_and_else_by_extension(void **state) {
     (void)state;
     r3d_error error;
-    r3d_mesh *meshes[] = {load_toy("a.obj", "TOY!", 0, &error),
-                          load_toy("a.GAME", "toy?", 0, &error)};
-    for (size_t i = 0; i < COUNT(meshes); i++) {
+    r3d_mesh *meshes[2] = {load_toy("a.obj", "TOY!", 0, &error),
+                           load_toy("a.GAME", "toy?", 0, &error)};
+    for (size_t i = 0; i < 2; i++) {
         assert_non_null(meshes[i]);
         assert_near(meshes[i]->info.up.x, 1, 0);
         r3d_mesh_destroy(meshes[i]);
