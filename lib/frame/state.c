@@ -90,8 +90,8 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
                               .group_attributes = group->attributes};
     r3d_paint *paint = &state->paint;
     paint->alpha = r3d_material_resolve(&state->material, group);
-    for (uint32_t i = 0; i < R3D_ATTRIBUTE_COUNT; i++)
-        state->rows[i] = (uint8_t)r3d_count_bits(group->attributes & ((1u << i) - 1));
+    for (uint32_t left = group->attributes, row = 0; left; left &= left - 1)
+        state->rows[r3d_lowest_bit(left)] = (uint8_t)row++;
     if (state->has_wire)
         state->wire = wire_paint(scene, state);
     if (state->has_wire || !triangles)
