@@ -1,4 +1,6 @@
 /* The memory backend's public face: its buffers and its vtable. */
+#include "r3d/memory.h"
+
 #include "output.h"
 
 typedef struct memory_state {

@@ -1,6 +1,7 @@
 /* The last frame as an image file. */
 #include "base/output.h"
 #include "image/png_encoder.h"
+#include "r3d/memory.h"
 
 static r3d_status write_file(const r3d_png *png, r3d_heap *heap, const char *path,
                              r3d_error *error) {

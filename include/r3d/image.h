@@ -1,5 +1,5 @@
-/* Decoders for the image formats that r3d does not read by itself. An app hands them to a load in
- * r3d_load_options.decoders, and links only those that it names. */
+/* Pictures in memory, and decoders for the image formats that r3d does not read by itself. An app
+ * hands those to a load in r3d_load_options.decoders, and links only the ones that it names. */
 #ifndef R3D_IMAGE_H
 #define R3D_IMAGE_H
 
@@ -8,6 +8,25 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+typedef enum r3d_pixel_format {
+    R3D_RGBA8 = 0, /* bytes R, G, B, A */
+    R3D_BGRA8,     /* bytes B, G, R, A: a Windows DIB */
+    R3D_RGB565     /* native 16-bit words, red highest */
+} r3d_pixel_format;
+
+/* A picture in memory. */
+typedef struct r3d_memory_image {
+    uint32_t width, height;
+    r3d_pixel_format format;
+    void *pixels; /* the top row */
+    ptrdiff_t stride;
+    bool premultiplied;
+    /* NULL, or packed rows of each pixel's distance along the line of sight to the
+     * nearest opaque surface, in world units, or INFINITY. */
+    const float *depth;
+    r3d_allocator allocator; /* for encoding the image */
+} r3d_memory_image;
 
 typedef struct r3d_bytes {
     const void *data;

@@ -4,16 +4,11 @@
 #define R3D_MEMORY_H
 
 #include "r3d/backend.h"
+#include "r3d/image.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-typedef enum r3d_pixel_format {
-    R3D_RGBA8 = 0, /* bytes R, G, B, A */
-    R3D_BGRA8,     /* bytes B, G, R, A: a Windows DIB */
-    R3D_RGB565     /* native 16-bit words, red highest */
-} r3d_pixel_format;
 
 typedef struct r3d_memory_desc {
     uint32_t width, height; /* pixels, 1 to R3D_MAX_TARGET_SIZE */
@@ -34,20 +29,8 @@ r3d_backend *r3d_memory_backend(const r3d_memory_desc *desc, r3d_error *error);
  * backend stays as it was. */
 r3d_status r3d_memory_resize(r3d_backend *backend, const r3d_memory_desc *desc, r3d_error *error);
 
-/* The last frame. Valid until the backend is resized or destroyed. */
-typedef struct r3d_memory_image {
-    uint32_t width, height;
-    r3d_pixel_format format;
-    void *pixels; /* the top row */
-    ptrdiff_t stride;
-    bool premultiplied;
-    /* With `keep_depth`: packed rows of each pixel's distance along the line of sight to the
-     * nearest opaque surface, in world units, or INFINITY. */
-    const float *depth;
-    r3d_allocator allocator; /* the backend's, which encoding the image also uses */
-} r3d_memory_image;
-
-/* All zeros if `backend` is not a memory backend. */
+/* The last frame, with the backend's allocator. Valid until the backend is resized or destroyed.
+ * All zeros if `backend` is not a memory backend. */
 r3d_memory_image r3d_memory_get_image(const r3d_backend *backend);
 
 /* Writes the last frame as a PNG file. On failure an existing file stays as it was. */

@@ -3,7 +3,7 @@
 #define R3D_IMAGE_PNG_ENCODER_H
 
 #include "base/arena.h"
-#include "r3d/memory.h"
+#include "r3d/image.h"
 
 typedef bool (*r3d_write_function)(void *user, const void *bytes, size_t size);
 

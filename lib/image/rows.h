@@ -2,7 +2,7 @@
 #ifndef R3D_IMAGE_ROWS_H
 #define R3D_IMAGE_ROWS_H
 
-#include "r3d/memory.h"
+#include "r3d/image.h"
 
 static inline uint32_t r3d_pixel_size(r3d_pixel_format format) {
     return format == R3D_RGB565 ? 2 : 4;
