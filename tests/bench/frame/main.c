@@ -7,59 +7,106 @@
 
 typedef struct scene_row {
     const char *name;
-    int levels;          /* a pixel differs if a channel is off by more than this */
-    double most_percent; /* of the pixels may differ */
-    const char *inside, *grazing;
+    int levels;                   /* a pixel differs if a channel is off by more than this */
+    double most_percent;          /* of the pixels may differ */
+    const char *inside, *grazing; /* other views, for the scenes of scenes.tsv */
+    /* OpenGL picks a stroke's pixels by other rules, and has other samples. So these may match any
+     * colour from the least to the most of those this many pixels away. */
+    int reach;
 } scene_row;
 
 static const scene_row scenes[] = {
     {"spot", 24, 0.02, "--eye 0,0.1,0.1 --target 0,0.6,-0.7 --fov 100",
-     "--eye 0.5,0.05,0.9 --target 0.4,0,0"},
+     "--eye 0.5,0.05,0.9 --target 0.4,0,0", 0},
     {"bunny", 4, 0.02, "--eye 0.2,-0.3,0.1 --target -0.6,0.6,0 --fov 100",
-     "--eye 0.9,0.2,0.5 --target 0,0.3,0.1"},
+     "--eye 0.9,0.2,0.5 --target 0,0.3,0.1", 0},
     {"scan", 4, 0.02, "--eye 0.2,-0.3,0.1 --target -0.6,0.6,0 --fov 100",
-     "--eye 0.9,0.2,0.5 --target 0,0.3,0.1"},
+     "--eye 0.9,0.2,0.5 --target 0,0.3,0.1", 0},
     {"hall", 24, 0.3, "--eye 2,0,2 --target 9,1,20 --fov 100",
-     "--eye 0,-2.9,21 --target 0.5,-2.95,0"},
+     "--eye 0,-2.9,21 --target 0.5,-2.95,0", 0},
     {"herd", 24, 0.6, "--eye 0,0.1,0.1 --target 5,0,-7 --fov 100",
-     "--eye 0.75,0.9,22 --target 0,0.9,0"},
+     "--eye 0.75,0.9,22 --target 0,0.9,0", 0},
+    {"smooth", 4, 0.02, .reach = 1},
+    {"facets", 24, 0.02, .reach = 0},
+    {"rods", 24, 0.1, .reach = 0},
+    {"tree", 24, 0.6, .reach = 0},
+    {"haze", 24, 0.6, .reach = 0},
+    {"glass", 24, 0.02, .reach = 0},
+    {"wire", 24, 0.3, .reach = 1},
+    {"edges", 24, 0.6, .reach = 1},
+    {"cloud", 24, 0.02, .reach = 1},
 };
 
-static double percent_differing(contender *ours, int levels) {
-    const size_t width = ours->options.width, height = ours->options.height;
-    uint8_t *theirs = must_resize(NULL, width * height * 4);
-    peer_resize((uint32_t)width, (uint32_t)height);
+/* RGBA rows, `stride` bytes apart. */
+typedef struct frame_view {
+    const uint8_t *top;
+    ptrdiff_t stride;
+    int width, height;
+} frame_view;
+
+static int channel_at(frame_view of, int x, int y, int channel) {
+    x = x < 0 ? 0 : x < of.width ? x : of.width - 1;
+    y = y < 0 ? 0 : y < of.height ? y : of.height - 1;
+    return of.top[y * of.stride + 4 * (ptrdiff_t)x + channel];
+}
+
+static bool stands_out(frame_view own, frame_view other, int x, int y, const scene_row *row) {
+    for (int channel = 0; channel < 3; channel++) {
+        const int value = channel_at(own, x, y, channel);
+        bool above = true, below = true;
+        for (int dy = -row->reach; dy <= row->reach; dy++) {
+            for (int dx = -row->reach; dx <= row->reach; dx++) {
+                above &= value > channel_at(other, x + dx, y + dy, channel) + row->levels;
+                below &= value < channel_at(other, x + dx, y + dy, channel) - row->levels;
+            }
+        }
+        if (above || below)
+            return true;
+    }
+    return false;
+}
+
+static double percent_differing(contender *ours, const scene_row *row) {
+    const uint32_t width = ours->options.width, height = ours->options.height;
+    const ptrdiff_t stride = 4 * (ptrdiff_t)width;
+    uint8_t *theirs = must_resize(NULL, (size_t)stride * height);
+    peer_resize(width, height, ours->options.samples);
     peer_draw(&ours->shown.scene);
     peer_read(theirs);
     contender_draw(ours);
-    const uint8_t *pixels = r3d_memory_get_image(ours->backend).pixels;
+    const frame_view a = {r3d_memory_get_image(ours->backend).pixels, stride, (int)width,
+                          (int)height},
+                     b = {theirs + stride * (height - 1), -stride, a.width, a.height};
     size_t count = 0;
-    for (size_t i = 0; i < width * height; i++) {
-        const uint8_t *a = pixels + 4 * i,
-                      *b = theirs + 4 * ((height - 1 - i / width) * width + i % width);
-        count +=
-            abs(a[0] - b[0]) > levels || abs(a[1] - b[1]) > levels || abs(a[2] - b[2]) > levels;
-    }
+    for (int y = 0; y < a.height; y++)
+        for (int x = 0; x < a.width; x++)
+            count += stands_out(a, b, x, y, row) || stands_out(b, a, x, y, row);
     free(theirs);
-    return 100 * (double)count / (double)(width * height);
+    return 100 * (double)count / width / height;
 }
 
-static void load_peer(const settings *setup, const contender *like, const char *name) {
-    model source = model_read(setup->folder, name);
-    peer_load(&source, like->shown.scene.shading);
-    peer_resize(like->options.width, like->options.height);
+/* With `sorted`, the peer blends in the order that this one view calls for. */
+static void load_peer(const settings *setup, const contender *like, const char *name, bool sorted) {
+    model source = read_scene(setup, name);
+    if (sorted)
+        model_sort(&source, like->shown.scene.camera.eye);
+    peer_load(&source, &like->shown.scene);
+    peer_resize(like->options.width, like->options.height, like->options.samples);
     model_free(&source);
 }
 
 static bool report_speed(const settings *setup, const scene_row *row, const r3d_mesh *mesh) {
+    const r3d_mesh_info *info = r3d_mesh_get_info(mesh);
     contender pair[2];
     contender_start(&pair[0], setup, row->name, mesh, "");
     contender_start(&pair[1], setup, row->name, mesh, "peer");
-    load_peer(setup, &pair[0], row->name);
+    load_peer(setup, &pair[0], row->name, false);
     race(pair, 2);
-    const double differing = percent_differing(&pair[0], row->levels);
-    printf("%-6s %9u %8.2f %11.2f %6.1f   %.4f%% by more than %d (limit %g%%)\n", row->name,
-           (unsigned)r3d_mesh_get_info(mesh)->triangle_count, pair[0].ms, pair[1].ms,
+    if (info->materials[0].transparency > 0)
+        load_peer(setup, &pair[0], row->name, true);
+    const double differing = percent_differing(&pair[0], row);
+    printf("%-6s %10u %7.2f %11.2f %6.1f   %.4f%% by more than %d (limit %g%%)\n", row->name,
+           (unsigned)(info->triangle_count + info->point_count), pair[0].ms, pair[1].ms,
            pair[1].ms / pair[0].ms, differing, row->levels, row->most_percent);
     contender_finish(&pair[0]);
     contender_finish(&pair[1]);
@@ -86,7 +133,7 @@ static bool report_order(const settings *setup, const scene_row *row, const r3d_
     contender_start(&all[0], setup, row->name, mesh, "--order exact");
     contender_start(&all[1], setup, row->name, mesh, "peer");
     contender_start(&all[2], setup, row->name, mesh, "--order depth");
-    load_peer(setup, &all[0], row->name);
+    load_peer(setup, &all[0], row->name, false);
     race(all, 3);
     contender_draw(&all[0]);
     contender_draw(&all[2]);
@@ -110,8 +157,8 @@ static bool report_views(const settings *setup, const scene_row *row, const r3d_
         /* The peer's 24-bit depths need a near plane that is not too near. */
         ours.shown.scene.camera.near_plane = 0.05;
         if (i == 0)
-            load_peer(setup, &ours, row->name);
-        const double differing = percent_differing(&ours, row->levels);
+            load_peer(setup, &ours, row->name, false);
+        const double differing = percent_differing(&ours, row);
         printf(" %8.4f%%", differing);
         close &= differing <= row->most_percent;
         contender_finish(&ours);
@@ -123,13 +170,15 @@ static bool report_views(const settings *setup, const scene_row *row, const r3d_
 static const struct {
     const char *name, *heading;
     bool (*report)(const settings *, const scene_row *, const r3d_mesh *);
+    bool is_wide; /* it has the scenes of wide.tsv too */
 } tables[] = {
-    {"speed", "scene  triangles   r3d ms llvmpipe ms  ratio   pixels that differ", report_speed},
+    {"speed", "scene  primitives  r3d ms llvmpipe ms  ratio   pixels that differ", report_speed,
+     true},
     {"options", "scene    r3d ms --cull auto   --aa 4  --threads 1  transform  backend",
-     report_options},
-    {"order", "scene  exact ms llvmpipe ms  ratio  triangles with depth", report_order},
+     report_options, true},
+    {"order", "scene  exact ms llvmpipe ms  ratio  triangles with depth", report_order, false},
     {"views", "scene     inside   grazing       1x1   333x777   4099x61 8192x8192  limit",
-     report_views},
+     report_views, false},
 };
 
 static void print_machine(const settings *setup) {
@@ -155,7 +204,8 @@ static bool report_table(const settings *setup, size_t table) {
     print_machine(setup);
     puts(tables[table].heading);
     for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) {
-        if (setup->only && strcmp(setup->only, scenes[i].name) != 0)
+        if ((setup->only && strcmp(setup->only, scenes[i].name) != 0) ||
+            !(scenes[i].inside || tables[table].is_wide))
             continue;
         r3d_mesh *mesh = load_scene(setup, scenes[i].name);
         close &= tables[table].report(setup, &scenes[i], mesh);

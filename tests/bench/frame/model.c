@@ -35,15 +35,16 @@ static void *grow(void *block, size_t count) {
     return count & (count - 1) ? block : must_resize(block, (2 * count + 1) * 12);
 }
 
-static void read_floats(char *text, float *out, size_t count) {
+/* These return the rest of the text. */
+static char *read_floats(char *text, float *out, size_t count) {
     for (size_t i = 0; i < count; i++)
         out[i] = strtof(text, &text);
+    return text;
 }
 
-static void append(float **array, size_t *count, char *text, size_t width) {
+static char *append(float **array, size_t *count, char *text, size_t width) {
     *array = grow(*array, *count);
-    read_floats(text, *array + *count * width, width);
-    ++*count;
+    return read_floats(text, *array + (*count)++ * width, width);
 }
 
 static r3d_color read_color(char *text) {
@@ -65,6 +66,8 @@ static void read_material(model *self, const char *folder, const char *name) {
             self->material.specular = read_color(line + 3);
         else if (wanted && !strncmp(line, "Ns ", 3))
             read_floats(line + 3, &self->material.shininess, 1);
+        else if (wanted && !strncmp(line, "d ", 2))
+            self->material.transparency = 1 - strtof(line + 2, NULL);
         else if (wanted && !strncmp(line, "map_Kd ", 7))
             (void)snprintf(self->texture_path, sizeof self->texture_path, "%s/%s", folder,
                            line + 7);
@@ -78,7 +81,9 @@ model model_read(const char *folder, const char *name) {
     FILE *file = open_in(folder, name, ".obj");
     for (char line[256]; fgets(line, sizeof line, file);) {
         if (!strncmp(line, "v ", 2)) {
-            append(&self.positions, &positions, line + 2, 3);
+            char *color = append(&self.positions, &positions, line + 2, 3);
+            if (*color == ' ')
+                append(&self.normals, &normals, color, 3);
         } else if (!strncmp(line, "vn ", 3)) {
             append(&self.normals, &normals, line + 3, 3);
         } else if (!strncmp(line, "vt ", 3)) {
@@ -98,6 +103,50 @@ model model_read(const char *folder, const char *name) {
         die("%s.obj is not a benchmark scene", name);
     self.vertex_count = (uint32_t)positions;
     return self;
+}
+
+static int by_key(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+uint32_t *model_edges(const model *self, size_t *index_count) {
+    uint64_t *keys = must_resize(NULL, self->index_count * sizeof *keys);
+    for (size_t i = 0; i < self->index_count; i++) {
+        const uint64_t a = self->indices[i], b = self->indices[i % 3 == 2 ? i - 2 : i + 1];
+        keys[i] = a < b ? a << 32 | b : b << 32 | a;
+    }
+    qsort(keys, self->index_count, sizeof *keys, by_key);
+    uint32_t *ends = must_resize(NULL, self->index_count * sizeof *keys);
+    *index_count = 0;
+    for (size_t i = 0; i < self->index_count; i++) {
+        if (i && keys[i] == keys[i - 1])
+            continue;
+        ends[(*index_count)++] = (uint32_t)(keys[i] >> 32);
+        ends[(*index_count)++] = (uint32_t)keys[i];
+    }
+    free(keys);
+    return ends;
+}
+
+void model_sort(model *self, r3d_vec3 eye) {
+    const size_t count = self->index_count / 3;
+    uint64_t *keys = must_resize(NULL, count * sizeof *keys);
+    for (size_t i = 0; i < count; i++) {
+        r3d_vec3 way = r3d_vec3_scale(eye, -3);
+        for (size_t k = 0; k < 3; k++) {
+            const float *p = self->positions + 3 * (size_t)self->indices[3 * i + k];
+            way = r3d_vec3_add(way, (r3d_vec3){p[0], p[1], p[2]});
+        }
+        keys[i] = (uint64_t)(UINT32_MAX / (1 + r3d_vec3_length(way))) << 32 | i;
+    }
+    qsort(keys, count, sizeof *keys, by_key);
+    uint32_t *sorted = must_resize(NULL, count * 12);
+    for (size_t i = 0; i < count; i++)
+        memcpy(sorted + 3 * i, self->indices + 3 * (keys[i] & UINT32_MAX), 12);
+    free(keys);
+    free(self->indices);
+    self->indices = sorted;
 }
 
 void model_free(model *self) {

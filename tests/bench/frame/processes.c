@@ -20,8 +20,8 @@ void draw_peer_thumbnail(const settings *setup, const char *path) {
                              .background = r3d_color_hex(0x203040)};
     model source = model_read(setup->folder, "spot");
     peer_start((uint32_t)sysconf(_SC_NPROCESSORS_ONLN));
-    peer_load(&source, R3D_SHADING_PHONG);
-    peer_resize(SIDE, SIDE);
+    peer_load(&source, &scene);
+    peer_resize(SIDE, SIDE, 1);
     peer_draw(&scene);
     /* The peer gets r3d's PNG encoder, so that only the drawing differs. */
     static uint8_t rows[SIDE][SIDE * 4];

@@ -22,25 +22,42 @@ double median(double *values, size_t count) {
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+static bool find_row(char *row, int size, const settings *setup, const char *table,
+                     const char *name) {
+    (void)snprintf(row, (size_t)size, "%s/%s", setup->folder, table);
+    FILE *file = fopen(row, "r");
+    if (!file)
+        die("cannot open %s", row);
+    bool found = false;
+    while (!found && fgets(row, size, file))
+        found = !strncmp(row, name, strlen(name)) && row[strlen(name)] == '\t';
+    (void)fclose(file);
+    return found;
+}
+
+/* Returns the row from the model's name on. In scenes.tsv that is the scene's own. */
+static char *read_row(char *row, int size, const settings *setup, const char *name) {
+    if (find_row(row, size, setup, "scenes.tsv", name))
+        return row;
+    if (!find_row(row, size, setup, "wide.tsv", name))
+        die("%s has no scene %s", setup->folder, name);
+    return strchr(row, '\t') + 1;
+}
+
 r3d_mesh *load_scene(const settings *setup, const char *name) {
-    char path[1024];
+    char row[512], path[1024];
     r3d_error error;
-    (void)snprintf(path, sizeof path, "%s/%s.obj", setup->folder, name);
+    (void)snprintf(path, sizeof path, "%s/%s.obj", setup->folder,
+                   strtok(read_row(row, sizeof row, setup, name), "\t"));
     r3d_mesh *mesh = r3d_load_obj(path, NULL, &error);
     if (!mesh)
         die("%s", error.message);
     return mesh;
 }
 
-static void read_row(char *row, int size, const settings *setup, const char *name) {
-    (void)snprintf(row, (size_t)size, "%s/scenes.tsv", setup->folder);
-    FILE *file = fopen(row, "r");
-    bool found = false;
-    while (file && !found && fgets(row, size, file))
-        found = !strncmp(row, name, strlen(name)) && row[strlen(name)] == '\t';
-    if (!found)
-        die("%s/scenes.tsv has no scene %s", setup->folder, name);
-    (void)fclose(file);
+model read_scene(const settings *setup, const char *name) {
+    char row[512];
+    return model_read(setup->folder, strtok(read_row(row, sizeof row, setup, name), "\t"));
 }
 
 static int split(char *text, char **words, int count) {
@@ -54,8 +71,7 @@ void contender_start(contender *self, const settings *setup, const char *name, c
                      const char *extra) {
     *self = (contender){.is_peer = !strcmp(extra, "peer")};
     char *words[MOST_WORDS], *tail = self->words + sizeof self->words / 2;
-    read_row(self->words, sizeof self->words / 2, setup, name);
-    int count = split(self->words, words, 0);
+    int count = split(read_row(self->words, sizeof self->words / 2, setup, name), words, 0);
     for (char *const *flag = setup->flags; *flag && count < MOST_WORDS; flag++)
         words[count++] = *flag;
     (void)snprintf(tail, sizeof self->words / 2, "%s", self->is_peer ? "" : extra);

@@ -1,4 +1,4 @@
-/* The scenes of scenes.tsv, and timing several ways of drawing by turns. */
+/* The scenes of scenes.tsv and wide.tsv, and timing several ways of drawing by turns. */
 #ifndef BENCH_SCENES_H
 #define BENCH_SCENES_H
 
@@ -7,7 +7,7 @@
 #include "programs/model_scene.h"
 
 typedef struct settings {
-    const char *folder; /* holds scenes.tsv and the OBJ files */
+    const char *folder; /* holds the two tables and the OBJ files */
     char *const *flags; /* added to each scene's own, NULL-terminated */
     const char *only;   /* a scene's name, or NULL for all */
 } settings;
@@ -24,6 +24,7 @@ typedef struct contender {
 } contender;
 
 r3d_mesh *load_scene(const settings *setup, const char *name);
+model read_scene(const settings *setup, const char *name);
 /* Sets up with the scene's flags, the command line's, and then `extra`. */
 void contender_start(contender *self, const settings *setup, const char *name, const r3d_mesh *mesh,
                      const char *extra);
