@@ -8,6 +8,7 @@
 #include "raster/occlusion.h"
 #include "raster/resolve.h"
 #include "raster/strokes.h"
+#include "raster/visibility.h"
 #include "shade/color.h"
 
 static void average_samples(uint32_t *colors) {
@@ -22,11 +23,21 @@ static void average_samples(uint32_t *colors) {
     }
 }
 
-static void draw_forward(r3d_tile *tile, const r3d_batch *batch) {
-    if (tile->list->depth_test && R3D_KERNEL(r3d_is_occluded)(tile, batch))
-        return;
-    (batch->kind == R3D_TRIANGLES ? R3D_KERNEL(r3d_draw_triangles)
-                                  : R3D_KERNEL(r3d_draw_strokes))(tile, batch);
+/* Draws a batch of triangles, or a run of batches of strokes that all blend or all do not. Returns
+ * how many batches that was. */
+static uint32_t draw_forward(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
+    const r3d_batch *all = tile->list->batches, *first = &all[batches[0]];
+    if (first->kind == R3D_TRIANGLES) {
+        if (!tile->list->depth_test || !R3D_KERNEL(r3d_is_occluded)(tile, first))
+            R3D_KERNEL(r3d_draw_triangles)(tile, first);
+        return 1;
+    }
+    uint32_t run = 1;
+    while (run < count && all[batches[run]].kind != R3D_TRIANGLES &&
+           all[batches[run]].paint->alpha == first->paint->alpha)
+        run++;
+    R3D_KERNEL(r3d_draw_strokes)(tile, batches, run);
+    return run;
 }
 
 /* Blends these batches in depth order. A scissor that overflows the A-buffer is drawn in parts:
@@ -41,7 +52,7 @@ static bool blend_within(r3d_tile *tile, const uint32_t *batches, uint32_t count
         tile->abuffer.overflowed = false;
         uint32_t done = 0;
         while (done < count && !tile->abuffer.overflowed)
-            draw_forward(tile, &tile->list->batches[batches[done++]]);
+            done += draw_forward(tile, batches + done, count - done);
         if (!tile->abuffer.overflowed) {
             R3D_KERNEL(r3d_resolve_abuffer)(tile);
             return true;
@@ -79,11 +90,12 @@ bool R3D_KERNEL(r3d_draw_tile)(r3d_tile *tile, const uint32_t *batches, uint32_t
         done++;
     for (uint32_t i = 0; i < done; i += RANKS - 1) {
         vi_fill(tile->ids, words, 0);
-        R3D_KERNEL(r3d_record_batches)(tile, batches + i, done - i < RANKS ? done - i : RANKS - 1);
+        R3D_KERNEL(r3d_draw_near_first)
+        (tile, batches + i, done - i < RANKS ? done - i : RANKS - 1, R3D_KERNEL(r3d_record_batch));
         R3D_KERNEL(r3d_shade_records)(tile);
     }
-    for (; done < count && !r3d_is_sorted_here(tile->list, &all[batches[done]]); done++)
-        draw_forward(tile, &all[batches[done]]);
+    while (done < count && !r3d_is_sorted_here(tile->list, &all[batches[done]]))
+        done += draw_forward(tile, batches + done, count - done);
     if (done < count && !blend_within(tile, batches + done, count - done, tile->scissor, 0))
         return false;
     if (tile->samples == 4)

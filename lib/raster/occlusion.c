@@ -1,8 +1,6 @@
 /* Kernel. */
 #include "raster/occlusion.h"
 
-#include "raster/visibility.h"
-
 enum { STEPS = 256, STEEPEST = 32 };
 
 static float nearest_of(const r3d_batch *batch) {
@@ -72,7 +70,8 @@ INLINE void prefetch_batch(const r3d_batch *batch) {
                        4 * (size_t)batch->stride * r3d_count_bits(batch->attributes));
 }
 
-void R3D_KERNEL(r3d_record_batches)(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
+void R3D_KERNEL(r3d_draw_near_first)(r3d_tile *tile, const uint32_t *batches, uint32_t count,
+                                     r3d_batch_drawer *draw) {
     const r3d_batch *all = tile->list->batches;
     const bool any_order = tile->list->depth_test;
     uint16_t order[RANKS] = {0};
@@ -86,9 +85,9 @@ void R3D_KERNEL(r3d_record_batches)(r3d_tile *tile, const uint32_t *batches, uin
             continue;
         prefetch_batch(&all[batches[i]]);
         if (waiting < count)
-            R3D_KERNEL(r3d_record_batch)(tile, &all[batches[waiting]], waiting + 1);
+            draw(tile, &all[batches[waiting]], waiting + 1);
         waiting = i;
     }
     if (waiting < count)
-        R3D_KERNEL(r3d_record_batch)(tile, &all[batches[waiting]], waiting + 1);
+        draw(tile, &all[batches[waiting]], waiting + 1);
 }

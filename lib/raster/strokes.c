@@ -3,6 +3,7 @@
  * stays behind the thinnest wall. */
 #include "raster/strokes.h"
 
+#include "raster/occlusion.h"
 #include "shade/shader.h"
 
 /* Where a vector of samples lies: from the stroke's start, and along and across it. */
@@ -218,7 +219,7 @@ INLINE void draw_stroke(r3d_tile *tile, const r3d_batch *batch, const stroke *li
     }
 }
 
-void R3D_KERNEL(r3d_draw_strokes)(r3d_tile *tile, const r3d_batch *batch) {
+static void draw_strokes(r3d_tile *tile, const r3d_batch *batch) {
     const bool opaque = batch->paint->alpha != R3D_ALPHA_BLEND;
     for (uint32_t i = 0; i < batch->count; i++) {
         const stroke line = stroke_of(tile, batch, batch->primitives[i]);
@@ -228,5 +229,13 @@ void R3D_KERNEL(r3d_draw_strokes)(r3d_tile *tile, const r3d_batch *batch) {
             draw_stroke(tile, batch, &line, 4, true);
         else
             draw_stroke(tile, batch, &line, tile->samples, !FOLDS_SAMPLES && opaque);
+    }
+}
+
+void R3D_KERNEL(r3d_draw_strokes)(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
+    for (uint32_t i = 0; i < count && !tile->abuffer.overflowed; i++) {
+        const r3d_batch *batch = &tile->list->batches[batches[i]];
+        if (!tile->list->depth_test || !R3D_KERNEL(r3d_is_occluded)(tile, batch))
+            draw_strokes(tile, batch);
     }
 }

@@ -4,7 +4,7 @@
 
 #include "raster/tile.h"
 
-/* Puts the batch over the tile's colours, or leaves it in the A-buffer. */
-void R3D_KERNEL(r3d_draw_strokes)(r3d_tile *tile, const r3d_batch *batch);
+/* Puts these batches of the list over the tile's colours, or leaves them in the A-buffer. */
+void R3D_KERNEL(r3d_draw_strokes)(r3d_tile *tile, const uint32_t *batches, uint32_t count);
 
 #endif
