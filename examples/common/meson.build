@@ -1,5 +1,6 @@
+common_sources = ['program.c', 'screenshot.c', 'values.c', windows ? 'thread_windows.c' : 'thread_posix.c']
 common_dep = declare_dependency(
-  link_with: static_library('common', 'program.c', 'screenshot.c', 'values.c', dependencies: examples_dep),
+  link_with: static_library('common', common_sources, dependencies: examples_dep),
   dependencies: examples_dep,
 )
 # MinGW then starts a program at wmain, and it needs none of MinGW's DLLs.

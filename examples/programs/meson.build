@@ -14,6 +14,8 @@ r3d_render = executable(
   'r3d-render',
   'render/blank.c',
   'render/budget.c',
+  'render/draft.c',
+  'render/draft_queue.c',
   'render/guard.c',
   'render/load.c',
   'render/main.c',

@@ -69,6 +69,11 @@ static inline bool options_to_stdout(const program_options *options) {
     return options->output && strcmp(options->output, "-") == 0;
 }
 
+/* The pictures of each model. */
+static inline uint32_t options_frame_count(const program_options *options) {
+    return options->turntable_frames ? options->turntable_frames : 1;
+}
+
 static inline r3d_vec3 options_up_axis(const program_options *options, const r3d_mesh *mesh) {
     if (options->up == UP_OF_FORMAT)
         return r3d_mesh_get_info(mesh)->up;

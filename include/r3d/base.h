@@ -70,6 +70,12 @@ typedef struct r3d_allocator {
     void *user;
 } r3d_allocator;
 
+/* Writes a file as r3d writes its pictures: a failure, or a signal that ends the process, leaves
+ * the old file as it was and nothing else. For bytes that were encoded earlier, or on another
+ * thread. */
+r3d_status r3d_file_save(const char *path, const void *bytes, size_t size, r3d_allocator allocator,
+                         r3d_error *error);
+
 /* How work is spread. Results are the same bytes whatever is set here. */
 typedef struct r3d_threads {
     /* Threads at work, the caller's included; 1 starts none. At most R3D_MAX_THREADS. Default: the

@@ -23,6 +23,22 @@ static void a_file_is_made_and_then_replaced(void **state) {
     assert_int_equal(count_files("."), 1);
 }
 
+static void saved_bytes_replace_the_file_and_a_failure_keeps_it(void **state) {
+    write_text("a", "old");
+    allocation_counter counter = {.fail_at = 1};
+    const r3d_allocator allocator = counting_allocator(&counter);
+    assert_int_equal(r3d_file_save("a", "new", 3, allocator, NULL), R3D_ERROR_MEMORY);
+    assert_int_equal(r3d_file_save("a", NULL, 3, allocator, &error), R3D_ERROR_ARGUMENT);
+    assert_int_equal(r3d_file_save(NULL, "new", 3, allocator, &error), R3D_ERROR_ARGUMENT);
+    assert_int_equal(r3d_file_save("missing/a", "new", 3, allocator, &error), R3D_ERROR_FILE);
+    assert_contains(error.message, "missing/a");
+    assert_string_equal(text_of("a"), "old");
+    assert_int_equal(r3d_file_save("a", "newer", 3, allocator, &error), R3D_OK);
+    assert_string_equal(text_of("a"), "new");
+    assert_int_equal(count_files("."), 1);
+    assert_int_equal(counter.bytes, 0);
+}
+
 static void the_old_file_stays_until_the_commit_and_after_a_discard(void **state) {
     (void)state;
     write_text("a", "old");
@@ -161,6 +177,7 @@ static void an_open_descriptor_is_appended_to_not_replaced(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_file_is_made_and_then_replaced),
+        scratch_test(saved_bytes_replace_the_file_and_a_failure_keeps_it),
         scratch_test(the_old_file_stays_until_the_commit_and_after_a_discard),
         scratch_test(a_missing_folder_a_folder_and_no_name_are_errors),
         scratch_test(the_longest_name_can_be_written),

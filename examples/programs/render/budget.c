@@ -3,15 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint32_t limit_megabytes;
-static uint64_t used_bytes;
-static bool exceeded;
-
 static void *reallocate(void *user, void *block, size_t old_size, size_t new_size) {
-    (void)user;
-    const uint64_t used = used_bytes - old_size + new_size;
-    if (used > (uint64_t)limit_megabytes << 20) {
-        exceeded = true;
+    memory_budget *budget = user;
+    const uint64_t used = budget->used_bytes - old_size + new_size;
+    if (used > (uint64_t)budget->megabytes << 20) {
+        budget->exceeded = true;
         return NULL;
     }
     void *resized = NULL;
@@ -20,24 +16,30 @@ static void *reallocate(void *user, void *block, size_t old_size, size_t new_siz
     else
         free(block);
     if (resized || !new_size)
-        used_bytes = used;
+        budget->used_bytes = used;
     return resized;
 }
 
+r3d_allocator budget_allocator(memory_budget *budget) {
+    return (r3d_allocator){budget->megabytes ? reallocate : NULL, budget};
+}
+
+static memory_budget of_process;
+
 r3d_allocator budget_start(uint32_t megabytes) {
-    limit_megabytes = megabytes;
-    return (r3d_allocator){.reallocate = megabytes ? reallocate : NULL};
+    of_process.megabytes = megabytes;
+    return budget_allocator(&of_process);
 }
 
 bool budget_explain(const char *task, r3d_error *error) {
     /* A load is also given the limit itself, and may meet it before it asks the allocator. */
     const bool met = error->code == R3D_ERROR_LIMIT
-                         ? limit_megabytes && strstr(error->message, "(max_memory)")
-                         : exceeded && error->code == R3D_ERROR_MEMORY;
-    exceeded = false;
+                         ? of_process.megabytes && strstr(error->message, "(max_memory)")
+                         : of_process.exceeded && error->code == R3D_ERROR_MEMORY;
+    of_process.exceeded = false;
     if (met)
         r3d_error_set(error, R3D_ERROR_LIMIT,
                       "%s needs more than the memory limit of %u MB (--max-memory)", task,
-                      limit_megabytes);
+                      of_process.megabytes);
     return met;
 }

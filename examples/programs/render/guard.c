@@ -71,7 +71,30 @@ r3d_status guard_add_files(file_guard *guard, uint32_t model, const r3d_mesh_inf
 }
 
 r3d_status guard_add_picture(file_guard *guard, const char *path, r3d_error *error) {
+    guard->has_pictures = true;
     return add(guard, path, ROLE_PICTURE, 0, error);
+}
+
+static const guarded_file *file_at(file_guard *guard, const char *path) {
+    file_identity identity;
+    return system_identify(path, &identity) ? *find(guard, identity) : NULL;
+}
+
+bool guard_is_stale(file_guard *guard, uint32_t model, const r3d_mesh_info *info) {
+    /* A model that read only itself, and missed nothing, looked for nothing. */
+    if (!guard->has_pictures || (info->file_count <= 1 && !info->warning_count))
+        return false;
+    r3d_error error;
+    r3d_mesh *mesh =
+        load_with_progress(guard->options, guard->options->models[model], R3D_LOAD_FILES, &error);
+    const r3d_mesh_info *now = r3d_mesh_get_info(mesh);
+    bool stale = !now;
+    for (uint32_t i = 0; !stale && i < now->file_count; i++) {
+        const guarded_file *file = file_at(guard, now->files[i]);
+        stale = file && file->role == ROLE_PICTURE;
+    }
+    r3d_mesh_destroy(mesh);
+    return stale;
 }
 
 /* What is missing or is no model names no files. A model that is past a limit may name any. */

@@ -34,15 +34,22 @@ static bool is_one_quick_frame(const program_options *options) {
            options->style.cull != R3D_CULL_BACK;
 }
 
+r3d_load_scope load_scope_of(const program_options *options) {
+    return options->action == ACTION_INFO ? R3D_LOAD_NO_PIXELS : R3D_LOAD_ALL;
+}
+
+r3d_load_options load_options_for(const program_options *options, r3d_load_scope scope) {
+    return (r3d_load_options){
+        .draw_once = options->action == ACTION_INFO || is_one_quick_frame(options), .scope = scope};
+}
+
 r3d_mesh *load_with_progress(const program_options *options, const char *path, r3d_load_scope scope,
                              r3d_error *error) {
     progress_bar bar = {system_now_ms(), -1};
-    const r3d_load_options load = {.allocator = options->renderer.allocator,
-                                   .progress = system_is_terminal(stderr) ? show_progress : NULL,
-                                   .progress_user = &bar,
-                                   .draw_once = options->action == ACTION_INFO ||
-                                                is_one_quick_frame(options),
-                                   .scope = scope};
+    r3d_load_options load = load_options_for(options, scope);
+    load.allocator = options->renderer.allocator;
+    load.progress = system_is_terminal(stderr) ? show_progress : NULL;
+    load.progress_user = &bar;
     r3d_mesh *mesh = model_load(options, path, load, error);
     if (bar.percent >= 0)
         fprintf(stderr, "\r%*s\r", BAR_WIDTH + (int)strlen("Loading [] 100%"), "");

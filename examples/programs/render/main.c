@@ -1,6 +1,7 @@
 /* r3d-render: draws models into PNG and SVG files. */
 #include "blank.h"
 #include "budget.h"
+#include "draft_queue.h"
 #include "guard.h"
 #include "load.h"
 #include "names.h"
@@ -27,6 +28,8 @@ typedef struct render_run {
     file_guard guard;
     uint32_t *duplicates; /* for each model */
     uint32_t model;       /* the one at hand */
+    draft_queue *queue;
+    model_draft *draft; /* of the model at hand, if it has one */
     double load_ms;
     r3d_error error;
 } render_run;
@@ -35,10 +38,20 @@ static r3d_status out_of_memory(render_run *run) {
     return r3d_error_set(&run->error, R3D_ERROR_MEMORY, "out of memory");
 }
 
-/* To standard output if `path` is NULL. */
-static r3d_status write_picture(render_run *run, const r3d_scene *scene, const char *path) {
-    const r3d_status status = output_write(&run->output, scene, path, &run->error);
-    const char *reason = status ? NULL : blank_reason(&run->output, scene);
+/* The draft's, or else the scene's. To standard output if `path` is NULL. */
+static r3d_status write_picture(render_run *run, model_scene *shown, uint32_t frame,
+                                const char *path) {
+    r3d_status status;
+    const char *reason;
+    if (run->draft) {
+        const draft_picture *picture = &run->draft->pictures[frame];
+        status = output_save(path, picture->bytes, picture->size, &run->error);
+        reason = status ? NULL : picture->blank_reason;
+    } else {
+        model_scene_turn(shown, frame, options_frame_count(run->options));
+        status = output_write(&run->output, &shown->scene, path, &run->error);
+        reason = status ? NULL : blank_reason(&run->output, &shown->scene);
+    }
     if (reason) {
         r3d_error warning;
         r3d_error_set(&warning, R3D_OK, "nothing of %.180s shows in %.180s: %s",
@@ -48,11 +61,12 @@ static r3d_status write_picture(render_run *run, const r3d_scene *scene, const c
     return status;
 }
 
-static r3d_status write_file(render_run *run, const r3d_scene *scene, const char *path) {
+static r3d_status write_file(render_run *run, model_scene *shown, uint32_t frame,
+                             const char *path) {
     const bool named_by_user = run->options->output && !run->options->turntable_frames;
     r3d_status status = guard_check(&run->guard, path, named_by_user, &run->error);
     if (!status)
-        status = write_picture(run, scene, path);
+        status = write_picture(run, shown, frame, path);
     if (status)
         return status;
     if (!named_by_user) {
@@ -65,13 +79,11 @@ static r3d_status write_file(render_run *run, const r3d_scene *scene, const char
 static r3d_status write_frames(render_run *run, model_scene *shown) {
     const program_options *options = run->options;
     if (options_to_stdout(options))
-        return write_picture(run, &shown->scene, NULL);
-    const uint32_t frames = options->turntable_frames ? options->turntable_frames : 1;
+        return write_picture(run, shown, 0, NULL);
     r3d_status status = R3D_OK;
-    for (uint32_t frame = 0; frame < frames && !status; frame++) {
-        model_scene_turn(shown, frame, frames);
+    for (uint32_t frame = 0; frame < options_frame_count(options) && !status; frame++) {
         char *path = picture_path(options, run->model, run->duplicates[run->model], frame);
-        status = path ? write_file(run, &shown->scene, path) : out_of_memory(run);
+        status = path ? write_file(run, shown, frame, path) : out_of_memory(run);
         free(path);
     }
     return status;
@@ -109,8 +121,9 @@ static r3d_status bench(render_run *run, model_scene *shown) {
 
 static bool draw(render_run *run, const r3d_mesh *mesh) {
     const r3d_mesh_info *info = r3d_mesh_get_info(mesh);
-    model_scene shown;
-    r3d_status status = model_scene_init(&shown, run->options, mesh, &run->error);
+    model_scene shown = {0};
+    r3d_status status =
+        run->draft ? R3D_OK : model_scene_init(&shown, run->options, mesh, &run->error);
     if (!status)
         status = guard_add_files(&run->guard, run->model, info, &run->error);
     if (!status && !run->output.backend)
@@ -133,24 +146,40 @@ static bool draw(render_run *run, const r3d_mesh *mesh) {
     return !status;
 }
 
-static bool process_model(render_run *run) {
-    const bool draws = run->options->action != ACTION_INFO;
-    const double start = system_now_ms();
-    r3d_mesh *mesh = load_with_progress(run->options, run->options->models[run->model],
-                                        draws ? R3D_LOAD_ALL : R3D_LOAD_NO_PIXELS, &run->error);
-    run->load_ms = system_now_ms() - start;
-    if (!mesh) {
-        print_message(NULL, run->error.message);
-        return false;
-    }
+/* Draws the model, or prints its facts. */
+static bool present(render_run *run, const r3d_mesh *mesh) {
     const r3d_mesh_info *info = r3d_mesh_get_info(mesh);
     (void)model_print_warnings("r3d-render", info);
-    bool good = true;
-    if (draws)
-        good = draw(run, mesh);
-    else
-        print_info(run->options->models[run->model], info);
+    if (run->options->action != ACTION_INFO)
+        return draw(run, mesh);
+    print_info(run->options->models[run->model], info);
+    return true;
+}
+
+/* With all threads on this one model. */
+static bool load_and_present(render_run *run) {
+    draft_queue_pause(run->queue);
+    const double start = system_now_ms();
+    r3d_mesh *mesh = load_with_progress(run->options, run->options->models[run->model],
+                                        load_scope_of(run->options), &run->error);
+    run->load_ms = system_now_ms() - start;
+    if (!mesh)
+        print_message(NULL, run->error.message);
+    const bool good = mesh && present(run, mesh);
     r3d_mesh_destroy(mesh);
+    return good;
+}
+
+static bool process_model(render_run *run) {
+    model_draft *draft = draft_queue_take(run->queue);
+    if (!draft || guard_is_stale(&run->guard, run->model, r3d_mesh_get_info(draft->mesh))) {
+        draft_destroy(draft);
+        return load_and_present(run);
+    }
+    run->draft = draft;
+    const bool good = present(run, draft->mesh);
+    run->draft = NULL;
+    draft_destroy(draft);
     return good;
 }
 
@@ -198,6 +227,7 @@ static int process_models(const program_options *options) {
     const bool ready = options->action == ACTION_INFO || prepare(&run) == R3D_OK;
     if (!ready)
         print_message(NULL, run.error.message);
+    run.queue = ready ? draft_queue_create(options) : NULL;
     uint32_t failures = 0;
     for (; ready && run.model < count; run.model++) {
         if (count > 1) {
@@ -208,10 +238,19 @@ static int process_models(const program_options *options) {
     }
     if (failures && count > 1)
         fprintf(stderr, "r3d-render: %u of %u models failed\n", failures, count);
+    draft_queue_destroy(run.queue);
     output_close(&run.output);
     guard_close(&run.guard);
     free(run.duplicates);
     return ready && !failures ? EXIT_DONE : EXIT_FAILED;
+}
+
+/* As a renderer finds it; or 0, which leaves each to find it again. */
+static uint32_t default_thread_count(void) {
+    r3d_renderer *renderer = r3d_renderer_create(NULL, NULL);
+    const uint32_t count = r3d_renderer_stats(renderer).threads;
+    r3d_renderer_destroy(renderer);
+    return count;
 }
 
 static void print_help(void) {
@@ -244,6 +283,8 @@ static int render_main(int count, char *const *words) {
         puts("r3d-render " R3D_VERSION);
     } else {
         options.renderer.allocator = budget_start(options.max_megabytes);
+        if (!options.renderer.threads.count)
+            options.renderer.threads.count = default_thread_count();
         status = process_models(&options);
     }
     flags_free(&options);

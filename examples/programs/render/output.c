@@ -78,34 +78,49 @@ void output_close(render_output *output) {
     *output = (render_output){0};
 }
 
-static r3d_status write_svg(render_output *output, const r3d_scene *scene, const char *path,
-                            int *failure, r3d_error *error) {
-    const r3d_svg_desc desc = {.path = path, .write = path ? NULL : write_stdout, .user = failure};
+static r3d_status draw_svg(render_output *output, const r3d_scene *scene, r3d_svg_desc desc,
+                           r3d_error *error) {
     r3d_backend *svg = open_svg(output->options, desc, error);
-    system_begin_saving();
     const r3d_status status = svg ? r3d_render(output->renderer, scene, svg, error) : error->code;
-    system_end_saving();
     r3d_backend_destroy(svg);
     return status;
 }
 
-static r3d_status write_png(render_output *output, const r3d_scene *scene, const char *path,
-                            int *failure, r3d_error *error) {
-    r3d_status status = r3d_render(output->renderer, scene, output->backend, error);
+r3d_status output_encode(render_output *output, const r3d_scene *scene,
+                         bool (*write)(void *user, const void *bytes, size_t size), void *user,
+                         r3d_error *error) {
+    if (!output->pixels)
+        return draw_svg(output, scene, (r3d_svg_desc){.write = write, .user = user}, error);
+    const r3d_status status = r3d_render(output->renderer, scene, output->backend, error);
+    return status ? status : r3d_memory_write_png(output->pixels, write, user, error);
+}
+
+r3d_status output_save(const char *path, const void *bytes, size_t size, r3d_error *error) {
+    system_begin_saving();
+    const r3d_status status = r3d_file_save(path, bytes, size, (r3d_allocator){0}, error);
+    system_end_saving();
+    return status;
+}
+
+static r3d_status draw_into_file(render_output *output, const r3d_scene *scene, const char *path,
+                                 r3d_error *error) {
+    r3d_status status =
+        output->pixels ? r3d_render(output->renderer, scene, output->backend, error) : R3D_OK;
     if (status)
         return status;
     system_begin_saving();
-    status = path ? r3d_memory_save_png(output->pixels, path, error)
-                  : r3d_memory_write_png(output->pixels, write_stdout, failure, error);
+    status = output->pixels ? r3d_memory_save_png(output->pixels, path, error)
+                            : draw_svg(output, scene, (r3d_svg_desc){.path = path}, error);
     system_end_saving();
     return status;
 }
 
 r3d_status output_write(render_output *output, const r3d_scene *scene, const char *path,
                         r3d_error *error) {
+    if (path)
+        return draw_into_file(output, scene, path, error);
     int failure = 0;
-    const r3d_status status = output->pixels ? write_png(output, scene, path, &failure, error)
-                                             : write_svg(output, scene, path, &failure, error);
+    const r3d_status status = output_encode(output, scene, write_stdout, &failure, error);
     if (!failure)
         return status;
     return r3d_error_set(error, R3D_ERROR_FILE, "cannot write to standard output: %s",

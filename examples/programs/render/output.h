@@ -19,5 +19,11 @@ void output_close(render_output *output);
 /* Draws the scene and writes it to `path`, or to standard output if that is NULL. */
 r3d_status output_write(render_output *output, const r3d_scene *scene, const char *path,
                         r3d_error *error);
+/* Draws the scene, and hands its file's bytes to `write`. */
+r3d_status output_encode(render_output *output, const r3d_scene *scene,
+                         bool (*write)(void *user, const void *bytes, size_t size), void *user,
+                         r3d_error *error);
+/* Writes such bytes to `path`. */
+r3d_status output_save(const char *path, const void *bytes, size_t size, r3d_error *error);
 
 #endif

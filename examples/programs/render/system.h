@@ -19,7 +19,7 @@ typedef struct file_identity {
     uint64_t device, number;
 } file_identity;
 
-/* Returns false unless `path` leads to a regular file. */
+/* Returns false unless `path` leads to a regular file. Safe on any thread. */
 bool system_identify(const char *path, file_identity *identity);
 
 /* Whether the last name in `path` is a symbolic link, even one that leads nowhere. */

@@ -7,12 +7,15 @@
 #include <stdlib.h>
 #include <windows.h>
 
-/* In a buffer that the next call reuses. A path that is too long for Windows becomes empty, which
- * names no file. */
-static const wchar_t *to_wide(const char *path) {
-    enum { LONGEST_PATH = 32768 };
-    static wchar_t wide[LONGEST_PATH];
-    return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, LONGEST_PATH) ? wide : L"";
+enum { LONGEST_PATH = 32768 };
+
+typedef struct wide_path {
+    wchar_t text[LONGEST_PATH];
+} wide_path;
+
+/* A path that is too long for Windows becomes empty, which names no file. */
+static const wchar_t *to_wide(const char *path, wide_path *wide) {
+    return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide->text, LONGEST_PATH) ? wide->text : L"";
 }
 
 static HANDLE saving; /* a mutex */
@@ -62,7 +65,8 @@ bool system_is_terminal(FILE *stream) {
 }
 
 bool system_identify(const char *path, file_identity *identity) {
-    HANDLE file = CreateFileW(to_wide(path), 0, 0, NULL, OPEN_EXISTING, 0, NULL);
+    wide_path wide;
+    HANDLE file = CreateFileW(to_wide(path, &wide), 0, 0, NULL, OPEN_EXISTING, 0, NULL);
     if (file == INVALID_HANDLE_VALUE)
         return false;
     BY_HANDLE_FILE_INFORMATION info;
@@ -78,7 +82,8 @@ bool system_identify(const char *path, file_identity *identity) {
 /* Other reparse points, such as cloud files, are no links. */
 bool system_is_link(const char *path) {
     WIN32_FIND_DATAW found;
-    HANDLE search = FindFirstFileW(to_wide(path), &found);
+    wide_path wide;
+    HANDLE search = FindFirstFileW(to_wide(path, &wide), &found);
     if (search == INVALID_HANDLE_VALUE)
         return false;
     FindClose(search);
@@ -87,7 +92,8 @@ bool system_is_link(const char *path) {
 }
 
 int system_make_folder(const char *path) {
-    const wchar_t *wide = to_wide(path);
+    wide_path buffer;
+    const wchar_t *wide = to_wide(path, &buffer);
     const bool exists = GetFileAttributesW(wide) != INVALID_FILE_ATTRIBUTES;
     return exists || _wmkdir(wide) == 0 || errno == EEXIST ? 0 : errno;
 }

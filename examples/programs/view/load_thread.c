@@ -1,5 +1,6 @@
 #include "load_thread.h"
 
+#include "common/thread.h"
 #include "programs/model.h"
 
 #include <stdlib.h>
@@ -7,20 +8,17 @@
 
 #ifdef _WIN32
 #include <windows.h>
-typedef HANDLE native_thread;
 typedef LONG shared_int;
 static void store(shared_int *cell, int value) { InterlockedExchange(cell, value); }
 static int fetch(shared_int *cell) { return InterlockedExchangeAdd(cell, 0); }
 #else
-#include <pthread.h>
-typedef pthread_t native_thread;
 typedef _Atomic int shared_int;
 static void store(shared_int *cell, int value) { *cell = value; }
 static int fetch(shared_int *cell) { return *cell; }
 #endif
 
 struct load_thread {
-    native_thread handle;
+    native_thread *thread;
     shared_int percent, cancelled, done;
     r3d_mesh *mesh;
     r3d_error error;
@@ -34,33 +32,12 @@ static bool on_progress(void *user, float fraction) {
     return !fetch(&l->cancelled);
 }
 
-static void load(load_thread *l) {
+static void load(void *user) {
+    load_thread *l = user;
     const r3d_load_options watched = {.progress = on_progress, .progress_user = l};
     l->mesh = model_load(l->options, l->path, watched, &l->error);
     store(&l->done, 1);
 }
-
-#ifdef _WIN32
-static DWORD WINAPI run(void *l) {
-    load(l);
-    return 0;
-}
-static bool start(load_thread *l) {
-    l->handle = CreateThread(NULL, 0, run, l, 0, NULL);
-    return l->handle != NULL;
-}
-static void join(load_thread *l) {
-    WaitForSingleObject(l->handle, INFINITE);
-    CloseHandle(l->handle);
-}
-#else
-static void *run(void *l) {
-    load(l);
-    return NULL;
-}
-static bool start(load_thread *l) { return pthread_create(&l->handle, NULL, run, l) == 0; }
-static void join(load_thread *l) { pthread_join(l->handle, NULL); }
-#endif
 
 load_thread *load_thread_start(const program_options *options, const char *path, r3d_error *error) {
     const size_t size = strlen(path) + 1;
@@ -68,7 +45,8 @@ load_thread *load_thread_start(const program_options *options, const char *path,
     if (l) {
         l->options = options;
         memcpy(l->path, path, size);
-        if (start(l))
+        l->thread = thread_start(load, l);
+        if (l->thread)
             return l;
     }
     free(l);
@@ -81,7 +59,7 @@ bool load_thread_is_done(load_thread *l) { return fetch(&l->done); }
 void load_thread_cancel(load_thread *l) { store(&l->cancelled, 1); }
 
 r3d_mesh *load_thread_finish(load_thread *l, r3d_error *error) {
-    join(l);
+    thread_join(l->thread);
     r3d_mesh *mesh = l->mesh;
     if (mesh && fetch(&l->cancelled)) {
         r3d_mesh_destroy(mesh);
