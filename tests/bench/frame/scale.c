@@ -1,8 +1,15 @@
 /* Many triangles, many objects, many pixels, and little memory. */
-#include "scenes.h"
+#include "scale.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+void start_peer_like(const contender *ours) {
+    static bool started;
+    if (!started)
+        (void)peer_start(r3d_renderer_stats(ours->renderer).threads);
+    started = true;
+}
 
 typedef struct meter {
     size_t bytes, peak;
@@ -112,31 +119,21 @@ static r3d_object *make_grid(r3d_scene *scene, const r3d_mesh *mesh, int side) {
 }
 
 static void report_many_objects(const settings *setup, const r3d_mesh *spot) {
-    static const float corners[] = {0.6f, 0,  0, -0.6f, 0, 0,    0, 1, 0,
-                                    0,    -1, 0, 0,     0, 0.6f, 0, 0, -0.6f};
-    static const uint32_t faces[] = {0, 2, 4, 4, 2, 1, 1, 2, 5, 5, 2, 0,
-                                     4, 3, 0, 1, 3, 4, 5, 3, 1, 0, 3, 5};
-    const r3d_mesh_desc desc = {
-        .vertex_count = 6, .positions = corners, .index_count = 24, .indices = faces};
-    r3d_mesh *herd = load_scene(setup, "herd"), *gem = r3d_mesh_create(&desc, NULL);
-    contender all[3];
-    for (size_t i = 0; i < 3; i++)
-        contender_start(&all[i], setup, "herd", herd, "");
-    r3d_object *cows = make_grid(&all[1].shown.scene, spot, 20),
-               *gems = make_grid(&all[2].shown.scene, gem, 100);
-    race(all, 3);
-    printf("herd as 400 objects: %.2f ms, %.2f times the %.2f ms of one mesh\n", all[1].ms,
-           all[1].ms / all[0].ms, all[0].ms);
-    printf("10,000 objects of 8 triangles: %.2f ms\n", all[2].ms);
-    for (size_t i = 0; i < 3; i++)
-        contender_finish(&all[i]);
+    r3d_mesh *herd = load_scene(setup, "herd");
+    contender pair[2];
+    for (size_t i = 0; i < 2; i++)
+        contender_start(&pair[i], setup, "herd", herd, "");
+    r3d_object *cows = make_grid(&pair[1].shown.scene, spot, 20);
+    race(pair, 2);
+    printf("herd as 400 objects: %.2f ms, %.2f times the %.2f ms of one mesh\n", pair[1].ms,
+           pair[1].ms / pair[0].ms, pair[0].ms);
+    for (size_t i = 0; i < 2; i++)
+        contender_finish(&pair[i]);
     free(cows);
-    free(gems);
     r3d_mesh_destroy(herd);
-    r3d_mesh_destroy(gem);
 }
 
-static void report_sizes(const settings *setup, const r3d_mesh *spot) {
+static void report_extremes(const settings *setup, const r3d_mesh *spot) {
     contender pair[2];
     contender_start(&pair[0], setup, "spot", spot, "--size 7680x4320");
     contender_start(&pair[1], setup, "spot", spot, "");
@@ -160,8 +157,13 @@ static void report_sizes(const settings *setup, const r3d_mesh *spot) {
 
 void report_scale(const settings *setup) {
     r3d_mesh *spot = load_scene(setup, "spot");
-    report_many_triangles(setup);
-    report_many_objects(setup, spot);
-    report_sizes(setup, spot);
+    if (is_wanted(setup, "triangles"))
+        report_many_triangles(setup);
+    if (is_wanted(setup, "herd"))
+        report_many_objects(setup, spot);
+    report_crowds(setup);
+    report_targets(setup, spot);
+    if (is_wanted(setup, "extremes"))
+        report_extremes(setup, spot);
     r3d_mesh_destroy(spot);
 }
