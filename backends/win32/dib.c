@@ -95,5 +95,5 @@ void r3d_dib_read(const r3d_dib *dib, const r3d_memory_image *image) {
     r3d_memory_image swapped = *image;
     swapped.format = image->format == R3D_RGBA8 ? R3D_BGRA8 : R3D_RGBA8;
     for (uint32_t y = 0; y < dib->height; y++)
-        r3d_row_store(&swapped, 0, y, dib->pixels + (size_t)y * dib->width, dib->width, false);
+        r3d_row_store(&swapped, y, dib->pixels + (size_t)y * dib->width);
 }

@@ -12,11 +12,6 @@ static inline size_t r3d_pixels_count(const r3d_pixels *pixels) {
 bool r3d_pixels_alloc(r3d_heap *heap, r3d_pixels *pixels);
 void r3d_pixels_free(r3d_heap *heap, r3d_pixels *pixels);
 
-/* A channel of a premultiplied colour, divided by its alpha. */
-static inline uint8_t r3d_unpremultiply(uint32_t value, uint32_t alpha) {
-    return value < alpha ? (uint8_t)((255 * value + alpha / 2) / alpha) : alpha ? 255 : 0;
-}
-
 /* Whether every alpha is 0. */
 bool r3d_pixels_are_clear(const r3d_pixels *pixels);
 /* Whether the colour is all black or all white. */

@@ -13,10 +13,9 @@ static inline uint8_t *r3d_pixel_at(const r3d_memory_image *image, uint32_t x, u
            (size_t)x * r3d_pixel_size(image->format);
 }
 
-/* Stores premultiplied colours, which are packed as texels are; with `overlay`, over what is there.
+/* Stores a row of premultiplied colours, which are packed as texels are, in an RGBA or BGRA image.
  */
-void r3d_row_store(const r3d_memory_image *image, uint32_t x, uint32_t y, const uint32_t *colors,
-                   uint32_t count, bool overlay);
+void r3d_row_store(const r3d_memory_image *image, uint32_t y, const uint32_t *colors);
 
 /* Reads a row as R, G, B and, with 4 channels, A bytes that are not premultiplied. `out` has a byte
  * to spare. */

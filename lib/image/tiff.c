@@ -1,5 +1,6 @@
 /* TIFF, through libtiff. Nothing in the library refers to this file, so only an app that asks for
  * the decoder links libtiff. */
+#include "image/convert.h"
 #include "image/decode.h"
 #include "image/header.h"
 #include "image/pixels.h"
@@ -143,8 +144,8 @@ static void unpack(uint8_t *pixels, size_t count, bool premultiplied) {
         const uint32_t alpha = TIFFGetA(word);
         for (uint32_t k = 0; k < 3; k++) {
             const uint32_t value = word >> 8 * k & 255;
-            texel[k] =
-                premultiplied && alpha < 255 ? r3d_unpremultiply(value, alpha) : (uint8_t)value;
+            texel[k] = (uint8_t)(premultiplied && alpha < 255 ? unpremultiply_channel(value, alpha)
+                                                              : value);
         }
         texel[3] = (uint8_t)alpha;
     }

@@ -112,6 +112,80 @@ static void an_overlay_equals_drawing_on_that_background(void **state) {
         0);
 }
 
+static uint32_t scaled(uint32_t value, uint32_t by, uint32_t over) {
+    return (uint32_t)floor((double)value * by / over + 0.5);
+}
+
+/* What a premultiplied colour makes of a pixel, one channel at a time. */
+static void store_slowly(const r3d_memory_desc *desc, const uint8_t *color, uint8_t *pixel) {
+    if (desc->overlay && color[3] == 0)
+        return;
+    const bool is_565 = desc->format == R3D_RGB565, straight = !is_565 && !desc->premultiplied;
+    const uint32_t word = pixel[0] | pixel[1] << 8, red = desc->format == R3D_BGRA8 ? 2 : 0;
+    const uint32_t order[4] = {red, 1, 2 - red, 3};
+    uint32_t c[4] = {scaled(word >> 11, 255, 31), scaled(word >> 5 & 63, 255, 63),
+                     scaled(word & 31, 255, 31), 255};
+    for (int i = 0; i < 4; i++) {
+        c[i] = is_565 ? c[i] : scaled(pixel[order[i]], straight && i < 3 ? pixel[3] : 255, 255);
+        c[i] = color[i] + (desc->overlay ? scaled(c[i], 255 - color[3], 255) : 0);
+    }
+    const uint16_t packed = (uint16_t)(scaled(c[0], 31, 255) << 11 | scaled(c[1], 63, 255) << 5 |
+                                       scaled(c[2], 31, 255));
+    if (is_565)
+        memcpy(pixel, &packed, sizeof packed);
+    for (int i = 0; i < 4 && !is_565; i++)
+        pixel[order[i]] = (uint8_t)(straight && i < 3 && c[3] ? scaled(c[i], 255, c[3]) : c[i]);
+}
+
+static void check_conversion(r3d_renderer *renderer, const r3d_scene *scene, picture colors,
+                             r3d_memory_desc desc) {
+    const size_t size = desc.format == R3D_RGB565 ? 2 : 4, count = (size_t)desc.width * desc.height;
+    uint8_t *pixels = must_allocate(count, size), *expected = must_allocate(count, size);
+    uint64_t seed = 1;
+    for (size_t i = 0; i < count * size; i++)
+        pixels[i] = expected[i] = (uint8_t)random_in(&seed, 0, 256);
+    for (size_t i = 0; i < count; i++)
+        store_slowly(&desc, colors.pixels + 4 * i, expected + size * i);
+    desc.pixels = pixels;
+    r3d_backend *backend = r3d_memory_backend(&desc, NULL);
+    assert_int_equal(r3d_render(renderer, scene, backend, NULL), R3D_OK);
+    assert_memory_equal(pixels, expected, count * size);
+    r3d_backend_destroy(backend);
+    free(pixels);
+    free(expected);
+}
+
+/* A triangle that fades from opaque to clear, on the left of a picture with empty tiles. */
+static void see_through_pixels_are_converted_as_a_slow_reference_does(void **state) {
+    const r3d_mesh_desc fading = {.vertex_count = 3,
+                                  .positions = (float[]){-130, -30, 0, 20, -20, 0, -99, 35, 0},
+                                  .colors = (float[]){1, 0, 1, 0, 1, 0.5f, 1, 0.7f, 0},
+                                  .opacities = (float[]){1, 1, 0}};
+    r3d_mesh *mesh = r3d_mesh_create(&fading, NULL);
+    r3d_scene scene = {.objects = &(r3d_object){.mesh = mesh},
+                       .object_count = 1,
+                       .camera = flat_camera(HEIGHT),
+                       .shading = R3D_SHADING_UNLIT,
+                       .background = {0.2f, 0.9f, 0.5f}};
+    for (int clear = 0; clear < 2; clear++) {
+        scene.background_transparency = clear ? 1 : 0.6f;
+        r3d_memory_desc desc = {.width = 263, .height = HEIGHT, .premultiplied = true};
+        const picture colors = draw_with(&scene, desc, NULL);
+        for (r3d_simd simd = R3D_SIMD_SCALAR; simd < R3D_SIMD_COUNT; simd++) {
+            r3d_renderer *renderer = r3d_renderer_create(&(r3d_renderer_desc){.simd = simd}, NULL);
+            for (int i = 0; renderer && i < 12; i++) {
+                desc.format = (r3d_pixel_format)(i / 4);
+                desc.premultiplied = i & 1;
+                desc.overlay = i & 2;
+                check_conversion(renderer, &scene, colors, desc);
+            }
+            r3d_renderer_destroy(renderer);
+        }
+        free(colors.pixels);
+    }
+    r3d_mesh_destroy(mesh);
+}
+
 static void the_depth_buffer_holds_distances(void **state) {
     const fixture *f = *state;
     r3d_mesh *cube = make_cube(colored(1, 1, 1));
@@ -177,6 +251,7 @@ int main(void) {
         cmocka_unit_test(every_format_and_stride_holds_the_same_picture),
         cmocka_unit_test(an_edge_is_anti_aliased_and_has_no_dark_fringe),
         cmocka_unit_test(an_overlay_equals_drawing_on_that_background),
+        cmocka_unit_test(see_through_pixels_are_converted_as_a_slow_reference_does),
         cmocka_unit_test(the_depth_buffer_holds_distances),
         cmocka_unit_test(a_resized_backend_draws_as_a_new_one_does),
         cmocka_unit_test(a_bad_desc_names_its_fault),
