@@ -2,6 +2,7 @@
 #include "mesh/mesh.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 
 #include <string.h>
 
@@ -23,17 +24,45 @@ r3d_mesh *r3d_mesh_begin(r3d_task *task, r3d_heap heap, const r3d_threads *threa
     return NULL;
 }
 
+static const char *name_of(const r3d_mesh *mesh, bool of_part, uint32_t index) {
+    return of_part ? mesh->parts.items[index] : mesh->materials[index].name;
+}
+
+static r3d_probe search(const r3d_mesh *mesh, bool of_part, const char *name) {
+    r3d_probe probe = r3d_table_probe(of_part ? mesh->parts_by_name : mesh->materials_by_name,
+                                      r3d_hash_bytes(name, strlen(name)));
+    while (r3d_probe_next(&probe) && strcmp(name_of(mesh, of_part, probe.item), name) != 0) {
+    }
+    return probe;
+}
+
+static void index_names(r3d_task *task, r3d_mesh *mesh, bool of_part, uint32_t count) {
+    const size_t size = r3d_table_size(count);
+    uint32_t *slots = r3d_heap_alloc(task->heap, size, sizeof *slots);
+    if (!r3d_mesh_own(task, mesh, slots))
+        return;
+    *(of_part ? &mesh->parts_by_name : &mesh->materials_by_name) = r3d_table_make(slots, size);
+    for (uint32_t i = 0; i < count; i++) {
+        const r3d_probe probe = search(mesh, of_part, name_of(mesh, of_part, i));
+        r3d_probe_add(&probe, i);
+    }
+}
+
 r3d_mesh *r3d_mesh_end(r3d_task *task, r3d_mesh *mesh, r3d_error *error) {
     r3d_jobs_destroy(task->jobs);
+    if (mesh && !task->error.code) {
+        /* Only now: names that differ in bytes of an unknown code page are different parts. */
+        for (uint32_t i = 0; i < mesh->parts.count; i++)
+            r3d_make_printable(mesh->parts.items[i]);
+        index_names(task, mesh, true, mesh->parts.count);
+        index_names(task, mesh, false, mesh->info.material_count);
+    }
     if (!mesh || task->error.code) {
         if (error)
             *error = task->error;
         r3d_mesh_destroy(mesh);
         return NULL;
     }
-    /* Only now, because names that differ in bytes of an unknown code page are different parts. */
-    for (uint32_t i = 0; i < mesh->parts.count; i++)
-        r3d_make_printable(mesh->parts.items[i]);
     r3d_mesh_info *info = &mesh->info;
     info->materials = mesh->materials;
     info->part_count = mesh->parts.count;
@@ -89,15 +118,9 @@ uint32_t r3d_mesh_add_material(r3d_task *task, r3d_mesh *mesh, const r3d_materia
 const r3d_mesh_info *r3d_mesh_get_info(const r3d_mesh *mesh) { return mesh ? &mesh->info : NULL; }
 
 uint32_t r3d_mesh_find_part(const r3d_mesh *mesh, const char *name) {
-    for (uint32_t i = 0; mesh && name && i < mesh->info.part_count; i++)
-        if (strcmp(mesh->info.parts[i], name) == 0)
-            return i;
-    return R3D_NONE;
+    return mesh && name ? search(mesh, true, name).item : R3D_NONE;
 }
 
 uint32_t r3d_mesh_find_material(const r3d_mesh *mesh, const char *name) {
-    for (uint32_t i = 0; mesh && name && i < mesh->info.material_count; i++)
-        if (strcmp(mesh->materials[i].name, name) == 0)
-            return i;
-    return R3D_NONE;
+    return mesh && name ? search(mesh, false, name).item : R3D_NONE;
 }

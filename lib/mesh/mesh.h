@@ -97,6 +97,7 @@ struct r3d_mesh {
     /* What `info` and the meshlets point into. */
     r3d_material *materials;
     r3d_names parts, warnings, files;
+    r3d_table parts_by_name, materials_by_name; /* the first with each printable name */
     void *owned; /* a list of the heap's blocks: meshlet data, names and textures */
 };
 
