@@ -3,8 +3,6 @@
 
 #include "base/matrix.h"
 
-#include <stdint.h>
-
 /* The matrix with these rows that takes `origin` to zero. */
 static r3d_mat4 from_rows(r3d_vec3 x, r3d_vec3 y, r3d_vec3 z, r3d_vec3 origin) {
     return r3d_matrix_from_columns(
@@ -12,16 +10,7 @@ static r3d_mat4 from_rows(r3d_vec3 x, r3d_vec3 y, r3d_vec3 z, r3d_vec3 origin) {
         (r3d_vec3){-r3d_vec3_dot(x, origin), -r3d_vec3_dot(y, origin), -r3d_vec3_dot(z, origin)});
 }
 
-static const r3d_mat4 identity = {{[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
-
-static const r3d_mat4 *or_identity(const r3d_mat4 *matrix) {
-    for (uint32_t i = 16; i-- > 0;)
-        if (matrix->m[i] != 0)
-            return matrix;
-    return &identity;
-}
-
-r3d_mat4 r3d_mat4_identity(void) { return identity; }
+r3d_mat4 r3d_mat4_identity(void) { return r3d_mat4_scaling((r3d_vec3){1, 1, 1}); }
 
 r3d_mat4 r3d_mat4_translation(r3d_vec3 offset) {
     return r3d_matrix_from_columns((r3d_vec3){.x = 1}, (r3d_vec3){.y = 1}, (r3d_vec3){.z = 1},
@@ -33,18 +22,13 @@ r3d_mat4 r3d_mat4_scaling(r3d_vec3 factors) {
 }
 
 r3d_mat4 r3d_mat4_mul(r3d_mat4 a, r3d_mat4 b) {
-    const double *left = or_identity(&a)->m, *right = or_identity(&b)->m;
     r3d_mat4 product;
-    for (uint32_t first = 0; first < 16; first += 4)
-        for (uint32_t row = 0; row < 4; row++)
-            product.m[first + row] = left[row] * right[first] + left[4 + row] * right[first + 1] +
-                                     left[8 + row] * right[first + 2] +
-                                     left[12 + row] * right[first + 3];
+    r3d_matrix_mul(&product, &a, &b);
     return product;
 }
 
 bool r3d_mat4_invert(r3d_mat4 matrix, r3d_mat4 *inverse) {
-    const r3d_mat4 *m = or_identity(&matrix);
+    const r3d_mat4 *m = r3d_matrix_or_identity(&matrix);
     const r3d_vec3 x = r3d_matrix_column(m, 0), y = r3d_matrix_column(m, 1),
                    z = r3d_matrix_column(m, 2);
     const double scale = 1 / r3d_matrix_determinant(m);
@@ -69,12 +53,12 @@ r3d_mat4 r3d_mat4_look_at(r3d_vec3 eye, r3d_vec3 target, r3d_vec3 up) {
 }
 
 r3d_vec3 r3d_mat4_direction(r3d_mat4 matrix, r3d_vec3 direction) {
-    const r3d_mat4 *m = or_identity(&matrix);
+    const r3d_mat4 *m = r3d_matrix_or_identity(&matrix);
     return r3d_vec3_add(r3d_vec3_add(r3d_vec3_scale(r3d_matrix_column(m, 0), direction.x),
                                      r3d_vec3_scale(r3d_matrix_column(m, 1), direction.y)),
                         r3d_vec3_scale(r3d_matrix_column(m, 2), direction.z));
 }
 
 r3d_vec3 r3d_mat4_point(r3d_mat4 matrix, r3d_vec3 point) {
-    return r3d_matrix_point(or_identity(&matrix), point);
+    return r3d_matrix_point(r3d_matrix_or_identity(&matrix), point);
 }

@@ -1,4 +1,5 @@
-/* Additions to r3d/math.h. Unlike its calls, these do not take all zeros for the identity. */
+/* Additions to r3d/math.h. Unlike its calls, these take all zeros for the identity only where they
+ * say so. */
 #ifndef R3D_BASE_MATRIX_H
 #define R3D_BASE_MATRIX_H
 
@@ -35,6 +36,11 @@ static inline double r3d_matrix_determinant(const r3d_mat4 *matrix) {
     return r3d_vec3_dot(r3d_matrix_column(matrix, 0),
                         r3d_vec3_cross(r3d_matrix_column(matrix, 1), r3d_matrix_column(matrix, 2)));
 }
+
+/* The matrix itself; or for all zeros, the identity. */
+const r3d_mat4 *r3d_matrix_or_identity(const r3d_mat4 *matrix);
+/* As r3d_mat4_mul, all zeros included, with no copying. `product` is neither of the others. */
+void r3d_matrix_mul(r3d_mat4 *product, const r3d_mat4 *a, const r3d_mat4 *b);
 
 /* NULL for a caller's matrix that is affine or all zeros; else the end of a sentence about it. */
 const char *r3d_matrix_fault(const r3d_mat4 *matrix);

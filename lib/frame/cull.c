@@ -4,24 +4,32 @@
 #include "scene/check.h"
 
 static void set_matrices(r3d_placement *placement, const r3d_plan *plan, const r3d_mat4 *place) {
-    const bool perspective = plan->lens.perspective;
-    const double per_unit = 1 / plan->depth_scale;
-    const double to_pixels = (perspective ? per_unit : 1) / plan->pixel_size;
-    const double scale[3] = {to_pixels, -to_pixels, perspective ? -per_unit : per_unit};
     for (uint32_t row = 0; row < 3; row++) {
+        const double *m = place->m + row, scale = placement->clip_scales[row];
+        const double entries[4] = {m[0], m[4], m[8], m[12]};
+        const double offsets[4] = {0, 0, 0, row == 2 ? plan->depth_offset : 0};
         for (uint32_t i = 0; i < 4; i++) {
-            const double entry = place->m[4 * i + row];
-            const double offset = row == 2 && i == 3 ? plan->depth_offset : 0;
-            placement->exact_clip[row][i] = (entry + offset) * scale[row];
+            placement->exact_clip[row][i] = (entries[i] + offsets[i]) * scale;
             placement->clip[row][i] = (float)placement->exact_clip[row][i];
-            placement->camera[row][i] = (float)(entry * per_unit);
+            placement->camera[row][i] = (float)(entries[i] * placement->per_unit);
         }
     }
 }
 
+static void set_planes(r3d_placement *placement) {
+    for (uint32_t k = 0; k < 4; k++) {
+        const double x = placement->exact_clip[0][k], y = placement->exact_clip[1][k],
+                     depth = placement->exact_clip[2][k], w = k == 3;
+        for (uint32_t i = 0; i < R3D_PLANE_ROW; i++)
+            placement->planes[k][i] =
+                (float)(placement->plane_rows[0][i] * x + placement->plane_rows[1][i] * y +
+                        placement->plane_rows[2][i] * depth + placement->plane_rows[3][i] * w);
+    }
+}
+
 /* Normals go by the inverse transpose. Its multiple, the cofactors, exist even for a flattened
- * object. */
-static void set_normal_matrix(r3d_placement *placement, const r3d_mat4 *place) {
+ * object. They are also the rows of the inverse, which says where the eye is. */
+static void set_normals_and_eye(r3d_placement *placement, const r3d_mat4 *place, bool perspective) {
     const r3d_vec3 x = r3d_matrix_column(place, 0), y = r3d_matrix_column(place, 1),
                    z = r3d_matrix_column(place, 2);
     const r3d_vec3 cofactors[3] = {r3d_vec3_cross(y, z), r3d_vec3_cross(z, x),
@@ -29,7 +37,8 @@ static void set_normal_matrix(r3d_placement *placement, const r3d_mat4 *place) {
     double square = 0;
     for (uint32_t i = 0; i < 3; i++)
         square += r3d_vec3_dot(cofactors[i], cofactors[i]);
-    placement->mirrored = r3d_vec3_dot(x, cofactors[0]) < 0;
+    const double determinant = r3d_vec3_dot(x, cofactors[0]), inverse = 1 / determinant;
+    placement->mirrored = determinant < 0;
     const double scale = square > 0 ? (placement->mirrored ? -1 : 1) / sqrt(square) : 0;
     for (uint32_t i = 0; i < 3; i++) {
         placement->normal[0][i] = (float)(cofactors[i].x * scale);
@@ -37,11 +46,30 @@ static void set_normal_matrix(r3d_placement *placement, const r3d_mat4 *place) {
         placement->normal[2][i] = (float)(cofactors[i].z * scale);
         placement->normal[i][3] = 0;
     }
+    placement->has_eye = isfinite(inverse) && inverse != 0;
+    const r3d_vec3 back = perspective ? r3d_vec3_scale(r3d_matrix_column(place, 3), -inverse)
+                                      : (r3d_vec3){.z = inverse};
+    r3d_vec3 eye = {r3d_vec3_dot(cofactors[0], back), r3d_vec3_dot(cofactors[1], back),
+                    r3d_vec3_dot(cofactors[2], back)};
+    eye = !placement->has_eye ? (r3d_vec3){0, 0, 0} : perspective ? eye : r3d_vec3_normalize(eye);
+    placement->eye[0] = (float)eye.x;
+    placement->eye[1] = (float)eye.y;
+    placement->eye[2] = (float)eye.z;
+    placement->eye[3] = perspective;
 }
 
-static void set_planes(r3d_placement *placement, const r3d_plan *plan, r3d_band band,
-                       double reach) {
+/* What does not depend on the object. */
+static void set_view(r3d_placement *placement, const r3d_plan *plan, r3d_band band, float reach) {
     const bool perspective = plan->lens.perspective;
+    const double per_unit = 1 / plan->depth_scale;
+    const double to_pixels = (perspective ? per_unit : 1) / plan->pixel_size;
+    placement->has_view = true;
+    placement->reach = reach;
+    placement->per_unit = per_unit;
+    placement->clip_scales[0] = to_pixels;
+    placement->clip_scales[1] = -to_pixels;
+    placement->clip_scales[2] = perspective ? -per_unit : per_unit;
+
     const double half_width = plan->target.width / 2.0, half_height = plan->target.height / 2.0;
     const double stroke =
         fmaxf(r3d_stroke_width(plan->scene, R3D_LINES), r3d_stroke_width(plan->scene, R3D_POINTS)) +
@@ -71,31 +99,30 @@ static void set_planes(r3d_placement *placement, const r3d_plan *plan, r3d_band 
     planes[R3D_FAR][3] = has_far ? plan->lens.far_plane / plan->depth_scale - at_eye : 1;
     memcpy(placement->clip_planes, planes, sizeof placement->clip_planes);
     for (uint32_t i = R3D_LEFT; i <= R3D_BOTTOM; i++)
-        planes[i][perspective ? 2 : 3] += reach;
-
+        planes[i][perspective ? 2 : 3] += (double)reach;
     for (uint32_t k = 0; k < 4; k++)
         for (uint32_t i = 0; i < R3D_PLANES; i++)
-            placement->planes[k][i] =
-                (float)(planes[i][0] * placement->exact_clip[0][k] +
-                        planes[i][1] * placement->exact_clip[1][k] +
-                        planes[i][2] * placement->exact_clip[2][k] + (k == 3 ? planes[i][3] : 0));
+            placement->plane_rows[k][i] = planes[i][k];
 }
 
 /* Whether every line of sight starts outside the box, so that it meets a solid's front first. */
-static bool starts_outside(const r3d_plan *plan, const r3d_mat4 *place, const r3d_mat4 *inverse,
-                           r3d_vec3 center, r3d_vec3 extent) {
+static bool starts_outside(const r3d_plan *plan, const r3d_mat4 *place, r3d_vec3 center,
+                           r3d_vec3 extent) {
     const r3d_lens *lens = &plan->lens;
-    const double ahead = -r3d_mat4_point(*place, center).z;
+    const double ahead = -r3d_matrix_point(place, center).z;
     const double reach =
         fabs(place->m[2] * extent.x) + fabs(place->m[6] * extent.y) + fabs(place->m[10] * extent.z);
     if (ahead - reach > lens->near_plane)
         return true;
     /* Else one of the box's sides must part it from the rectangle of the near plane. */
+    r3d_mat4 inverse;
+    if (!r3d_mat4_invert(*place, &inverse))
+        return false;
     const double up = lens->half_height * (lens->perspective ? lens->near_plane : 1);
     const double across = up * plan->target.width / plan->target.height;
     const r3d_vec3 gap =
-        r3d_vec3_sub(r3d_matrix_point(inverse, (r3d_vec3){.z = -lens->near_plane}), center);
-    const double *m = inverse->m;
+        r3d_vec3_sub(r3d_matrix_point(&inverse, (r3d_vec3){.z = -lens->near_plane}), center);
+    const double *m = inverse.m;
     return fabs(gap.x) > extent.x + fabs(m[0]) * across + fabs(m[4]) * up ||
            fabs(gap.y) > extent.y + fabs(m[1]) * across + fabs(m[5]) * up ||
            fabs(gap.z) > extent.z + fabs(m[2]) * across + fabs(m[6]) * up;
@@ -104,9 +131,12 @@ static bool starts_outside(const r3d_plan *plan, const r3d_mat4 *place, const r3
 bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_draw_call *call,
                r3d_band band) {
     const r3d_node *node = &call->object->mesh->nodes[call->node];
-    const r3d_mat4 place = r3d_lens_place(&plan->lens, call->object, call->node);
+    if (!placement->has_view || placement->reach != call->state->reach)
+        set_view(placement, plan, band, call->state->reach);
+    r3d_mat4 place;
+    r3d_lens_place(&place, &plan->lens, call->object, call->node);
     set_matrices(placement, plan, &place);
-    set_planes(placement, plan, band, call->state->reach);
+    set_planes(placement);
 
     const r3d_vec3 middle = node->center, half = node->extent;
     const float center[3] = {(float)middle.x, (float)middle.y, (float)middle.z};
@@ -114,18 +144,11 @@ bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_draw_ca
     if (r3d_cull_box(placement, center, extent) == R3D_OUT_OF_VIEW)
         return false;
 
-    set_normal_matrix(placement, &place);
-    r3d_mat4 inverse = {{0}};
-    placement->has_eye = r3d_mat4_invert(place, &inverse);
-    const bool perspective = plan->lens.perspective;
-    const r3d_vec3 eye = perspective ? r3d_matrix_column(&inverse, 3)
-                                     : r3d_vec3_normalize(r3d_matrix_column(&inverse, 2));
-    memcpy(placement->eye, (float[]){(float)eye.x, (float)eye.y, (float)eye.z, perspective},
-           sizeof placement->eye);
+    set_normals_and_eye(placement, &place, plan->lens.perspective);
     const r3d_cull cull = plan->scene->cull;
     placement->culls_back =
         cull == R3D_CULL_BACK || (cull == R3D_CULL_AUTO && call->solid && placement->has_eye &&
-                                  starts_outside(plan, &place, &inverse, middle, half));
+                                  starts_outside(plan, &place, middle, half));
     return true;
 }
 

@@ -22,7 +22,8 @@ enum {
     R3D_BAND_BOTTOM,
     R3D_CULL_PLANES,
     R3D_BAND_ABOVE = R3D_CULL_PLANES, /* the bottom of the band above */
-    R3D_PLANES
+    R3D_PLANES,
+    R3D_PLANE_ROW = (R3D_PLANES + 3) / 4 * 4 /* whole vectors */
 };
 
 /* Matrices are rows that multiply a meshlet's (x, y, z, 1). */
@@ -37,14 +38,20 @@ typedef struct r3d_placement {
     double clip_planes[R3D_CLIP_PLANES][4];
     /* The same, with the sides moved out as far as the state's strokes reach. */
     double stroke_planes[R3D_PLANES][4];
-    float planes[4][R3D_PLANES]; /* those in the meshlet's space, as a row per coefficient */
-    float eye[4];                /* in the meshlet's space; [3] is 0 if it is infinitely far */
+    float planes[4][R3D_PLANE_ROW]; /* those in the meshlet's space, as a row per coefficient */
+    float eye[4];                   /* in the meshlet's space; [3] is 0 if it is infinitely far */
     bool mirrored;
     bool culls_back;
     bool has_eye;
+    /* What is kept from one object to the next, as the planes in clip space are. */
+    bool has_view;
+    float reach;
+    double per_unit, clip_scales[3];
+    double plane_rows[4][R3D_PLANE_ROW]; /* `stroke_planes`, as a row per coefficient */
 } r3d_placement;
 
-/* Returns false if none of the object is in the band. */
+/* Returns false if none of the object is in the band. The placement is zeroed, or was last used
+ * with this plan and band. */
 bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_draw_call *call,
                r3d_band band);
 

@@ -1,6 +1,8 @@
 #include "frame/prepare.h"
 
+#include "base/hash.h"
 #include "scene/check.h"
+#include "scene/overrides.h"
 
 static void add_light(r3d_view *view, const r3d_lens *lens, const r3d_light *light) {
     if (light->kind == R3D_LIGHT_AMBIENT) {
@@ -43,38 +45,56 @@ static void set_view(r3d_plan *plan) {
         add_light(&plan->view, lens, &lights[i]);
 }
 
-/* Groups that look alike share a state, so that backends see few paints. */
-enum { CACHE_SIZE = 61 };
-typedef struct cached_state {
-    const r3d_material *material;
-    uint32_t variant;
-    const r3d_draw_state *state;
-} cached_state;
+typedef struct call_lister {
+    r3d_plan *plan;
+    r3d_cursor *cursor;
+    r3d_override_index overrides;
+    r3d_table states; /* the first call that has each */
+} call_lister;
 
-static const r3d_draw_state *state_for(const r3d_plan *plan, cached_state *cache,
-                                       r3d_cursor *cursor, const r3d_group *group,
-                                       const r3d_material *material) {
-    const uint32_t variant = group->attributes << 2 | (uint32_t)group->kind;
-    cached_state *entry = &cache[((uintptr_t)material + variant) % CACHE_SIZE];
-    if (entry->material == material && entry->variant == variant)
-        return entry->state;
-    r3d_draw_state *state = r3d_cursor_alloc(cursor, sizeof *state);
-    if (state)
-        r3d_draw_state_init(state, plan->scene, plan->target.can, plan->depth_only, group,
-                            material);
-    *entry = (cached_state){material, variant, state};
-    return state;
+static uint32_t variant_of(const r3d_group *group) {
+    return group->attributes << 2 | (uint32_t)group->kind;
 }
 
-static void add_call(r3d_plan *plan, r3d_draw_call call) {
-    plan->calls[plan->call_count++] = call;
-    const r3d_group *group = call.group;
-    const r3d_draw_state *state = call.state;
+static bool look_alike(const r3d_draw_call *a, const r3d_draw_call *b) {
+    return a->material == b->material && variant_of(a->group) == variant_of(b->group);
+}
+
+static bool is_drawn(const r3d_plan *plan, const r3d_draw_call *call) {
+    return call->state && (!plan->depth_only || (call->group->kind == R3D_TRIANGLES &&
+                                                 call->state->paint.alpha != R3D_ALPHA_BLEND));
+}
+
+/* For the call that is to be added next. Those that look alike share a state, so that backends see
+ * few paints. */
+static void set_state(call_lister *lister, r3d_draw_call *call) {
+    const r3d_plan *plan = lister->plan;
+    const uint64_t hash = r3d_hash_step(variant_of(call->group), (uintptr_t)call->material);
+    r3d_probe probe = r3d_table_probe(lister->states, hash);
+    while (r3d_probe_next(&probe)) {
+        if (look_alike(&plan->calls[probe.item], call)) {
+            call->state = plan->calls[probe.item].state;
+            return;
+        }
+    }
+    r3d_draw_state *state = r3d_cursor_alloc(lister->cursor, sizeof *state);
+    if (state)
+        r3d_draw_state_init(state, plan->scene, plan->target.can, plan->depth_only, call->group,
+                            call->material);
+    call->state = state;
+    if (is_drawn(plan, call) && plan->call_count < R3D_NONE)
+        r3d_probe_add(&probe, (uint32_t)plan->call_count);
+}
+
+/* Takes in the call that has been written past the last. */
+static void add_call(r3d_plan *plan) {
+    const r3d_draw_call *call = &plan->calls[plan->call_count++];
+    const r3d_group *group = call->group;
+    const r3d_draw_state *state = call->state;
     const bool triangles = group->kind == R3D_TRIANGLES;
-    const uint64_t face = state->has_facets ? 100 : 25, stroke = 150;
-    plan->most_bytes += group->primitive_count * (!triangles        ? stroke
-                                                  : state->has_wire ? face + 2 * stroke
-                                                                    : face);
+    const uint64_t face = state->has_facets ? 100 : 25, edges = state->has_wire ? 30 : 0;
+    const uint64_t stroke = 2 + 4 * (uint64_t)group->kind * r3d_count_bits(state->attributes);
+    plan->most_bytes += group->primitive_count * (triangles ? face + edges : stroke);
     plan->meshlet_count += group->meshlet_count;
     plan->triangle_count += triangles ? group->primitive_count : 0;
     plan->orders_blends |=
@@ -82,23 +102,27 @@ static void add_call(r3d_plan *plan, r3d_draw_call call) {
 }
 
 /* Lists the instances from `next` on that share its node, and returns the one after them. */
-static uint32_t list_node(r3d_plan *plan, cached_state *cache, r3d_cursor *cursor,
-                          const r3d_object *object, uint32_t next) {
+static uint32_t list_node(call_lister *lister, const r3d_object *object, uint32_t next) {
+    r3d_plan *plan = lister->plan;
     const r3d_mesh *mesh = object->mesh;
     const uint32_t node = mesh->instances[next].node;
     const size_t first = plan->call_count;
     bool solid = mesh->nodes[node].closed;
     for (; next < mesh->instance_count && mesh->instances[next].node == node; next++) {
         const r3d_instance *instance = &mesh->instances[next];
-        const r3d_group *group = &mesh->groups[instance->group];
-        const bool triangles = group->kind == R3D_TRIANGLES;
-        const r3d_draw_state *state =
-            r3d_object_shows(object, instance)
-                ? state_for(plan, cache, cursor, group, r3d_object_material(object, instance))
-                : NULL;
-        solid &= !triangles || (state && state->paint.alpha == R3D_ALPHA_OPAQUE);
-        if (state && (!plan->depth_only || (triangles && state->paint.alpha != R3D_ALPHA_BLEND)))
-            add_call(plan, (r3d_draw_call){object, group, state, node, plan->meshlet_count, false});
+        r3d_draw_call *call = &plan->calls[plan->call_count];
+        *call = (r3d_draw_call){.object = object,
+                                .group = &mesh->groups[instance->group],
+                                .first_meshlet = plan->meshlet_count,
+                                .node = node};
+        if (r3d_object_shows(object, instance)) {
+            call->material = r3d_indexed_material(&lister->overrides, object, instance);
+            set_state(lister, call);
+        }
+        solid &= call->group->kind != R3D_TRIANGLES ||
+                 (call->state && call->state->paint.alpha == R3D_ALPHA_OPAQUE);
+        if (is_drawn(plan, call))
+            add_call(plan);
     }
     for (size_t i = first; i < plan->call_count; i++)
         plan->calls[i].solid = solid;
@@ -111,10 +135,17 @@ static void list_calls(r3d_plan *plan, const r3d_pass *pass) {
     for (uint32_t i = 0; i < plan->scene->object_count; i++)
         most += objects[i].mesh->instance_count;
     plan->calls = r3d_arena_alloc(pass->arena, most, sizeof *plan->calls);
-    cached_state cache[CACHE_SIZE] = {{0}};
-    for (uint32_t i = 0; plan->calls && i < plan->scene->object_count; i++)
+    if (!plan->calls)
+        return;
+    const size_t slots = r3d_table_size(most);
+    call_lister lister = {
+        .plan = plan,
+        .cursor = pass->cursors,
+        .overrides.arena = pass->arena,
+        .states = r3d_table_make(r3d_arena_alloc(pass->arena, slots, sizeof(uint32_t)), slots)};
+    for (uint32_t i = 0; lister.states.slots && i < plan->scene->object_count; i++)
         for (uint32_t next = 0; next < objects[i].mesh->instance_count;)
-            next = list_node(plan, cache, pass->cursors, &objects[i], next);
+            next = list_node(&lister, &objects[i], next);
 }
 
 r3d_plan r3d_prepare(const r3d_pass *pass, const r3d_scene *scene, bool depth_only) {

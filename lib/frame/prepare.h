@@ -11,10 +11,11 @@
 typedef struct r3d_draw_call {
     const r3d_object *object;
     const r3d_group *group;
+    const r3d_material *material; /* after overrides */
     const r3d_draw_state *state;
-    uint32_t node;
     uint64_t first_meshlet; /* counting through all calls */
-    bool solid;             /* the node is closed, whole and opaque */
+    uint32_t node;
+    bool solid; /* the node is closed, whole and opaque */
 } r3d_draw_call;
 
 typedef struct r3d_plan {

@@ -10,6 +10,12 @@ static bool in_range(double value, double low, double high) {
     return value >= low && value <= high;
 }
 
+static bool has_same_overrides(const r3d_object *a, const r3d_object *b) {
+    return a->mesh == b->mesh && a->overrides == b->overrides &&
+           a->override_count == b->override_count;
+}
+
+/* The objects before it have passed. */
 static r3d_status check_object(const r3d_object *object, unsigned index, r3d_error *error) {
     if (!object->mesh)
         return REFUSE("the mesh of object %u is NULL", index);
@@ -18,6 +24,8 @@ static r3d_status check_object(const r3d_object *object, unsigned index, r3d_err
         return REFUSE("the world matrix of object %u %s", index, fault);
     if (object->override_count && !object->overrides)
         return REFUSE("object %u has an override_count, but its overrides are NULL", index);
+    if (index && has_same_overrides(object, object - 1))
+        return R3D_OK;
     for (unsigned i = 0; i < object->override_count; i++) {
         const r3d_override *change = &object->overrides[i];
         if (change->part != R3D_ANY && change->part >= object->mesh->info.part_count)

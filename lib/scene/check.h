@@ -20,17 +20,4 @@ static inline bool r3d_object_shows(const r3d_object *object, const r3d_instance
     return !object->hidden_parts || !object->hidden_parts[instance->part];
 }
 
-/* The instance's material on this object, after overrides. */
-static inline const r3d_material *r3d_object_material(const r3d_object *object,
-                                                      const r3d_instance *instance) {
-    const r3d_group *group = &object->mesh->groups[instance->group];
-    for (uint32_t i = object->override_count; i-- > 0;) {
-        const r3d_override *change = &object->overrides[i];
-        if ((change->part == R3D_ANY || change->part == instance->part) &&
-            (change->replaces == R3D_ANY || change->replaces == group->material))
-            return &change->material;
-    }
-    return &object->mesh->info.materials[group->material];
-}
-
 #endif

@@ -4,6 +4,10 @@
 #include "base/matrix.h"
 #include "scene/check.h"
 
+/* Things are mostly in spatial order, so a plain scan would climb to the top, opening many on the
+ * way. A scan of one in so many first sets the bar high. */
+enum { SPARSE = 61 };
+
 /* A point scores dot(along, p), plus `outward` times its distance from the axis. */
 typedef struct extreme_search {
     const r3d_vertex_set *set;
@@ -17,9 +21,10 @@ typedef struct extreme_search {
 typedef struct node_score {
     const r3d_mesh *mesh;
     const r3d_node *node;
-    r3d_mat4 place; /* to the set's coordinates */
     r3d_vec3 along;
     double offset;
+    /* These take longer, and wait until they are needed. */
+    r3d_mat4 place;   /* to the set's coordinates */
     r3d_vec3 stretch; /* the lengths that `place` gives the three axes */
 } node_score;
 
@@ -27,19 +32,21 @@ static r3d_vec3 off_axis(r3d_vec3 v, r3d_vec3 axis) {
     return r3d_vec3_sub(v, r3d_vec3_scale(axis, r3d_vec3_dot(v, axis)));
 }
 
-static node_score score_for(const extreme_search *s, const r3d_object *object,
-                            const r3d_node *node) {
-    const r3d_mat4 place = r3d_mat4_mul(r3d_mat4_translation(r3d_vec3_scale(s->set->origin, -1)),
-                                        r3d_mat4_mul(object->world, node->matrix));
-    const r3d_vec3 x = r3d_matrix_column(&place, 0), y = r3d_matrix_column(&place, 1),
-                   z = r3d_matrix_column(&place, 2);
-    return (node_score){
-        .mesh = object->mesh,
-        .node = node,
-        .place = place,
-        .along = {r3d_vec3_dot(s->along, x), r3d_vec3_dot(s->along, y), r3d_vec3_dot(s->along, z)},
-        .offset = r3d_vec3_dot(s->along, r3d_matrix_column(&place, 3)),
-        .stretch = {r3d_vec3_length(x), r3d_vec3_length(y), r3d_vec3_length(z)}};
+/* The direction that scores before the matrix as `along` does after it. */
+static r3d_vec3 pull_back(r3d_vec3 along, const r3d_mat4 *matrix) {
+    return (r3d_vec3){r3d_vec3_dot(along, r3d_matrix_column(matrix, 0)),
+                      r3d_vec3_dot(along, r3d_matrix_column(matrix, 1)),
+                      r3d_vec3_dot(along, r3d_matrix_column(matrix, 2))};
+}
+
+static void set_place(const extreme_search *s, node_score *g, const r3d_mat4 *world) {
+    r3d_matrix_mul(&g->place, world, &g->node->matrix);
+    g->place.m[12] -= s->set->origin.x;
+    g->place.m[13] -= s->set->origin.y;
+    g->place.m[14] -= s->set->origin.z;
+    g->stretch = (r3d_vec3){r3d_vec3_length(r3d_matrix_column(&g->place, 0)),
+                            r3d_vec3_length(r3d_matrix_column(&g->place, 1)),
+                            r3d_vec3_length(r3d_matrix_column(&g->place, 2))};
 }
 
 static double score(const extreme_search *s, const node_score *g, r3d_vec3 p) {
@@ -54,8 +61,8 @@ static double score(const extreme_search *s, const node_score *g, r3d_vec3 p) {
 static double upper_bound(const extreme_search *s, const node_score *g, r3d_vec3 center,
                           r3d_vec3 extent) {
     const r3d_vec3 slope = {fabs(g->along.x), fabs(g->along.y), fabs(g->along.z)};
-    return score(s, g, center) + r3d_vec3_dot(slope, extent) +
-           s->outward * r3d_vec3_dot(g->stretch, extent);
+    const double sideways = s->outward == 0 ? 0 : s->outward * r3d_vec3_dot(g->stretch, extent);
+    return score(s, g, center) + r3d_vec3_dot(slope, extent) + sideways;
 }
 
 static bool is_speck(const node_score *g, r3d_vec3 p) {
@@ -77,12 +84,12 @@ static void search_meshlet(extreme_search *s, const node_score *g, const r3d_mes
     }
 }
 
-/* Opens every `step`th meshlet whose box could beat the best so far. */
+/* Of every `step`th instance and meshlet, opens those whose box could beat the best so far. */
 static void search_groups(extreme_search *s, const node_score *g, const r3d_object *object,
                           uint32_t step) {
     const r3d_mesh *mesh = object->mesh;
     const r3d_instance *instances = mesh->instances + g->node->first_instance;
-    for (uint32_t i = 0; i < g->node->instance_count; i++) {
+    for (uint32_t i = 0; i < g->node->instance_count; i += step) {
         const r3d_group *group = &mesh->groups[instances[i].group];
         if (!r3d_object_shows(object, &instances[i]))
             continue;
@@ -95,16 +102,29 @@ static void search_groups(extreme_search *s, const node_score *g, const r3d_obje
     }
 }
 
-static void search_object(extreme_search *s, const r3d_object *object) {
-    for (uint32_t i = 0; i < object->mesh->node_count; i++) {
-        const node_score g = score_for(s, object, &object->mesh->nodes[i]);
+static void search_object(extreme_search *s, const r3d_object *object, uint32_t step) {
+    const r3d_mat4 *world = r3d_matrix_or_identity(&object->world);
+    const r3d_vec3 along = pull_back(s->along, world);
+    node_score g;
+    g.mesh = object->mesh;
+    for (uint32_t i = 0; i < g.mesh->node_count; i += step) {
+        g.node = &g.mesh->nodes[i];
+        const r3d_vec3 at = r3d_matrix_point(world, r3d_matrix_column(&g.node->matrix, 3));
+        g.along = pull_back(along, &g.node->matrix);
+        g.offset = r3d_vec3_dot(s->along, r3d_vec3_sub(at, s->set->origin));
+        if (s->outward != 0)
+            set_place(s, &g, world);
         if (!(upper_bound(s, &g, g.node->center, g.node->extent) > s->best))
             continue;
-        /* Meshlets are in spatial order, so a plain scan would climb to the top, opening many on
-         * the way. A sparse scan first sets the bar high. */
-        search_groups(s, &g, object, 61);
-        search_groups(s, &g, object, 1);
+        if (s->outward == 0)
+            set_place(s, &g, world);
+        search_groups(s, &g, object, step);
     }
+}
+
+static void search_scene(extreme_search *s, uint32_t step) {
+    for (size_t i = 0; i < s->set->scene->object_count; i += step)
+        search_object(s, &s->set->scene->objects[i], step);
 }
 
 bool r3d_extreme_vertex(const r3d_vertex_set *set, r3d_vec3 direction, r3d_vec3 *point) {
@@ -115,8 +135,8 @@ bool r3d_extreme_vertex(const r3d_vertex_set *set, r3d_vec3 direction, r3d_vec3 
                         .along = r3d_vec3_sub(direction, sideways),
                         .outward = r3d_vec3_length(sideways),
                         .best = -(double)INFINITY};
-    for (uint32_t i = 0; i < set->scene->object_count; i++)
-        search_object(&s, &set->scene->objects[i]);
+    search_scene(&s, SPARSE);
+    search_scene(&s, 1);
 
     *point = s.point;
     if (s.outward > 0) {

@@ -15,9 +15,10 @@ typedef struct placed_box {
 } placed_box;
 
 static placed_box box_of(const r3d_lens *lens, const r3d_object *object, r3d_box box) {
-    const r3d_mat4 place = r3d_mat4_mul(lens->view, object->world);
+    r3d_mat4 place;
+    r3d_matrix_mul(&place, &lens->view, &object->world);
     const r3d_vec3 half = r3d_vec3_scale(r3d_vec3_sub(box.high, box.low), 0.5);
-    return (placed_box){r3d_mat4_point(place, r3d_vec3_add(box.low, half)),
+    return (placed_box){r3d_matrix_point(&place, r3d_vec3_add(box.low, half)),
                         {r3d_vec3_scale(r3d_matrix_column(&place, 0), half.x),
                          r3d_vec3_scale(r3d_matrix_column(&place, 1), half.y),
                          r3d_vec3_scale(r3d_matrix_column(&place, 2), half.z)}};
@@ -66,9 +67,10 @@ r3d_distances r3d_lens_span(const r3d_lens *lens, const r3d_scene *scene, double
     return all.nearest <= all.farthest ? all : (r3d_distances){0, 0};
 }
 
-static double farthest_of(const r3d_lens *lens, const r3d_scene *scene) {
+/* It looks no further once it has found `enough`. */
+static double farthest_of(const r3d_lens *lens, const r3d_scene *scene, double enough) {
     double farthest = 0;
-    for (uint32_t i = 0; i < scene->object_count; i++) {
+    for (uint32_t i = 0; i < scene->object_count && farthest < enough; i++) {
         const placed_box box = box_of(lens, &scene->objects[i], scene->objects[i].mesh->body);
         farthest = fmax(farthest, distances_of(&box).farthest);
     }
@@ -102,7 +104,7 @@ r3d_lens r3d_lens_of(const r3d_scene *scene) {
                      .half_height = tan(r3d_radians(fov) / 2),
                      .near_plane = camera->near_plane,
                      .far_plane = camera->far_plane != 0 ? camera->far_plane : (double)INFINITY};
-    const double farthest = farthest_of(&lens, scene);
+    const double farthest = farthest_of(&lens, scene, distance);
     lens.unit = farthest > 0 ? fmin(distance, farthest) : distance;
     if (!lens.perspective)
         lens.half_height = camera->height > 0 ? camera->height / 2 : lens.half_height * distance;
@@ -112,7 +114,9 @@ r3d_lens r3d_lens_of(const r3d_scene *scene) {
     return lens;
 }
 
-r3d_mat4 r3d_lens_place(const r3d_lens *lens, const r3d_object *object, uint32_t node) {
-    const r3d_mat4 to_world = r3d_mat4_mul(object->world, object->mesh->nodes[node].matrix);
-    return r3d_mat4_mul(lens->view, to_world);
+void r3d_lens_place(r3d_mat4 *place, const r3d_lens *lens, const r3d_object *object,
+                    uint32_t node) {
+    r3d_mat4 to_world;
+    r3d_matrix_mul(&to_world, &object->world, &object->mesh->nodes[node].matrix);
+    r3d_matrix_mul(place, &lens->view, &to_world);
 }

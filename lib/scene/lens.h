@@ -25,6 +25,6 @@ r3d_distances r3d_lens_span(const r3d_lens *lens, const r3d_scene *scene, double
                             double half_height);
 
 /* From the coordinates of the meshlets at one of the object's nodes to the camera's frame. */
-r3d_mat4 r3d_lens_place(const r3d_lens *lens, const r3d_object *object, uint32_t node);
+void r3d_lens_place(r3d_mat4 *place, const r3d_lens *lens, const r3d_object *object, uint32_t node);
 
 #endif

@@ -7,6 +7,7 @@
 #include "scene/layer.h"
 #include "scene/lens.h"
 #include "scene/margins.h"
+#include "scene/overrides.h"
 #include "scene/pick_hole.h"
 
 /* The nearest face on the ray. Depths here are distances. */
@@ -37,18 +38,17 @@ typedef struct pick_target {
     double reach; /* pixels that a line or point spreads to each side */
 } pick_target;
 
-static double spread(const double *row, const float extent[3]) {
-    return fabs(row[0]) * (double)extent[0] + fabs(row[4]) * (double)extent[1] +
-           fabs(row[8]) * (double)extent[2];
+static double spread(const double *row, r3d_vec3 extent) {
+    return fabs(row[0]) * extent.x + fabs(row[4]) * extent.y + fabs(row[8]) * extent.z;
 }
 
-static bool may_hit(const picker *p, const pick_target *t, const r3d_meshlet *meshlet) {
-    const r3d_vec3 at = r3d_matrix_point(&t->to_ray, r3d_vec3_load(meshlet->center));
-    const double farthest = at.z + spread(t->to_ray.m + 2, meshlet->extent);
+static bool may_hit(const picker *p, const pick_target *t, r3d_vec3 center, r3d_vec3 extent) {
+    const r3d_vec3 at = r3d_matrix_point(&t->to_ray, center);
+    const double farthest = at.z + spread(t->to_ray.m + 2, extent);
     /* Twice the reach holds a line's square cap; the rest is for rounding. */
     const double slack = (2 * t->reach + 0.01) * r3d_ray_pixel_size(&p->ray, farthest);
-    return fabs(at.x) <= spread(t->to_ray.m, meshlet->extent) + slack &&
-           fabs(at.y) <= spread(t->to_ray.m + 1, meshlet->extent) + slack;
+    return fabs(at.x) <= spread(t->to_ray.m, extent) + slack &&
+           fabs(at.y) <= spread(t->to_ray.m + 1, extent) + slack;
 }
 
 static bool is_in_range(const picker *p, double distance) {
@@ -168,28 +168,51 @@ static void pick_meshlet(picker *p, const pick_target *t, const r3d_meshlet *mes
     }
 }
 
-static void pick_node(picker *p, uint32_t index, uint32_t node, bool strokes) {
+static double reach_of(const picker *p, r3d_primitive kind) {
+    return kind == R3D_TRIANGLES ? 0 : (double)r3d_stroke_width(p->scene, kind) / 2;
+}
+
+/* The material is looked up only if the ray comes near. */
+static void pick_instance(picker *p, pick_target *t, const r3d_instance *instance) {
+    const r3d_object *object = &p->scene->objects[t->object];
+    const r3d_meshlet *meshlets = object->mesh->meshlets + t->group->first_meshlet;
+    t->part = instance->part;
+    t->reach = reach_of(p, t->group->kind);
+    t->material = NULL;
+    for (uint32_t k = 0; k < t->group->meshlet_count; k++) {
+        if (!may_hit(p, t, r3d_vec3_load(meshlets[k].center), r3d_vec3_load(meshlets[k].extent)))
+            continue;
+        if (!t->material) {
+            t->material = r3d_object_material(object, instance);
+            t->alpha = r3d_material_alpha(t->group, t->material);
+        }
+        if (t->material->transparency < 1)
+            pick_meshlet(p, t, &meshlets[k]);
+    }
+}
+
+static void pick_node(picker *p, uint32_t index, uint32_t node_index, bool strokes) {
     const r3d_object *object = &p->scene->objects[index];
     const r3d_mesh *mesh = object->mesh;
-    const r3d_mat4 place = r3d_lens_place(&p->lens, object, node);
-    pick_target t = {.object = index, .to_ray = r3d_mat4_mul(p->shear, place)};
+    const r3d_node *node = &mesh->nodes[node_index];
+    r3d_mat4 place;
+    pick_target t;
+    r3d_lens_place(&place, &p->lens, object, node_index);
+    r3d_matrix_mul(&t.to_ray, &p->shear, &place);
+    t.reach = strokes ? fmax(reach_of(p, R3D_LINES), reach_of(p, R3D_POINTS)) : 0;
+    /* The node's box is of the vertices before they were rounded to floats. */
+    const r3d_vec3 center = node->center, half = node->extent;
+    const double rounding =
+        (fabs(center.x) + fabs(center.y) + fabs(center.z) + half.x + half.y + half.z) * 1e-6;
+    if (!may_hit(p, &t, center, r3d_vec3_add_scaled(half, (r3d_vec3){1, 1, 1}, rounding)))
+        return;
+    t.object = index;
     t.front = r3d_matrix_determinant(&place) < 0 ? -1 : 1;
-
-    for (uint32_t i = 0; i < mesh->nodes[node].instance_count; i++) {
-        const r3d_instance *instance = &mesh->instances[mesh->nodes[node].first_instance + i];
+    for (uint32_t i = 0; i < node->instance_count; i++) {
+        const r3d_instance *instance = &mesh->instances[node->first_instance + i];
         t.group = &mesh->groups[instance->group];
-        t.part = instance->part;
-        if ((t.group->kind != R3D_TRIANGLES) != strokes)
-            continue;
-        t.material = r3d_object_material(object, instance);
-        t.alpha = r3d_material_alpha(t.group, t.material);
-        t.reach = strokes ? (double)r3d_stroke_width(p->scene, t.group->kind) / 2 : 0;
-        if (!r3d_object_shows(object, instance) || t.material->transparency >= 1)
-            continue;
-        const r3d_meshlet *meshlets = mesh->meshlets + t.group->first_meshlet;
-        for (uint32_t k = 0; k < t.group->meshlet_count; k++)
-            if (may_hit(p, &t, &meshlets[k]))
-                pick_meshlet(p, &t, &meshlets[k]);
+        if ((t.group->kind != R3D_TRIANGLES) == strokes && r3d_object_shows(object, instance))
+            pick_instance(p, &t, instance);
     }
 }
 
