@@ -1,13 +1,12 @@
 /* Kernel. */
 #include "scan.h"
 
-#include "raster/blocks.h"
 #include "raster/interpolate.h"
+#include "raster/records.h"
+#include "raster/spans.h"
 #include "triangle.h"
 
-#include <stdlib.h>
-
-enum { STRIDE = 6, STRIP_BLOCKS = STRIP / BLOCK };
+enum { STRIDE = 6, STRIP_BLOCKS = STRIP / BLOCK, TILE_BLOCKS = TILE_PIXELS / BLOCK };
 
 typedef struct triangle_scan {
     r3d_tile tile;
@@ -15,7 +14,7 @@ typedef struct triangle_scan {
     r3d_packet packet;
     uint32_t offsets[R3D_ROW], waiting; /* of the packet's fragments, in the picture */
     uint32_t masks[TILE_BLOCKS];        /* a bit per pixel: the triangle's, then `except`'s */
-    uint32_t words[MAX_LANES], count;
+    uint32_t keys[MAX_LANES], count;
     r3d_scan *scan;
     const r3d_paint *paint;
     uint32_t attributes, plain_color;
@@ -46,29 +45,20 @@ static void put_down(triangle_scan *self) {
 static void find_masks(triangle_scan *self) {
     r3d_tile *tile = &self->tile;
     vi_fill(self->masks, (size_t)(tile->scissor.right + 3) / 4 * STRIP_BLOCKS, 0);
+    if (self->attributes != R3D_HAS_POSITION)
+        R3D_KERNEL(r3d_store_records)(tile, &self->tables, self->keys, 1, 0);
     for (uint32_t first = 0; first < self->count; first += LANES) {
-        v_triangles t = set_up(tile, &self->tables, self->words, first, self->count);
-        const vi margin = vi_set(self->scan->loose);
-        t.left = vi_sub(t.left, margin);
-        t.top = vi_sub(t.top, margin);
-        t.right = vi_add(t.right, margin);
-        t.bottom = vi_add(t.bottom, margin);
-        uint32_t lanes = vm_bits(vm_and(trim_boxes(tile, &t), vm_live(first, self->count)));
-        block_list list;
-        start_blocks(&list, tile, &t);
-        for (uint32_t k = 0; self->scan->loose && k < 3; k++)
-            list.start[k][0] += abs(list.a[k][0]) + abs(list.b[k][0]);
-        if (first == 0 && self->attributes != R3D_HAS_POSITION)
-            store_records(tile, &self->tables, &t);
-        while (lanes) {
-            lanes = list_blocks(&list, lanes);
-            for (uint32_t n = 0; n < list.count; n++) {
-                uint32_t mask = 0;
-                for (uint32_t part = 0; part < BLOCK; part += LANES)
-                    mask |= vm_bits(block_coverage(&list, n, 0, part)) << part;
-                self->masks[block_address(&list, n) / BLOCK] |=
-                    mask << BLOCK * (first + triangle_of(&list, n));
-            }
+        span_table table;
+        uint32_t lanes = R3D_KERNEL(r3d_find_spans)(&table, tile, &self->tables, self->keys + first,
+                                                    self->scan->loose);
+        for (lanes &= vm_bits(vm_live(first, self->count)); lanes; lanes &= lanes - 1) {
+            const uint32_t lane = r3d_lowest_bit(lanes);
+            span_walker walker = walker_of(&table, lane, 1);
+            for (bool is_last = false; !is_last;)
+                for (is_last = next_span(&walker); walker.at < walker.end; next_pixels(&walker))
+                    self->masks[walker.at / BLOCK] |=
+                        vm_bits(walker_covers(&walker, 0))
+                        << (walker.at % BLOCK + BLOCK * (first + lane));
         }
     }
 }
@@ -150,18 +140,18 @@ void R3D_KERNEL(r3d_scan_triangle)(r3d_scan *scan, const r3d_paint *paint, uint3
     }
     triangle_scan self;
     self.count = 1;
-    self.words[0] = 0x020100;
+    vi_store(self.keys, v_table_keys(vi_set(0x020100)));
     if (except) {
         for (size_t i = 0; i < 6; i++)
             rows[i % 2 * STRIDE + 3 + i / 2] = except[i];
         const double area = (double)(except[2] - except[0]) * (except[5] - except[1]) -
                             (double)(except[4] - except[0]) * (except[3] - except[1]);
-        self.words[1] = area > 0 ? 0x050403 : 0x040503;
+        self.keys[1] = vi_first(v_table_keys(vi_set(area > 0 ? 0x050403 : 0x040503)));
         self.count += area != 0;
     }
     const r3d_batch batch = {.vertices = rows, .attributes = attributes, .stride = STRIDE};
     load_positions(&self.tables, &batch);
-    load_rest(&self.tables, &batch);
+    R3D_KERNEL(r3d_load_attributes)(&self.tables, &batch);
     self.scan = scan;
     self.paint = paint;
     self.attributes = attributes;
@@ -169,9 +159,7 @@ void R3D_KERNEL(r3d_scan_triangle)(r3d_scan *scan, const r3d_paint *paint, uint3
     vi_store(plain, pack_color(fragment_color(NULL, 0, paint, R3D_HAS_POSITION), paint->opacity));
     self.plain_color = plain[0];
     self.waiting = 0;
-    for (uint32_t i = 0; i < R3D_ROW; i += LANES)
-        self.packet.records[i] = 0;
-    self.packet.coherence = R3D_ONE_RECORD;
+    vi_fill(self.packet.records, R3D_ROW, 0);
     scan->fringe_count = 0;
     scan->overlaps = false;
 
@@ -181,7 +169,6 @@ void R3D_KERNEL(r3d_scan_triangle)(r3d_scan *scan, const r3d_paint *paint, uint3
     tile->slopes = NULL;
     tile->planes = planes[0];
     tile->plane_size = 4 * LANES;
-    tile->record_count = 0;
     /* Tiles start at the triangle's own top, so that rounding does not depend on the scissor's. */
     const r3d_scissor all = scan->scissor;
     const r3d_extremes across = r3d_extremes_of(corners, R3D_X),

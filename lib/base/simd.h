@@ -40,6 +40,19 @@ INLINE vm vm_live(uint32_t first, uint32_t count) {
     return vi_lt(vi_lane_numbers(), vi_set((int32_t)(count - first)));
 }
 
+/* Stores the lanes whose bits are set, closed up, and returns how many. Writes a whole vector. */
+INLINE uint32_t vi_append(uint32_t *to, vi v, uint32_t bits) {
+    vi_store(to, vi_compress(v, bits));
+    return r3d_count_bits(bits);
+}
+
+INLINE vf vf_compress(vf v, uint32_t bits) { return vf_of_bits(vi_compress(vi_of_bits(v), bits)); }
+
+#ifndef HAS_OWN_BIT_NUMBERS
+/* The numbers of the lanes whose bits are set, closed up. */
+INLINE vi vi_bit_numbers(uint32_t bits) { return vi_compress(vi_lane_numbers(), bits); }
+#endif
+
 INLINE void vi_fill(void *words, size_t count, uint32_t value) {
     char *const bytes = words;
     const size_t whole = count / LANES * LANES;
@@ -57,6 +70,11 @@ INLINE vi vi_max3(const vi v[3]) { return vi_max(vi_max(v[0], v[1]), v[2]); }
 INLINE float vf_first(vf v) {
     float lanes[LANES];
     vf_store(lanes, v);
+    return lanes[0];
+}
+INLINE uint32_t vi_first(vi v) {
+    uint32_t lanes[LANES];
+    vi_store(lanes, v);
     return lanes[0];
 }
 INLINE vf vf_abs(vf v) { return vf_of_bits(vi_low_bits(vi_of_bits(v), 31)); }
@@ -82,29 +100,47 @@ INLINE vf vi_cross(vi ax, vi ay, vi bx, vi by) {
     return vf_select(vf_lt(vf_abs(rough), vf_set(1e9f)), exact, rough);
 }
 
-#ifndef HAS_OWN_TABLE
-/* Three rows of up to 64 floats, to be fetched by index. */
-typedef struct v_table {
-    float quads[64 * 4];
-} v_table;
-
-/* The rows may be read up to 64 floats from their starts, and must outlast the table. */
-INLINE void v_table_init(v_table *table, const float *a, const float *b, const float *c,
-                         uint32_t count) {
-    for (size_t i = 0; i < count; i += LANES)
-        vf_store_quads(table->quads + 4 * i, vf_load(a + i), vf_load(b + i), vf_load(c + i));
+/* For quads of which three floats count. */
+INLINE void vf_store_quads(float *to, vf x, vf y, vf z) { vf4_store_quads(to, (vf4){x, y, z, z}); }
+INLINE vf3 vf3_of(vf4 v) { return (vf3){v.x, v.y, v.z}; }
+INLINE vf3 vf_gather_quads(const float *quads, const uint32_t *index) {
+    return vf3_of(vf4_gather_quads(quads, index));
 }
 
-INLINE vf3 v_table_fetch(const v_table *table, vi index) {
+#ifndef HAS_OWN_TABLE
+/* Up to 64 vertices of three floats, to be fetched by the corners of primitives. */
+typedef struct v_table {
+    _Alignas(64) float quads[64 * 4];
+} v_table;
+
+INLINE void v_table_put(v_table *table, size_t first, vf3 v) {
+    vf_store_quads(table->quads + 4 * first, v.x, v.y, v.z);
+}
+
+/* Corner 0, 1 or 2 of a vector of primitives. */
+INLINE vf3 v_table_fetch(const v_table *table, const uint32_t *keys, uint32_t corner) {
     uint32_t indices[LANES];
-    vi_store(indices, vi_shl(index, 2));
+    for (size_t i = 0; i < LANES; i++)
+        indices[i] =
+            LANES == 1 ? *keys >> 8 * corner & 255 : ((const uint8_t *)keys)[4 * i + corner];
     return vf_gather_quads(table->quads, indices);
 }
 #endif
 
-/* Corner 0, 1 or 2 of the primitives in `words`. */
+/* From primitives' words to their keys in a table. A key's top byte is free. */
+INLINE vi v_table_keys(vi words) { return vi_shl(vi_and(words, vi_set(0x3F3F3F)), 2); }
+
+/* The rows are read up to the end of a vector. */
+INLINE void v_table_init(v_table *table, const float *a, const float *b, const float *c,
+                         uint32_t count) {
+    for (size_t i = 0; i < count; i += LANES)
+        v_table_put(table, i, (vf3){vf_load(a + i), vf_load(b + i), vf_load(c + i)});
+}
+
 INLINE vf3 v_table_corner(const v_table *table, vi words, uint32_t corner) {
-    return v_table_fetch(table, vi_low_bits(vi_shr(words, 8 * corner), 6));
+    uint32_t keys[LANES];
+    vi_store(keys, v_table_keys(words));
+    return v_table_fetch(table, keys, corner);
 }
 
 INLINE vf3 vf3_set(float x, float y, float z) { return (vf3){vf_set(x), vf_set(y), vf_set(z)}; }

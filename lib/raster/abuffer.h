@@ -3,45 +3,53 @@
 #ifndef R3D_RASTER_ABUFFER_H
 #define R3D_RASTER_ABUFFER_H
 
-#include "base/sort.h"
+#include "base/simd.h"
 
-/* A block is 4 by 4 pixels, in a row in memory: one vector or several. */
-enum { BLOCK = 16 };
-
-/* What one primitive leaves in one block. */
-typedef struct r3d_block_layer {
-    uint64_t samples;    /* bit BLOCK * sample + pixel is set where it shows */
-    float depth, dx, dy; /* at the block's middle, and the steps per pixel */
-    float tolerance;
-} r3d_block_layer;
+/* The rows of a layer, while a vector of pixels is resolved. */
+enum { ABUFFER_LAYER_ROWS = 7 };
 
 typedef struct r3d_abuffer {
-    uint32_t count, capacity;
+    uint32_t count, capacity; /* fragments; the first stands for none */
+    uint32_t most_layers;     /* in one pixel */
     bool overflowed;
-    /* Each of these has `capacity` items, or that many blocks of them. */
-    uint32_t *colors; /* premultiplied */
-    r3d_block_layer *fragments;
-    r3d_keyed *keys, *spare_keys;
-    float *layer_depths; /* one vector of samples while it is sorted */
-    uint32_t *layer_colors;
+    /* A quad per fragment: its depth at the pixel's centre and its tolerance; then the bits of its
+     * colour, and of its address, which resolving turns into a link. */
+    float *fragments;
+    /* With 4 samples, else NULL: the depth's steps in x and y, and the bits of the samples shown.
+     */
+    float *coverage;
+    uint32_t *layers; /* `most_layers` times ABUFFER_LAYER_ROWS of the widest vectors */
 } r3d_abuffer;
 
-/* Adds to the block at `address`, and returns where its BLOCK colours go; or NULL if it is full. */
-static inline uint32_t *r3d_abuffer_add(r3d_abuffer *buffer, uint32_t address,
-                                        r3d_block_layer fragments) {
-    if (buffer->count == buffer->capacity) {
-        buffer->overflowed = true;
-        return NULL;
-    }
-    const uint32_t index = buffer->count++;
-    const uint32_t depth = r3d_float_key(fragments.depth > 0 ? fragments.depth : 0);
-    buffer->fragments[index] = fragments;
-    buffer->keys[index] = (r3d_keyed){(uint64_t)(address / BLOCK) << 31 | depth, index};
-    return buffer->colors + (size_t)index * BLOCK;
+/* A vector of fragments, each anywhere in the tile. */
+typedef struct v_layer {
+    vi address, samples, color; /* a bit for each sample that it shows in; premultiplied */
+    vf3 depth;                  /* at the pixel's centre, and its steps in x and y */
+    vf tolerance;
+} v_layer;
+
+static inline void r3d_abuffer_clear(r3d_abuffer *buffer) {
+    buffer->count = 1;
+    buffer->overflowed = false;
 }
 
-static inline uint32_t r3d_abuffer_address(r3d_keyed entry) {
-    return (uint32_t)(entry.key >> 31) * BLOCK;
+/* Adds these lanes, but for those that are clear. Of coplanar fragments, the later is on top. */
+INLINE void abuffer_add(r3d_abuffer *buffer, uint32_t lanes, v_layer layer) {
+    lanes &= ~vm_bits(vi_eq(layer.color, vi_set(0)));
+    const size_t first = buffer->count;
+    if (first + MAX_LANES > buffer->capacity) {
+        buffer->overflowed = true;
+        return;
+    }
+    buffer->count += r3d_count_bits(lanes);
+    vf4_store_quads(buffer->fragments + 4 * first,
+                    (vf4){vf_compress(layer.depth.x, lanes), vf_compress(layer.tolerance, lanes),
+                          vf_of_bits(vi_compress(layer.color, lanes)),
+                          vf_of_bits(vi_compress(layer.address, lanes))});
+    if (buffer->coverage)
+        vf_store_quads(buffer->coverage + 4 * first, vf_compress(layer.depth.y, lanes),
+                       vf_compress(layer.depth.z, lanes),
+                       vf_of_bits(vi_compress(layer.samples, lanes)));
 }
 
 #endif

@@ -8,8 +8,8 @@
 /* One bucket's fragments on their way to being shaded. */
 typedef struct queue {
     /* First samples go as whole vectors, from these addresses. */
-    r3d_packet packets[R3D_COHERENCES];
-    uint32_t addresses[R3D_COHERENCES][R3D_ROW / LANES];
+    r3d_packet packet;
+    uint32_t addresses[R3D_ROW / LANES];
     /* Other samples go singly, as id << 16 | place. */
     uint32_t singles[R3D_ROW + 4 * MAX_LANES], single_count;
     const r3d_tile *tile;
@@ -21,16 +21,17 @@ INLINE vi record_of(vi ids) { return vi_shl(vi_low_bits(ids, RECORD_BITS), 2); }
 INLINE vi bucket_of(vi ids) { return vi_and(ids, vi_set(((1 << BUCKET_BITS) - 1) << RECORD_BITS)); }
 INLINE vm is_mine(const queue *self, vi ids) { return vi_eq(bucket_of(ids), self->number); }
 
-static void shade_vectors(queue *self, uint32_t coherence) {
-    r3d_packet *packet = &self->packets[coherence];
+static void shade_vectors(queue *self, uint32_t count) {
+    r3d_packet *packet = &self->packet;
+    packet->count = count;
     R3D_KERNEL(r3d_shade_packet)(self->tile, packet, self->bucket->paint, self->bucket->attributes);
     uint32_t *const colors = self->tile->colors, *const ids = self->tile->ids;
-    for (uint32_t i = 0, count = packet->count; i < count; i += LANES) {
-        const uint32_t at = self->addresses[coherence][i / LANES];
-        vi_store(colors + at, vi_select(is_mine(self, vi_load(ids + at)),
+    const vi number = self->number;
+    for (uint32_t i = 0; i < count; i += LANES) {
+        const uint32_t at = self->addresses[i / LANES];
+        vi_store(colors + at, vi_select(vi_eq(bucket_of(vi_load(ids + at)), number),
                                         vi_load(packet->colors + i), vi_load(colors + at)));
     }
-    packet->count = 0;
 }
 
 INLINE vf sample_offsets(vi sample, int32_t offset_of(uint32_t, uint32_t)) {
@@ -43,7 +44,7 @@ INLINE vf sample_offsets(vi sample, int32_t offset_of(uint32_t, uint32_t)) {
 
 /* Shades the last `count` singles. */
 static void shade_singles(queue *self, uint32_t count) {
-    r3d_packet *packet = &self->packets[R3D_MANY_RECORDS];
+    r3d_packet *packet = &self->packet;
     self->single_count -= count;
     const uint32_t *singles = self->singles + self->single_count;
     for (packet->count = 0; packet->count < count; packet->count += LANES) {
@@ -60,7 +61,6 @@ static void shade_singles(queue *self, uint32_t count) {
     uint32_t *const colors = self->tile->colors;
     for (uint32_t i = 0; i < count; i++)
         colors[singles[i] & 0xFFFF] = packet->colors[i];
-    packet->count = 0;
 }
 
 INLINE void load_samples(vi out[4], const uint32_t *buffer, uint32_t at) {
@@ -74,9 +74,12 @@ INLINE vm all_same(const vi ids[4]) {
 
 static void shade_first_samples(queue *self, uint32_t first, uint32_t end) {
     const uint32_t *const buffer = self->tile->ids, samples = self->tile->samples;
+    const vi number = self->number;
+    r3d_packet *packet = &self->packet;
+    uint32_t count = 0;
     for (uint32_t at = first; at < end; at += LANES) {
         const vi ids = vi_load(buffer + at);
-        const vm mine = is_mine(self, ids);
+        const vm mine = vi_eq(bucket_of(ids), number);
         if (!vm_bits(mine))
             continue;
         vf3 place = centers_at(at);
@@ -90,25 +93,18 @@ static void shade_first_samples(queue *self, uint32_t first, uint32_t end) {
         }
         /* Lanes that are not this bucket's borrow a record from one that is. */
         const vi first_id = vi_set((int32_t)buffer[at + r3d_lowest_bit(vm_bits(mine))]);
-        const vm others = vm_but(mine, vi_eq(ids, first_id));
-        const uint32_t second_id = buffer[at + r3d_lowest_bit(vm_bits(others) | 1u << (LANES - 1))];
-        const uint32_t coherence =
-            (uint32_t)(vm_bits(others) != 0) +
-            (vm_bits(vm_but(others, vi_eq(ids, vi_set((int32_t)second_id)))) != 0);
-        r3d_packet *packet = &self->packets[coherence];
-        const uint32_t i = packet->count;
-        vi_store(packet->records + i, record_of(vi_select(others, ids, first_id)));
-        packet->seconds[i] = 4 * (second_id % (1 << RECORD_BITS));
-        vf_store(packet->x + i, place.x);
-        vf_store(packet->y + i, place.y);
-        self->addresses[coherence][i / LANES] = at;
-        packet->count = i + LANES;
-        if (packet->count == R3D_ROW)
-            shade_vectors(self, coherence);
+        vi_store(packet->records + count, record_of(vi_select(mine, ids, first_id)));
+        vf_store(packet->x + count, place.x);
+        vf_store(packet->y + count, place.y);
+        self->addresses[count / LANES] = at;
+        count += LANES;
+        if (count == R3D_ROW) {
+            shade_vectors(self, count);
+            count = 0;
+        }
     }
-    for (uint32_t coherence = 0; coherence < R3D_COHERENCES; coherence++)
-        if (self->packets[coherence].count)
-            shade_vectors(self, coherence);
+    if (count)
+        shade_vectors(self, count);
 }
 
 /* Those that show a triangle that no earlier sample of their pixel does. */
@@ -168,10 +164,6 @@ void R3D_KERNEL(r3d_shade_records)(r3d_tile *tile) {
     queue self;
     self.tile = tile;
     self.single_count = 0;
-    for (uint32_t i = 0; i < R3D_COHERENCES; i++) {
-        self.packets[i].count = 0;
-        self.packets[i].coherence = (r3d_coherence)i;
-    }
     for (uint32_t i = 0; i < tile->bucket_count; i++) {
         self.bucket = &tile->buckets[i];
         self.number = vi_set((int32_t)(i + 1) << RECORD_BITS);

@@ -23,20 +23,42 @@ static void average_samples(uint32_t *colors) {
     }
 }
 
-/* Draws a batch of triangles, or a run of batches of strokes that all blend or all do not. Returns
- * how many batches that was. */
-static uint32_t draw_forward(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
+/* How many batches from the first on are all faces or all strokes, and have its kind of alpha. */
+static uint32_t run_length(const r3d_tile *tile, const uint32_t *batches, uint32_t count) {
     const r3d_batch *all = tile->list->batches, *first = &all[batches[0]];
-    if (first->kind == R3D_TRIANGLES) {
-        if (!tile->list->depth_test || !R3D_KERNEL(r3d_is_occluded)(tile, first))
-            R3D_KERNEL(r3d_draw_triangles)(tile, first);
-        return 1;
-    }
     uint32_t run = 1;
-    while (run < count && all[batches[run]].kind != R3D_TRIANGLES &&
-           all[batches[run]].paint->alpha == first->paint->alpha)
+    while (run < count && all[batches[run]].paint->alpha == first->paint->alpha &&
+           (all[batches[run]].kind == R3D_TRIANGLES) == (first->kind == R3D_TRIANGLES))
         run++;
-    R3D_KERNEL(r3d_draw_strokes)(tile, batches, run);
+    return run;
+}
+
+/* For faces that write depths. */
+static void draw_by_rank(r3d_tile *tile, const uint32_t *batches, uint32_t count,
+                         r3d_batch_drawer *draw) {
+    for (uint32_t i = 0; i < count; i += RANKS - 1) {
+        vi_fill(tile->ids, (size_t)tile->samples * TILE_PIXELS, 0);
+        R3D_KERNEL(r3d_draw_near_first)
+        (tile, batches + i, count - i < RANKS ? count - i : RANKS - 1, draw);
+        if (tile->bucket_count)
+            R3D_KERNEL(r3d_shade_records)(tile);
+    }
+}
+
+/* Draws the first run of these batches, and returns its length. */
+static uint32_t draw_forward(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
+    const r3d_draw_list *list = tile->list;
+    const r3d_batch *first = &list->batches[batches[0]];
+    const uint32_t run = run_length(tile, batches, count);
+    if (first->kind != R3D_TRIANGLES) {
+        R3D_KERNEL(r3d_draw_strokes)(tile, batches, run);
+    } else if (list->depth_test && first->paint->alpha != R3D_ALPHA_BLEND) {
+        draw_by_rank(tile, batches, run, R3D_KERNEL(r3d_draw_triangles));
+    } else {
+        for (uint32_t i = 0; i < run && !tile->abuffer.overflowed; i++)
+            if (!list->depth_test || !R3D_KERNEL(r3d_is_occluded)(tile, &list->batches[batches[i]]))
+                R3D_KERNEL(r3d_draw_triangles)(tile, &list->batches[batches[i]], 0);
+    }
     return run;
 }
 
@@ -48,19 +70,15 @@ static bool blend_within(r3d_tile *tile, const uint32_t *batches, uint32_t count
                    rows = (scissor.bottom - scissor.top + 3) / 4;
     if (!halvings || columns * rows == 1) {
         tile->scissor = scissor;
-        tile->abuffer.count = 0;
-        tile->abuffer.overflowed = false;
+        r3d_abuffer_clear(&tile->abuffer);
         uint32_t done = 0;
         while (done < count && !tile->abuffer.overflowed)
             done += draw_forward(tile, batches + done, count - done);
-        if (!tile->abuffer.overflowed) {
-            R3D_KERNEL(r3d_resolve_abuffer)(tile);
-            return true;
-        }
+        if (!tile->abuffer.overflowed)
+            return R3D_KERNEL(r3d_resolve_abuffer)(tile);
         if (columns * rows == 1)
             return false;
-        for (halvings = 1; halvings < 4 && done << halvings < count + count / 2;)
-            halvings++;
+        halvings = 1;
     }
     r3d_scissor first = scissor, second = scissor;
     if (columns >= rows)
@@ -69,10 +87,6 @@ static bool blend_within(r3d_tile *tile, const uint32_t *batches, uint32_t count
         first.bottom = second.top = scissor.top + rows / 2 * 4;
     return blend_within(tile, batches, count, first, halvings - 1) &&
            blend_within(tile, batches, count, second, halvings - 1);
-}
-
-static bool is_opaque_faces(const r3d_batch *batch) {
-    return batch->kind == R3D_TRIANGLES && batch->paint->alpha == R3D_ALPHA_OPAQUE;
 }
 
 bool R3D_KERNEL(r3d_draw_tile)(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
@@ -85,15 +99,10 @@ bool R3D_KERNEL(r3d_draw_tile)(r3d_tile *tile, const uint32_t *batches, uint32_t
     tile->scissor = (r3d_scissor){0, 0, tile->width, tile->height};
     tile->record_count = tile->bucket_count = 0;
     const r3d_batch *all = tile->list->batches;
-    uint32_t done = 0;
-    while (done < count && is_opaque_faces(&all[batches[done]]))
-        done++;
-    for (uint32_t i = 0; i < done; i += RANKS - 1) {
-        vi_fill(tile->ids, words, 0);
-        R3D_KERNEL(r3d_draw_near_first)
-        (tile, batches + i, done - i < RANKS ? done - i : RANKS - 1, R3D_KERNEL(r3d_record_batch));
-        R3D_KERNEL(r3d_shade_records)(tile);
-    }
+    const r3d_batch *first = &all[batches[0]];
+    const bool defers = first->kind == R3D_TRIANGLES && first->paint->alpha == R3D_ALPHA_OPAQUE;
+    uint32_t done = defers ? run_length(tile, batches, count) : 0;
+    draw_by_rank(tile, batches, done, R3D_KERNEL(r3d_record_batch));
     while (done < count && !r3d_is_sorted_here(tile->list, &all[batches[done]]))
         done += draw_forward(tile, batches + done, count - done);
     if (done < count && !blend_within(tile, batches + done, count - done, tile->scissor, 0))

@@ -1,160 +1,223 @@
-/* Kernel. */
+/* Kernel: the pixels that pass the depth test are packed into whole vectors before they are shaded,
+ * since few triangles fill the vectors that they touch. */
 #include "raster/forward.h"
 
-#include "raster/blocks.h"
+#include "raster/depth_test.h"
 #include "raster/interpolate.h"
+#include "raster/records.h"
+#include "raster/small.h"
+#include "raster/spans.h"
 
-/* What goes with each vector of the packet. */
-typedef struct tested_pixels {
-    vm wins[4];
-    vf depths[4];
-    uint32_t address;
-    uint32_t *kept; /* its colours' place in the A-buffer */
-} tested_pixels;
+/* A fragment is a word. Above its address are its record, the samples that it shows in, and those
+ * that its triangle covers. */
+enum { RECORD_SHIFT = 12, SHOWN_SHIFT = 20, COVERED_SHIFT = 24 };
 
-static void put_down(const r3d_tile *tile, const r3d_packet *packet, r3d_alpha alpha,
-                     const tested_pixels *waiting) {
-    for (uint32_t i = 0; i < packet->count; i += LANES, waiting++) {
-        const vi color = vi_load(packet->colors + i);
-        for (size_t s = 0; s < tile->samples; s++) {
-            const size_t at = s * TILE_PIXELS + waiting->address;
-            const vi under = vi_load(tile->colors + at);
-            const vm wins = alpha == R3D_ALPHA_CUTOUT
-                                ? vm_but(waiting->wins[s], vi_eq(color, vi_set(0)))
-                                : waiting->wins[s];
-            vi_store(tile->colors + at,
-                     vi_select(wins, alpha == R3D_ALPHA_BLEND ? over(color, under) : color, under));
-            if (alpha == R3D_ALPHA_BLEND)
-                continue;
-            vf_store(tile->depths + at,
-                     vf_select(wins, waiting->depths[s], vf_load(tile->depths + at)));
-            if (tile->slopes)
-                store_three(tile, tile->slopes + at, wins,
-                            vf3_of_quad(tile->slope_quads + packet->records[i]));
+typedef struct forward_batch {
+    r3d_packet packet;
+    uint32_t fragments[R3D_ROW + STRIP + MAX_LANES], count;
+    float bounds[4 * WORDS]; /* a quad per record: its farthest and nearest depths */
+    r3d_tile *tile;
+    const r3d_batch *batch;
+    uint32_t first_id;
+} forward_batch;
+
+INLINE vm has_bit(vi words, uint32_t bit) { return vi_lt(vi_shl(words, 31 - bit), vi_set(0)); }
+INLINE vi record_in(vi fragment) { return vi_low_bits(vi_shr(fragment, RECORD_SHIFT), 8); }
+INLINE vf center_of(vi pixel) { return vf_add(vf_of(pixel), vf_set(0.5f)); }
+
+/* A pixel is shaded at its centre if all is covered, else at the first sample that is. */
+static void fill_packet(r3d_packet *packet, const uint32_t *fragments, uint32_t count,
+                        uint32_t samples) {
+    for (uint32_t i = 0; i < count; i += LANES) {
+        const vi fragment =
+            vi_select(vm_live(i, count), vi_load(fragments + i), vi_set((int32_t)fragments[0]));
+        vf x = vf_set(0.5f), y = x;
+        for (uint32_t s = 4; samples == 4 && s-- > 0;) {
+            const vm here = vm_and(has_bit(fragment, COVERED_SHIFT + s),
+                                   vi_lt(fragment, vi_set(15 << COVERED_SHIFT)));
+            x = vf_select(here, vf_set(in_pixels(sample_x(4, s))), x);
+            y = vf_select(here, vf_set(in_pixels(sample_y(4, s))), y);
         }
+        vi_store(packet->records + i, vi_shl(record_in(fragment), 2));
+        vf_store(packet->x + i, vf_add(vf_of(vi_column_of(fragment)), x));
+        vf_store(packet->y + i, vf_add(vf_of(vi_row_of(fragment)), y));
+    }
+    packet->count = (count + LANES - 1) / LANES * LANES;
+}
+
+static void keep_fragments(const forward_batch *self, const uint32_t *fragments, uint32_t count) {
+    r3d_abuffer buffer = self->tile->abuffer;
+    const float *const planes = self->tile->planes;
+    for (uint32_t i = 0; i < count; i += LANES) {
+        const vi fragment = vi_load(fragments + i);
+        const vf4 plane = vf4_gather_quads(planes, self->packet.records + i);
+        const vf depth = value_at(vf3_of(plane), center_of(vi_column_of(fragment)),
+                                  center_of(vi_row_of(fragment)));
+        abuffer_add(&buffer, vm_bits(vm_live(i, count)),
+                    (v_layer){vi_low_bits(fragment, RECORD_SHIFT),
+                              vi_shr(fragment, SHOWN_SHIFT),
+                              vi_load(self->packet.colors + i),
+                              {depth, plane.y, plane.z},
+                              plane.w});
+    }
+    self->tile->abuffer = buffer;
+}
+
+/* Returns how many of the fragments show in this sample, and are not cut out. */
+INLINE uint32_t list_samples(const forward_batch *self, const uint32_t *fragments, uint32_t count,
+                             uint32_t sample, sample_rows *rows, uint32_t *colors) {
+    const r3d_tile *tile = self->tile;
+    const uint32_t solid = self->batch->paint->alpha == R3D_ALPHA_OPAQUE ? ALL_LANES : 0;
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < count; i += LANES) {
+        const vi fragment = vi_load(fragments + i), color = vi_load(self->packet.colors + i);
+        const uint32_t lanes =
+            vm_bits(vm_and(vm_live(i, count), has_bit(fragment, SHOWN_SHIFT + sample))) &
+            (solid | ~vm_bits(vi_eq(color, vi_set(0))));
+        const vf4 plane = vf4_gather_quads(tile->planes, self->packet.records + i);
+        const vf3 bounds = vf_gather_quads(self->bounds, self->packet.records + i);
+        const v_depths own = {vf3_of(plane), plane.w, bounds.y, bounds.x};
+        const vf depth = depth_at(&own, center_of(vi_column_of(fragment)),
+                                  center_of(vi_row_of(fragment)), tile->samples, sample);
+        vi_append(rows->depths + total, vi_of_bits(depth), lanes);
+        vi_append(rows->tolerances + total, tolerance_in_steps(depth, own.tolerance), lanes);
+        vi_append(rows->ids + total, vi_or(record_in(fragment), vi_set((int32_t)self->first_id)),
+                  lanes);
+        vi_append(rows->places + total,
+                  vi_or(vi_low_bits(fragment, RECORD_SHIFT), vi_set((int32_t)sample * TILE_PIXELS)),
+                  lanes);
+        total += vi_append(colors + total, color, lanes);
+    }
+    return total;
+}
+
+static void put_down(const forward_batch *self, const uint32_t *fragments, uint32_t count,
+                     uint32_t sample) {
+    const r3d_tile *tile = self->tile;
+    float *const depths = tile->depths, *const slopes = tile->slopes;
+    uint32_t *const ids = tile->ids, *const colors = tile->colors, own[R3D_ROW + MAX_LANES];
+    sample_rows rows;
+    const uint32_t total = list_samples(self, fragments, count, sample, &rows, own);
+    const bool blends = self->batch->paint->alpha == R3D_ALPHA_BLEND;
+    if (!tile->list->depth_test) {
+        for (size_t i = 0; i < total; i++) {
+            uint32_t *const color = colors + rows.places[i];
+            *color =
+                blends ? vi_first(over(vi_set((int32_t)own[i]), vi_set((int32_t)*color))) : own[i];
+            if (!blends)
+                memcpy(depths + rows.places[i], rows.depths + i, sizeof *depths);
+        }
+        return;
+    }
+    for (size_t i = 0; i < total; i++) {
+        const size_t place = rows.places[i];
+        const uint32_t hidden = test_sample(depths, ids, &rows, i);
+        colors[place] = own[i] ^ ((own[i] ^ colors[place]) & hidden);
+        for (size_t k = 0; slopes && !hidden && k < 3; k++)
+            slopes[place + k * r3d_spaced_buffer(tile->samples)] =
+                tile->slope_quads[4 * (rows.ids[i] & 255) + k];
     }
 }
 
-static void finish_packet(const r3d_tile *tile, r3d_packet *packet, const r3d_batch *batch,
-                          const tested_pixels *waiting) {
-    R3D_KERNEL(r3d_shade_packet)(tile, packet, batch->paint, batch->attributes);
-    if (r3d_is_sorted_here(tile->list, batch))
-        for (uint32_t i = 0; i < packet->count; i += LANES)
-            vi_store(waiting[i / LANES].kept, vi_load(packet->colors + i));
-    else
-        put_down(tile, packet, batch->paint->alpha, waiting);
-    packet->count = 0;
+/* Shades the fragments while there are at least `fewest`. */
+static void shade_fragments(forward_batch *self, uint32_t fewest) {
+    const r3d_tile *tile = self->tile;
+    const r3d_batch *batch = self->batch;
+    const uint32_t *next = self->fragments;
+    while (self->count >= fewest) {
+        const uint32_t count = self->count < R3D_ROW ? self->count : R3D_ROW;
+        fill_packet(&self->packet, next, count, tile->samples);
+        R3D_KERNEL(r3d_shade_packet)(tile, &self->packet, batch->paint, batch->attributes);
+        if (r3d_is_sorted_here(tile->list, batch))
+            keep_fragments(self, next, count);
+        else
+            for (uint32_t s = 0; s < tile->samples; s++)
+                put_down(self, next, count, s);
+        next += count;
+        self->count -= count;
+    }
+    for (uint32_t i = 0; i < self->count; i += LANES)
+        vi_store(self->fragments + i, vi_load(next + i));
 }
 
-/* Where triangle i, at these depths, is in front of what the samples show. */
-INLINE vm passes(const r3d_tile *tile, const block_list *list, uint32_t i, size_t at, vf depth) {
-    const vf tolerance = vf_set(list->tolerance[i]);
-    const vm over_faces = vf_le(vf_load(tile->depths + at), vf_add(depth, tolerance));
-    if (!tile->strokes)
-        return over_faces;
+/* Where a triangle at these depths is in front of the strokes that the samples show. */
+static vm passes_strokes(const r3d_tile *tile, uint32_t record, size_t at, vf depth, vf tolerance) {
     const vf3 stroke = load_three(tile, tile->strokes + at),
-              own = vf3_of_quad(tile->slope_quads + 4 * (size_t)i);
+              own = vf3_of_quad(tile->slope_quads + 4 * (size_t)record);
     const vf reach = vf_max(vf_abs(stroke.x), vf_abs(stroke.y));
     const vf at_center = vf_sub(depth_at_center(tile, depth, own, stroke, reach), tolerance);
-    return vm_and(over_faces, vf_le(stroke.z, vf_max(at_center, vf_set(0))));
+    return vf_le(stroke.z, vf_max(at_center, vf_set(0)));
 }
 
-/* Tests one vector of block n, and adds it to the packet if any sample shows. Returns those that
- * do, as r3d_block_layer has them. */
-INLINE uint64_t add_pixels(const r3d_tile *tile, r3d_packet *packet, const block_list *list,
-                           uint32_t n, uint32_t part, uint32_t samples, tested_pixels *out) {
-    const uint32_t i = triangle_of(list, n);
-    vf x = vf_set(0.5f), y = x;
-    vm all = vi_eq(vi_set(0), vi_set(0));
-    uint64_t shown = 0;
-    out->address = block_address(list, n) + part;
-    for (uint32_t s = samples; s-- > 0;) {
-        const vm covered = block_coverage(list, n, s, part);
-        out->depths[s] = block_depth(list, n, s, part);
-        out->wins[s] = vm_and(
-            covered, passes(tile, list, i, (size_t)s * TILE_PIXELS + out->address, out->depths[s]));
-        shown = shown << BLOCK | vm_bits(out->wins[s]);
-        all = vm_and(all, covered);
-        x = vf_select(covered, vf_set(in_pixels(sample_x(samples, s))), x);
-        y = vf_select(covered, vf_set(in_pixels(sample_y(samples, s))), y);
-    }
-
-    const vf3 center = centers_at(out->address);
-    const vf zero = vf_set(0), half = vf_set(0.5f);
-    vi_store(packet->records + packet->count, vi_set(4 * (int32_t)i));
-    vf_store(packet->x + packet->count, vf_add(center.x, vf_select(all, zero, vf_sub(x, half))));
-    vf_store(packet->y + packet->count, vf_add(center.y, vf_select(all, zero, vf_sub(y, half))));
-    packet->count += shown ? LANES : 0;
-    return shown << part;
-}
-
-/* Each triangle's first corner. Depths that are measured from there are the same in any scissor. */
-typedef struct anchors {
-    float x[LANES], y[LANES], depth[LANES];
-} anchors;
-
-/* Keeps block n, whose vectors wait from `first` up to `end`. */
-INLINE bool keep_block(r3d_tile *tile, const block_list *list, const anchors *from, uint32_t n,
-                       uint64_t shown, tested_pixels *first, const tested_pixels *end) {
-    const uint32_t i = triangle_of(list, n), address = block_address(list, n);
-    const uint32_t x = address / STRIP * 4 + 2, y = address % STRIP / 4 + 2;
-    const float dx = list->depth[1][i], dy = list->depth[2][i];
-    const float depth =
-        from->depth[i] + (dx * ((float)x - from->x[i]) + dy * ((float)y - from->y[i]));
-    uint32_t *colors = r3d_abuffer_add(&tile->abuffer, address,
-                                       (r3d_block_layer){shown, depth, dx, dy, list->tolerance[i]});
-    for (; colors && first < end; first++)
-        first->kept = colors + first->address % BLOCK;
-    return colors != NULL;
-}
-
-INLINE void draw_blocks(r3d_tile *tile, const r3d_batch *batch, const block_list *list,
-                        const anchors *from, uint32_t samples) {
-    tested_pixels waiting[R3D_ROW / LANES];
-    r3d_packet own, *packet = &own;
-    packet->count = 0;
-    packet->coherence = R3D_ONE_RECORD;
-    const bool sorts = r3d_is_sorted_here(tile->list, batch);
-    /* A triangle that writes depth must be down before the next is tested. */
-    const bool one_by_one = batch->paint->alpha != R3D_ALPHA_BLEND && tile->list->depth_test;
-    for (uint32_t n = 0; n < list->count; n++) {
-        tested_pixels *first = &waiting[packet->count / LANES];
-        uint64_t shown = 0;
-        for (uint32_t part = 0; part < BLOCK; part += LANES)
-            shown |=
-                add_pixels(tile, packet, list, n, part, samples, &waiting[packet->count / LANES]);
-        if (sorts && shown &&
-            !keep_block(tile, list, from, n, shown, first, &waiting[packet->count / LANES]))
-            return;
-        const bool last = n + 1 == list->count ||
-                          (one_by_one && triangle_of(list, n + 1) != triangle_of(list, n));
-        if (packet->count > (last ? 0 : R3D_ROW - BLOCK))
-            finish_packet(tile, packet, batch, waiting);
+INLINE void add_triangle(forward_batch *self, const span_table *table, uint32_t lane,
+                         uint32_t record, uint32_t samples, bool has_strokes) {
+    const r3d_tile *tile = self->tile;
+    const float *const depths = tile->depths;
+    const v_depths own = depths_of(tile, record, table, lane);
+    const vi first =
+        vi_add(vi_lane_numbers(),
+               vi_set((int32_t)(record << RECORD_SHIFT | (uint32_t)(samples == 1) << SHOWN_SHIFT)));
+    span_walker walker = walker_of(table, lane, samples);
+    for (bool is_last = false; !is_last;) {
+        uint32_t count = self->count;
+        for (is_last = next_span(&walker); walker.at < walker.end; next_pixels(&walker)) {
+            vi fragment = vi_add(first, vi_set((int32_t)walker.at));
+            uint32_t lanes = 0;
+            for (uint32_t s = 0; s < samples; s++) {
+                const size_t at = (size_t)s * TILE_PIXELS + walker.at;
+                const vm covered = walker_covers(&walker, s);
+                const vf depth = depth_at(&own, walker.x, walker.y, samples, s);
+                vm shown =
+                    vm_and(covered, vf_le(vf_load(depths + at), vf_add(depth, own.tolerance)));
+                if (has_strokes)
+                    shown = vm_and(shown, passes_strokes(tile, record, at, depth, own.tolerance));
+                lanes |= vm_bits(shown);
+                if (samples == 1)
+                    break;
+                fragment =
+                    vi_select(covered, vi_or(fragment, vi_set(1 << (COVERED_SHIFT + s))), fragment);
+                fragment =
+                    vi_select(shown, vi_or(fragment, vi_set(1 << (SHOWN_SHIFT + s))), fragment);
+            }
+            count += vi_append(self->fragments + count, fragment, lanes);
+        }
+        self->count = count;
+        /* Only between spans, which are the same for any width of vector. */
+        if (count >= R3D_ROW)
+            shade_fragments(self, R3D_ROW);
     }
 }
 
-void R3D_KERNEL(r3d_draw_triangles)(r3d_tile *tile, const r3d_batch *batch) {
+void R3D_KERNEL(r3d_draw_triangles)(r3d_tile *tile, const r3d_batch *batch, uint32_t rank) {
     batch_tables tables;
-    touching_triangles touching;
-    find_touching(tile, batch, 0, &tables, &touching);
-    for (uint32_t i = 0, count = touching.large_count; i < count && !tile->abuffer.overflowed;
-         i += LANES) {
-        const v_triangles t = set_up(tile, &tables, touching.large, i, count);
-        block_list list;
-        uint32_t lanes = start_blocks(&list, tile, &t) & vm_bits(vm_live(i, count));
+    triangle_keys list;
+    R3D_KERNEL(r3d_find_triangles)(tile, batch, &tables, &list, NULL);
+    if (!list.count)
+        return;
+    R3D_KERNEL(r3d_load_attributes)(&tables, batch);
+    forward_batch self;
+    self.count = 0;
+    self.tile = tile;
+    self.batch = batch;
+    self.first_id = rank << RANK_SHIFT;
+    for (uint32_t i = 0; i < list.count && !tile->abuffer.overflowed; i += LANES) {
+        span_table table;
+        uint32_t lanes = R3D_KERNEL(r3d_find_spans)(&table, tile, &tables, list.keys + i, 0) &
+                         vm_bits(vm_live(i, list.count));
         if (!lanes)
             continue;
-        store_records(tile, &tables, &t);
-        anchors from;
-        vf_store(from.x, t.basis.x0);
-        vf_store(from.y, t.basis.y0);
-        vf_store(from.depth, t.plane.x);
-        while (lanes && !tile->abuffer.overflowed) {
-            lanes = list_blocks(&list, lanes);
-            if (FOLDS_SAMPLES && tile->samples == 1)
-                draw_blocks(tile, batch, &list, &from, 1);
+        R3D_KERNEL(r3d_store_records)(tile, &tables, list.keys + i, LANES, i);
+        vf_store_quads(self.bounds + 4 * (size_t)i, vf_load(table.farthest), vf_load(table.nearest),
+                       vf_set(0));
+        for (; lanes; lanes &= lanes - 1) {
+            const uint32_t lane = r3d_lowest_bit(lanes);
+            if (FOLDS_SAMPLES && !tile->strokes && tile->samples == 1)
+                add_triangle(&self, &table, lane, i + lane, 1, false);
+            else if (FOLDS_SAMPLES && !tile->strokes)
+                add_triangle(&self, &table, lane, i + lane, 4, false);
             else
-                draw_blocks(tile, batch, &list, &from, tile->samples);
+                add_triangle(&self, &table, lane, i + lane, tile->samples, tile->strokes != NULL);
         }
     }
+    shade_fragments(&self, 1);
 }

@@ -5,24 +5,12 @@
 #include "raster/tile.h"
 #include "shade/shader.h"
 
-/* How many triangles a vector of fragments may lie on. The fewer, the cheaper their planes are to
- * fetch. */
-typedef enum r3d_coherence {
-    R3D_ONE_RECORD,
-    R3D_TWO_RECORDS,
-    R3D_MANY_RECORDS,
-    R3D_COHERENCES
-} r3d_coherence;
-
 /* Fragments with one paint, on their way through shading. */
 typedef struct r3d_packet {
     _Alignas(64) uint32_t records[R3D_ROW]; /* times 4: where their quads start */
     float x[R3D_ROW], y[R3D_ROW];           /* from the tile's corner */
     uint32_t colors[R3D_ROW];               /* premultiplied */
-    /* For R3D_TWO_RECORDS: at each vector's start, the one that is not its first lane's. */
-    uint32_t seconds[R3D_ROW];
-    uint32_t count; /* whole vectors */
-    r3d_coherence coherence;
+    uint32_t count;                         /* whole vectors */
 } r3d_packet;
 
 /* What undoes perspective at this depth. */

@@ -5,7 +5,10 @@ kernels += files(
   'forward.c',
   'interpolate.c',
   'occlusion.c',
+  'records.c',
   'resolve.c',
+  'small.c',
+  'spans.c',
   'strokes.c',
   'visibility.c',
 )

@@ -1,6 +1,8 @@
 /* Kernel. */
 #include "raster/occlusion.h"
 
+#include "base/sort.h"
+
 enum { STEPS = 256, STEEPEST = 32 };
 
 static float nearest_of(const r3d_batch *batch) {
@@ -46,8 +48,9 @@ bool R3D_KERNEL(r3d_is_occluded)(const r3d_tile *tile, const r3d_batch *batch) {
     const uint32_t top = within(batch->top, tile->y + reach, scissor.top, scissor.bottom),
                    bottom = within(batch->bottom + reach, tile->y, scissor.top, scissor.bottom);
     /* A stroke shows over a face that rises beside it. */
+    const bool may_rise = tile->strokes || batch->kind == R3D_LINES;
     const vf nearest = vf_mad(depth_per_pixel(&tile->list->view, vf_set(batch->nearest)),
-                              vf_set((float)(STEEPEST * reach)),
+                              vf_set(may_rise ? (float)(STEEPEST * reach) : 0),
                               vf_set(nearest_of(batch) * (1 + 2 * R3D_TOLERANCE_PER_DEPTH)));
     for (uint32_t s = 0; s < tile->samples; s++) {
         const float *depths = tile->depths + (size_t)s * TILE_PIXELS;

@@ -1,12 +1,14 @@
 /* Batches are small on screen, so they go into the tiles' bins whole. */
 #include "raster/rasterizer.h"
 
+#include "base/sort.h"
 #include "raster/draw.h"
 
 _Static_assert(R3D_BAND_ROWS % TILE == 0, "a band is whole tiles");
 
-/* Enough for 16 layers all over a tile, and small enough to stay in the cache. */
-enum { ABUFFER_BLOCKS = 4096, MOST_BYTES_PER_BLOCK = 256 };
+/* The A-buffer has room for 8 layers all over a tile, and is small enough to stay in the cache. It
+ * also has room for its most layers all over a block. */
+enum { FEWEST_FRAGMENTS = 8 * TILE_PIXELS, FEWEST_LAYERS = 512, MOST_BYTES_PER_LAYER = 1024 };
 
 typedef struct tile_job {
     uint32_t first_tile, tile_count; /* more than one only if they are empty */
@@ -24,7 +26,7 @@ typedef struct bins {
     tile_job *jobs;
     uint32_t job_count, plane_count;
     bool needs_slopes; /* strokes are tested against faces */
-    uint32_t abuffer_blocks;
+    uint32_t most_layers;
     char *scratch;
     size_t scratch_size; /* per worker */
 } bins;
@@ -68,7 +70,7 @@ static bool fill_bins(bins *self, r3d_arena *arena) {
     const uint32_t count = self->list->batch_count;
     self->needs_slopes = self->list->depth_test && face_batches && face_batches < count;
     if (count && r3d_is_sorted_here(self->list, &self->list->batches[count - 1]))
-        self->abuffer_blocks = ABUFFER_BLOCKS;
+        self->most_layers = FEWEST_LAYERS;
     self->plane_count = r3d_count_bits(attributes >> R3D_DEPTH);
     const uint64_t entries = r3d_buckets_sum(self->starts, tiles);
     if (entries <= UINT32_MAX)
@@ -113,15 +115,14 @@ static size_t lay_out(const bins *self, r3d_tile *tile, char *base, bool has_slo
     tile->slope_quads = has_slopes ? carve(base, &used, tile->plane_size + 64) : NULL;
     tile->slopes = has_slopes ? carve(base, &used, 3 * spaced) : NULL;
     tile->strokes = has_slopes ? carve(base, &used, 3 * spaced) : NULL;
-    const size_t blocks = self->abuffer_blocks;
-    r3d_abuffer *buffer = &tile->abuffer;
-    *buffer = (r3d_abuffer){.capacity = self->abuffer_blocks};
-    buffer->colors = carve(base, &used, blocks * BLOCK);
-    buffer->layer_colors = carve(base, &used, blocks * BLOCK);
-    buffer->layer_depths = carve(base, &used, blocks * BLOCK);
-    buffer->keys = carve(base, &used, blocks * sizeof(r3d_keyed) / 4);
-    buffer->spare_keys = carve(base, &used, blocks * sizeof(r3d_keyed) / 4);
-    buffer->fragments = carve(base, &used, blocks * sizeof(r3d_block_layer) / 4);
+    const uint32_t layers = self->most_layers;
+    const uint32_t capacity =
+        layers && layers * BLOCK < FEWEST_FRAGMENTS ? FEWEST_FRAGMENTS : layers * BLOCK;
+    tile->abuffer = (r3d_abuffer){.capacity = capacity, .most_layers = layers};
+    tile->abuffer.fragments = carve(base, &used, 4 * (size_t)capacity);
+    tile->abuffer.coverage =
+        self->pass->samples > 1 ? carve(base, &used, 4 * (size_t)capacity) : NULL;
+    tile->abuffer.layers = carve(base, &used, (size_t)layers * ABUFFER_LAYER_ROWS * MAX_LANES);
     return used;
 }
 
@@ -167,11 +168,11 @@ static void draw_job(void *context, uint32_t index, uint32_t worker) {
         self->output(self->user, tile, !count);
 }
 
-/* Tiles with thousands of layers in one block are drawn again, with a larger A-buffer. */
+/* Tiles with hundreds of layers in one pixel are drawn again, with a larger A-buffer. */
 static bool draw_jobs(bins *self, r3d_rasterizer *memory) {
-    const size_t most = SIZE_MAX / 4 / R3D_MAX_THREADS / MOST_BYTES_PER_BLOCK;
-    for (; self->job_count; self->abuffer_blocks *= 2) {
-        if (self->abuffer_blocks > most || self->abuffer_blocks > INT32_MAX ||
+    const size_t most = SIZE_MAX / 4 / R3D_MAX_THREADS / MOST_BYTES_PER_LAYER;
+    for (; self->job_count; self->most_layers *= 4) {
+        if (self->most_layers > most || self->most_layers > INT32_MAX / 4 / BLOCK ||
             !reserve_scratch(self, memory))
             return false;
         r3d_jobs_run(self->pass->jobs, self->job_count, draw_job, self);

@@ -1,107 +1,150 @@
-/* Kernel: a block's fragments are first sorted by their depth at its middle. That is nearly each
- * sample's order too, so an insertion sort finishes it in about one step for each. */
+/* Kernel: each pixel's fragments are linked in a list. A vector of pixels then goes down its lists
+ * together, and a sorting network puts every lane in order at once. */
 #include "raster/resolve.h"
 
 #include "shade/color.h"
 
-enum { NEIGHBOURS = 4 };
+/* One fragment of each of a vector of pixels. Where a list has ended, it is the first, which is
+ * clear. */
+typedef struct pixel_layer {
+    /* For one sample: the bits of the depth, which compare as positive floats do, and the quad. */
+    uint32_t key[LANES], quad[LANES];
+    /* For all four, in the order of the lists. */
+    uint32_t listed[LANES], samples[LANES];
+    float depth[3][LANES];
+} pixel_layer;
 
-INLINE vm vm_of_bits(uint32_t bits) {
-    static const uint32_t own[MAX_LANES] = {1,   2,   4,    8,    16,   32,   64,    128,
-                                            256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-    return vi_lt(vi_set(0), vi_and(vi_set((int32_t)bits), vi_load(own)));
+_Static_assert(sizeof(pixel_layer) == 4 * LANES * ABUFFER_LAYER_ROWS, "the buffer has room for it");
+
+/* Leaves each pixel's last fragment in `heads`. Links are in floats. */
+static void link_fragments(const r3d_abuffer *buffer, uint32_t *heads) {
+    float *const fragments = buffer->fragments;
+    vi_fill(heads, TILE_PIXELS, 0);
+    memcpy(fragments, (float[]){INFINITY, 0, 0, 0}, 4 * sizeof *fragments);
+    if (buffer->coverage)
+        memset(buffer->coverage, 0, 4 * sizeof *buffer->coverage);
+    for (uint32_t quad = 4, end = 4 * buffer->count; quad < end; quad += 4) {
+        uint32_t address;
+        memcpy(&address, fragments + quad + 3, sizeof address);
+        memcpy(fragments + quad + 3, heads + address, sizeof address);
+        heads[address] = quad;
+    }
 }
 
-static bool are_coplanar(const r3d_block_layer *a, const r3d_block_layer *b) {
-    const float tolerance = a->tolerance + b->tolerance;
-    return fabsf(a->depth - b->depth) <= tolerance &&
-           fabsf(a->dx - b->dx) + fabsf(a->dy - b->dy) <= 2 * tolerance;
-}
+INLINE vi key_of(vf depth) { return vi_of_bits(vf_max(depth, vf_set(0))); }
 
-/* Rounding must not decide between coplanar faces. So they get the very same plane, and go in the
- * list's order, which a tie then keeps. */
-static void weld_planes(r3d_block_layer *fragments, r3d_keyed *keys, uint32_t count) {
-    for (uint32_t i = 1; i < count; i++) {
-        r3d_keyed entry = keys[i];
-        r3d_block_layer *own = &fragments[entry.value];
-        for (uint32_t k = i; k-- > 0 && k + NEIGHBOURS >= i;) {
-            const r3d_block_layer *other = &fragments[keys[k].value];
-            if (!are_coplanar(own, other))
-                continue;
-            *own = (r3d_block_layer){own->samples, other->depth, other->dx, other->dy,
-                                     other->tolerance};
-            entry.key = keys[k].key;
-            uint32_t to = i;
-            for (; to > 0 && (keys[to - 1].key > entry.key ||
-                              (keys[to - 1].key == entry.key && keys[to - 1].value > entry.value));
-                 to--)
-                keys[to] = keys[to - 1];
-            keys[to] = entry;
-            break;
+/* Returns how many layers the lists make, or 0 if there is no room for them. */
+INLINE uint32_t read_lists(const r3d_abuffer *buffer, vi next, pixel_layer *layers,
+                           uint32_t samples) {
+    for (pixel_layer *layer = layers; layer < layers + buffer->most_layers;) {
+        uint32_t *const quads = samples == 1 ? layer->quad : layer->listed;
+        vi_store(quads, next);
+        const vf4 fragment = vf4_gather_quads(buffer->fragments, quads);
+        if (samples == 1) {
+            vi_store(layer->key, key_of(fragment.x));
+        } else {
+            const vf3 coverage = vf_gather_quads(buffer->coverage, quads);
+            vf3_store(layer->depth[0], LANES, (vf3){fragment.x, coverage.x, coverage.y});
+            vi_store(layer->samples, vi_of_bits(coverage.z));
         }
+        layer++;
+        next = vi_of_bits(fragment.w);
+        if (!vm_bits(vi_lt(vi_set(0), next)))
+            return (uint32_t)(layer - layers);
+    }
+    return 0;
+}
+
+INLINE void choose_sample(pixel_layer *layers, uint32_t count, uint32_t sample) {
+    for (pixel_layer *layer = layers; layer < layers + count; layer++) {
+        const vm absent = vi_eq(vi_and(vi_load(layer->samples), vi_set(1 << sample)), vi_set(0));
+        const vf3 plane = vf3_load(layer->depth[0], LANES);
+        const vf depth = vf_add(plane.x, step_to_sample(plane, sample));
+        vi_store(layer->key, key_of(vf_select(absent, vf_set(INFINITY), depth)));
+        vi_store(layer->quad, vi_select(absent, vi_set(0), vi_load(layer->listed)));
     }
 }
 
-/* Adds a layer to `count` that are in order, and lets each lane of it sink to its place. */
-INLINE void insert_layer(const r3d_abuffer *buffer, size_t count, vf depth, vi color) {
-    float *const depths = buffer->layer_depths;
-    uint32_t *const colors = buffer->layer_colors;
-    size_t at = count * LANES;
-    for (; at > 0; at -= LANES) {
-        const vf below = vf_load(depths + at - LANES);
-        const vm sinks = vf_lt(depth, below);
-        if (!vm_bits(sinks))
-            break;
-        const vi below_color = vi_load(colors + at - LANES);
-        vf_store(depths + at, vf_select(sinks, below, depth));
-        vi_store(colors + at, vi_select(sinks, below_color, color));
-        depth = vf_select(sinks, depth, below);
-        color = vi_select(sinks, color, below_color);
-    }
-    vf_store(depths + at, depth);
-    vi_store(colors + at, color);
+/* The farther goes first, or at one depth the earlier. */
+INLINE void put_in_order(pixel_layer *a, pixel_layer *b) {
+    const vi a_key = vi_load(a->key), b_key = vi_load(b->key);
+    const vi a_quad = vi_load(a->quad), b_quad = vi_load(b->quad);
+    const vm swaps = vi_lt(vi_add(b_key, vi_sar(vi_sub(b_quad, a_quad), 31)), a_key);
+    vi_store(a->key, vi_min(a_key, b_key));
+    vi_store(b->key, vi_max(a_key, b_key));
+    vi_store(a->quad, vi_select(swaps, b_quad, a_quad));
+    vi_store(b->quad, vi_select(swaps, a_quad, b_quad));
 }
 
-/* One sample of the block's pixels from `part` on. */
-static void resolve_vector(const r3d_tile *tile, const r3d_keyed *keys, uint32_t count,
-                           uint32_t sample, uint32_t part) {
-    const r3d_abuffer *buffer = &tile->abuffer;
-    const vf3 center = centers_at(part);
-    const vf x = vf_add(center.x, vf_set(in_pixels(sample_x(tile->samples, sample)) - 2.5f));
-    const vf y = vf_add(center.y, vf_set(in_pixels(sample_y(tile->samples, sample)) - 2.5f));
-    vf nearest = vf_set(-INFINITY);
-    size_t layers = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const r3d_block_layer *next = &buffer->fragments[keys[i].value];
-        const uint32_t bits = (uint32_t)(next->samples >> (BLOCK * sample + part)) & ALL_LANES;
-        if (!bits)
+/* Batcher's merge exchange: algorithm 5.2.2M of Knuth's The Art of Computer Programming. */
+static void sort_layers(pixel_layer *layers, uint32_t count) {
+    uint32_t half = 1;
+    while (2 * half < count)
+        half *= 2;
+    for (uint32_t p = half; p; p /= 2)
+        for (uint32_t q = half, r = 0, d = p; d; d = q - p, q /= 2, r = p)
+            for (uint32_t i = r; i + d < count; i = (((i | p) + 1) & ~p) | r)
+                put_in_order(&layers[i], &layers[i + d]);
+}
+
+/* Blends the layers over `color`. Rounding must not decide between coplanar fragments, so with
+ * `welds` they get the very same key, and it returns whether they need sorting again. */
+INLINE bool blend_layers(const float *fragments, pixel_layer *layers, uint32_t count, bool welds,
+                         vi *color) {
+    vf plane = vf_set(-INFINITY);
+    vi below = vi_set(0);
+    uint32_t disordered = 0;
+    for (pixel_layer *layer = layers; layer < layers + count; layer++) {
+        const vf4 fragment = vf4_gather_quads(fragments, layer->quad);
+        *color = over(vi_of_bits(fragment.z), *color);
+        if (!welds)
             continue;
-        /* A lane that it does not cover gets a clear layer on top, which changes nothing. */
-        const vm covered = vm_of_bits(bits);
-        const vf depth =
-            vf_select(covered, value_at(vf3_set(next->depth, next->dx, next->dy), x, y), nearest);
-        const vi color = vi_load(buffer->colors + (size_t)keys[i].value * BLOCK + part);
-        insert_layer(buffer, layers++, depth, vi_select(covered, color, vi_set(0)));
-        nearest = vf_max(depth, nearest);
+        const vf depth = vf_of_bits(vi_load(layer->key));
+        const vi quad = vi_load(layer->quad);
+        const vm coplanar = vf_le(vf_sub(depth, plane), fragment.y);
+        plane = vf_select(coplanar, plane, depth);
+        vi_store(layer->key, vi_of_bits(plane));
+        disordered |= vm_bits(vm_and(coplanar, vi_lt(quad, below)));
+        below = quad;
     }
-    uint32_t *const out =
-        tile->colors + (size_t)sample * TILE_PIXELS + r3d_abuffer_address(keys[0]) + part;
+    return disordered != 0;
+}
+
+static void resolve_sample(const float *fragments, pixel_layer *layers, uint32_t count,
+                           uint32_t *out) {
     vi color = vi_load(out);
-    for (size_t i = 0; i < layers; i++)
-        color = over(vi_load(buffer->layer_colors + i * LANES), color);
+    if (count > 1)
+        sort_layers(layers, count);
+    if (blend_layers(fragments, layers, count, true, &color)) {
+        color = vi_load(out);
+        sort_layers(layers, count);
+        blend_layers(fragments, layers, count, false, &color);
+    }
     vi_store(out, color);
 }
 
-void R3D_KERNEL(r3d_resolve_abuffer)(const r3d_tile *tile) {
+bool R3D_KERNEL(r3d_resolve_abuffer)(const r3d_tile *tile) {
     const r3d_abuffer *buffer = &tile->abuffer;
-    r3d_keyed *keys = r3d_sort_with(buffer->keys, buffer->spare_keys, buffer->count);
-    for (uint32_t first = 0, end = 0; first < buffer->count; first = end) {
-        while (end < buffer->count &&
-               r3d_abuffer_address(keys[end]) == r3d_abuffer_address(keys[first]))
-            end++;
-        weld_planes(buffer->fragments, keys + first, end - first);
-        for (uint32_t s = 0; s < tile->samples; s++)
-            for (uint32_t part = 0; part < BLOCK; part += LANES)
-                resolve_vector(tile, keys + first, end - first, s, part);
+    pixel_layer *const layers = (void *)buffer->layers;
+    const r3d_scissor scissor = tile->scissor;
+    link_fragments(buffer, tile->ids);
+    for (uint32_t x = scissor.left; x < scissor.right; x += 4) {
+        for (uint32_t at = address_of(x, scissor.top); at < address_of(x, scissor.bottom);
+             at += LANES) {
+            const vi heads = vi_load(tile->ids + at);
+            if (!vm_bits(vi_lt(vi_set(0), heads)))
+                continue;
+            const uint32_t count = tile->samples == 1 ? read_lists(buffer, heads, layers, 1)
+                                                      : read_lists(buffer, heads, layers, 4);
+            if (!count)
+                return false;
+            for (uint32_t s = 0; s < tile->samples; s++) {
+                if (tile->samples > 1)
+                    choose_sample(layers, count, s);
+                resolve_sample(buffer->fragments, layers, count,
+                               tile->colors + (size_t)s * TILE_PIXELS + at);
+            }
+        }
     }
+    return true;
 }

@@ -4,6 +4,7 @@
 
 #include "raster/tile.h"
 
-void R3D_KERNEL(r3d_resolve_abuffer)(const r3d_tile *tile);
+/* Uses up the ids. Returns false if a pixel has more layers than there is room for. */
+bool R3D_KERNEL(r3d_resolve_abuffer)(const r3d_tile *tile);
 
 #endif

@@ -129,14 +129,16 @@ INLINE vm test_samples(const r3d_tile *tile, const stroke *line, size_t at, plac
 }
 
 /* The depth is that of a surface that the stroke would lie on top of. */
-static r3d_block_layer fragments_of(const r3d_tile *tile, const stroke *line, uint64_t samples,
-                                    float x, float y) {
+static void keep_pixels(r3d_tile *tile, const stroke *line, uint32_t address, vf along, vi samples,
+                        vi color) {
     const float slope = line->rise * line->per_length;
-    const float depth = line->depth + slope * (x * line->along_x + y * line->along_y);
     const float lift =
         line->half * vf_first(depth_per_pixel(&tile->list->view, vf_set(line->depth)));
-    return (r3d_block_layer){samples, depth + lift, slope * line->along_x, slope * line->along_y,
-                             line->tolerance};
+    const vf3 depth = {vf_add(depth_along(line, along), vf_set(lift)),
+                       vf_set(slope * line->along_x), vf_set(slope * line->along_y)};
+    abuffer_add(&tile->abuffer, vm_bits(vi_lt(vi_set(0), samples)),
+                (v_layer){vi_add(vi_lane_numbers(), vi_set((int32_t)address)), samples, color,
+                          depth, vf_set(line->tolerance)});
 }
 
 INLINE void draw_block(r3d_tile *tile, const r3d_batch *batch, const stroke *line,
@@ -145,8 +147,6 @@ INLINE void draw_block(r3d_tile *tile, const r3d_batch *batch, const stroke *lin
     const uint32_t address = address_of(left, top);
     const bool sorts = !opaque && r3d_is_sorted_here(tile->list, batch);
     const bool varies = batch->attributes != R3D_HAS_POSITION && batch->kind == R3D_LINES;
-    uint32_t colors[BLOCK];
-    uint64_t samples = 0;
     for (uint32_t part = 0; part < BLOCK; part += LANES) {
         const vf3 center = centers_at(address + part);
         const placing pixels =
@@ -156,26 +156,21 @@ INLINE void draw_block(r3d_tile *tile, const r3d_batch *batch, const stroke *lin
         if (opaque && !vm_bits(vf_le(vf_abs(pixels.across), vf_set(spread))))
             continue;
         const vi color = varies ? color_at(tile, batch, line, pixels.along) : start_color;
+        vi samples = vi_set(0);
         for (uint32_t s = 0; s < sample_count; s++) {
             const size_t at = s * TILE_PIXELS + address + part;
             const vm wins = test_samples(
                 tile, line, at, sample_count > 1 ? moved(pixels, &to_samples[s]) : pixels, opaque);
             const vi under = vi_load(tile->colors + at);
             if (sorts)
-                samples |= (uint64_t)vm_bits(wins) << (BLOCK * s + part);
+                samples = vi_select(wins, vi_or(samples, vi_set(1 << s)), samples);
             else
                 vi_store(tile->colors + at,
                          vi_select(wins, opaque ? color : over(color, under), under));
         }
-        vi_store(colors + part, color);
+        if (sorts)
+            keep_pixels(tile, line, address + part, pixels.along, samples, color);
     }
-    uint32_t *kept =
-        samples ? r3d_abuffer_add(&tile->abuffer, address,
-                                  fragments_of(tile, line, samples, (float)left + 2 - line->x,
-                                               (float)top + 2 - line->y))
-                : NULL;
-    if (kept)
-        memcpy(kept, colors, sizeof colors);
 }
 
 /* The pixels from `first` up to `end` that have a sample between two places, in either order. */

@@ -21,6 +21,7 @@ enum {
     TILE_PIXELS = TILE * TILE,
     /* Pixels are stored in upright strips four wide, so that a vector of any size is a block. */
     STRIP = 4 * TILE,
+    BLOCK = 16, /* 4 by 4 pixels */
     /* When either of these runs out, what is visible so far is shaded, and they start again. */
     RECORDS = 4096 - 4,
     BUCKETS = 64
@@ -52,14 +53,15 @@ typedef struct r3d_tile {
 
     /* TILE_PIXELS for each sample in turn. */
     float *depths;
-    uint32_t *ids, *colors;
+    uint32_t *ids, *colors; /* once the faces are shaded, the ids are free for other use */
     /* Where strokes are tested against faces, each of these is three buffers like those; else both
      * are NULL, and strokes go into `depths`. Where a depth is 0, the rest holds anything. */
     float *slopes;  /* of the nearest face: its depth's steps in x and y, and its fineness */
     float *strokes; /* of the stroke that shows: the way to its centre line, and its depth or 0 */
 
     /* A quad per record for depth, then for each other row of the batch: the value at the tile's
-     * corner and its steps in x and y. In perspective the values are times depth. */
+     * corner and its steps in x and y. In perspective the values are times depth. The depth's
+     * fourth float is its tolerance. */
     float *planes;
     size_t plane_size;  /* floats, from one row's quads to the next's */
     float *slope_quads; /* RECORDS of what goes into `slopes` */
@@ -86,7 +88,10 @@ static inline bool r3d_is_sorted_here(const r3d_draw_list *list, const r3d_batch
 
 /* The pixels by which the batch may reach past its box. */
 static inline uint32_t r3d_batch_reach(const r3d_batch *batch) {
-    return batch->kind == R3D_TRIANGLES ? 0 : (uint32_t)r3d_stroke_reach(batch->paint->width) + 1;
+    const float width = batch->paint->width;
+    if (batch->kind == R3D_TRIANGLES)
+        return 0;
+    return (uint32_t)(batch->kind == R3D_POINTS ? width / 2 : r3d_stroke_reach(width)) + 1;
 }
 
 /* Whether a copy of a loop with the number of samples folded in is worth its size. */
@@ -116,6 +121,12 @@ INLINE float in_pixels(int32_t offset) { return (float)offset / 256; }
 /* A plane is a value, and its steps in x and y. */
 INLINE vf value_at(vf3 plane, vf x, vf y) {
     return vf_mad(plane.z, y, vf_mad(plane.y, x, plane.x));
+}
+
+/* From a pixel's centre to one of its four samples. */
+INLINE vf step_to_sample(vf3 plane, uint32_t sample) {
+    return vf_add(vf_scale(plane.y, in_pixels(sample_x(4, sample) - 128)),
+                  vf_scale(plane.z, in_pixels(sample_y(4, sample) - 128)));
 }
 
 INLINE vf3 vf3_of_quad(const float *quad) { return vf3_set(quad[0], quad[1], quad[2]); }

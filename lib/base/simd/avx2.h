@@ -39,29 +39,35 @@ INLINE vi vi_pick(vi table, vi index) { return _mm256_permutevar8x32_epi32(table
 
 INLINE vi widen_bytes(const void *from) { return _mm256_cvtepu8_epi32(_mm_loadl_epi64(from)); }
 
-INLINE uint32_t vi_append(uint32_t *to, vi v, uint32_t bits) {
-    vi_store(to, vi_pick(v, widen_bytes(&r3d_set_bits[bits])));
-    return r3d_count_bits(bits);
+INLINE vi vi_compress(vi v, uint32_t bits) { return vi_pick(v, widen_bytes(&r3d_set_bits[bits])); }
+
+#define HAS_OWN_BIT_NUMBERS
+INLINE vi vi_bit_numbers(uint32_t bits) { return widen_bytes(&r3d_set_bits[bits]); }
+
+INLINE int32_t vi_greatest(vi v) {
+    v = vi_max(v, _mm256_shuffle_epi32(v, 0x4E));
+    v = vi_max(v, _mm256_shuffle_epi32(v, 0xB1));
+    return _mm_cvtsi128_si32(
+        _mm_max_epi32(_mm256_castsi256_si128(v), _mm256_extracti128_si256(v, 1)));
 }
 
-INLINE void vf_store_quads(float *to, vf x, vf y, vf z) {
-    const vf low = _mm256_unpacklo_ps(x, y), high = _mm256_unpackhi_ps(x, y);
-    _mm256_storeu2_m128(to + 16, to, _mm256_shuffle_ps(low, z, 0x04));
-    _mm256_storeu2_m128(to + 20, to + 4, _mm256_shuffle_ps(low, z, 0x5E));
-    _mm256_storeu2_m128(to + 24, to + 8, _mm256_shuffle_ps(high, z, 0xA4));
-    _mm256_storeu2_m128(to + 28, to + 12, _mm256_shuffle_ps(high, z, 0xFE));
+INLINE void vf4_store_quads(float *to, vf4 v) {
+    const vf4 quads = transpose_fours(v);
+    _mm256_storeu2_m128(to + 16, to, quads.x);
+    _mm256_storeu2_m128(to + 20, to + 4, quads.y);
+    _mm256_storeu2_m128(to + 24, to + 8, quads.z);
+    _mm256_storeu2_m128(to + 28, to + 12, quads.w);
 }
 
 INLINE vf load_two_quads(const float *quads, const uint32_t *index) {
-    return _mm256_loadu2_m128(quads + index[4], quads + index[0]);
+    return _mm256_blend_ps(_mm256_castps128_ps256(_mm_loadu_ps(quads + index[0])),
+                           _mm256_broadcast_ps((const void *)(quads + index[4])), 0xF0);
 }
 
-INLINE vf3 vf_gather_quads(const float *quads, const uint32_t *index) {
-    const vf a = load_two_quads(quads, index), b = load_two_quads(quads, index + 1);
-    const vf c = load_two_quads(quads, index + 2), d = load_two_quads(quads, index + 3);
-    const vf ab = _mm256_unpacklo_ps(a, b), cd = _mm256_unpacklo_ps(c, d);
-    return (vf3){_mm256_shuffle_ps(ab, cd, 0x44), _mm256_shuffle_ps(ab, cd, 0xEE),
-                 _mm256_shuffle_ps(_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d), 0x44)};
+INLINE vf4 vf4_gather_quads(const float *quads, const uint32_t *index) {
+    return transpose_fours((vf4){load_two_quads(quads, index), load_two_quads(quads, index + 1),
+                                 load_two_quads(quads, index + 2),
+                                 load_two_quads(quads, index + 3)});
 }
 
 INLINE vi spread_pair(const void *pair) { return _mm256_broadcastq_epi64(_mm_loadl_epi64(pair)); }

@@ -43,19 +43,20 @@ INLINE uint32_t vm_bits(vm mask) {
 
 INLINE vi vi_pick(vi table, vi index) { return _mm512_permutexvar_epi32(index, table); }
 
-INLINE uint32_t vi_append(uint32_t *to, vi v, uint32_t bits) {
-    /* Compressing straight to memory is very slow on Zen 4. */
-    vi_store(to, _mm512_mask_compress_epi32(v, (vm)bits, v));
-    return r3d_count_bits(bits);
-}
+/* Compressing straight to memory is very slow on Zen 4. */
+INLINE vi vi_compress(vi v, uint32_t bits) { return _mm512_mask_compress_epi32(v, (vm)bits, v); }
 
-INLINE void vf_store_quads(float *to, vf x, vf y, vf z) {
-    const vi first = _mm512_setr_epi32(0, 16, 0, 0, 1, 17, 1, 1, 2, 18, 2, 2, 3, 19, 3, 3);
-    for (size_t i = 0; i < 16; i += 4) {
-        const vi index = vi_add(first, vi_set((int32_t)i));
-        vf_store(to + 4 * i,
-                 _mm512_mask_permutexvar_ps(_mm512_permutex2var_ps(x, index, y), 0x4444, index, z));
-    }
+INLINE int32_t vi_greatest(vi v) { return _mm512_reduce_max_epi32(v); }
+
+INLINE void vf4_store_quads(float *to, vf4 v) {
+    const vi order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    const vf4 quads = transpose_fours(
+        (vf4){_mm512_permutexvar_ps(order, v.x), _mm512_permutexvar_ps(order, v.y),
+              _mm512_permutexvar_ps(order, v.z), _mm512_permutexvar_ps(order, v.w)});
+    vf_store(to, quads.x);
+    vf_store(to + 16, quads.y);
+    vf_store(to + 32, quads.z);
+    vf_store(to + 48, quads.w);
 }
 
 INLINE vf load_four_quads(const float *quads, const uint32_t *index) {
@@ -65,12 +66,10 @@ INLINE vf load_four_quads(const float *quads, const uint32_t *index) {
     return _mm512_insertf32x4(all, _mm_loadu_ps(quads + index[12]), 3);
 }
 
-INLINE vf3 vf_gather_quads(const float *quads, const uint32_t *index) {
-    const vf a = load_four_quads(quads, index), b = load_four_quads(quads, index + 1);
-    const vf c = load_four_quads(quads, index + 2), d = load_four_quads(quads, index + 3);
-    const vf ab = _mm512_unpacklo_ps(a, b), cd = _mm512_unpacklo_ps(c, d);
-    return (vf3){_mm512_shuffle_ps(ab, cd, 0x44), _mm512_shuffle_ps(ab, cd, 0xEE),
-                 _mm512_shuffle_ps(_mm512_unpackhi_ps(a, b), _mm512_unpackhi_ps(c, d), 0x44)};
+INLINE vf4 vf4_gather_quads(const float *quads, const uint32_t *index) {
+    return transpose_fours((vf4){load_four_quads(quads, index), load_four_quads(quads, index + 1),
+                                 load_four_quads(quads, index + 2),
+                                 load_four_quads(quads, index + 3)});
 }
 
 INLINE vi load_eight_pairs(const uint32_t *words, const uint32_t *index) {
@@ -95,16 +94,16 @@ INLINE vi vi_load_fours(const uint32_t *from, size_t stride) {
     return _mm512_inserti32x4(all, _mm_loadu_si128((const void *)(from + 3 * stride)), 3);
 }
 
-/* A row of 64 fits in four registers, so two permutes fetch from it where it lies. */
+/* A row of 64 fits in four registers, so two permutes fetch from it. */
 #define HAS_OWN_TABLE
 typedef struct v_table {
-    const float *a, *b, *c;
+    _Alignas(64) float a[64], b[64], c[64];
 } v_table;
 
-INLINE void v_table_init(v_table *table, const float *a, const float *b, const float *c,
-                         uint32_t count) {
-    (void)count;
-    *table = (v_table){a, b, c};
+INLINE void v_table_put(v_table *table, size_t first, vf3 v) {
+    vf_store(table->a + first, v.x);
+    vf_store(table->b + first, v.y);
+    vf_store(table->c + first, v.z);
 }
 
 INLINE vf fetch_from_row(const float *row, vi index, vm upper) {
@@ -112,7 +111,8 @@ INLINE vf fetch_from_row(const float *row, vi index, vm upper) {
                      _mm512_permutex2var_ps(vf_load(row), index, vf_load(row + 16)));
 }
 
-INLINE vf3 v_table_fetch(const v_table *table, vi index) {
+INLINE vf3 v_table_fetch(const v_table *table, const uint32_t *keys, uint32_t corner) {
+    const vi index = vi_shr(vi_load(keys), 8 * corner + 2);
     const vm upper = _mm512_test_epi32_mask(index, vi_set(32));
     return (vf3){fetch_from_row(table->a, index, upper), fetch_from_row(table->b, index, upper),
                  fetch_from_row(table->c, index, upper)};

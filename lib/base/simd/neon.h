@@ -13,6 +13,9 @@ typedef uint32x4_t vm;
 typedef struct vf3 {
     vf x, y, z;
 } vf3;
+typedef struct vf4 {
+    vf x, y, z, w;
+} vf4;
 
 INLINE vf vf_set(float value) { return vdupq_n_f32(value); }
 INLINE vf vf_load(const float *from) { return vld1q_f32(from); }
@@ -80,22 +83,22 @@ INLINE vi vi_pick(vi table, vi index) {
 
 INLINE vi widen_bytes(const void *from) { return vmovl_u16(vget_low_u16(vmovl_u8(vld1_u8(from)))); }
 
-INLINE uint32_t vi_append(uint32_t *to, vi v, uint32_t bits) {
-    vi_store(to, vi_pick(v, widen_bytes(&r3d_set_bits[bits])));
-    return r3d_bit_counts[bits];
-}
+INLINE vi vi_compress(vi v, uint32_t bits) { return vi_pick(v, widen_bytes(&r3d_set_bits[bits])); }
 
-INLINE void vf_store_quads(float *to, vf x, vf y, vf z) {
-    const float32x4x4_t rows = {{x, y, z, z}};
+INLINE int32_t vi_greatest(vi v) { return vmaxvq_s32(as_signed(v)); }
+
+INLINE void vf4_store_quads(float *to, vf4 v) {
+    const float32x4x4_t rows = {{v.x, v.y, v.z, v.w}};
     vst4q_f32(to, rows);
 }
 
-INLINE vf3 vf_gather_quads(const float *quads, const uint32_t *index) {
+INLINE vf4 vf4_gather_quads(const float *quads, const uint32_t *index) {
     const vf a = vf_load(quads + index[0]), b = vf_load(quads + index[1]);
     const vf c = vf_load(quads + index[2]), d = vf_load(quads + index[3]);
-    const vf ac = vzip1q_f32(a, c), bd = vzip1q_f32(b, d);
-    return (vf3){vzip1q_f32(ac, bd), vzip2q_f32(ac, bd),
-                 vzip1q_f32(vzip2q_f32(a, c), vzip2q_f32(b, d))};
+    const vf low[2] = {vzip1q_f32(a, c), vzip1q_f32(b, d)},
+             high[2] = {vzip2q_f32(a, c), vzip2q_f32(b, d)};
+    return (vf4){vzip1q_f32(low[0], low[1]), vzip2q_f32(low[0], low[1]),
+                 vzip1q_f32(high[0], high[1]), vzip2q_f32(high[0], high[1])};
 }
 
 INLINE void vi_gather_pairs(const uint32_t *words, const uint32_t *index, vi pair[2]) {

@@ -14,6 +14,9 @@ typedef bool vm;
 typedef struct vf3 {
     vf x, y, z;
 } vf3;
+typedef struct vf4 {
+    vf x, y, z, w;
+} vf4;
 
 INLINE vf vf_set(float value) { return value; }
 INLINE vf vf_load(const float *from) { return *from; }
@@ -88,24 +91,22 @@ INLINE vi vi_pick(vi table, vi index) {
     return table;
 }
 
-/* Stores the lanes whose bits are set, closed up, and returns how many. May write a whole vector.
- */
-INLINE uint32_t vi_append(uint32_t *to, vi v, uint32_t bits) {
-    *to = v;
-    return bits;
+/* The lanes whose bits are set, closed up. The rest hold anything. */
+INLINE vi vi_compress(vi v, uint32_t bits) {
+    (void)bits;
+    return v;
 }
 
-/* A quad is four floats, of which three count. Stores one per lane. */
-INLINE void vf_store_quads(float *to, vf x, vf y, vf z) {
-    to[0] = x;
-    to[1] = y;
-    to[2] = z;
-}
+INLINE int32_t vi_greatest(vi v) { return (int32_t)v; }
+
+/* A quad is four floats. Stores one per lane. */
+INLINE void vf4_store_quads(float *to, vf4 v) { memcpy(to, &v, sizeof v); }
 
 /* Lane i is the quad that starts at quads[index[i]]. */
-INLINE vf3 vf_gather_quads(const float *quads, const uint32_t *index) {
-    const float *quad = quads + *index;
-    return (vf3){quad[0], quad[1], quad[2]};
+INLINE vf4 vf4_gather_quads(const float *quads, const uint32_t *index) {
+    vf4 quad;
+    memcpy(&quad, quads + *index, sizeof quad);
+    return quad;
 }
 
 /* Lane i of the pair is words[index[i]] and the word after it. */

@@ -45,30 +45,35 @@ INLINE vi vi_pick(vi table, vi index) {
     return _mm_setr_epi32(lanes[at[0]], lanes[at[1]], lanes[at[2]], lanes[at[3]]);
 }
 
-INLINE uint32_t vi_append(uint32_t *to, vi v, uint32_t bits) {
-    uint32_t lanes[4], count = 0;
+INLINE vi vi_compress(vi v, uint32_t bits) {
+    const uint8_t *at = (const uint8_t *)&r3d_set_bits[bits];
+    int32_t lanes[4];
     vi_store(lanes, v);
-    for (uint32_t i = 0; i < 4; i++) {
-        to[count] = lanes[i];
-        count += bits >> i & 1;
-    }
-    return count;
+    return _mm_setr_epi32(lanes[at[0]], lanes[at[1]], lanes[at[2]], lanes[3]);
 }
 
-INLINE void vf_store_quads(float *to, vf x, vf y, vf z) {
-    const vf low = _mm_unpacklo_ps(x, y), high = _mm_unpackhi_ps(x, y);
-    vf_store(to, _mm_shuffle_ps(low, z, 0x04));
-    vf_store(to + 4, _mm_shuffle_ps(low, z, 0x5E));
-    vf_store(to + 8, _mm_shuffle_ps(high, z, 0xA4));
-    vf_store(to + 12, _mm_shuffle_ps(high, z, 0xFE));
+#define HAS_OWN_BIT_NUMBERS
+INLINE vi vi_bit_numbers(uint32_t bits) {
+    const vi bytes = _mm_cvtsi32_si128((int32_t)r3d_set_bits[bits]);
+    return _mm_unpacklo_epi16(_mm_unpacklo_epi8(bytes, vi_set(0)), vi_set(0));
 }
 
-INLINE vf3 vf_gather_quads(const float *quads, const uint32_t *index) {
-    const vf a = vf_load(quads + index[0]), b = vf_load(quads + index[1]);
-    const vf c = vf_load(quads + index[2]), d = vf_load(quads + index[3]);
-    const vf ab = _mm_unpacklo_ps(a, b), cd = _mm_unpacklo_ps(c, d);
-    return (vf3){_mm_movelh_ps(ab, cd), _mm_movehl_ps(cd, ab),
-                 _mm_movelh_ps(_mm_unpackhi_ps(a, b), _mm_unpackhi_ps(c, d))};
+INLINE int32_t vi_greatest(vi v) {
+    v = vi_max(v, _mm_shuffle_epi32(v, 0x4E));
+    return _mm_cvtsi128_si32(vi_max(v, _mm_shuffle_epi32(v, 0xB1)));
+}
+
+INLINE void vf4_store_quads(float *to, vf4 v) {
+    const vf4 quads = transpose_fours(v);
+    vf_store(to, quads.x);
+    vf_store(to + 4, quads.y);
+    vf_store(to + 8, quads.z);
+    vf_store(to + 12, quads.w);
+}
+
+INLINE vf4 vf4_gather_quads(const float *quads, const uint32_t *index) {
+    return transpose_fours((vf4){vf_load(quads + index[0]), vf_load(quads + index[1]),
+                                 vf_load(quads + index[2]), vf_load(quads + index[3])});
 }
 
 INLINE vf load_two_pairs(const void *first, const void *second) {

@@ -6,6 +6,9 @@
 typedef struct vf3 {
     vf x, y, z;
 } vf3;
+typedef struct vf4 {
+    vf x, y, z, w;
+} vf4;
 
 INLINE vf vf_set(float value) { return OP(set1_ps)(value); }
 INLINE vf vf_load(const float *from) { return OP(loadu_ps)(from); }
@@ -37,5 +40,13 @@ INLINE vi vi_shr(vi v, uint32_t count) { return OP(srli_epi32)(v, (uint8_t)count
 INLINE vi vi_sar(vi v, uint32_t count) { return OP(srai_epi32)(v, (uint8_t)count); }
 INLINE vi vi_mul_halves(vi a, vi b) { return OP(mullo_epi16)(a, b); }
 INLINE vi vi_high_bytes(vi v) { return OP(srli_epi16)(v, 8); }
+
+/* Within each four lanes. */
+INLINE vf4 transpose_fours(vf4 v) {
+    const vf low[2] = {OP(unpacklo_ps)(v.x, v.y), OP(unpacklo_ps)(v.z, v.w)};
+    const vf high[2] = {OP(unpackhi_ps)(v.x, v.y), OP(unpackhi_ps)(v.z, v.w)};
+    return (vf4){OP(shuffle_ps)(low[0], low[1], 0x44), OP(shuffle_ps)(low[0], low[1], 0xEE),
+                 OP(shuffle_ps)(high[0], high[1], 0x44), OP(shuffle_ps)(high[0], high[1], 0xEE)};
+}
 
 #endif

@@ -1,0 +1,152 @@
+/* Kernel. */
+#include "raster/small.h"
+
+#include "raster/depth_test.h"
+
+enum { SIDE = 4, PIXELS = SIDE * SIDE };
+
+/* The pixels of a square that are covered, from the edges' values at its first. */
+INLINE vi coverage_of(const v_edge edges[3], vi row[3], uint32_t side) {
+    vi missed = vi_set(0);
+    for (uint32_t dy = 0; dy < side; dy++) {
+        vi e[3] = {row[0], row[1], row[2]};
+        for (uint32_t dx = 0; dx < side; dx++) {
+            const vi outside = vi_shr(vi_or(vi_or(e[0], e[1]), e[2]), 31);
+            missed = vi_or(missed, vi_shl(outside, SIDE * dy + dx));
+            for (uint32_t k = 0; k < 3; k++)
+                e[k] = vi_add(e[k], edges[k].a);
+        }
+        for (uint32_t k = 0; k < 3; k++)
+            row[k] = vi_add(row[k], edges[k].b);
+    }
+    return vi_sub(vi_set(side == 2 ? 0x33 : side == 3 ? 0x777 : 0xFFFF), missed);
+}
+
+INLINE vi power_of_two(vi exponent) {
+    return vi_of(vf_of_bits(vi_shl(vi_add(exponent, vi_set(127)), 23)));
+}
+
+/* The bits of the pixels that are in boxes of this width and height, each less 1. */
+INLINE vi pixels_within(vi width, vi height) {
+    const vi columns = vi_sub(power_of_two(vi_add(width, vi_set(1))), vi_set(1));
+    const vi rows = vi_sub(power_of_two(vi_add(vi_shl(height, 2), vi_set(SIDE))), vi_set(1));
+    return vi_and(vi_mul_halves(columns, vi_set(0x1111)), rows);
+}
+
+/* Adds those that cover a sample after the first `count`, and returns how many. */
+INLINE uint32_t add_small(const r3d_tile *tile, const v_triangles *t, v_box box, vm live, vi keys,
+                          small_triangles *out, uint32_t count, uint32_t samples) {
+    const v_edge edges[3] = {edge_of(t, 0), edge_of(t, 1), edge_of(t, 2)};
+    const vi zero = vi_set(0), width = vi_select(live, vi_sub(box.right, box.left), vi_set(-1)),
+             height = vi_select(live, vi_sub(box.bottom, box.top), zero);
+    const vi room = pixels_within(width, height), size = vi_max(width, height);
+    const bool is_over_2 = vm_bits(vi_lt(vi_set(1), size)),
+               is_over_3 = vm_bits(vi_lt(vi_set(2), size));
+    vi masks[4], any = zero;
+    for (uint32_t s = 0; s < samples; s++) {
+        const vi x = vi_add(vi_shl(box.left, 8),
+                            vi_set((int32_t)tile->x * 256 + sample_x(samples, s))),
+                 y = vi_add(vi_shl(box.top, 8),
+                            vi_set((int32_t)tile->y * 256 + sample_y(samples, s)));
+        vi first[3];
+        for (uint32_t k = 0; k < 3; k++)
+            first[k] = edge_value(edges[k], vi_sub(x, t->x[k]), vi_sub(y, t->y[k]));
+        masks[s] = vi_and(room, is_over_3   ? coverage_of(edges, first, 4)
+                                : is_over_2 ? coverage_of(edges, first, 3)
+                                            : coverage_of(edges, first, 2));
+        any = vi_or(any, masks[s]);
+    }
+    const uint32_t lanes = vm_bits(vi_lt(zero, any));
+    for (uint32_t s = 0; s < samples; s++)
+        vi_append(out->masks[s] + count, masks[s], lanes);
+    vi_append(out->corners + count, vi_or(box.left, vi_shl(box.top, 6)), lanes);
+    return vi_append(out->list.keys + count, keys, lanes);
+}
+
+/* By the whole triangle, and not its part in the scissor, so that its edges' products fit. */
+INLINE vm is_small(const v_triangles *t, v_box box) {
+    const vi span =
+        vi_max(vi_sub(vi_max3(t->x), vi_min3(t->x)), vi_sub(vi_max3(t->y), vi_min3(t->y)));
+    const vi size = vi_max(vi_sub(box.right, box.left), vi_sub(box.bottom, box.top));
+    return vi_lt(vi_max(size, vi_shr(span, 12)), vi_set(SIDE));
+}
+
+void R3D_KERNEL(r3d_find_triangles)(const r3d_tile *tile, const r3d_batch *batch,
+                                    batch_tables *tables, triangle_keys *large,
+                                    small_triangles *small) {
+    triangle_keys all;
+    list_keys(&all, batch);
+    load_positions(tables, batch);
+    /* A copy, which no store can change. */
+    const r3d_tile own = {
+        .x = tile->x, .y = tile->y, .samples = tile->samples, .scissor = tile->scissor};
+    uint32_t large_count = 0, small_count = 0;
+    for (uint32_t i = 0; i < all.count; i += LANES) {
+        const v_triangles t = fetch_triangles(tables, all.keys + i);
+        const v_box box = box_of(&own, &t, 0);
+        const vm touches = vm_and(has_pixels(box), vm_live(i, all.count));
+        const vm fits = vm_and(touches, is_small(&t, box));
+        const uint32_t small_lanes = small ? vm_bits(fits) : 0,
+                       large_lanes = vm_bits(touches) & ~small_lanes;
+        const vi keys = vi_load(all.keys + i);
+        large_count += vi_append(large->keys + large_count, keys, large_lanes);
+        if (small_lanes)
+            small_count += add_small(&own, &t, box, fits, keys, small, small_count, own.samples);
+    }
+    end_keys(large, large_count);
+    if (small)
+        end_keys(&small->list, small_count);
+}
+
+/* Lists triangle << 16 | corner << 4 | bit for every set bit, triangle by triangle. */
+INLINE uint32_t list_samples(uint32_t *out, const small_triangles *small, const uint32_t *masks) {
+    uint32_t count = 0;
+    for (uint32_t i = 0, triangles = small->list.count; i < triangles; i++) {
+        const uint32_t mask = masks[i];
+        const vi base = vi_set((int32_t)(i << 16 | small->corners[i] << 4));
+        for (uint32_t bit = 0; bit < PIXELS && (LANES > 4 || mask >> bit); bit += LANES) {
+            const uint32_t bits = mask >> bit & ALL_LANES;
+            vi_store(out + count, vi_add(vi_add(base, vi_set((int32_t)bit)), vi_bit_numbers(bits)));
+            count += r3d_count_bits(bits);
+        }
+    }
+    vi_store(out + count, vi_set(0));
+    return count;
+}
+
+void R3D_KERNEL(r3d_test_small)(const r3d_tile *tile, const small_triangles *small,
+                                uint32_t first_record, uint32_t first_id) {
+    const float *const planes = tile->planes + 4 * (size_t)first_record;
+    float *const depths = tile->depths;
+    uint32_t *const ids = tile->ids;
+    for (uint32_t s = 0, samples = tile->samples; s < samples; s++) {
+        uint32_t listed[R3D_BATCH_PRIMITIVES * PIXELS + MAX_LANES];
+        const uint32_t total = list_samples(listed, small, small->masks[s]);
+        const vf at_x = vf_set(in_pixels(sample_x(samples, s))),
+                 at_y = vf_set(in_pixels(sample_y(samples, s)));
+        for (uint32_t first = 0; first < total; first += R3D_ROW) {
+            const uint32_t count = total - first < R3D_ROW ? total - first : R3D_ROW;
+            sample_rows rows;
+            for (uint32_t i = 0; i < count; i += LANES) {
+                const vi code = vi_load(listed + first + i);
+                const vi x = vi_add(vi_low_bits(vi_shr(code, 4), 6), vi_low_bits(code, 2)),
+                         y = vi_add(vi_low_bits(vi_shr(code, 10), 6),
+                                    vi_low_bits(vi_shr(code, 2), 2));
+                uint32_t records[LANES];
+                for (uint32_t k = 0; k < LANES; k++)
+                    records[k] = 4 * (listed[first + i + k] >> 16);
+                const vf4 plane = vf4_gather_quads(planes, records);
+                const vf depth = vf_clamp(
+                    value_at(vf3_of(plane), vf_add(vf_of(x), at_x), vf_add(vf_of(y), at_y)), 1e-30f,
+                    1e30f);
+                vi_store(rows.depths + i, vi_of_bits(depth));
+                vi_store(rows.tolerances + i, tolerance_in_steps(depth, plane.w));
+                vi_store(rows.places + i,
+                         vi_add(vi_address_of(x, y), vi_set((int32_t)s * TILE_PIXELS)));
+                vi_store(rows.ids + i, vi_add(vi_shr(code, 16), vi_set((int32_t)first_id)));
+            }
+            for (size_t i = 0; i < count; i++)
+                test_sample(depths, ids, &rows, i);
+        }
+    }
+}

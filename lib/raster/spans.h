@@ -1,0 +1,119 @@
+/* A span is the rows of one strip that a triangle may cover. They are found for a vector of
+ * triangles at once, and then walked a vector of pixels at a time, so that little is tested outside
+ * a triangle, however thin it is. */
+#ifndef R3D_RASTER_SPANS_H
+#define R3D_RASTER_SPANS_H
+
+#include "raster/setup.h"
+
+typedef struct span_table {
+    /* Each edge's steps in x and y, and its value at each sample of the tile's first pixel. */
+    _Alignas(64) int32_t a[3][LANES], b[3][LANES], c[4][3][LANES];
+    float nearest[LANES], farthest[LANES];
+    uint32_t left[LANES], strips[LANES]; /* the first strip's column, and how many */
+    uint32_t spans[TILE / 4][LANES];     /* the first row, and the one past the last << 16 */
+} span_table;
+
+/* Returns which of the vector of triangles may cover a sample in the scissor. They are first grown
+ * by `margin` pixels. */
+uint32_t R3D_KERNEL(r3d_find_spans)(span_table *table, const r3d_tile *tile,
+                                    const batch_tables *tables, const uint32_t *keys,
+                                    int32_t margin);
+
+INLINE vi columns_from(uint32_t part) {
+    return vi_low_bits(vi_add(vi_lane_numbers(), vi_set((int32_t)part)), 2);
+}
+INLINE vi rows_from(uint32_t part) {
+    return vi_shr(vi_add(vi_lane_numbers(), vi_set((int32_t)part)), 2);
+}
+
+enum { VECTOR_ROWS = LANES < 4 ? 1 : LANES / 4 };
+
+/* Goes over one triangle's spans. */
+typedef struct span_walker {
+    vi a[3], b[3], to_sample[4][3];
+    vi tops[3], edges[3]; /* at the first sample: in the strip's first rows, and here */
+    vf x, y;              /* the pixels' centres */
+    uint32_t strip;       /* its address */
+    uint32_t at, end;
+    const uint32_t *span, *last_span;
+} span_walker;
+
+INLINE span_walker walker_of(const span_table *table, uint32_t lane, uint32_t samples) {
+    const vi x = vi_add(columns_from(0), vi_set((int32_t)table->left[lane] - 4));
+    span_walker walker;
+    for (uint32_t k = 0; k < 3; k++) {
+        walker.a[k] = vi_set(table->a[k][lane]);
+        walker.b[k] = vi_set(table->b[k][lane]);
+        walker.tops[k] = vi_add(vi_mul(walker.a[k], x), vi_set(table->c[0][k][lane]));
+        for (uint32_t s = 1; s < samples; s++)
+            walker.to_sample[s][k] = vi_set(table->c[s][k][lane] - table->c[0][k][lane]);
+    }
+    walker.x = vf_add(vf_of(x), vf_set(0.5f));
+    walker.strip = address_of(table->left[lane], 0) - STRIP;
+    walker.span = table->spans[0] + lane;
+    walker.last_span = walker.span + (size_t)(table->strips[lane] - 1) * LANES;
+    return walker;
+}
+
+/* Moves to the top of the next span, and returns whether it is the last. */
+INLINE bool next_span(span_walker *walker) {
+    const uint32_t *span = walker->span, top = *span & 0xFFFF;
+    const vi y = vi_add(vi_low_bits(vi_set((int32_t)*span), 16), rows_from(0));
+    for (uint32_t k = 0; k < 3; k++) {
+        walker->tops[k] = vi_add(walker->tops[k], vi_shl(walker->a[k], 2));
+        walker->edges[k] = vi_add(walker->tops[k], vi_mul(walker->b[k], y));
+    }
+    walker->x = vf_add(walker->x, vf_set(4));
+    walker->y = vf_add(vf_of(y), vf_set(0.5f));
+    walker->strip += STRIP;
+    walker->at = walker->strip + 4 * top;
+    walker->end = walker->strip + 4 * (*span >> 16);
+    const bool is_last = span == walker->last_span;
+    walker->span += is_last ? 0 : LANES;
+    return is_last;
+}
+
+INLINE void next_pixels(span_walker *walker) {
+    walker->at += LANES;
+    const bool goes_down = LANES >= 4 || walker->at % 4 == 0;
+    const int32_t across = LANES >= 4 ? 0 : goes_down ? -3 : 1, down = goes_down ? VECTOR_ROWS : 0;
+    for (uint32_t k = 0; k < 3; k++) {
+        const vi step = LANES >= 4 ? vi_shl(walker->b[k], LANES / 8)
+                                   : vi_add(vi_mul(walker->a[k], vi_set(across)),
+                                            vi_mul(walker->b[k], vi_set(down)));
+        walker->edges[k] = vi_add(walker->edges[k], step);
+    }
+    walker->x = LANES >= 4 ? walker->x : vf_add(walker->x, vf_set((float)across));
+    walker->y = vf_add(walker->y, vf_set((float)down));
+}
+
+INLINE vm walker_covers(const span_walker *walker, uint32_t sample) {
+    vi edges[3];
+    for (uint32_t k = 0; k < 3; k++)
+        edges[k] =
+            sample ? vi_add(walker->edges[k], walker->to_sample[sample][k]) : walker->edges[k];
+    return covers(edges[0], edges[1], edges[2]);
+}
+
+/* One triangle's depths. A sliver's plane is too steep to trust, so its corners bound it. */
+typedef struct v_depths {
+    vf3 plane;
+    vf tolerance, nearest, farthest;
+} v_depths;
+
+INLINE v_depths depths_of(const r3d_tile *tile, uint32_t record, const span_table *table,
+                          uint32_t lane) {
+    const float *quad = tile->planes + 4 * (size_t)record;
+    return (v_depths){vf3_of_quad(quad), vf_set(quad[3]), vf_set(table->nearest[lane]),
+                      vf_set(table->farthest[lane])};
+}
+
+/* For the pixels whose centres are at x and y. */
+INLINE vf depth_at(const v_depths *of, vf x, vf y, uint32_t samples, uint32_t sample) {
+    const vf depth = value_at(of->plane, x, y);
+    const vf moved = samples == 1 ? depth : vf_add(depth, step_to_sample(of->plane, sample));
+    return vf_min(vf_max(moved, of->farthest), of->nearest);
+}
+
+#endif
