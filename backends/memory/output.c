@@ -1,6 +1,7 @@
 /* Kernel. */
 #include "output.h"
 
+#include "base/sort.h"
 #include "image/convert.h"
 #include "shade/color.h"
 

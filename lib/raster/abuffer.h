@@ -6,18 +6,15 @@
 #include "base/simd.h"
 
 /* The rows of a layer, while a vector of pixels is resolved. */
-enum { ABUFFER_LAYER_ROWS = 7 };
+enum { ABUFFER_LAYER_ROWS = 6 };
 
 typedef struct r3d_abuffer {
     uint32_t count, capacity; /* fragments; the first stands for none */
     uint32_t most_layers;     /* in one pixel */
     bool overflowed;
-    /* A quad per fragment: its depth at the pixel's centre and its tolerance; then the bits of its
-     * colour, and of its address, which resolving turns into a link. */
+    /* A quad per fragment: its depth at the pixel's centre; then the bits of the depth's steps, of
+     * its colour, and of its samples under its address, which resolving turns into a link. */
     float *fragments;
-    /* With 4 samples, else NULL: the depth's steps in x and y, and the bits of the samples shown.
-     */
-    float *coverage;
     uint32_t *layers; /* `most_layers` times ABUFFER_LAYER_ROWS of the widest vectors */
 } r3d_abuffer;
 
@@ -25,12 +22,22 @@ typedef struct r3d_abuffer {
 typedef struct v_layer {
     vi address, samples, color; /* a bit for each sample that it shows in; premultiplied */
     vf3 depth;                  /* at the pixel's centre, and its steps in x and y */
-    vf tolerance;
 } v_layer;
 
 static inline void r3d_abuffer_clear(r3d_abuffer *buffer) {
     buffer->count = 1;
     buffer->overflowed = false;
+}
+
+/* Both in one word, each to a 500th, which is well within the depth tolerance. */
+INLINE vi pack_steps(vf dx, vf dy) {
+    const vi half = vi_set(0x8000);
+    return vi_or(vi_and(vi_add(vi_of_bits(dx), half), vi_set(-0x10000)),
+                 vi_shr(vi_add(vi_of_bits(dy), half), 16));
+}
+
+INLINE vf3 unpack_plane(vf depth, vi steps) {
+    return (vf3){depth, vf_of_bits(vi_and(steps, vi_set(-0x10000))), vf_of_bits(vi_shl(steps, 16))};
 }
 
 /* Adds these lanes, but for those that are clear. Of coplanar fragments, the later is on top. */
@@ -42,14 +49,12 @@ INLINE void abuffer_add(r3d_abuffer *buffer, uint32_t lanes, v_layer layer) {
         return;
     }
     buffer->count += r3d_count_bits(lanes);
+    const vi place = vi_or(vi_shl(layer.address, 4), vi_low_bits(layer.samples, 4));
     vf4_store_quads(buffer->fragments + 4 * first,
-                    (vf4){vf_compress(layer.depth.x, lanes), vf_compress(layer.tolerance, lanes),
+                    (vf4){vf_compress(layer.depth.x, lanes),
+                          vf_of_bits(vi_compress(pack_steps(layer.depth.y, layer.depth.z), lanes)),
                           vf_of_bits(vi_compress(layer.color, lanes)),
-                          vf_of_bits(vi_compress(layer.address, lanes))});
-    if (buffer->coverage)
-        vf_store_quads(buffer->coverage + 4 * first, vf_compress(layer.depth.y, lanes),
-                       vf_compress(layer.depth.z, lanes),
-                       vf_of_bits(vi_compress(layer.samples, lanes)));
+                          vf_of_bits(vi_compress(place, lanes))});
 }
 
 #endif

@@ -57,8 +57,7 @@ static void keep_fragments(const forward_batch *self, const uint32_t *fragments,
                     (v_layer){vi_low_bits(fragment, RECORD_SHIFT),
                               vi_shr(fragment, SHOWN_SHIFT),
                               vi_load(self->packet.colors + i),
-                              {depth, plane.y, plane.z},
-                              plane.w});
+                              {depth, plane.y, plane.z}});
     }
     self->tile->abuffer = buffer;
 }

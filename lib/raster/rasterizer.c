@@ -120,8 +120,6 @@ static size_t lay_out(const bins *self, r3d_tile *tile, char *base, bool has_slo
         layers && layers * BLOCK < FEWEST_FRAGMENTS ? FEWEST_FRAGMENTS : layers * BLOCK;
     tile->abuffer = (r3d_abuffer){.capacity = capacity, .most_layers = layers};
     tile->abuffer.fragments = carve(base, &used, 4 * (size_t)capacity);
-    tile->abuffer.coverage =
-        self->pass->samples > 1 ? carve(base, &used, 4 * (size_t)capacity) : NULL;
     tile->abuffer.layers = carve(base, &used, (size_t)layers * ABUFFER_LAYER_ROWS * MAX_LANES);
     return used;
 }
@@ -172,7 +170,7 @@ static void draw_job(void *context, uint32_t index, uint32_t worker) {
 static bool draw_jobs(bins *self, r3d_rasterizer *memory) {
     const size_t most = SIZE_MAX / 4 / R3D_MAX_THREADS / MOST_BYTES_PER_LAYER;
     for (; self->job_count; self->most_layers *= 4) {
-        if (self->most_layers > most || self->most_layers > INT32_MAX / 4 / BLOCK ||
+        if (self->most_layers > most || self->most_layers > UINT32_MAX / 64 / BLOCK ||
             !reserve_scratch(self, memory))
             return false;
         r3d_jobs_run(self->pass->jobs, self->job_count, draw_job, self);

@@ -10,8 +10,8 @@ typedef struct pixel_layer {
     /* For one sample: the bits of the depth, which compare as positive floats do, and the quad. */
     uint32_t key[LANES], quad[LANES];
     /* For all four, in the order of the lists. */
-    uint32_t listed[LANES], samples[LANES];
-    float depth[3][LANES];
+    uint32_t listed[LANES], samples[LANES], steps[LANES];
+    float depth[LANES];
 } pixel_layer;
 
 _Static_assert(sizeof(pixel_layer) == 4 * LANES * ABUFFER_LAYER_ROWS, "the buffer has room for it");
@@ -21,13 +21,12 @@ static void link_fragments(const r3d_abuffer *buffer, uint32_t *heads) {
     float *const fragments = buffer->fragments;
     vi_fill(heads, TILE_PIXELS, 0);
     memcpy(fragments, (float[]){INFINITY, 0, 0, 0}, 4 * sizeof *fragments);
-    if (buffer->coverage)
-        memset(buffer->coverage, 0, 4 * sizeof *buffer->coverage);
     for (uint32_t quad = 4, end = 4 * buffer->count; quad < end; quad += 4) {
-        uint32_t address;
-        memcpy(&address, fragments + quad + 3, sizeof address);
-        memcpy(fragments + quad + 3, heads + address, sizeof address);
-        heads[address] = quad;
+        uint32_t place;
+        memcpy(&place, fragments + quad + 3, sizeof place);
+        const uint32_t link = heads[place >> 4] << 4 | (place & 15);
+        memcpy(fragments + quad + 3, &link, sizeof link);
+        heads[place >> 4] = quad;
     }
 }
 
@@ -43,12 +42,12 @@ INLINE uint32_t read_lists(const r3d_abuffer *buffer, vi next, pixel_layer *laye
         if (samples == 1) {
             vi_store(layer->key, key_of(fragment.x));
         } else {
-            const vf3 coverage = vf_gather_quads(buffer->coverage, quads);
-            vf3_store(layer->depth[0], LANES, (vf3){fragment.x, coverage.x, coverage.y});
-            vi_store(layer->samples, vi_of_bits(coverage.z));
+            vf_store(layer->depth, fragment.x);
+            vi_store(layer->steps, vi_of_bits(fragment.y));
+            vi_store(layer->samples, vi_of_bits(fragment.w));
         }
         layer++;
-        next = vi_of_bits(fragment.w);
+        next = vi_shr(vi_of_bits(fragment.w), 4);
         if (!vm_bits(vi_lt(vi_set(0), next)))
             return (uint32_t)(layer - layers);
     }
@@ -58,7 +57,7 @@ INLINE uint32_t read_lists(const r3d_abuffer *buffer, vi next, pixel_layer *laye
 INLINE void choose_sample(pixel_layer *layers, uint32_t count, uint32_t sample) {
     for (pixel_layer *layer = layers; layer < layers + count; layer++) {
         const vm absent = vi_eq(vi_and(vi_load(layer->samples), vi_set(1 << sample)), vi_set(0));
-        const vf3 plane = vf3_load(layer->depth[0], LANES);
+        const vf3 plane = unpack_plane(vf_load(layer->depth), vi_load(layer->steps));
         const vf depth = vf_add(plane.x, step_to_sample(plane, sample));
         vi_store(layer->key, key_of(vf_select(absent, vf_set(INFINITY), depth)));
         vi_store(layer->quad, vi_select(absent, vi_set(0), vi_load(layer->listed)));
@@ -91,7 +90,7 @@ static void sort_layers(pixel_layer *layers, uint32_t count) {
  * `welds` they get the very same key, and it returns whether they need sorting again. */
 INLINE bool blend_layers(const float *fragments, pixel_layer *layers, uint32_t count, bool welds,
                          vi *color) {
-    vf plane = vf_set(-INFINITY);
+    vf3 plane = vf3_set(-INFINITY, 0, 0);
     vi below = vi_set(0);
     uint32_t disordered = 0;
     for (pixel_layer *layer = layers; layer < layers + count; layer++) {
@@ -99,12 +98,19 @@ INLINE bool blend_layers(const float *fragments, pixel_layer *layers, uint32_t c
         *color = over(vi_of_bits(fragment.z), *color);
         if (!welds)
             continue;
-        const vf depth = vf_of_bits(vi_load(layer->key));
+        vf3 own = unpack_plane(vf_of_bits(vi_load(layer->key)), vi_of_bits(fragment.y));
+        const vf tolerance = vf_scale(
+            depth_tolerance(vf_add(vf_abs(own.y), vf_abs(own.z)), own.x, vf_set(INFINITY)), 2);
         const vi quad = vi_load(layer->quad);
-        const vm coplanar = vf_le(vf_sub(depth, plane), fragment.y);
-        plane = vf_select(coplanar, plane, depth);
-        vi_store(layer->key, vi_of_bits(plane));
-        disordered |= vm_bits(vm_and(coplanar, vi_lt(quad, below)));
+        const vm is_near = vf_lt(vf_sub(own.x, plane.x), tolerance);
+        if (vm_bits(is_near)) {
+            const vf tilt = vf_add(vf_abs(vf_sub(own.y, plane.y)), vf_abs(vf_sub(own.z, plane.z)));
+            const vm coplanar = vm_and(is_near, vf_le(tilt, vf_scale(tolerance, 2)));
+            own = vf3_select(coplanar, plane, own);
+            vi_store(layer->key, vi_of_bits(own.x));
+            disordered |= vm_bits(vm_and(coplanar, vi_lt(quad, below)));
+        }
+        plane = own;
         below = quad;
     }
     return disordered != 0;

@@ -136,9 +136,9 @@ static void keep_pixels(r3d_tile *tile, const stroke *line, uint32_t address, vf
         line->half * vf_first(depth_per_pixel(&tile->list->view, vf_set(line->depth)));
     const vf3 depth = {vf_add(depth_along(line, along), vf_set(lift)),
                        vf_set(slope * line->along_x), vf_set(slope * line->along_y)};
-    abuffer_add(&tile->abuffer, vm_bits(vi_lt(vi_set(0), samples)),
-                (v_layer){vi_add(vi_lane_numbers(), vi_set((int32_t)address)), samples, color,
-                          depth, vf_set(line->tolerance)});
+    abuffer_add(
+        &tile->abuffer, vm_bits(vi_lt(vi_set(0), samples)),
+        (v_layer){vi_add(vi_lane_numbers(), vi_set((int32_t)address)), samples, color, depth});
 }
 
 INLINE void draw_block(r3d_tile *tile, const r3d_batch *batch, const stroke *line,
