@@ -86,32 +86,45 @@ static void sort_layers(pixel_layer *layers, uint32_t count) {
                 put_in_order(&layers[i], &layers[i + d]);
 }
 
-/* Blends the layers over `color`. Rounding must not decide between coplanar fragments, so with
- * `welds` they get the very same key, and it returns whether they need sorting again. */
+/* A layer in depth order, as the next is compared with it. */
+typedef struct v_surface {
+    vf depth;
+    vi steps, quad;
+} v_surface;
+
+/* Rounding must not decide between coplanar fragments, so they get the very same key. Nor must the
+ * list's order decide between others that tie, so their steps do. Returns the lanes that are then
+ * out of order. */
+INLINE uint32_t weld(v_surface *own, v_surface below, uint32_t *key) {
+    const vf3 plane = unpack_plane(own->depth, own->steps),
+              other = unpack_plane(below.depth, below.steps);
+    const vf tolerance = vf_scale(
+        depth_tolerance(vf_add(vf_abs(plane.y), vf_abs(plane.z)), plane.x, vf_set(INFINITY)), 2);
+    const vm is_near = vf_lt(vf_sub(plane.x, other.x), tolerance);
+    if (!vm_bits(is_near))
+        return 0;
+    const vf tilt = vf_add(vf_abs(vf_sub(plane.y, other.y)), vf_abs(vf_sub(plane.z, other.z)));
+    const vm coplanar = vm_and(is_near, vf_le(tilt, vf_scale(tolerance, 2)));
+    const vm sinks = vm_but(
+        vm_and(vm_and(is_near, vf_le(plane.x, other.x)), vi_lt(own->steps, below.steps)), coplanar);
+    own->depth = vf_select(coplanar, below.depth, own->depth);
+    own->steps = vi_select(coplanar, below.steps, own->steps);
+    vi_store(key, vi_sub(vi_of_bits(own->depth), vi_select(sinks, vi_set(1), vi_set(0))));
+    return vm_bits(vm_or(sinks, vm_and(coplanar, vi_lt(own->quad, below.quad))));
+}
+
+/* Blends the layers over `color`. With `welds`, returns whether they need sorting again. */
 INLINE bool blend_layers(const float *fragments, pixel_layer *layers, uint32_t count, bool welds,
                          vi *color) {
-    vf3 plane = vf3_set(-INFINITY, 0, 0);
-    vi below = vi_set(0);
+    v_surface below = {vf_set(-INFINITY), vi_set(0), vi_set(0)};
     uint32_t disordered = 0;
     for (pixel_layer *layer = layers; layer < layers + count; layer++) {
         const vf4 fragment = vf4_gather_quads(fragments, layer->quad);
         *color = over(vi_of_bits(fragment.z), *color);
-        if (!welds)
-            continue;
-        vf3 own = unpack_plane(vf_of_bits(vi_load(layer->key)), vi_of_bits(fragment.y));
-        const vf tolerance = vf_scale(
-            depth_tolerance(vf_add(vf_abs(own.y), vf_abs(own.z)), own.x, vf_set(INFINITY)), 2);
-        const vi quad = vi_load(layer->quad);
-        const vm is_near = vf_lt(vf_sub(own.x, plane.x), tolerance);
-        if (vm_bits(is_near)) {
-            const vf tilt = vf_add(vf_abs(vf_sub(own.y, plane.y)), vf_abs(vf_sub(own.z, plane.z)));
-            const vm coplanar = vm_and(is_near, vf_le(tilt, vf_scale(tolerance, 2)));
-            own = vf3_select(coplanar, plane, own);
-            vi_store(layer->key, vi_of_bits(own.x));
-            disordered |= vm_bits(vm_and(coplanar, vi_lt(quad, below)));
-        }
-        plane = own;
-        below = quad;
+        v_surface own = {vf_of_bits(vi_load(layer->key)), vi_of_bits(fragment.y),
+                         vi_load(layer->quad)};
+        disordered |= welds ? weld(&own, below, layer->key) : 0;
+        below = own;
     }
     return disordered != 0;
 }
