@@ -53,7 +53,11 @@ r3d_distances r3d_lens_span(const r3d_lens *lens, const r3d_scene *scene, double
     for (uint32_t i = 0; i < scene->object_count; i++) {
         const r3d_object *object = &scene->objects[i];
         placed_box box = box_of(lens, object, object->mesh->body);
-        r3d_distances range = distances_in_view(&box, half_width, half_height);
+        r3d_distances range = distances_of(&box);
+        if (range.nearest >= all.nearest && range.farthest <= all.farthest &&
+            !object->mesh->has_specks)
+            continue;
+        range = distances_in_view(&box, half_width, half_height);
         /* Far specks count only when they are all that there is to see. */
         if (!(range.nearest <= range.farthest) && object->mesh->has_specks) {
             box = box_of(lens, object, object->mesh->info.bounds);
