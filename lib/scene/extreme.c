@@ -102,29 +102,31 @@ static void search_groups(extreme_search *s, const node_score *g, const r3d_obje
     }
 }
 
-static void search_object(extreme_search *s, const r3d_object *object, uint32_t step) {
+/* `g` is only room. */
+static void search_object(extreme_search *s, node_score *g, const r3d_object *object,
+                          uint32_t step) {
     const r3d_mat4 *world = r3d_matrix_or_identity(&object->world);
     const r3d_vec3 along = pull_back(s->along, world);
-    node_score g;
-    g.mesh = object->mesh;
-    for (uint32_t i = 0; i < g.mesh->node_count; i += step) {
-        g.node = &g.mesh->nodes[i];
-        const r3d_vec3 at = r3d_matrix_point(world, r3d_matrix_column(&g.node->matrix, 3));
-        g.along = pull_back(along, &g.node->matrix);
-        g.offset = r3d_vec3_dot(s->along, r3d_vec3_sub(at, s->set->origin));
+    g->mesh = object->mesh;
+    for (uint32_t i = 0; i < g->mesh->node_count; i += step) {
+        g->node = &g->mesh->nodes[i];
+        const r3d_vec3 at = r3d_matrix_point(world, r3d_matrix_column(&g->node->matrix, 3));
+        g->along = pull_back(along, &g->node->matrix);
+        g->offset = r3d_vec3_dot(s->along, r3d_vec3_sub(at, s->set->origin));
         if (s->outward != 0)
-            set_place(s, &g, world);
-        if (!(upper_bound(s, &g, g.node->center, g.node->extent) > s->best))
+            set_place(s, g, world);
+        if (!(upper_bound(s, g, g->node->center, g->node->extent) > s->best))
             continue;
         if (s->outward == 0)
-            set_place(s, &g, world);
-        search_groups(s, &g, object, step);
+            set_place(s, g, world);
+        search_groups(s, g, object, step);
     }
 }
 
 static void search_scene(extreme_search *s, uint32_t step) {
+    node_score g = {0};
     for (size_t i = 0; i < s->set->scene->object_count; i += step)
-        search_object(s, &s->set->scene->objects[i], step);
+        search_object(s, &g, &s->set->scene->objects[i], step);
 }
 
 bool r3d_extreme_vertex(const r3d_vertex_set *set, r3d_vec3 direction, r3d_vec3 *point) {
