@@ -72,8 +72,8 @@ static void write_models(int first, int end, bool broken) {
 static void a_long_batch_keeps_its_order_past_a_run_of_failures(void **state) {
     write_models(0, 20, false);
     write_models(20, 45, true);
-    write_models(45, 540, false);
-    assert_int_equal(assert_same_as_on_one_thread("m*.obj --size 8x8 --aa 1", 1), 515);
+    write_models(45, 160, false);
+    assert_int_equal(assert_same_as_on_one_thread("m*.obj --size 8x8 --aa 1", 1), 135);
 }
 
 static void a_model_finds_the_picture_that_an_earlier_one_wrote(void **state) {

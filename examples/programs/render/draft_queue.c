@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_WAITING = 512,
+    MOST_WAITING = 128,
     MOST_WAITING_BYTES = 16 << 20,
     /* A draft that proves too large is work lost, so after so many failures in a row only one
      * model in so many is tried. */
