@@ -1,1 +1,1 @@
-sources += files('svg.c', 'xml.c')
+sources += files('bake.c', 'bitmap.c', 'fills.c', 'patch.c', 'svg.c', 'xml.c')

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/output.h"
+#include "fills.h"
 #include "raster/rectangle.h"
 #include "xml.h"
 
@@ -20,6 +21,9 @@ typedef struct svg {
     const r3d_batch *group; /* the first batch of the open group, if there is one */
     uint32_t path_color, path_count;
     bool started, masking;
+    r3d_baker baker;
+    const r3d_svg_fill *fills; /* of the frame, if it has textures */
+    uint64_t pattern_name;     /* the last one */
     r3d_xml xml;
 } svg;
 
@@ -73,6 +77,13 @@ static void open_group(svg *self, const r3d_batch *batch) {
     self->group = batch;
 }
 
+static void enter_group(svg *self, const r3d_batch *batch) {
+    if (self->group && self->group->paint == batch->paint && self->group->kind == batch->kind)
+        return;
+    close_group(self);
+    open_group(self, batch);
+}
+
 static void open_path(svg *self, const r3d_batch *batch, uint32_t color) {
     put_color(&self->xml, batch->kind == R3D_LINES ? "<path stroke" : "<path fill", color);
     r3d_xml_put(&self->xml, " d=\"");
@@ -115,11 +126,97 @@ static void put_primitive(svg *self, const r3d_batch *batch, uint32_t primitive)
         r3d_xml_put(&self->xml, "Z");
 }
 
+/* ---- Textured faces ---- */
+
+static void put_rectangle(r3d_xml *xml, const char *element, const r3d_baked *baked, bool placed) {
+    r3d_xml_put(xml, element);
+    if (placed) {
+        put_attribute(xml, " x", (float)baked->left);
+        put_attribute(xml, " y", (float)baked->top);
+    }
+    put_attribute(xml, " width", (float)baked->width);
+    put_attribute(xml, " height", (float)baked->height);
+}
+
+/* At the origin. */
+static void put_image(r3d_xml *xml, const r3d_baked *baked) {
+    put_rectangle(xml, "<image", baked, false);
+    r3d_xml_put(xml, " xlink:href=\"data:image/png;base64,");
+    r3d_xml_base64(xml, baked->png.data, baked->png.size);
+    r3d_xml_put(xml, "\"/>");
+}
+
+/* Viewers smooth the edges of a clip, which would open seams; so the image is a pattern. Its name
+ * comes from all the patterns so far, because a web page may hold several drawings. */
+static void open_pattern_path(svg *self, const r3d_baked *baked) {
+    r3d_xml *xml = &self->xml;
+    const uint64_t place = (uint64_t)(uint32_t)baked->left << 32 | (uint32_t)baked->top;
+    self->pattern_name = r3d_hash_step(r3d_hash_step(self->pattern_name, place),
+                                       r3d_hash_bytes(baked->png.data, baked->png.size));
+    char name[24];
+    snprintf(name, sizeof name, "r3d%lx%08lx", (unsigned long)(self->pattern_name >> 48),
+             (unsigned long)(self->pattern_name & UINT32_MAX));
+    put_rectangle(xml, "<pattern", baked, true);
+    r3d_xml_put(xml, " patternUnits=\"userSpaceOnUse\" id=\"");
+    r3d_xml_put(xml, name);
+    r3d_xml_put(xml, "\">");
+    put_image(xml, baked);
+    r3d_xml_put(xml, "</pattern>\n<path fill=\"url(#");
+    r3d_xml_put(xml, name);
+    r3d_xml_put(xml, ")\"");
+}
+
+static void put_patch(svg *self, const r3d_svg_fill *fill) {
+    r3d_xml *xml = &self->xml;
+    const uint32_t color = fill->baked.color, alpha = fill->baked.png.size ? 255 : color >> 24;
+    if (!alpha)
+        return;
+    close_path(self);
+    if (fill->baked.png.size)
+        open_pattern_path(self, &fill->baked);
+    else
+        put_color(xml, "<path fill", (color & 255) << 16 | (color & 0xff00) | (color >> 16 & 255));
+    if (alpha < 255 || self->group->paint->alpha == R3D_ALPHA_BLEND)
+        put_attribute(xml, " fill-opacity", (float)alpha / 255);
+    for (uint32_t i = 0; i < fill->point_count; i++) {
+        const r3d_outline_point point = fill->outline[i];
+        const char *before = i == 0 ? " d=\"M" : point.starts_loop ? "ZM" : " ";
+        put_point(xml, before, point.x, off_center(point.y));
+    }
+    r3d_xml_put(xml, "Z\"/>\n");
+}
+
+static void put_fill(svg *self, const r3d_batch *first, const r3d_svg_fill *fill) {
+    if (fill->point_count) {
+        enter_group(self, first);
+        put_patch(self, fill);
+        return;
+    }
+    close_group(self);
+    put_image(&self->xml, &fill->baked);
+    r3d_xml_put(&self->xml, "\n");
+}
+
+/* Returns false if memory ran out. */
+static bool make_fills(svg *self, const r3d_draw_list *list) {
+    self->baker.pass = (r3d_raster_pass){.list = list,
+                                         .width = self->desc.width,
+                                         .height = self->desc.height,
+                                         .jobs = self->frame.jobs,
+                                         .simd = self->frame.simd};
+    r3d_arena_reset(&self->baker.results);
+    self->fills = r3d_make_fills(&self->baker);
+    return self->fills != NULL;
+}
+
+/* ---- The document ---- */
+
 static void put_head(svg *self, const r3d_frame *frame) {
     r3d_xml *xml = &self->xml;
     const float width = (float)self->desc.width, height = (float)self->desc.height;
     r3d_xml_put(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                     "<svg xmlns=\"http://www.w3.org/2000/svg\"");
+                     "<svg xmlns=\"http://www.w3.org/2000/svg\""
+                     " xmlns:xlink=\"http://www.w3.org/1999/xlink\"");
     put_attribute(xml, " width", width);
     put_attribute(xml, " height", height);
     put_point(xml, " viewBox=\"0 0 ", width, height);
@@ -147,9 +244,12 @@ static r3d_status svg_begin(void *user, const r3d_frame *frame, r3d_target *targ
     svg *self = user;
     self->frame = *frame;
     self->started = false;
+    self->fills = NULL;
+    self->pattern_name = 0;
     *target = (r3d_target){.width = self->desc.width,
                            .height = self->desc.height,
-                           .can = R3D_CAN_LINES | R3D_CAN_ERASE | R3D_CAN_SUBPIXEL};
+                           .can = R3D_CAN_LINES | R3D_CAN_ERASE | R3D_CAN_SUBPIXEL |
+                                  (self->desc.paths_only ? 0 : R3D_CAN_SHADE_MAPS)};
     return R3D_OK;
 }
 
@@ -173,17 +273,18 @@ static r3d_status start_document(svg *self, r3d_error *error) {
 
 static void put_batches(svg *self, const r3d_draw_list *list, bool masking) {
     self->masking = masking;
-    for (uint32_t b = 0; b < list->batch_count && !self->xml.failed; b++) {
-        const r3d_batch *batch = &list->batches[b];
-        if (batch->paint->erases && !masking)
-            continue;
-        if (!self->group || self->group->paint != batch->paint ||
-            self->group->kind != batch->kind) {
-            close_group(self);
-            open_group(self, batch);
+    const r3d_svg_fill *fill = masking ? NULL : self->fills;
+    for (uint32_t b = 0; b < list->batch_count && !self->xml.failed;) {
+        const r3d_batch *batch = &list->batches[b++];
+        if (fill && r3d_is_textured(batch)) {
+            put_fill(self, batch, fill);
+            b = fill->end.batch;
+            fill = fill->next;
+        } else if (masking || !batch->paint->erases) {
+            enter_group(self, batch);
+            for (uint32_t i = 0; i < batch->count; i++)
+                put_primitive(self, batch, i);
         }
-        for (uint32_t i = 0; i < batch->count; i++)
-            put_primitive(self, batch, i);
     }
     close_group(self);
 }
@@ -208,12 +309,16 @@ static void put_masked(svg *self, const r3d_draw_list *list) {
 
 /* A failure to write is reported by svg_end, where the file can say why. */
 static r3d_status svg_draw(void *user, const r3d_draw_list *list, r3d_error *error) {
+    bool erases = false, textured = false;
+    for (uint32_t b = 0; b < list->batch_count; b++) {
+        erases |= list->batches[b].paint->erases;
+        textured |= r3d_is_textured(&list->batches[b]);
+    }
+    if (textured && !make_fills(user, list))
+        return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the SVG's bitmaps");
     const r3d_status status = start_document(user, error);
     if (status)
         return status;
-    bool erases = false;
-    for (uint32_t b = 0; b < list->batch_count; b++)
-        erases |= list->batches[b].paint->erases;
     if (erases)
         put_masked(user, list);
     else
@@ -239,7 +344,11 @@ static r3d_status svg_end(void *user, bool complete, r3d_error *error) {
     return R3D_OK;
 }
 
-static void svg_destroy(void *user) { r3d_heap_destroy_owner(user); }
+static void svg_destroy(void *user) {
+    svg *self = user;
+    r3d_baker_finish(&self->baker);
+    r3d_heap_destroy_owner(&self->heap);
+}
 
 static r3d_status check_desc(const r3d_svg_desc *desc, r3d_error *error) {
     if (!desc)
@@ -267,6 +376,8 @@ r3d_backend *r3d_svg_backend(const r3d_svg_desc *desc, r3d_error *error) {
         return NULL;
     self->backend = (r3d_backend){svg_begin, svg_draw, svg_end, svg_destroy, self};
     self->desc = *desc;
+    self->baker.arena.heap = self->baker.results.heap = self->baker.rasterizer.bins.heap =
+        &self->heap;
     char *strings = (char *)(self + 1);
     if (desc->path)
         self->desc.path = memcpy(strings, desc->path, path_size);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <math.h>
 #include <string.h>
 
 void r3d_xml_flush(r3d_xml *xml) {
@@ -41,7 +42,9 @@ void r3d_xml_text(r3d_xml *xml, const char *text) {
 
 void r3d_xml_number(r3d_xml *xml, float value, uint32_t decimals) {
     static const uint32_t powers[] = {1, 10, 100, 1000, 10000};
-    uint32_t digits = (uint32_t)((double)value * powers[decimals] + 0.5);
+    uint32_t digits = (uint32_t)(fabs((double)value) * powers[decimals] + 0.5);
+    if (value < 0 && digits)
+        put_byte(xml, '-');
     for (; decimals && digits % 10 == 0; decimals--)
         digits /= 10;
     char backwards[12];
@@ -59,4 +62,16 @@ void r3d_xml_color(r3d_xml *xml, uint32_t rgb) {
     put_byte(xml, '#');
     for (int shift = 20; shift >= 0; shift -= 4)
         put_byte(xml, "0123456789abcdef"[rgb >> shift & 15]);
+}
+
+void r3d_xml_base64(r3d_xml *xml, const uint8_t *bytes, size_t size) {
+    static const char digits[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
+    for (size_t first = 0; first < size; first += 3) {
+        uint32_t bits = 0;
+        for (size_t i = first; i < first + 3; i++)
+            bits = bits << 8 | (i < size ? bytes[i] : 0u);
+        for (uint32_t i = 0; i < 4; i++)
+            put_byte(xml, digits[first + i <= size ? bits >> (18 - 6 * i) & 63 : 64]);
+    }
 }

@@ -16,10 +16,11 @@ typedef struct r3d_xml {
 void r3d_xml_put(r3d_xml *xml, const char *markup);
 /* Text for an element or a quoted attribute. What XML cannot hold becomes '?'. */
 void r3d_xml_text(r3d_xml *xml, const char *text);
-/* Rounded to `decimals` places, 0 to 4, with no trailing zeros. Not negative, and below 100,000. */
+/* Rounded to `decimals` places, 0 to 4, with no trailing zeros. Within 100,000 of 0. */
 void r3d_xml_number(r3d_xml *xml, float value, uint32_t decimals);
 /* 0xRRGGBB as #rrggbb. */
 void r3d_xml_color(r3d_xml *xml, uint32_t rgb);
+void r3d_xml_base64(r3d_xml *xml, const uint8_t *bytes, size_t size);
 void r3d_xml_flush(r3d_xml *xml);
 
 #endif

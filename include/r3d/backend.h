@@ -256,8 +256,11 @@ enum {
     /* With R3D_CAN_DEPTH and R3D_CAN_LINES: test lines and points by r3d_line_leeway, and take
      * those whose centres are off the target; else they are pulled towards the eye. */
     R3D_CAN_HIDE_LINES = 1 << 11,
-    R3D_CAN_TANGENTS =
-        1 << 12 /* take a mesh's tangents beside its normals; else they are left out */
+    /* Take a mesh's tangents beside its normals; else they are left out. */
+    R3D_CAN_TANGENTS = 1 << 12,
+    /* Shade triangles that have maps as if with R3D_CAN_SMOOTH, _TEXTURE, _PERSPECTIVE, _LIGHT and
+     * _MATERIAL; those flags then say only what it can do with the other primitives. */
+    R3D_CAN_SHADE_MAPS = 1 << 13
 };
 
 #define R3D_MAX_TARGET_SIZE 16384

@@ -1,6 +1,6 @@
-/* The SVG backend: each frame is one document of filled paths and strokes, with no bitmap. Shading
- * and textures become small triangles of one colour. One backend serves one r3d_render call at a
- * time. */
+/* The SVG backend: each frame is one document of filled paths and strokes. Shading becomes small
+ * triangles of one colour, and textured faces are filled with PNGs that the document holds. One
+ * backend serves one r3d_render call at a time. */
 #ifndef R3D_SVG_H
 #define R3D_SVG_H
 
@@ -21,6 +21,9 @@ typedef struct r3d_svg_desc {
     const char *title; /* optional; escaped as needed */
     bool aliased;      /* lines get hard edges too; faces always do, so that no seams show */
     r3d_allocator allocator;
+    /* Textures too become small triangles of one colour, for readers that take no bitmaps. The
+     * document is then many times as large. */
+    bool paths_only;
 } r3d_svg_desc;
 
 /* Free it with r3d_backend_destroy. Nothing is written before the first frame. */

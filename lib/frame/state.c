@@ -105,7 +105,7 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
     if (!depth_only || paint->alpha == R3D_ALPHA_CUTOUT)
         set_maps(state);
     if (triangles && scene->shading != R3D_SHADING_UNLIT)
-        set_lighting(state, scene->shading, can);
+        set_lighting(state, scene->shading, r3d_can_for(can, group->kind, state->attributes));
     paint->color = state->material.diffuse;
     if (state->attributes & (R3D_HAS_UV | R3D_HAS_NORMAL))
         paint->glow = state->material.emission;

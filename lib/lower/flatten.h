@@ -16,11 +16,12 @@ typedef struct r3d_flattener {
 
 /* Whether the target cannot sample the batch's maps, so that texels must become colours. */
 static inline bool r3d_needs_baking(const r3d_pass *pass, const r3d_batch *batch) {
-    return batch->attributes & R3D_HAS_UV && !r3d_can_sample(pass->target.can, batch->paint);
+    return batch->attributes & R3D_HAS_UV &&
+           !r3d_can_sample(r3d_can_for_batch(pass, batch), batch->paint);
 }
 
 static inline bool r3d_needs_flattening(const r3d_pass *pass, const r3d_batch *batch) {
-    const uint32_t can = pass->target.can;
+    const uint32_t can = r3d_can_for_batch(pass, batch);
     const uint32_t constant = (can & R3D_CAN_SMOOTH ? 0 : R3D_HAS_COLOR | R3D_HAS_GLOW) |
                               (can & R3D_CAN_MATERIAL ? 0 : R3D_HAS_OPACITY);
     return batch->attributes & constant || r3d_needs_baking(pass, batch);

@@ -45,13 +45,13 @@ typedef struct triangle_side {
 
 /* ---- Which edges to halve ---- */
 
-static bool is_affine(const r3d_pass *pass) {
-    return pass->view->perspective && !(pass->target.can & R3D_CAN_PERSPECTIVE);
+static bool is_affine(const r3d_pass *pass, const r3d_batch *batch) {
+    return pass->view->perspective && !(r3d_can_for_batch(pass, batch) & R3D_CAN_PERSPECTIVE);
 }
 
 static bool may_need_splits(const r3d_pass *pass, const r3d_batch *batch) {
     return r3d_needs_flattening(pass, batch) ||
-           (is_affine(pass) && batch->attributes != R3D_HAS_POSITION);
+           (is_affine(pass, batch) && batch->attributes != R3D_HAS_POSITION);
 }
 
 static float color_step(const r3d_vertex *a, const r3d_vertex *b) {
@@ -76,7 +76,7 @@ static bool is_too_long(const subdivision *p, const r3d_batch *batch, const r3d_
     if (baked)
         return (length > TEXEL_LONGEST && r3d_texels_between(batch->paint, a, b) > 2) ||
                r3d_texture_contrast(p->pass, batch, a, b, pixels) > TEXEL_STEP;
-    if (!is_affine(p->pass))
+    if (!is_affine(p->pass, batch))
         return false;
     /* The share of the edge by which affine interpolation misplaces its middle. */
     const float skew =

@@ -3,4 +3,5 @@ if windows
 else
   subdir('frame')
   subdir('pick')
+  subdir('svg')
 endif

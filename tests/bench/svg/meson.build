@@ -1,0 +1,1 @@
+executable('bench-svg', 'bench.c', dependencies: flags_dep)
