@@ -45,52 +45,88 @@ static void set_view(r3d_plan *plan) {
         add_light(&plan->view, lens, &lights[i]);
 }
 
+/* One material on one kind of group. Calls that look alike share a state, so that backends see few
+ * paints. */
+typedef struct state_request {
+    const r3d_material *material;
+    const r3d_group *group;
+    r3d_draw_state *state;
+} state_request;
+
 typedef struct call_lister {
     r3d_plan *plan;
     r3d_cursor *cursor;
     r3d_override_index overrides;
-    r3d_table states; /* the first call that has each */
+    state_request *requests;
+    uint32_t request_count;
+    r3d_table table; /* of the requests */
+    size_t call_count;
 } call_lister;
 
 static uint32_t variant_of(const r3d_group *group) {
     return group->attributes << 2 | (uint32_t)group->kind;
 }
 
-static bool look_alike(const r3d_draw_call *a, const r3d_draw_call *b) {
-    return a->material == b->material && variant_of(a->group) == variant_of(b->group);
-}
-
-static bool is_drawn(const r3d_plan *plan, const r3d_draw_call *call) {
-    return call->state && (!plan->depth_only || (call->group->kind == R3D_TRIANGLES &&
-                                                 call->state->paint.alpha != R3D_ALPHA_BLEND));
-}
-
-/* For the call that is to be added next. Those that look alike share a state, so that backends see
- * few paints. */
-static void set_state(call_lister *lister, r3d_draw_call *call) {
-    const r3d_plan *plan = lister->plan;
-    const uint64_t hash = r3d_hash_step(variant_of(call->group), (uintptr_t)call->material);
-    r3d_probe probe = r3d_table_probe(lister->states, hash);
+/* It is filled in later. */
+static const r3d_draw_state *state_for(call_lister *lister, const r3d_group *group,
+                                       const r3d_material *material) {
+    const uint32_t variant = variant_of(group);
+    r3d_probe probe = r3d_table_probe(lister->table, r3d_hash_step(variant, (uintptr_t)material));
     while (r3d_probe_next(&probe)) {
-        if (look_alike(&plan->calls[probe.item], call)) {
-            call->state = plan->calls[probe.item].state;
-            return;
-        }
+        const state_request *known = &lister->requests[probe.item];
+        if (known->material == material && variant_of(known->group) == variant)
+            return known->state;
     }
     r3d_draw_state *state = r3d_cursor_alloc(lister->cursor, sizeof *state);
-    if (state)
-        r3d_draw_state_init(state, plan->scene, plan->target.can, plan->depth_only, call->group,
-                            call->material);
-    call->state = state;
-    if (is_drawn(plan, call) && plan->call_count < R3D_NONE)
-        r3d_probe_add(&probe, (uint32_t)plan->call_count);
+    lister->requests[r3d_probe_add(&probe, lister->request_count++)] =
+        (state_request){material, group, state};
+    return state;
 }
 
-/* Takes in the call that has been written past the last. */
-static void add_call(r3d_plan *plan) {
-    const r3d_draw_call *call = &plan->calls[plan->call_count++];
-    const r3d_group *group = call->group;
-    const r3d_draw_state *state = call->state;
+/* Lists the instances from `next` on that share its node, and returns the one after them. They are
+ * solid, so far, if it is closed and whole. */
+static uint32_t list_node(call_lister *lister, const r3d_object *object, uint32_t next) {
+    const r3d_mesh *mesh = object->mesh;
+    const uint32_t node = mesh->instances[next].node;
+    r3d_draw_call *const calls = lister->plan->calls;
+    const size_t first = lister->call_count;
+    bool whole = mesh->nodes[node].closed;
+    for (; next < mesh->instance_count && mesh->instances[next].node == node; next++) {
+        const r3d_instance *instance = &mesh->instances[next];
+        const r3d_group *group = &mesh->groups[instance->group];
+        if (!r3d_object_shows(object, instance)) {
+            whole &= group->kind != R3D_TRIANGLES;
+            continue;
+        }
+        const r3d_material *material = r3d_indexed_material(&lister->overrides, object, instance);
+        calls[lister->call_count++] = (r3d_draw_call){.object = object,
+                                                      .group = group,
+                                                      .state = state_for(lister, group, material),
+                                                      .node = node};
+    }
+    for (size_t i = first; i < lister->call_count; i++)
+        calls[i].solid = whole;
+    return next;
+}
+
+enum { STATES_PER_JOB = 256 };
+
+static void fill_states(void *context, uint32_t index, uint32_t worker) {
+    (void)worker;
+    const call_lister *lister = context;
+    const r3d_plan *plan = lister->plan;
+    const size_t first = (size_t)index * STATES_PER_JOB;
+    for (size_t i = first; i < first + STATES_PER_JOB && i < lister->request_count; i++)
+        r3d_draw_state_init(lister->requests[i].state, plan->scene, plan->target.can,
+                            plan->depth_only, lister->requests[i].group,
+                            lister->requests[i].material);
+}
+
+static void add_call(r3d_plan *plan, r3d_draw_call call) {
+    call.first_meshlet = plan->meshlet_count;
+    plan->calls[plan->call_count++] = call;
+    const r3d_group *group = call.group;
+    const r3d_draw_state *state = call.state;
     const bool triangles = group->kind == R3D_TRIANGLES;
     const uint64_t face = state->has_facets ? 100 : 25, edges = state->has_wire ? 30 : 0;
     const uint64_t stroke = 2 + 4 * (uint64_t)group->kind * r3d_count_bits(state->attributes);
@@ -101,51 +137,51 @@ static void add_call(r3d_plan *plan) {
         state->paint.alpha == R3D_ALPHA_BLEND && !(plan->target.can & R3D_CAN_SORT);
 }
 
-/* Lists the instances from `next` on that share its node, and returns the one after them. */
-static uint32_t list_node(call_lister *lister, const r3d_object *object, uint32_t next) {
-    r3d_plan *plan = lister->plan;
-    const r3d_mesh *mesh = object->mesh;
-    const uint32_t node = mesh->instances[next].node;
+/* Adds the listed calls from `next` on that share its node, and returns the one after them. Those
+ * that the plan has no use for are closed up over. */
+static size_t add_node(r3d_plan *plan, size_t next, size_t end) {
+    const r3d_object *object = plan->calls[next].object;
+    const uint32_t node = plan->calls[next].node;
     const size_t first = plan->call_count;
-    bool solid = mesh->nodes[node].closed;
-    for (; next < mesh->instance_count && mesh->instances[next].node == node; next++) {
-        const r3d_instance *instance = &mesh->instances[next];
-        r3d_draw_call *call = &plan->calls[plan->call_count];
-        *call = (r3d_draw_call){.object = object,
-                                .group = &mesh->groups[instance->group],
-                                .first_meshlet = plan->meshlet_count,
-                                .node = node};
-        if (r3d_object_shows(object, instance)) {
-            call->material = r3d_indexed_material(&lister->overrides, object, instance);
-            set_state(lister, call);
-        }
-        solid &= call->group->kind != R3D_TRIANGLES ||
-                 (call->state && call->state->paint.alpha == R3D_ALPHA_OPAQUE);
-        if (is_drawn(plan, call))
-            add_call(plan);
+    bool opaque = true;
+    for (; next < end && plan->calls[next].object == object && plan->calls[next].node == node;
+         next++) {
+        const bool triangles = plan->calls[next].group->kind == R3D_TRIANGLES;
+        const r3d_alpha alpha = plan->calls[next].state->paint.alpha;
+        opaque &= !triangles || alpha == R3D_ALPHA_OPAQUE;
+        if (!plan->depth_only || (triangles && alpha != R3D_ALPHA_BLEND))
+            add_call(plan, plan->calls[next]);
     }
-    for (size_t i = first; i < plan->call_count; i++)
-        plan->calls[i].solid = solid;
+    for (size_t i = first; !opaque && i < plan->call_count; i++)
+        plan->calls[i].solid = false;
     return next;
 }
 
 static void list_calls(r3d_plan *plan, const r3d_pass *pass) {
     const r3d_object *objects = plan->scene->objects;
-    size_t most = 0;
+    uint64_t total = 0;
     for (uint32_t i = 0; i < plan->scene->object_count; i++)
-        most += objects[i].mesh->instance_count;
+        total += objects[i].mesh->instance_count;
+    /* No arena has room for SIZE_MAX. */
+    const size_t most = total < INT32_MAX ? (size_t)total : SIZE_MAX;
+    call_lister lister = {.plan = plan,
+                          .cursor = pass->cursors,
+                          .overrides.arena = pass->arena,
+                          .requests = r3d_arena_alloc(pass->arena, most, sizeof(state_request))};
     plan->calls = r3d_arena_alloc(pass->arena, most, sizeof *plan->calls);
-    if (!plan->calls)
+    if (!lister.requests || !plan->calls)
         return;
     const size_t slots = r3d_table_size(most);
-    call_lister lister = {
-        .plan = plan,
-        .cursor = pass->cursors,
-        .overrides.arena = pass->arena,
-        .states = r3d_table_make(r3d_arena_alloc(pass->arena, slots, sizeof(uint32_t)), slots)};
-    for (uint32_t i = 0; lister.states.slots && i < plan->scene->object_count; i++)
+    lister.table = r3d_table_make(r3d_arena_alloc(pass->arena, slots, sizeof(uint32_t)), slots);
+    for (uint32_t i = 0; lister.table.slots && i < plan->scene->object_count; i++)
         for (uint32_t next = 0; next < objects[i].mesh->instance_count;)
             next = list_node(&lister, &objects[i], next);
+    if (pass->arena->failed)
+        return;
+    r3d_jobs_run(pass->jobs, (lister.request_count + STATES_PER_JOB - 1) / STATES_PER_JOB,
+                 fill_states, &lister);
+    for (size_t next = 0; next < lister.call_count;)
+        next = add_node(plan, next, lister.call_count);
 }
 
 r3d_plan r3d_prepare(const r3d_pass *pass, const r3d_scene *scene, bool depth_only) {

@@ -11,7 +11,6 @@
 typedef struct r3d_draw_call {
     const r3d_object *object;
     const r3d_group *group;
-    const r3d_material *material; /* after overrides */
     const r3d_draw_state *state;
     uint64_t first_meshlet; /* counting through all calls */
     uint32_t node;

@@ -174,7 +174,8 @@ static void crowd_free(crowd *self) {
 }
 
 typedef struct crowd_times {
-    double frame, peer, serial, fit, pick, create;
+    double frame, peer, setup; /* the last is the frame's stages but for transform and draw */
+    double fit, pick, create;
 } crowd_times;
 
 static void time_queries(const contender *ours, crowd_times *times) {
@@ -211,11 +212,11 @@ static crowd_times time_crowd(const settings *setup, const crowd_kind *kind, uin
     const r3d_stats last = r3d_renderer_stats(pair[0].renderer);
     crowd_times times = {.frame = pair[0].ms,
                          .peer = pair[1].ms,
-                         .serial = last.prepare_ms + last.order_ms + last.adapt_ms,
+                         .setup = last.prepare_ms + last.order_ms + last.adapt_ms,
                          .create = all.create_ms};
     time_queries(&pair[0], &times);
     printf("%-9s %7u %8.2f %11.2f %6.1f %9.2f %8.2f %8.2f %9.2f\n", kind->name, count, times.frame,
-           times.peer, times.peer / times.frame, times.serial, times.fit, times.pick, times.create);
+           times.peer, times.peer / times.frame, times.setup, times.fit, times.pick, times.create);
     (void)fflush(stdout);
     contender_finish(&pair[0]);
     contender_finish(&pair[1]);
@@ -228,12 +229,12 @@ void report_crowds(const settings *setup) {
         if (!is_wanted(setup, kinds[i].name) && !is_wanted(setup, "crowds"))
             continue;
         if (!shown++)
-            puts("crowd       boxes   r3d ms llvmpipe ms  ratio serial ms   fit ms  pick ms "
+            puts("crowd       boxes   r3d ms llvmpipe ms  ratio  setup ms   fit ms  pick ms "
                  "create ms");
         const crowd_times few = time_crowd(setup, &kinds[i], FEW);
         const crowd_times many = time_crowd(setup, &kinds[i], 10 * FEW);
         printf("%-9s %7s %7.1fx %10.1fx %6s %8.1fx %7.1fx %7.1fx %8.1fx\n", "", "growth",
-               many.frame / few.frame, many.peer / few.peer, "", many.serial / few.serial,
+               many.frame / few.frame, many.peer / few.peer, "", many.setup / few.setup,
                many.fit / few.fit, many.pick / few.pick, many.create / few.create);
     }
 }
