@@ -209,7 +209,7 @@ static bool add_shaded(r3d_fill_queue *queue, const r3d_batch *batch, const r3d_
                      .pixels = atlas_at(queue, at, 0),
                      .pitch = queue->atlas_size.width,
                      .loose = true};
-    queue->kernel(&scan, batch->paint, batch->attributes, corners, NULL);
+    queue->kernel(&scan, batch->paint, batch->attributes, corners);
     add_fill(queue, batch->paint, corners, R3D_BRUSH_ATLAS)->transform =
         (r3d_affine){{1, 0}, {0, 1}, {(float)box.left - (float)at.x, (float)box.top - (float)at.y}};
     return true;

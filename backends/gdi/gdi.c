@@ -1,12 +1,11 @@
 #include "r3d/gdi.h"
 
-#include "base/array.h"
 #include "paint.h"
 
 typedef struct gdi {
     r3d_win32_canvas canvas;
     HDC dc; /* the caller's */
-    uint32_t *fringe;
+    r3d_gdi_room room;
 } gdi;
 
 static r3d_rect whole_dc(HDC dc) {
@@ -54,9 +53,6 @@ static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, 
         return r3d_win32_begin_raster(canvas, canvas->dib.pixels, canvas->desc.samples, target,
                                       error);
 
-    if (!r3d_array_reserve(&canvas->heap, &self->fringe, r3d_gdi_fringe_size(canvas),
-                           sizeof *self->fringe))
-        return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for painting with GDI");
     *target = (r3d_target){canvas->width, canvas->height, R3D_GDI_CAN, 1};
     return R3D_OK;
 }
@@ -68,7 +64,7 @@ static r3d_status end(void *user, bool complete, r3d_error *error) {
     if (!complete || r3d_win32_is_empty(canvas))
         return status;
     if (!canvas->is_raster)
-        status = r3d_gdi_paint(canvas, self->fringe, error);
+        status = r3d_gdi_paint(canvas, &self->room, error);
     if (status != R3D_OK)
         return status;
     if (!self->dc)
@@ -81,7 +77,8 @@ static r3d_status end(void *user, bool complete, r3d_error *error) {
 
 static void destroy(void *user) {
     gdi *self = user;
-    r3d_heap_free(&self->canvas.heap, self->fringe);
+    r3d_arena_finish(&self->room.steps);
+    r3d_rasterizer_finish(&self->room.rasterizer);
     r3d_win32_destroy(&self->canvas);
 }
 
@@ -108,6 +105,7 @@ r3d_backend *r3d_gdi_backend(const r3d_gdi_desc *desc, r3d_error *error) {
         r3d_win32_create(sizeof *self, &calls, desc ? desc->allocator : (r3d_allocator){0}, error);
     if (!self)
         return NULL;
+    self->room.steps.heap = self->room.rasterizer.bins.heap = &self->canvas.heap;
     if (r3d_gdi_retarget(&self->canvas.backend, desc, error) == R3D_OK)
         return &self->canvas.backend;
     destroy(self);

@@ -1,1 +1,2 @@
-sources += files('gdi.c', 'paint.c')
+sources += files('gdi.c', 'paint.c', 'steps.c')
+kernels += files('mend.c', 'tiles.c')

@@ -3,17 +3,20 @@
 #define R3D_GDI_PAINT_H
 
 #include "../win32/canvas.h"
+#include "raster/rasterizer.h"
 
 #define R3D_GDI_CAN                                                                                \
     (R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE | R3D_CAN_LINES | R3D_CAN_ERASE |      \
      R3D_CAN_SUBPIXEL | R3D_CAN_MATERIAL)
 
-/* A place and a colour for each pixel that three edges can touch. */
-static inline size_t r3d_gdi_fringe_size(const r3d_win32_canvas *canvas) {
-    return 12 * ((size_t)canvas->width + canvas->height + 2);
-}
+/* Working memory, which is kept from frame to frame. Zeroed but for the heaps of its arenas, it is
+ * empty. */
+typedef struct r3d_gdi_room {
+    r3d_arena steps;
+    r3d_rasterizer rasterizer;
+} r3d_gdi_room;
 
-/* Paints the canvas's background and list in its DIB. `fringe` is room to work in. */
-r3d_status r3d_gdi_paint(const r3d_win32_canvas *canvas, uint32_t *fringe, r3d_error *error);
+/* Paints the canvas's background and list in its DIB. */
+r3d_status r3d_gdi_paint(const r3d_win32_canvas *canvas, r3d_gdi_room *room, r3d_error *error);
 
 #endif

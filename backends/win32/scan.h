@@ -12,18 +12,11 @@ typedef struct r3d_scan {
     uint32_t pitch;
     uint32_t inverted; /* the bits that are stored inverted */
     bool loose;        /* replace the pixels, and also those within one of the triangle */
-    /* With an `except`: the places in `pixels` that only that covers, with MAX_LANES to spare; and
-     * whether any are in both. */
-    uint32_t *fringe;
-    size_t fringe_count;
-    bool overlaps;
 } r3d_scan;
 
-/* Paints a clockwise triangle, whose corners need not be snapped. `except` is NULL, or the x and y
- * of three more corners, each in the same pixel as the triangle's: what they cover is left alone.
- */
-typedef void r3d_scan_kernel(r3d_scan *scan, const r3d_paint *paint, uint32_t attributes,
-                             const r3d_vertex corners[3], const float *except);
+/* Paints a clockwise triangle, whose corners need not be snapped. */
+typedef void r3d_scan_kernel(const r3d_scan *scan, const r3d_paint *paint, uint32_t attributes,
+                             const r3d_vertex corners[3]);
 r3d_scan_kernel R3D_KERNEL_NAMES(r3d_scan_triangle);
 
 static inline r3d_scan_kernel *r3d_scan_kernel_for(r3d_simd simd) {

@@ -17,6 +17,12 @@ static void assert_like_memory(stage *s, const variant *v, int width, int height
     free(actual.pixels);
 }
 
+static void use_renderer(stage *s, r3d_renderer_desc desc) {
+    r3d_renderer_destroy(s->renderer);
+    s->renderer = r3d_renderer_create(&desc, NULL);
+    assert_non_null(s->renderer);
+}
+
 static void the_unlit_soup_looks_as_in_memory(void **state) {
     stage *s = stage_of(r3d_load_obj(ORDER_SCENE("soup"), NULL, NULL));
     s->scene.shading = R3D_SHADING_UNLIT;
@@ -76,10 +82,40 @@ static void every_look_is_as_in_memory(void **state) {
 
 static void many_blended_triangles_shared_among_threads_are_as_in_memory(void **state) {
     stage *s = stage_soup(30, TEXTURED | TRANSLUCENT);
-    r3d_renderer_destroy(s->renderer);
-    s->renderer = r3d_renderer_create(&(r3d_renderer_desc){.threads.count = 7}, NULL);
+    use_renderer(s, (r3d_renderer_desc){.threads.count = 7});
     assert_like_memory(s, *state, 160, 120, 1, 8, 0.005);
     assert_true(r3d_renderer_stats(s->renderer).triangles_drawn > 100);
+    stage_destroy(s);
+}
+
+/* The triangles span several tiles, and some the picture's edge. */
+static void mended_triangles_cover_exactly_the_pixels_that_they_do_in_memory(void **state) {
+    for (int smooth = 0; smooth < 2; smooth++) {
+        stage *s = stage_soup(300, smooth ? SMOOTH : FLAT);
+        s->scene.shading = R3D_SHADING_UNLIT;
+        s->scene.order = R3D_ORDER_FAST;
+        s->scene.camera.fov_degrees = 15;
+        assert_like_memory(s, *state, 333, 217, 0, smooth ? 24 : 0, 0);
+        stage_destroy(s);
+    }
+}
+
+static void plain_and_textured_runs_by_turns_give_the_same_bytes_on_any_processor(void **state) {
+    stage *s =
+        stage_of(r3d_load_obj(SOURCE_DIR "/examples/models/lighthouse/lighthouse.obj", NULL, NULL));
+    for (int clear = 0; clear < 2; clear++) {
+        s->scene.background_transparency = (float)clear;
+        use_renderer(s, (r3d_renderer_desc){.threads.count = 5});
+        assert_like_memory(s, *state, 803, 601, 1, 8, 0.0005);
+        const picture expected = picture_of(s, *state, 803, 601);
+        for (r3d_simd simd = R3D_SIMD_SCALAR; simd <= R3D_SIMD_SSE2; simd++) {
+            use_renderer(s, (r3d_renderer_desc){.threads.count = 1, .simd = simd});
+            const picture actual = picture_of(s, *state, 803, 601);
+            assert_memory_equal(actual.pixels, expected.pixels, 803 * 601 * sizeof(uint32_t));
+            free(actual.pixels);
+        }
+        free(expected.pixels);
+    }
     stage_destroy(s);
 }
 
@@ -225,6 +261,9 @@ int main(void) {
         NATIVE_TEST(the_textured_cow_looks_as_in_memory),
         NATIVE_TEST(every_look_is_as_in_memory),
         TEST_WITH(many_blended_triangles_shared_among_threads_are_as_in_memory, GDI_NATIVE),
+        TEST_WITH(mended_triangles_cover_exactly_the_pixels_that_they_do_in_memory, GDI_NATIVE),
+        TEST_WITH(plain_and_textured_runs_by_turns_give_the_same_bytes_on_any_processor,
+                  GDI_NATIVE),
         NATIVE_TEST(hidden_line_faces_stay_see_through),
         NATIVE_TEST(no_background_shows_between_triangles),
         RASTER_TEST(raster_mode_gives_the_memory_backends_bytes),
