@@ -5,15 +5,15 @@
 
 #include "mend.h"
 
-typedef enum r3d_step_kind {
+typedef enum r3d_gdi_step_kind {
     R3D_STEP_FLAT,   /* a part of a triangle of one colour */
     R3D_STEP_SMOOTH, /* likewise, of a gradient */
     R3D_STEP_PEN,    /* a line */
     R3D_STEP_SHADED  /* a triangle that GDI cannot paint */
-} r3d_step_kind;
+} r3d_gdi_step_kind;
 
 typedef struct r3d_gdi_step {
-    r3d_step_kind kind;
+    r3d_gdi_step_kind kind;
     uint8_t primitive, half; /* for r3d_gdi_corners */
     uint8_t part;            /* which of its page's mendings it has */
     bool is_last_part;
