@@ -1,27 +1,38 @@
 #include "frame/clip.h"
 
+#include "base/matrix.h"
 #include "lower/clipper.h"
 
 /* A plane adds one corner to a convex polygon; rounding can bend it enough to add more. */
 enum { MOST_CORNERS = 3 + 2 * R3D_CLIP_PLANES };
 
-r3d_clip_vertex r3d_clip_vertex_of(const r3d_placement *placement, const r3d_vertex_input *input,
-                                   uint32_t index) {
-    const r3d_vec3 p = r3d_input_position(input, index);
-    r3d_clip_vertex corner = {.on_screen = false};
-    for (uint32_t i = 0; i < 3; i++) {
-        const double *row = placement->exact_clip[i];
-        corner.clip[i] = row[0] * p.x + row[1] * p.y + row[2] * p.z + row[3];
-    }
-    return corner;
+/* In pixels of depth for each pixel of width. A face that is edge-on would ask for any amount. */
+#define MOST_PULL 8
+
+typedef struct clip_vertex {
+    r3d_vec3 clip;
+    r3d_vertex vertex;
+    bool on_screen; /* the vertex has its x, y and depth */
+} clip_vertex;
+
+static void read_corner(clip_vertex *out, const r3d_placement *placement,
+                        const r3d_vertex_input *input, const r3d_batch *batch, uint32_t primitive,
+                        uint32_t corner, const uint32_t *outside) {
+    const uint32_t index = batch->primitives[primitive] >> 8 * corner & 255;
+    out->clip = r3d_clip_position(placement, input, index);
+    r3d_batch_read(batch, primitive, corner, &out->vertex);
+    out->on_screen = !outside[index];
+}
+
+static inline double distance_inside(const double plane[4], r3d_vec3 clip) {
+    return plane[0] * clip.x + plane[1] * clip.y + plane[2] * clip.z + plane[3];
 }
 
 /* A vertex that the kernel has put on screen is inside, whatever doubles say: triangles that need
  * no clipping use it too. */
 static inline double inward(const void *plane, const void *corner) {
-    const double *p = plane;
-    const r3d_clip_vertex *at = corner;
-    const double distance = p[0] * at->clip[0] + p[1] * at->clip[1] + p[2] * at->clip[2] + p[3];
+    const clip_vertex *at = corner;
+    const double distance = distance_inside(plane, at->clip);
     return at->on_screen && distance < 0 ? 0 : distance;
 }
 
@@ -30,24 +41,22 @@ static inline double inward(const void *plane, const void *corner) {
 static void cut(const void *plane, void *made, const void *from, const void *to, double before,
                 double after) {
     (void)plane;
-    const r3d_clip_vertex *inner = before > 0 ? from : to, *outer = before > 0 ? to : from;
+    const clip_vertex *inner = before > 0 ? from : to, *outer = before > 0 ? to : from;
     const double t = before > 0 ? before / (before - after) : after / (after - before);
-    r3d_clip_vertex corner = {.vertex =
-                                  r3d_vertex_between(&inner->vertex, &outer->vertex, t, false)};
-    for (uint32_t i = 0; i < 3; i++)
-        corner.clip[i] = inner->clip[i] + (outer->clip[i] - inner->clip[i]) * t;
-    *(r3d_clip_vertex *)made = before == 0 || after == 0 ? *outer : corner;
+    clip_vertex corner = {.vertex = r3d_vertex_between(&inner->vertex, &outer->vertex, t, false)};
+    corner.clip = r3d_vec3_add_scaled(inner->clip, r3d_vec3_sub(outer->clip, inner->clip), t);
+    *(clip_vertex *)made = before == 0 || after == 0 ? *outer : corner;
 }
 
-static uint32_t clip_to_plane(const double plane[4], r3d_clip_vertex *corners, uint32_t count) {
-    r3d_clip_vertex kept[MOST_CORNERS];
+static uint32_t clip_to_plane(const double plane[4], clip_vertex *corners, uint32_t count) {
+    clip_vertex kept[MOST_CORNERS];
     count =
         r3d_clip_polygon(corners, count, sizeof *corners, plane, inward, cut, kept, MOST_CORNERS);
     memcpy(corners, kept, count * sizeof *kept);
     return count;
 }
 
-static inline uint32_t clip_to_view(const double planes[][4], r3d_clip_vertex *corners,
+static inline uint32_t clip_to_view(const double planes[][4], clip_vertex *corners,
                                     uint32_t count) {
     for (uint32_t i = 0; i < R3D_CLIP_PLANES; i++) {
         bool inside = true;
@@ -58,28 +67,77 @@ static inline uint32_t clip_to_view(const double planes[][4], r3d_clip_vertex *c
     return count;
 }
 
-static void to_screen(r3d_vertex *vertex, const r3d_plan *plan, const r3d_clip_vertex *corner,
+static void to_screen(r3d_vertex *vertex, const r3d_plan *plan, const clip_vertex *corner,
                       double margin) {
     *vertex = corner->vertex;
     if (corner->on_screen)
         return;
     const double width = plan->target.width, height = plan->target.height;
-    const double depth = plan->lens.perspective ? 1 / corner->clip[2] : corner->clip[2];
+    const double depth = plan->lens.perspective ? 1 / corner->clip.z : corner->clip.z;
     const double shrink = plan->lens.perspective ? depth : 1;
     vertex->at[R3D_X] =
-        r3d_snap(r3d_clamp(width / 2 + corner->clip[0] * shrink, -margin, width + margin));
+        r3d_snap(r3d_clamp(width / 2 + corner->clip.x * shrink, -margin, width + margin));
     vertex->at[R3D_Y] =
-        r3d_snap(r3d_clamp(height / 2 + corner->clip[1] * shrink, -margin, height + margin));
+        r3d_snap(r3d_clamp(height / 2 + corner->clip.y * shrink, -margin, height + margin));
     vertex->at[R3D_DEPTH] = (float)r3d_clamp(depth, 1e-30, 1e30);
 }
 
-bool r3d_clip_stroke(const r3d_emitter *emitter, r3d_clip_vertex *ends, uint32_t count,
-                     r3d_vertex *out) {
-    if (!clip_to_view(emitter->placement.stroke_planes, ends, count))
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        to_screen(&out[i], emitter->plan, &ends[i], emitter->state->reach);
-    return true;
+static void pull(r3d_vertex *vertex, const r3d_view *view, const r3d_strokes *strokes,
+                 uint32_t index) {
+    const double depth = vertex->at[R3D_DEPTH];
+    double by = strokes->paint->width * r3d_depth_per_pixel(view, vertex->at[R3D_DEPTH]);
+    by = view->perspective ? fmin(by, 0.02 * depth) : by;
+    /* With no surface to go by, that allows for one that slopes at 45 degrees. */
+    by = strokes->rises ? fmin((double)strokes->rises[index], MOST_PULL * by) : by;
+    vertex->at[R3D_DEPTH] = (float)(depth * (1 + 2 * (double)R3D_TOLERANCE_PER_DEPTH) + by);
+}
+
+/* Keeps the planes that the vertex is too far beyond for a stroke to show. */
+static uint32_t planes_out_of_reach(const r3d_placement *placement, const r3d_vertex_input *input,
+                                    uint32_t index, uint32_t planes) {
+    const r3d_vec3 clip = r3d_clip_position(placement, input, index);
+    for (uint32_t left = planes; left; left &= left - 1)
+        if (!(distance_inside(placement->stroke_planes[r3d_lowest_bit(left)], clip) < 0))
+            planes ^= 1u << r3d_lowest_bit(left);
+    return planes;
+}
+
+void r3d_clip_strokes(r3d_emitter *emitter, const r3d_vertex_input *input,
+                      const r3d_strokes *strokes, const r3d_batch *vertices,
+                      const uint32_t *outside) {
+    const uint32_t corners = strokes->kind;
+    uint32_t beyond[R3D_BATCH_VERTICES];
+    for (uint32_t i = 0; i < input->vertex_count; i++)
+        beyond[i] = outside[i] ? planes_out_of_reach(&emitter->placement, input, i, outside[i]) : 0;
+    r3d_batch all = *vertices;
+    all.primitives = strokes->words;
+    uint32_t *whole = r3d_cursor_alloc(emitter->cursor, strokes->count * sizeof *whole),
+             whole_count = 0;
+    r3d_writer writer;
+    r3d_writer_start(&writer, strokes->list, emitter->cursor);
+    r3d_writer_use(&writer, strokes->paint, strokes->kind, strokes->attributes);
+    for (uint32_t i = 0; whole && i < strokes->count; i++) {
+        const uint32_t word = whole[whole_count] = strokes->words[i];
+        const uint32_t from = word & 255, to = word >> 8 * (corners - 1) & 255;
+        const bool is_whole = !(outside[from] | outside[to] | strokes->pulled);
+        whole_count += is_whole;
+        if (is_whole | !!(beyond[from] & beyond[to]))
+            continue;
+        clip_vertex ends[2];
+        for (uint32_t k = 0; k < corners; k++)
+            read_corner(&ends[k], &emitter->placement, input, &all, i, k, outside);
+        if (!clip_to_view(emitter->placement.stroke_planes, ends, corners))
+            continue;
+        r3d_vertex seen[2];
+        for (uint32_t k = 0; k < corners; k++) {
+            to_screen(&seen[k], emitter->plan, &ends[k], emitter->state->reach);
+            if (strokes->pulled)
+                pull(&seen[k], &emitter->plan->view, strokes, i);
+        }
+        r3d_writer_add(&writer, seen, corners);
+    }
+    r3d_writer_flush(&writer);
+    r3d_list_push_words(strokes->list, emitter->cursor, vertices, whole, whole_count);
 }
 
 uint32_t r3d_clip_triangles(r3d_emitter *emitter, const r3d_vertex_input *input,
@@ -91,14 +149,9 @@ uint32_t r3d_clip_triangles(r3d_emitter *emitter, const r3d_vertex_input *input,
     r3d_writer_use(&writer, crossing->paint, R3D_TRIANGLES, crossing->attributes);
     uint32_t kept = 0;
     for (uint32_t t = 0; t < crossing->count; t++) {
-        r3d_clip_vertex corners[MOST_CORNERS];
-        for (uint32_t k = 0; k < 3; k++) {
-            const uint32_t corner = reverse ? 2 - k : k;
-            const uint32_t index = crossing->primitives[t] >> 8 * corner & 255;
-            corners[k] = r3d_clip_vertex_of(placement, input, index);
-            corners[k].vertex = r3d_batch_vertex(crossing, t, corner);
-            corners[k].on_screen = !outside[index];
-        }
+        clip_vertex corners[MOST_CORNERS];
+        for (uint32_t k = 0; k < 3; k++)
+            read_corner(&corners[k], placement, input, crossing, t, reverse ? 2 - k : k, outside);
         const uint32_t count = clip_to_view(placement->clip_planes, corners, 3);
         r3d_vertex polygon[MOST_CORNERS];
         double area = 0;

@@ -4,20 +4,24 @@
 
 #include "frame/emitter.h"
 
-typedef struct r3d_clip_vertex {
-    double clip[3]; /* see r3d_placement */
-    r3d_vertex vertex;
-    bool on_screen; /* the vertex has its x, y and depth */
-} r3d_clip_vertex;
+/* A vertex of the meshlet in clip space: see r3d_placement. */
+static inline r3d_vec3 r3d_clip_position(const r3d_placement *placement,
+                                         const r3d_vertex_input *input, uint32_t index) {
+    const r3d_vec3 p = r3d_input_position(input, index);
+    double clip[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        const double *row = placement->exact_clip[i];
+        clip[i] = row[0] * p.x + row[1] * p.y + row[2] * p.z + row[3];
+    }
+    return (r3d_vec3){clip[0], clip[1], clip[2]};
+}
 
-/* A vertex of the meshlet in clip space, with no attributes yet. */
-r3d_clip_vertex r3d_clip_vertex_of(const r3d_placement *placement, const r3d_vertex_input *input,
-                                   uint32_t index);
-
-/* Clips a point (count 1) or a line (2) and projects it into `out`. Its centre may be off the
- * target, by as much as it reaches. Returns false if none is left. */
-bool r3d_clip_stroke(const r3d_emitter *emitter, r3d_clip_vertex *ends, uint32_t count,
-                     r3d_vertex *out);
+/* Adds what is in view of the strokes to their list. A centre may be off the target, by as much as
+ * the stroke reaches. `vertices` is a batch with no primitives yet. `outside` has a bit for each
+ * plane that each vertex is beyond. */
+void r3d_clip_strokes(r3d_emitter *emitter, const r3d_vertex_input *input,
+                      const r3d_strokes *strokes, const r3d_batch *vertices,
+                      const uint32_t *outside);
 
 /* Adds to `list` what is in view of the triangles of `crossing`, if it runs clockwise (or, with
  * `reverse`, the other way). `outside` has a bit for each plane that each vertex is beyond.

@@ -28,6 +28,20 @@ typedef struct r3d_vertex_input {
     uint32_t stride, vertex_count, primitive_count;
 } r3d_vertex_input;
 
+/* Lines or points between a meshlet's vertices, and how they are to be drawn. */
+typedef struct r3d_strokes {
+    const r3d_paint *paint;
+    r3d_list *list;
+    r3d_primitive kind;
+    uint32_t attributes;
+    const uint32_t *words; /* as a batch has them; they last as long as the list */
+    uint32_t count;        /* may be more than a batch holds */
+    /* A stroke has one depth across its width, so under a plain depth test it is pulled towards the
+     * eye, or half of it would sink into its surface. */
+    bool pulled;
+    const float *rises; /* by how much that surface rises within each; or NULL */
+} r3d_strokes;
+
 static inline const float *r3d_input_row(const r3d_vertex_input *input, uint32_t attribute) {
     return input->data + (size_t)input->rows[attribute] * input->stride;
 }

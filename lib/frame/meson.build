@@ -1,11 +1,11 @@
 sources += files(
   'clip.c',
   'cull.c',
+  'edges.c',
   'facets.c',
   'prepare.c',
-  'strokes.c',
   'state.c',
   'transform.c',
 )
-kernels += files('triangles.c')
+kernels += files('strokes.c', 'triangles.c')
 cold_sources += files('depth_pass.c', 'render.c')

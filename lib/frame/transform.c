@@ -1,5 +1,6 @@
 #include "frame/transform.h"
 
+#include "frame/edges.h"
 #include "frame/facets.h"
 #include "frame/strokes.h"
 
@@ -11,6 +12,7 @@ typedef struct transform_jobs {
     const r3d_plan *plan;
     r3d_band band;
     r3d_triangles_kernel *kernel;
+    r3d_strokes_kernel *strokes_kernel;
     uint64_t job_size;
     r3d_layers *results;
 } transform_jobs;
@@ -32,15 +34,32 @@ static void transform_meshlet(const transform_jobs *self, r3d_emitter *emitter,
                                     .vertex_count = meshlet->vertex_count,
                                     .primitive_count = meshlet->primitive_count};
     if (meshlet->kind != R3D_TRIANGLES) {
-        r3d_emit_strokes(emitter, &input, (r3d_primitive)meshlet->kind);
+        const r3d_strokes strokes = {
+            .paint = &state->paint,
+            .list = &emitter->layers.lists[r3d_stroke_layer(state->paint.alpha)],
+            .kind = (r3d_primitive)meshlet->kind,
+            .attributes = state->attributes,
+            .words = input.primitives,
+            .count = input.primitive_count,
+            .pulled = self->plan->pulls_strokes};
+        self->strokes_kernel(emitter, &input, &strokes, next.needs_clipping);
         return;
+    }
+    uint32_t outlined = 0;
+    if (state->has_wire) {
+        r3d_edges edges;
+        r3d_find_edges(&edges, emitter, meshlet, &input);
+        outlined = edges.triangles;
+        /* With strokes, the view that boxes are culled to is wider than the target. */
+        next.needs_clipping =
+            !edges.strokes.count ||
+            self->strokes_kernel(emitter, &input, &edges.strokes, next.needs_clipping);
     }
     uint32_t faces = 0;
     if (next.shows_faces)
         faces = state->has_facets
                     ? r3d_emit_facets(emitter, &input, next.needs_clipping, self->kernel)
                     : self->kernel(emitter, &input, next.needs_clipping);
-    const uint32_t outlined = state->has_wire ? r3d_emit_edges(emitter, &input) : 0;
     if (self->band.top > 0 && r3d_reaches_band_above(&emitter->placement, next.meshlet))
         emitter->layers.repeats += faces;
     else
@@ -57,13 +76,15 @@ static void prefetch_meshlet(const r3d_meshlet *meshlet) {
 static void transform_meshlets(const transform_jobs *self, r3d_emitter *emitter,
                                const r3d_meshlet *meshlets, uint64_t count) {
     const r3d_placement *placement = &emitter->placement;
-    const bool has_strokes = emitter->state->has_wire || meshlets->kind != R3D_TRIANGLES;
+    const r3d_draw_state *state = emitter->state;
+    const bool triangles = meshlets->kind == R3D_TRIANGLES;
+    const bool keeps_backs = !triangles || (state->has_wire && !r3d_culls_edges(emitter));
+    const bool tests_cones = placement->culls_back && (state->has_faces || !keeps_backs);
     visible_meshlet waiting[LOOK_AHEAD];
     uint32_t added = 0, done = 0;
     for (const r3d_meshlet *meshlet = meshlets; meshlet < meshlets + count; meshlet++) {
-        const bool faces = emitter->state->has_faces &&
-                           !(placement->culls_back && r3d_cull_cone(placement, meshlet));
-        const r3d_containment seen = faces || has_strokes
+        const bool faces_away = tests_cones && r3d_cull_cone(placement, meshlet);
+        const r3d_containment seen = keeps_backs || !faces_away
                                          ? r3d_cull_box(placement, meshlet->center, meshlet->extent)
                                          : R3D_OUT_OF_VIEW;
         if (seen == R3D_OUT_OF_VIEW)
@@ -71,9 +92,8 @@ static void transform_meshlets(const transform_jobs *self, r3d_emitter *emitter,
         prefetch_meshlet(meshlet);
         if (added - done == LOOK_AHEAD)
             transform_meshlet(self, emitter, waiting[done++ % LOOK_AHEAD]);
-        /* With strokes, the view that boxes are culled to is wider than the target. */
         waiting[added++ % LOOK_AHEAD] =
-            (visible_meshlet){meshlet, seen == R3D_PARTLY_IN_VIEW || has_strokes, faces};
+            (visible_meshlet){meshlet, seen == R3D_PARTLY_IN_VIEW, state->has_faces && !faces_away};
     }
     while (done < added)
         transform_meshlet(self, emitter, waiting[done++ % LOOK_AHEAD]);
@@ -116,7 +136,13 @@ static void transform_job(void *context, uint32_t index, uint32_t worker) {
 r3d_layers r3d_transform(const r3d_pass *pass, const r3d_plan *plan, r3d_band band) {
     static r3d_triangles_kernel *const kernels[R3D_SIMD_COUNT] =
         R3D_KERNEL_TABLE(r3d_emit_triangles);
-    transform_jobs self = {.pass = pass, .plan = plan, .band = band, .kernel = kernels[pass->simd]};
+    static r3d_strokes_kernel *const strokes_kernels[R3D_SIMD_COUNT] =
+        R3D_KERNEL_TABLE(r3d_emit_strokes);
+    transform_jobs self = {.pass = pass,
+                           .plan = plan,
+                           .band = band,
+                           .kernel = kernels[pass->simd],
+                           .strokes_kernel = strokes_kernels[pass->simd]};
     const uint64_t even = plan->meshlet_count / JOBS_PER_WORKER / r3d_jobs_worker_count(pass->jobs);
     const uint64_t most = MOST_MESHLETS + (plan->meshlet_count >> 16);
     self.job_size = even < FEWEST_MESHLETS ? FEWEST_MESHLETS : even > most ? most : even;

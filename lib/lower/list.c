@@ -27,6 +27,19 @@ void r3d_list_push_all(r3d_list *list, r3d_cursor *cursor, r3d_batches batches) 
         r3d_list_push(list, cursor, &batches.items[i]);
 }
 
+void r3d_list_push_words(r3d_list *list, r3d_cursor *cursor, const r3d_batch *model,
+                         const uint32_t *words, uint32_t count) {
+    for (uint32_t first = 0; first < count; first += R3D_BATCH_PRIMITIVES) {
+        r3d_batch *batch = r3d_list_grow(list, cursor);
+        if (!batch)
+            return;
+        *batch = *model;
+        batch->primitives = words + first;
+        batch->count =
+            (uint8_t)(count - first < R3D_BATCH_PRIMITIVES ? count - first : R3D_BATCH_PRIMITIVES);
+    }
+}
+
 void r3d_list_join(r3d_list *list, r3d_list *tail) {
     if (!tail->first)
         return;

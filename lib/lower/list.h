@@ -30,6 +30,9 @@ typedef struct r3d_batches {
 r3d_batch *r3d_list_grow(r3d_list *list, r3d_cursor *cursor);
 void r3d_list_push(r3d_list *list, r3d_cursor *cursor, const r3d_batch *batch);
 void r3d_list_push_all(r3d_list *list, r3d_cursor *cursor, r3d_batches batches);
+/* Adds as many batches like `model` as these primitives need. They are not copied. */
+void r3d_list_push_words(r3d_list *list, r3d_cursor *cursor, const r3d_batch *model,
+                         const uint32_t *words, uint32_t count);
 /* Moves all of `tail` to the end of `list`. */
 void r3d_list_join(r3d_list *list, r3d_list *tail);
 r3d_batches r3d_list_flatten(const r3d_list *list, r3d_arena *arena);
