@@ -6,6 +6,7 @@ kernels += files(
   'interpolate.c',
   'occlusion.c',
   'records.c',
+  'points.c',
   'resolve.c',
   'small.c',
   'spans.c',

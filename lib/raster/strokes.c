@@ -1,236 +1,272 @@
-/* Kernel: each is a rectangle, and a face hides it only where the face's plane
- * passes in front of its centre line. So it keeps its width on the surfaces that it lies on, and
- * stays behind the thinnest wall. */
+/* Kernel: each stroke is a rectangle. */
 #include "raster/strokes.h"
 
+#include "raster/line_cells.h"
 #include "raster/occlusion.h"
+#include "raster/points.h"
 #include "shade/shader.h"
 
-/* Where a vector of samples lies: from the stroke's start, and along and across it. */
-typedef struct placing {
-    vf x, y, along, across;
-} placing;
+/* With fewer batches of points in a tile, sorting them would not pay. */
+enum { WORTH_SORTING = 16 };
 
-typedef struct stroke {
-    float x, y;             /* of its start, from the tile's corner */
-    float along_x, along_y; /* a unit vector to the right, or straight down */
-    float across_x, across_y;
-    float length, half, per_length;
-    float depth, rise, tolerance; /* at its start, and from there to its end */
-    const float *ends[2];         /* in the batch's rows */
-} stroke;
+/* Where one of the samples lies, from the tile's corner: by strip, and by address within one. */
+typedef struct sample_places {
+    _Alignas(64) float x[STRIPS * CELL], y[STRIP];
+} sample_places;
 
-/* The directions point right or down, so that the rectangle holds its top and left edges. */
-INLINE stroke stroke_of(const r3d_tile *tile, const r3d_batch *batch, uint32_t word) {
-    const size_t stride = batch->stride;
-    const float *from = batch->vertices + (word & 255);
-    const float *to = batch->kind == R3D_LINES ? batch->vertices + (word >> 8 & 255) : from;
-    if (to[0] < from[0] || (to[0] == from[0] && to[stride] < from[stride])) {
-        const float *first = to;
-        to = from;
-        from = first;
+INLINE vf x_at(const sample_places *places, size_t address, size_t part) {
+    return vf_load(places->x + address / STRIP * CELL + part);
+}
+INLINE vf y_at(const sample_places *places, size_t address, size_t part) {
+    return vf_load(places->y + address % STRIP + part);
+}
+
+static void find_places(sample_places *places, uint32_t samples) {
+    for (uint32_t n = 0; n < samples * STRIP; n += LANES) {
+        const uint32_t s = n / STRIP, at = n % STRIP;
+        const vf3 pixels =
+            vf3_add(centers_at(at / CELL % STRIPS * STRIP + at), to_sample(samples, s));
+        vf_store(places[s].x + at % (STRIPS * CELL), pixels.x);
+        vf_store(places[s].y + at, pixels.y);
     }
-    const float dx = to[0] - from[0], dy = to[stride] - from[stride];
-    const float length = sqrtf(dx * dx + dy * dy), per_length = length > 0 ? 1 / length : 0;
-    stroke line = {.x = from[0] - (float)tile->x,
-                   .y = from[stride] - (float)tile->y,
-                   .along_x = dy == 0 ? 1 : dx * per_length,
-                   .along_y = dx == 0 && dy != 0 ? 1 : dy * per_length,
-                   .length = length,
-                   .half = batch->paint->width / 2,
-                   .per_length = per_length,
-                   .depth = from[2 * stride],
-                   .rise = to[2 * stride] - from[2 * stride],
-                   .ends = {from, to}};
-    line.across_x = fabsf(line.along_y);
-    line.across_y = dy > 0 ? -line.along_x : line.along_x;
-    const float range = fabsf(line.rise), nearest = line.rise < 0 ? line.depth : to[2 * stride];
-    line.tolerance =
-        tile->list->depth_test
-            ? vf_first(depth_tolerance(vf_set(range * per_length), vf_set(nearest), vf_set(range)))
-            : INFINITY;
-    return line;
 }
 
-INLINE vf distance_along(const stroke *line, vf x, vf y) {
-    return vf_mad(x, vf_set(line->along_x), vf_scale(y, line->along_y));
+/* How far along line i each of these places is, from its middle. */
+INLINE vf distance_along(const line_rows *rows, size_t i, vf x, vf y) {
+    return vf_mad(vf_sub(x, vf_set(rows->x[i])), vf_set(rows->along_x[i]),
+                  vf_scale(vf_sub(y, vf_set(rows->y[i])), rows->along_y[i]));
 }
 
-INLINE vf depth_along(const stroke *line, vf distance) {
-    return vf_mad(distance, vf_set(line->rise * line->per_length), vf_set(line->depth));
+INLINE vf depth_along(const line_rows *rows, size_t i, vf along) {
+    return vf_mad(along, vf_set(rows->slope[i]), vf_set(rows->depth[i]));
 }
 
-INLINE vf between_ends(const stroke *line, size_t at, vf share) {
-    return vf_mad(vf_set(line->ends[1][at] - line->ends[0][at]), share, vf_set(line->ends[0][at]));
+/* Returns which of the samples at x and y show line i, and finds `center` as test_stroke has it. */
+INLINE vm test_line(const sample_buffers *to, size_t at, const line_rows *rows, size_t i, vf x,
+                    vf y, bool among_faces, vf3 *center) {
+    const vf along = distance_along(rows, i, x, y);
+    const vf nearest = vf_clamp(along, rows->ends[0][i], rows->ends[1][i]);
+    const vf dx = vf_sub(x, vf_set(rows->x[i])), dy = vf_sub(y, vf_set(rows->y[i]));
+    const vf along_x = vf_set(rows->along_x[i]), along_y = vf_set(rows->along_y[i]);
+    const vf across = vf_sub(vf_mul(dx, along_y), vf_mul(dy, along_x));
+    const vm covered =
+        vf_lt(vf_max(vf_abs(vf_sub(along, nearest)), vf_abs(across)), vf_set(rows->half_width));
+    *center = (vf3){vf_sub(vf_mul(nearest, along_x), dx), vf_sub(vf_mul(nearest, along_y), dy),
+                    depth_along(rows, i, nearest)};
+    return test_stroke(to, at, covered, *center, vf_add(center->z, vf_set(rows->tolerance[i])),
+                       among_faces);
 }
 
-/* The colour runs from the end of one cap to the end of the other. */
-static vi color_at(const r3d_tile *tile, const r3d_batch *batch, const stroke *line, vf along) {
-    const uint32_t color = batch->attributes & R3D_HAS_COLOR ? R3D_HAS_COLOR : 0;
-    const uint32_t opacity = batch->attributes & R3D_HAS_OPACITY ? R3D_HAS_OPACITY : 0;
-    r3d_fragments rows;
-    if (color || opacity) {
-        vf share = vf_clamp(
-            vf_scale(vf_add(along, vf_set(line->half)), 1 / (line->length + 2 * line->half)), 0, 1);
-        if (tile->list->view.perspective && line->length > 0)
-            share = vf_div(vf_scale(share, line->depth + line->rise),
-                           depth_along(line, vf_scale(share, line->length)));
-        for (size_t row = R3D_RED; color && row <= R3D_BLUE; row++)
-            vf_store(rows.at[row], between_ends(line, row * batch->stride, share));
-        if (opacity)
-            vf_store(rows.at[R3D_OPACITY],
-                     between_ends(line, (color ? 6u : 3u) * (size_t)batch->stride, share));
+/* For opaque lines that have one colour each. */
+INLINE void fill_cells(const r3d_tile *tile, const sample_places *places, const line_rows *rows,
+                       const cell_list *list, bool among_faces) {
+    for (uint32_t s = 0; s < tile->samples; s++) {
+        const sample_buffers to = buffers_of(tile, s, among_faces);
+        for (const uint32_t *cell = list->cells, *end = cell + list->count; cell < end; cell++) {
+            const size_t i = line_of_cell(*cell), address = address_of_cell(*cell);
+            for (size_t part = 0; part < CELL; part += LANES) {
+                vf3 center;
+                const vm shows =
+                    test_line(&to, address + part, rows, i, x_at(places + s, address, part),
+                              y_at(places + s, address, part), among_faces, &center);
+                put_opaque(&to, address + part, shows, center, vi_set((int32_t)rows->colors[i]));
+            }
+        }
     }
-    return pack_color(fragment_color(&rows, 0, batch->paint, color | opacity),
-                      batch->paint->opacity);
 }
 
-INLINE vm is_between(vf value, float low, float high) {
-    return vm_and(vf_le(vf_set(low), value), vf_lt(value, vf_set(high)));
+/* The attributes that a stroke's colour may come from. */
+INLINE uint32_t color_attributes(const r3d_batch *batch) {
+    return batch->attributes & (R3D_HAS_COLOR | R3D_HAS_OPACITY);
 }
 
-INLINE placing place(const stroke *line, vf x, vf y) {
-    return (placing){x, y, distance_along(line, x, y),
-                     vf_mad(x, vf_set(line->across_x), vf_scale(y, line->across_y))};
+static const float *row_of(const r3d_batch *batch, uint32_t attribute) {
+    return batch->vertices +
+           (size_t)r3d_count_bits(batch->attributes & ((1u << attribute) - 1)) * batch->stride;
 }
 
-INLINE placing moved(placing a, const placing *by) {
-    return (placing){vf_add(a.x, by->x), vf_add(a.y, by->y), vf_add(a.along, by->along),
-                     vf_add(a.across, by->across)};
+static void shade(const r3d_batch *batch, const r3d_fragments *fragments, uint32_t count,
+                  uint32_t *colors) {
+    const r3d_paint *paint = batch->paint;
+    const uint32_t attributes = color_attributes(batch);
+    const float opacity = paint->opacity;
+    for (uint32_t i = 0; i < count; i += LANES)
+        vi_store(colors + i, pack_color(fragment_color(fragments, i, paint, attributes), opacity));
 }
 
-/* Tests the samples at `at`. An opaque stroke leaves its depth where it shows. */
-INLINE vm test_samples(const r3d_tile *tile, const stroke *line, size_t at, placing p,
-                       bool opaque) {
-    const vm covered = vm_and(is_between(p.along, -line->half, line->length + line->half),
-                              is_between(p.across, -line->half, line->half));
-    const vf nearest = vf_clamp(p.along, 0, line->length), depth = depth_along(line, nearest);
-    const vf old = vf_load(tile->depths + at), reach = vf_add(depth, vf_set(line->tolerance));
-    if (!tile->strokes) {
-        const vm wins = vm_and(covered, vf_le(old, reach));
-        if (opaque)
-            vf_store(tile->depths + at, vf_select(wins, depth, old));
-        return wins;
+static void shade_vertices(const r3d_batch *batch, uint32_t colors[R3D_BATCH_VERTICES]) {
+    r3d_fragments vertices;
+    const uint32_t count = batch->stride;
+    for (uint32_t left = color_attributes(batch); left; left &= left - 1) {
+        const float *row = row_of(batch, r3d_lowest_bit(left));
+        for (uint32_t i = 0; i < count; i += LANES)
+            vf_store(vertices.at[r3d_lowest_bit(left)] + i, vf_load(row + i));
     }
-    const vf3 center = {vf_sub(vf_scale(nearest, line->along_x), p.x),
-                        vf_sub(vf_scale(nearest, line->along_y), p.y), depth};
-    const vf face = vf_select(
-        vf_lt(vf_set(0), old),
-        depth_at_center(tile, old, load_three(tile, tile->slopes + at), center, vf_set(line->half)),
-        old);
-    float *const shown = r3d_stroke_depths(tile) + at;
-    const vm wins = vm_and(covered, vf_le(vf_max(face, vf_load(shown)), reach));
-    /* Only translucent faces ask for the way to the centre line. */
-    if (opaque && tile->abuffer.capacity)
-        store_three(tile, tile->strokes + at, wins, center);
-    else if (opaque)
-        vf_store(shown, vf_select(wins, depth, vf_load(shown)));
-    return wins;
+    shade(batch, &vertices, count, colors);
+}
+
+/* Of line i. Its colour runs from the end of one cap to the end of the other. */
+INLINE vi color_along(const r3d_tile *tile, const r3d_batch *batch, const line_rows *rows, size_t i,
+                      vf along) {
+    const uint32_t word = word_of_line(rows, i, batch), from = word & 255, to = word >> 8 & 255;
+    const float per_pixel = 0.5f / (rows->ends[1][i] + rows->half_width);
+    vf share = vf_clamp(vf_mad(along, vf_set(per_pixel), vf_set(0.5f)), 0, 1);
+    if (tile->list->view.perspective && rows->ends[1][i] > 0) {
+        const float *depths = batch->vertices + (size_t)R3D_DEPTH * batch->stride;
+        const vf weight = vf_scale(share, depths[to]);
+        share = vf_div(weight, vf_mad(vf_sub(vf_set(1), share), vf_set(depths[from]), weight));
+    }
+    r3d_fragments pixels;
+    for (uint32_t left = color_attributes(batch); left; left &= left - 1) {
+        const float *row = row_of(batch, r3d_lowest_bit(left));
+        vf_store(pixels.at[r3d_lowest_bit(left)],
+                 vf_mad(vf_set(row[to] - row[from]), share, vf_set(row[from])));
+    }
+    uint32_t colors[LANES];
+    shade(batch, &pixels, LANES, colors);
+    return vi_load(colors);
 }
 
 /* The depth is that of a surface that the stroke would lie on top of. */
-static void keep_pixels(r3d_tile *tile, const stroke *line, uint32_t address, vf along, vi samples,
-                        vi color) {
-    const float slope = line->rise * line->per_length;
-    const float lift =
-        line->half * vf_first(depth_per_pixel(&tile->list->view, vf_set(line->depth)));
-    const vf3 depth = {vf_add(depth_along(line, along), vf_set(lift)),
-                       vf_set(slope * line->along_x), vf_set(slope * line->along_y)};
+INLINE void keep_pixels(r3d_tile *tile, const line_rows *rows, size_t i, uint32_t address, vf along,
+                        vi samples, vi color) {
+    const vf depth = depth_along(rows, i, along);
+    const vf3 plane = {
+        vf_mad(depth_per_pixel(&tile->list->view, depth), vf_set(rows->half_width), depth),
+        vf_set(rows->slope[i] * rows->along_x[i]), vf_set(rows->slope[i] * rows->along_y[i])};
     abuffer_add(
         &tile->abuffer, vm_bits(vi_lt(vi_set(0), samples)),
-        (v_layer){vi_add(vi_lane_numbers(), vi_set((int32_t)address)), samples, color, depth});
+        (v_layer){vi_add(vi_lane_numbers(), vi_set((int32_t)address)), samples, color, plane});
 }
 
-INLINE void draw_block(r3d_tile *tile, const r3d_batch *batch, const stroke *line,
-                       const placing *to_samples, vi start_color, uint32_t left, uint32_t top,
-                       uint32_t sample_count, bool opaque) {
-    const uint32_t address = address_of(left, top);
-    const bool sorts = !opaque && r3d_is_sorted_here(tile->list, batch);
-    const bool varies = batch->attributes != R3D_HAS_POSITION && batch->kind == R3D_LINES;
-    for (uint32_t part = 0; part < BLOCK; part += LANES) {
-        const vf3 center = centers_at(address + part);
-        const placing pixels =
-            place(line, vf_sub(center.x, vf_set(line->x)), vf_sub(center.y, vf_set(line->y)));
-        /* A sample is less than half a pixel from its pixel's centre. */
-        const float spread = line->half + (sample_count > 1 ? 0.5f : 0);
-        if (opaque && !vm_bits(vf_le(vf_abs(pixels.across), vf_set(spread))))
-            continue;
-        const vi color = varies ? color_at(tile, batch, line, pixels.along) : start_color;
+INLINE bool has_gradients(const r3d_batch *batch) {
+    return batch->kind == R3D_LINES && color_attributes(batch);
+}
+
+/* For any strokes. */
+static void paint_cells(r3d_tile *tile, const r3d_batch *batch, const sample_places *places,
+                        const line_rows *rows, const cell_list *list) {
+    const bool among_faces = tile->strokes, sorts = r3d_is_sorted_here(tile->list, batch);
+    const bool blends = batch->paint->alpha == R3D_ALPHA_BLEND;
+    const sample_buffers to = buffers_of(tile, 0, among_faces);
+    for (uint32_t n = 0; n < list->count * CELL; n += LANES) {
+        const size_t i = line_of_cell(list->cells[n / CELL]);
+        const uint32_t at = address_of_cell(list->cells[n / CELL]) + n % CELL;
+        const vf3 pixels = centers_at(at);
+        const vf along = distance_along(rows, i, pixels.x, pixels.y);
+        const vi color = has_gradients(batch) ? color_along(tile, batch, rows, i, along)
+                                              : vi_set((int32_t)rows->colors[i]);
         vi samples = vi_set(0);
-        for (uint32_t s = 0; s < sample_count; s++) {
-            const size_t at = s * TILE_PIXELS + address + part;
-            const vm wins = test_samples(
-                tile, line, at, sample_count > 1 ? moved(pixels, &to_samples[s]) : pixels, opaque);
-            const vi under = vi_load(tile->colors + at);
+        for (uint32_t s = 0; s < tile->samples; s++) {
+            const size_t own = (size_t)s * TILE_PIXELS + at;
+            vf3 center;
+            const vm shows = test_line(&to, own, rows, i, x_at(places + s, at, at % CELL),
+                                       y_at(places + s, at, 0), among_faces, &center);
+            const vi under = vi_load(to.colors + own);
             if (sorts)
-                samples = vi_select(wins, vi_or(samples, vi_set(1 << s)), samples);
+                samples = vi_select(shows, vi_or(samples, vi_set(1 << s)), samples);
+            else if (blends)
+                vi_store(to.colors + own, vi_select(shows, over(color, under), under));
             else
-                vi_store(tile->colors + at,
-                         vi_select(wins, opaque ? color : over(color, under), under));
+                put_opaque(&to, own, shows, center, color);
         }
         if (sorts)
-            keep_pixels(tile, line, address + part, pixels.along, samples, color);
+            keep_pixels(tile, rows, i, at, along, samples, color);
     }
 }
 
-/* The pixels from `first` up to `end` that have a sample between two places, in either order. */
-typedef struct pixel_range {
-    uint32_t first, end;
-} pixel_range;
-
-INLINE pixel_range pixels_between(float a, float b, float margin, pixel_range limits) {
-    const float low = (a < b ? a : b) - margin, high = (a < b ? b : a) + margin + 1;
-    const float first = (float)limits.first, end = (float)limits.end;
-    return (pixel_range){(uint32_t)(low > first ? low < end ? low : end : first),
-                         (uint32_t)(high < end ? high > first ? high : first : end)};
-}
-
-INLINE void draw_stroke(r3d_tile *tile, const r3d_batch *batch, const stroke *line,
-                        uint32_t samples, bool opaque) {
-    const r3d_scissor scissor = tile->scissor;
-    /* No sample is nearer to a pixel's border than this. */
-    const float inset = in_pixels(sample_y(samples, 0) - 1);
-    const float reach = line->half * (line->along_x + line->across_x) - inset;
-    const pixel_range columns = pixels_between(line->x, line->x + line->along_x * line->length,
-                                               reach, (pixel_range){scissor.left, scissor.right});
-    const pixel_range all_rows = pixels_between(line->y, line->y + line->along_y * line->length,
-                                                reach, (pixel_range){scissor.top, scissor.bottom});
-    if (columns.first >= columns.end || all_rows.first >= all_rows.end)
+static void draw_lines(r3d_tile *tile, const r3d_batch *batch, const sample_places *places) {
+    line_rows rows;
+    set_up_lines(&rows, tile, batch);
+    if (!rows.count)
         return;
-    const vi start_color = color_at(tile, batch, line, vf_set(0));
-    placing to_samples[4];
-    for (uint32_t s = 0; s < samples; s++)
-        to_samples[s] = place(line, vf_set(in_pixels(sample_x(samples, s) - 128)),
-                              vf_set(in_pixels(sample_y(samples, s) - 128)));
-    const bool is_long = columns.end - columns.first > 4 && line->along_x > 1.0f / 1024;
-    const float climb = is_long ? line->along_y / line->along_x : 0;
-    for (uint32_t x = columns.first & ~3u; x < columns.end; x += 4) {
-        const float y = line->y + ((float)x - line->x) * climb;
-        const pixel_range rows =
-            is_long ? pixels_between(y, y + 4 * climb, line->half / line->along_x, all_rows)
-                    : all_rows;
-        for (uint32_t top = rows.first & ~3u; top < rows.end && rows.first < rows.end; top += 4)
-            draw_block(tile, batch, line, to_samples, start_color, x, top, samples, opaque);
+    uint32_t colors[R3D_BATCH_VERTICES];
+    if (!color_attributes(batch)) {
+        shade(batch, NULL, 1, colors);
+        for (uint32_t i = 0; i < rows.count; i += LANES)
+            vi_store(rows.colors + i, vi_set((int32_t)colors[0]));
+    } else if (!has_gradients(batch)) {
+        shade_vertices(batch, colors);
+        for (uint32_t i = 0; i < rows.count; i++)
+            rows.colors[i] = colors[word_of_line(&rows, i, batch) & 255];
+    }
+    cell_list list;
+    list_columns(&list, &rows);
+    while (list_cells(&list)) {
+        if (LANES == 1 || batch->paint->alpha == R3D_ALPHA_BLEND || has_gradients(batch))
+            paint_cells(tile, batch, places, &rows, &list);
+        else if (tile->strokes)
+            fill_cells(tile, places, &rows, &list, true);
+        else
+            fill_cells(tile, places, &rows, &list, false);
     }
 }
 
-static void draw_strokes(r3d_tile *tile, const r3d_batch *batch) {
-    const bool opaque = batch->paint->alpha != R3D_ALPHA_BLEND;
-    for (uint32_t i = 0; i < batch->count; i++) {
-        const stroke line = stroke_of(tile, batch, batch->primitives[i]);
-        if (FOLDS_SAMPLES && opaque && tile->samples == 1)
-            draw_stroke(tile, batch, &line, 1, true);
-        else if (FOLDS_SAMPLES && opaque)
-            draw_stroke(tile, batch, &line, 4, true);
-        else
-            draw_stroke(tile, batch, &line, tile->samples, !FOLDS_SAMPLES && opaque);
+static void draw_points(r3d_tile *tile, const r3d_batch *batch, uint32_t rank) {
+    uint32_t colors[R3D_BATCH_VERTICES];
+    shade_vertices(batch, colors);
+    R3D_KERNEL(r3d_draw_points)(tile, batch, colors, rank);
+}
+
+INLINE bool is_opaque_points(const r3d_batch *batch) {
+    return batch->kind == R3D_POINTS && batch->paint->alpha != R3D_ALPHA_BLEND;
+}
+
+/* How many of the batches, from the first on, are of points that only each other can hide. */
+static uint32_t count_cloud(const r3d_tile *tile, const uint32_t *batches, uint32_t count) {
+    const uint32_t most = !tile->list->depth_test || tile->strokes ? 0 : RANKS - 1;
+    uint32_t run = 0;
+    while (run < count && run < most && is_opaque_points(&tile->list->batches[batches[run]]))
+        run++;
+    return run;
+}
+
+/* The strips whose faces are ready for strokes of one width. */
+typedef struct bounded_strips {
+    float width;
+    uint32_t bits;
+} bounded_strips;
+
+static void bound_faces_under(const r3d_tile *tile, const r3d_batch *batch, bounded_strips *done) {
+    if (done->width != batch->paint->width)
+        *done = (bounded_strips){batch->paint->width, 0};
+    const uint32_t reach = r3d_batch_reach(batch);
+    const uint32_t left = batch->left > tile->x + reach ? batch->left - tile->x - reach : 0;
+    for (uint32_t strip = left / 4; strip < STRIPS && tile->x + 4 * strip < batch->right + reach;
+         strip++) {
+        if (!(done->bits >> strip & 1))
+            bound_faces(tile, strip, done->width);
+        done->bits |= 1u << strip;
     }
+}
+
+static void prefetch_positions(const r3d_batch *batch) {
+    r3d_prefetch_bytes(batch->vertices, 3 * sizeof *batch->vertices * batch->stride);
+    r3d_prefetch_bytes(batch->primitives, sizeof *batch->primitives * batch->count);
 }
 
 void R3D_KERNEL(r3d_draw_strokes)(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
-    for (uint32_t i = 0; i < count && !tile->abuffer.overflowed; i++) {
-        const r3d_batch *batch = &tile->list->batches[batches[i]];
-        if (!tile->list->depth_test || !R3D_KERNEL(r3d_is_occluded)(tile, batch))
-            draw_strokes(tile, batch);
+    sample_places places[4];
+    find_places(places, tile->samples);
+    bounded_strips bounded = {0, 0};
+    for (uint32_t i = 0; i < count && !tile->abuffer.overflowed;) {
+        const uint32_t cloud = count_cloud(tile, batches + i, count - i);
+        if (cloud >= WORTH_SORTING) {
+            vi_fill(tile->ids, (size_t)tile->samples * TILE_PIXELS, 0);
+            R3D_KERNEL(r3d_draw_near_first)(tile, batches + i, cloud, draw_points);
+            i += cloud;
+            continue;
+        }
+        const r3d_batch *batch = &tile->list->batches[batches[i++]];
+        if (i < count)
+            prefetch_positions(&tile->list->batches[batches[i]]);
+        if (tile->list->depth_test && R3D_KERNEL(r3d_is_occluded)(tile, batch))
+            continue;
+        if (tile->strokes)
+            bound_faces_under(tile, batch, &bounded);
+        if (is_opaque_points(batch))
+            draw_points(tile, batch, R3D_IN_ORDER);
+        else
+            draw_lines(tile, batch, places);
     }
 }
