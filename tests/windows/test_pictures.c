@@ -119,6 +119,12 @@ static void plain_and_textured_runs_by_turns_give_the_same_bytes_on_any_processo
     stage_destroy(s);
 }
 
+static void a_picture_too_large_for_the_cache_is_as_in_memory(void **state) {
+    stage *s = stage_soup(6, TEXTURED);
+    assert_like_memory(s, *state, 1296, 810, 0, 1, 0.001);
+    stage_destroy(s);
+}
+
 static void hidden_line_faces_stay_see_through(void **state) {
     stage *s = stage_soup(6, FLAT);
     s->scene.mode = R3D_MODE_HIDDEN_LINE;
@@ -264,6 +270,7 @@ int main(void) {
         TEST_WITH(mended_triangles_cover_exactly_the_pixels_that_they_do_in_memory, GDI_NATIVE),
         TEST_WITH(plain_and_textured_runs_by_turns_give_the_same_bytes_on_any_processor,
                   GDI_NATIVE),
+        TEST_WITH(a_picture_too_large_for_the_cache_is_as_in_memory, GDI_NATIVE),
         NATIVE_TEST(hidden_line_faces_stay_see_through),
         NATIVE_TEST(no_background_shows_between_triangles),
         RASTER_TEST(raster_mode_gives_the_memory_backends_bytes),
