@@ -16,7 +16,6 @@ typedef struct mender {
     r3d_tile tile;
     batch_tables tables;
     uint32_t keys[2][KEYS]; /* of the true triangles, and of GDI's */
-    span_table spans[2];
     uint32_t missed[MOST_PIXELS], strays[MOST_PIXELS];
     uint32_t fragments[MOST_PIXELS]; /* of the missed pixels: part << PART_SHIFT | address */
     uint32_t missed_count, stray_count;
@@ -46,9 +45,10 @@ static void join_spans(span_table tables[2]) {
 
 /* Lists the pixels that only one of the part's two triangles covers, and returns whether both cover
  * any. */
-INLINE bool compare(mender *self, const r3d_mend_group *group, uint32_t part, bool is_smooth) {
-    span_walker own = walker_of(&self->spans[0], part % LANES, 1),
-                gdi = walker_of(&self->spans[1], part % LANES, 1);
+INLINE bool compare(mender *self, const span_table spans[2], const r3d_mend_group *group,
+                    uint32_t part, bool is_smooth) {
+    span_walker own = walker_of(&spans[0], part % LANES, 1),
+                gdi = walker_of(&spans[1], part % LANES, 1);
     const vf width = vf_set(group->widths[part]), height = vf_set(group->heights[part]);
     const vi origin = vi_set((int32_t)group->origins[part]), pitch = vi_set((int32_t)group->pitch);
     uint32_t missed = self->missed_count, strays = self->stray_count, shared = 0;
@@ -123,17 +123,18 @@ bool R3D_KERNEL(r3d_mend)(const r3d_mend_group *group, const r3d_draw_list *list
                              .attributes = R3D_HAS_POSITION | R3D_HAS_COLOR,
                              .stride = 2 * R3D_MEND_CORNERS};
     mender self;
+    span_table spans[2];
     start(&self, list, &batch, group->count);
     for (uint32_t part = 0; part < group->count; part++) {
         for (uint32_t k = 0; k < 2 && part % LANES == 0; k++)
-            if (!R3D_KERNEL(r3d_find_spans)(&self.spans[k], &self.tile, &self.tables,
+            if (!R3D_KERNEL(r3d_find_spans)(&spans[k], &self.tile, &self.tables,
                                             self.keys[k] + part, 0))
-                vi_store(self.spans[k].strips, vi_set(0));
+                vi_store(spans[k].strips, vi_set(0));
         if (part % LANES == 0)
-            join_spans(self.spans);
+            join_spans(spans);
         const uint32_t missed = self.missed_count, strays = self.stray_count;
         mendings[part].overlaps =
-            self.spans[0].strips[part % LANES] && compare(&self, group, part, group->is_smooth);
+            spans[0].strips[part % LANES] && compare(&self, spans, group, part, group->is_smooth);
         mendings[part].missed_count = (uint16_t)(self.missed_count - missed);
         mendings[part].stray_count = (uint16_t)(self.stray_count - strays);
     }

@@ -79,9 +79,9 @@ void R3D_KERNEL(r3d_scan_triangle)(const r3d_scan *scan, const r3d_paint *paint,
                                    uint32_t attributes, const r3d_vertex corners[3]) {
     float rows[R3D_ATTRIBUTE_COUNT * 3 + R3D_BATCH_VERTICES];
     float planes[R3D_ATTRIBUTE_COUNT][4 * LANES], *row = rows;
-    for (uint32_t left = attributes; left; left &= left - 1)
-        for (uint32_t i = 0; i < 3; i++)
-            *row++ = corners[i].at[r3d_lowest_bit(left)];
+    for (uint32_t k = 0; k <= R3D_DEPTH || attributes >> k; k++)
+        for (uint32_t i = 0; i < 3 && (k <= R3D_DEPTH || attributes >> k & 1); i++)
+            *row++ = corners[i].at[k];
     triangle_scan self;
     vi_store(self.keys, v_table_keys(vi_set(0x020100)));
     const r3d_batch batch = {.vertices = rows, .attributes = attributes, .stride = 3};
