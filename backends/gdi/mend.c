@@ -47,8 +47,9 @@ static void join_spans(span_table tables[2]) {
  * any. */
 INLINE bool compare(mender *self, const span_table spans[2], const r3d_mend_group *group,
                     uint32_t part, bool is_smooth) {
-    span_walker own = walker_of(&spans[0], part % LANES, 1),
-                gdi = walker_of(&spans[1], part % LANES, 1);
+    span_walker own, gdi;
+    start_walker(&own, &spans[0], part % LANES, 1);
+    start_walker(&gdi, &spans[1], part % LANES, 1);
     const vf width = vf_set(group->widths[part]), height = vf_set(group->heights[part]);
     const vi origin = vi_set((int32_t)group->origins[part]), pitch = vi_set((int32_t)group->pitch);
     uint32_t missed = self->missed_count, strays = self->stray_count, shared = 0;
@@ -56,8 +57,8 @@ INLINE bool compare(mender *self, const span_table spans[2], const r3d_mend_grou
         next_span(&gdi);
         for (is_last = next_span(&own); own.at < own.end; next_pixels(&own), next_pixels(&gdi)) {
             const uint32_t inside = vm_bits(vm_and(vf_lt(own.x, width), vf_lt(own.y, height)));
-            const uint32_t wanted = vm_bits(walker_covers(&own, 0)) & inside,
-                           painted = vm_bits(walker_covers(&gdi, 0)) & inside;
+            const uint32_t wanted = inside & ~vm_bits(walker_misses(&own, 0)),
+                           painted = inside & ~vm_bits(walker_misses(&gdi, 0));
             const vi places = vi_add(vi_mul(vi_of(own.y), pitch), vi_add(vi_of(own.x), origin));
             shared |= wanted & painted;
             if (is_smooth)

@@ -49,12 +49,13 @@ static void scan_tile(triangle_scan *self) {
     const vi pitch = vi_set((int32_t)scan->pitch),
              origin = vi_set((int32_t)((tile->y - scan->scissor.top) * scan->pitch + tile->x -
                                        scan->scissor.left));
-    span_walker walker = walker_of(&table, 0, 1);
+    span_walker walker;
+    start_walker(&walker, &table, 0, 1);
     for (bool is_last = false; !is_last;) {
         for (is_last = next_span(&walker); walker.at < walker.end; next_pixels(&walker)) {
             const vm inside = vm_and(vf_lt(walker.x, right),
                                      vm_and(vf_lt(top, walker.y), vf_lt(walker.y, bottom)));
-            const uint32_t lanes = vm_bits(vm_and(walker_covers(&walker, 0), inside)),
+            const uint32_t lanes = vm_bits(vm_but(inside, walker_misses(&walker, 0))),
                            i = self->waiting;
             vf_store(self->packet.x + i, vf_compress(walker.x, lanes));
             vf_store(self->packet.y + i, vf_compress(walker.y, lanes));

@@ -62,30 +62,38 @@ INLINE vi mip_level(const v_sampler *sampler, const v_uv *uv) {
     return vi_min(vi_shr(vi_sub(exponent, vi_set(126)), 1), sampler->last_level);
 }
 
-/* Width, height and the bits of the offset. */
-INLINE vf3 size_and_offset(const r3d_mip *mip) {
-    return (vf3){vf_of(vi_set((int32_t)mip->width)), vf_of(vi_set((int32_t)mip->height)),
-                 vf_of_bits(vi_set((int32_t)mip->offset))};
+/* A mip level, as texels are found in it. */
+typedef struct v_mip {
+    vf fine[2];       /* its width and height, in 256ths of a texel */
+    vi pitch, corner; /* the offset of the border's first texel */
+} v_mip;
+
+INLINE v_mip mip_with(vi width, vi height, vi offset) {
+    return (v_mip){{vf_of(vi_shl(width, 8)), vf_of(vi_shl(height, 8))},
+                   vi_add(width, vi_set(2)),
+                   vi_sub(offset, vi_add(width, vi_set(3)))};
 }
 
-/* Those of each lane's level. */
-INLINE vf3 mip_of(const r3d_image *image, vi level) {
-    uint32_t levels[LANES];
-    vi_store(levels, level);
-    vf3 mip = size_and_offset(&image->levels[levels[0]]);
-    for (uint32_t left = ALL_LANES & ~vm_bits(vi_eq(level, vi_set((int32_t)levels[0]))); left;) {
-        const uint32_t number = levels[r3d_lowest_bit(left)];
-        const vm here = vi_eq(level, vi_set((int32_t)number));
-        mip = vf3_select(here, size_and_offset(&image->levels[number]), mip);
-        left &= ~vm_bits(here);
-    }
-    return mip;
+INLINE v_mip mip_at(const r3d_image *image, uint32_t level) {
+    const r3d_mip *mip = &image->levels[level];
+    return mip_with(vi_set((int32_t)mip->width), vi_set((int32_t)mip->height),
+                    vi_set((int32_t)mip->offset));
+}
+
+/* Each lane's own level, read as a quad with the word before it. */
+INLINE v_mip mip_of(const r3d_image *image, const uint32_t levels[LANES]) {
+    uint32_t words[LANES];
+    for (uint32_t i = 0; i < LANES; i++)
+        words[i] = levels[i] * (uint32_t)(sizeof(r3d_mip) / 4);
+    const char *const before = (const char *)image + offsetof(r3d_image, levels) - 4;
+    const vf4 mip = vf4_gather_quads((const void *)before, words);
+    return mip_with(vi_of_bits(mip.y), vi_of_bits(mip.z), vi_of_bits(mip.w));
 }
 
 /* In 256ths of a texel, from the middle of the border's texel. Whatever the coordinate is, the
  * result lies within the level and its border. */
-INLINE vi texel_position(vf coordinate, vf size, r3d_wrap wrap) {
-    const vf fine = vf_scale(size, 256), start = vf_set(128.5f);
+INLINE vi texel_position(vf coordinate, vf fine, r3d_wrap wrap) {
+    const vf start = vf_set(128.5f);
     if (wrap == R3D_WRAP_REPEAT) {
         const vf fraction = vf_sub(coordinate, vf_round(vf_sub(coordinate, vf_set(0.5f))));
         return vi_of(vf_mad(vf_clamp(fraction, 0, 1), fine, start));
@@ -100,24 +108,21 @@ INLINE vi red_blue(vi color) { return vi_and(color, vi_set(0x00FF00FF)); }
 INLINE vi green_alpha(vi color) { return vi_high_bytes(color); }
 INLINE vi in_both_halves(vi v) { return vi_or(v, vi_shl(v, 16)); }
 
-/* The two pairs of texels round each lane, and the weights of the second column and row. */
+/* The two pairs of texels round each lane, and in both halves the weights of the second column and
+ * row. */
 typedef struct v_taps {
     uint32_t rows[2][LANES];
-    vi across;
-    vf down;
+    vi across, down;
 } v_taps;
 
-INLINE void locate_texels(v_taps *taps, const v_sampler *sampler, vi level, const vf at[2]) {
-    const vf3 mip = mip_of(sampler->image, level);
-    const vi x = texel_position(at[0], mip.x, sampler->wrap[0]),
-             y = texel_position(at[1], mip.y, sampler->wrap[1]);
-    const vi pitch = vi_add(vi_of(mip.x), vi_set(2));
-    const vi lower = vi_add(vi_add(vi_of_bits(mip.z), vi_mul(vi_shr(y, 8), pitch)),
-                            vi_sub(vi_shr(x, 8), vi_set(1)));
-    vi_store(taps->rows[0], vi_sub(lower, pitch));
-    vi_store(taps->rows[1], lower);
+INLINE void locate_texels(v_taps *taps, const v_mip *mip, const r3d_wrap wrap[2], const vf at[2]) {
+    const vi x = texel_position(at[0], mip->fine[0], wrap[0]),
+             y = texel_position(at[1], mip->fine[1], wrap[1]);
+    const vi upper = vi_add(vi_mul(vi_shr(y, 8), mip->pitch), vi_add(vi_shr(x, 8), mip->corner));
+    vi_store(taps->rows[0], upper);
+    vi_store(taps->rows[1], vi_add(upper, mip->pitch));
     taps->across = in_both_halves(vi_low_bits(x, 8));
-    taps->down = vf_of(vi_low_bits(y, 8));
+    taps->down = vi_mul(vi_low_bits(y, 8), vi_set(0x00800080));
 }
 
 /* 256 times the blend of two bytes, in each half. */
@@ -125,9 +130,10 @@ INLINE vi mix(vi a, vi b, vi weight) {
     return vi_add(vi_mul_halves(a, vi_sub(vi_set(0x01000100), weight)), vi_mul_halves(b, weight));
 }
 
-/* From two rows that have been mixed, and their shares. */
-INLINE vf channel_of(vi upper, vi lower, const vf shares[2]) {
-    return vf_mad(vf_of(upper), shares[0], vf_mul(vf_of(lower), shares[1]));
+/* 128 times the blend of two rows that have been mixed, by a weight in 32768ths. */
+INLINE vi mix_rows(vi upper, vi lower, vi weight) {
+    return vi_add(vi_mul_high_halves(upper, vi_sub(vi_set((int32_t)0x80008000), weight)),
+                  vi_mul_high_halves(lower, weight));
 }
 
 /* Premultiplied, from 0 to 1. */
@@ -139,18 +145,20 @@ INLINE v_rgba filter_texels(const v_taps *taps, const uint32_t *texels) {
         rb[row] = mix(red_blue(pair[0]), red_blue(pair[1]), taps->across);
         ga[row] = mix(green_alpha(pair[0]), green_alpha(pair[1]), taps->across);
     }
-    const float unit = 1.0f / (255 * 256 * 256);
-    const vf shares[2] = {vf_scale(vf_sub(vf_set(256), taps->down), unit),
-                          vf_scale(taps->down, unit)};
-    return (v_rgba){{channel_of(vi_low_bits(rb[0], 16), vi_low_bits(rb[1], 16), shares),
-                     channel_of(vi_low_bits(ga[0], 16), vi_low_bits(ga[1], 16), shares),
-                     channel_of(vi_shr(rb[0], 16), vi_shr(rb[1], 16), shares)},
-                    channel_of(vi_shr(ga[0], 16), vi_shr(ga[1], 16), shares)};
+    const vi red = mix_rows(rb[0], rb[1], taps->down), green = mix_rows(ga[0], ga[1], taps->down);
+    const float unit = 1.0f / (255 * 128);
+    return (v_rgba){{vf_scale(vf_of(vi_low_bits(red, 16)), unit),
+                     vf_scale(vf_of(vi_low_bits(green, 16)), unit),
+                     vf_scale(vf_of(vi_shr(red, 16)), unit)},
+                    vf_scale(vf_of(vi_shr(green, 16)), unit)};
 }
 
 INLINE v_rgba sample_level(const v_sampler *sampler, vi level, const vf at[2]) {
+    uint32_t levels[LANES];
+    vi_store(levels, level);
+    const v_mip mip = mip_of(sampler->image, levels);
     v_taps taps;
-    locate_texels(&taps, sampler, level, at);
+    locate_texels(&taps, &mip, sampler->wrap, at);
     return filter_texels(&taps, sampler->image->texels);
 }
 

@@ -40,21 +40,30 @@ INLINE vf3 unpack_plane(vf depth, vi steps) {
     return (vf3){depth, vf_of_bits(vi_and(steps, vi_set(-0x10000))), vf_of_bits(vi_shl(steps, 16))};
 }
 
-/* Adds these lanes, but for those that are clear. Of coplanar fragments, the later is on top. */
+INLINE vf4 pack_layer(v_layer layer) {
+    return (vf4){layer.depth.x, vf_of_bits(pack_steps(layer.depth.y, layer.depth.z)),
+                 vf_of_bits(layer.color),
+                 vf_of_bits(vi_or(vi_shl(layer.address, 4), vi_low_bits(layer.samples, 4)))};
+}
+
+/* Returns where the quads of this many more go, up to the end of a vector; or NULL if it is full.
+ * Of coplanar fragments, the later is on top. */
+static inline float *r3d_abuffer_extend(r3d_abuffer *buffer, uint32_t count) {
+    buffer->overflowed |= buffer->count + count + MAX_LANES > buffer->capacity;
+    if (buffer->overflowed)
+        return NULL;
+    buffer->count += count;
+    return buffer->fragments + 4 * (size_t)(buffer->count - count);
+}
+
+/* Adds these lanes, but for those that are clear. */
 INLINE void abuffer_add(r3d_abuffer *buffer, uint32_t lanes, v_layer layer) {
     lanes &= ~vm_bits(vi_eq(layer.color, vi_set(0)));
-    const size_t first = buffer->count;
-    if (first + MAX_LANES > buffer->capacity) {
-        buffer->overflowed = true;
-        return;
-    }
-    buffer->count += r3d_count_bits(lanes);
-    const vi place = vi_or(vi_shl(layer.address, 4), vi_low_bits(layer.samples, 4));
-    vf4_store_quads(buffer->fragments + 4 * first,
-                    (vf4){vf_compress(layer.depth.x, lanes),
-                          vf_of_bits(vi_compress(pack_steps(layer.depth.y, layer.depth.z), lanes)),
-                          vf_of_bits(vi_compress(layer.color, lanes)),
-                          vf_of_bits(vi_compress(place, lanes))});
+    float *const quads = r3d_abuffer_extend(buffer, r3d_count_bits(lanes));
+    const vf4 all = pack_layer(layer);
+    if (quads)
+        vf4_store_quads(quads, (vf4){vf_compress(all.x, lanes), vf_compress(all.y, lanes),
+                                     vf_compress(all.z, lanes), vf_compress(all.w, lanes)});
 }
 
 #endif

@@ -12,8 +12,12 @@ typedef struct sample_rows {
     uint32_t depths[R3D_ROW + MAX_LANES], tolerances[R3D_ROW + MAX_LANES];
 } sample_rows;
 
-INLINE vi tolerance_in_steps(vf depth, vf tolerance) {
-    return vi_sub(vi_of_bits(vf_add(depth, tolerance)), vi_of_bits(depth));
+INLINE void store_samples(sample_rows *rows, size_t i, vi place, vi id, vf depth, vf tolerance) {
+    depth = vf_clamp(depth, 1e-30f, 1e30f);
+    vi_store(rows->places + i, place);
+    vi_store(rows->ids + i, id);
+    vi_store(rows->depths + i, vi_of_bits(depth));
+    vi_store(rows->tolerances + i, vi_sub(vi_of_bits(vf_add(depth, tolerance)), vi_of_bits(depth)));
 }
 
 /* Returns all ones if sample i is hidden, else 0. It goes by masks, because either is likely and a
@@ -31,5 +35,14 @@ INLINE uint32_t test_sample(float *depths, uint32_t *ids, const sample_rows *row
     ids[place] = id ^ ((id ^ old_id) & hidden);
     return hidden;
 }
+
+/* A listed sample is a word: the number of its triangle, a row and a column, and under those the
+ * number of its pixel among the 4 by 4 from there. */
+enum { COLUMN_SHIFT = 4, ROW_SHIFT = 10, TRIANGLE_SHIFT = 16 };
+
+/* Puts them in the visibility buffer. The triangles' records and ids count from these. There must
+ * be room for a vector past the last. */
+void R3D_KERNEL(r3d_test_samples)(const r3d_tile *tile, uint32_t *listed, uint32_t count,
+                                  uint32_t sample, uint32_t first_record, uint32_t first_id);
 
 #endif

@@ -15,13 +15,12 @@ enum { RECORD_SHIFT = 12, SHOWN_SHIFT = 20, COVERED_SHIFT = 24 };
 typedef struct forward_batch {
     r3d_packet packet;
     uint32_t fragments[R3D_ROW + STRIP + MAX_LANES], count;
-    float bounds[4 * WORDS]; /* a quad per record: its farthest and nearest depths */
     r3d_tile *tile;
     const r3d_batch *batch;
     uint32_t first_id;
 } forward_batch;
 
-INLINE vm has_bit(vi words, uint32_t bit) { return vi_lt(vi_shl(words, 31 - bit), vi_set(0)); }
+INLINE vm has_bit(vi words, uint32_t bit) { return vi_is_negative(vi_shl(words, 31 - bit)); }
 INLINE vi record_in(vi fragment) { return vi_low_bits(vi_shr(fragment, RECORD_SHIFT), 8); }
 INLINE vf center_of(vi pixel) { return vf_add(vf_of(pixel), vf_set(0.5f)); }
 
@@ -45,58 +44,80 @@ static void fill_packet(r3d_packet *packet, const uint32_t *fragments, uint32_t 
     packet->count = (count + LANES - 1) / LANES * LANES;
 }
 
-static void keep_fragments(const forward_batch *self, const uint32_t *fragments, uint32_t count) {
-    r3d_abuffer buffer = self->tile->abuffer;
-    const float *const planes = self->tile->planes;
-    for (uint32_t i = 0; i < count; i += LANES) {
-        const vi fragment = vi_load(fragments + i);
-        const vf4 plane = vf4_gather_quads(planes, self->packet.records + i);
-        const vf depth = value_at(vf3_of(plane), center_of(vi_column_of(fragment)),
-                                  center_of(vi_row_of(fragment)));
-        abuffer_add(&buffer, vm_bits(vm_live(i, count)),
-                    (v_layer){vi_low_bits(fragment, RECORD_SHIFT),
-                              vi_shr(fragment, SHOWN_SHIFT),
-                              vi_load(self->packet.colors + i),
-                              {depth, plane.y, plane.z}});
-    }
-    self->tile->abuffer = buffer;
-}
+/* Shaded fragments. Lanes past the last have a sound record. */
+typedef struct shaded_rows {
+    _Alignas(64) uint32_t fragments[R3D_ROW + MAX_LANES], colors[R3D_ROW + MAX_LANES];
+    uint32_t count;
+} shaded_rows;
 
-/* Returns how many of the fragments show in this sample, and are not cut out. */
-INLINE uint32_t list_samples(const forward_batch *self, const uint32_t *fragments, uint32_t count,
-                             uint32_t sample, sample_rows *rows, uint32_t *colors) {
-    const r3d_tile *tile = self->tile;
+/* Leaves out those that are clear, unless the paint is opaque, and those that have none of these
+ * bits. */
+INLINE void list_shaded(const forward_batch *self, const uint32_t *fragments, uint32_t count,
+                        uint32_t bits, shaded_rows *out) {
     const uint32_t solid = self->batch->paint->alpha == R3D_ALPHA_OPAQUE ? ALL_LANES : 0;
     uint32_t total = 0;
     for (uint32_t i = 0; i < count; i += LANES) {
         const vi fragment = vi_load(fragments + i), color = vi_load(self->packet.colors + i);
-        const uint32_t lanes =
-            vm_bits(vm_and(vm_live(i, count), has_bit(fragment, SHOWN_SHIFT + sample))) &
-            (solid | ~vm_bits(vi_eq(color, vi_set(0))));
-        const vf4 plane = vf4_gather_quads(tile->planes, self->packet.records + i);
-        const vf3 bounds = vf_gather_quads(self->bounds, self->packet.records + i);
-        const v_depths own = {vf3_of(plane), plane.w, bounds.y, bounds.x};
-        const vf depth = depth_at(&own, center_of(vi_column_of(fragment)),
-                                  center_of(vi_row_of(fragment)), tile->samples, sample);
-        vi_append(rows->depths + total, vi_of_bits(depth), lanes);
-        vi_append(rows->tolerances + total, tolerance_in_steps(depth, own.tolerance), lanes);
-        vi_append(rows->ids + total, vi_or(record_in(fragment), vi_set((int32_t)self->first_id)),
-                  lanes);
-        vi_append(rows->places + total,
-                  vi_or(vi_low_bits(fragment, RECORD_SHIFT), vi_set((int32_t)sample * TILE_PIXELS)),
-                  lanes);
-        total += vi_append(colors + total, color, lanes);
+        const vm shows =
+            vm_but(vm_live(i, count), vi_eq(vi_and(fragment, vi_set((int32_t)bits)), vi_set(0)));
+        const uint32_t lanes = vm_bits(shows) & (solid | ~vm_bits(vi_eq(color, vi_set(0))));
+        vi_append(out->fragments + total, fragment, lanes);
+        total += vi_append(out->colors + total, color, lanes);
     }
-    return total;
+    vi_store(out->fragments + total, vi_set((int32_t)*fragments));
+    vi_store(out->colors + total, vi_set(0));
+    out->count = total;
 }
 
-static void put_down(const forward_batch *self, const uint32_t *fragments, uint32_t count,
-                     uint32_t sample) {
+/* The depth at each pixel's centre, its steps, and its tolerance. */
+INLINE vf4 depths_of(const float *planes, const uint32_t *fragments) {
+    const vi fragment = vi_load(fragments);
+    uint32_t records[LANES];
+    for (uint32_t i = 0; i < LANES; i++)
+        records[i] = fragments[i] >> (RECORD_SHIFT - 2) & 4 * 255;
+    vf4 plane = vf4_gather_quads(planes, records);
+    plane.x =
+        value_at(vf3_of(plane), center_of(vi_column_of(fragment)), center_of(vi_row_of(fragment)));
+    return plane;
+}
+
+static void keep_fragments(r3d_tile *tile, const shaded_rows *shaded) {
+    float *quads = r3d_abuffer_extend(&tile->abuffer, shaded->count);
+    const float *const planes = tile->planes;
+    for (size_t i = 0, count = shaded->count; quads && i < count; i += LANES) {
+        const vi fragment = vi_load(shaded->fragments + i);
+        vf4_store_quads(
+            quads + 4 * i,
+            pack_layer((v_layer){vi_low_bits(fragment, RECORD_SHIFT), vi_shr(fragment, SHOWN_SHIFT),
+                                 vi_load(shaded->colors + i),
+                                 vf3_of(depths_of(planes, shaded->fragments + i))}));
+    }
+}
+
+INLINE void list_samples(const forward_batch *self, const shaded_rows *shaded, uint32_t sample,
+                         sample_rows *rows) {
+    const float *const planes = self->tile->planes;
+    const bool has_samples = self->tile->samples > 1;
+    const vi first_id = vi_set((int32_t)self->first_id);
+    for (size_t i = 0, count = shaded->count; i < count; i += LANES) {
+        const vi fragment = vi_load(shaded->fragments + i);
+        const vf4 plane = depths_of(planes, shaded->fragments + i);
+        const vf depth =
+            has_samples ? vf_add(plane.x, step_to_sample(vf3_of(plane), sample)) : plane.x;
+        store_samples(
+            rows, i,
+            vi_or(vi_low_bits(fragment, RECORD_SHIFT), vi_set((int32_t)sample * TILE_PIXELS)),
+            vi_or(record_in(fragment), first_id), depth, plane.w);
+    }
+}
+
+static void put_down(const forward_batch *self, const shaded_rows *shaded, uint32_t sample) {
     const r3d_tile *tile = self->tile;
     float *const depths = tile->depths, *const slopes = tile->slopes;
-    uint32_t *const ids = tile->ids, *const colors = tile->colors, own[R3D_ROW + MAX_LANES];
+    uint32_t *const ids = tile->ids, *const colors = tile->colors;
+    const uint32_t *const own = shaded->colors, total = shaded->count;
     sample_rows rows;
-    const uint32_t total = list_samples(self, fragments, count, sample, &rows, own);
+    list_samples(self, shaded, sample, &rows);
     const bool blends = self->batch->paint->alpha == R3D_ALPHA_BLEND;
     if (!tile->list->depth_test) {
         for (size_t i = 0; i < total; i++) {
@@ -127,11 +148,15 @@ static void shade_fragments(forward_batch *self, uint32_t fewest) {
         const uint32_t count = self->count < R3D_ROW ? self->count : R3D_ROW;
         fill_packet(&self->packet, next, count, tile->samples);
         R3D_KERNEL(r3d_shade_packet)(tile, &self->packet, batch->paint, batch->attributes);
-        if (r3d_is_sorted_here(tile->list, batch))
-            keep_fragments(self, next, count);
-        else
-            for (uint32_t s = 0; s < tile->samples; s++)
-                put_down(self, next, count, s);
+        const bool sorts = r3d_is_sorted_here(tile->list, batch);
+        for (uint32_t s = 0; s < (sorts ? 1 : tile->samples); s++) {
+            shaded_rows shaded;
+            list_shaded(self, next, count, (sorts ? 15u : 1u << s) << SHOWN_SHIFT, &shaded);
+            if (sorts)
+                keep_fragments(self->tile, &shaded);
+            else
+                put_down(self, &shaded, s);
+        }
         next += count;
         self->count -= count;
     }
@@ -152,11 +177,14 @@ INLINE void add_triangle(forward_batch *self, const span_table *table, uint32_t 
                          uint32_t record, uint32_t samples, bool has_strokes) {
     const r3d_tile *tile = self->tile;
     const float *const depths = tile->depths;
-    const v_depths own = depths_of(tile, record, table, lane);
+    const float *const quad = tile->planes + 4 * (size_t)record;
+    const vf3 plane = vf3_of_quad(quad);
+    const vf tolerance = vf_set(quad[3]);
     const vi first =
         vi_add(vi_lane_numbers(),
                vi_set((int32_t)(record << RECORD_SHIFT | (uint32_t)(samples == 1) << SHOWN_SHIFT)));
-    span_walker walker = walker_of(table, lane, samples);
+    span_walker walker;
+    start_walker(&walker, table, lane, samples);
     for (bool is_last = false; !is_last;) {
         uint32_t count = self->count;
         for (is_last = next_span(&walker); walker.at < walker.end; next_pixels(&walker)) {
@@ -164,17 +192,16 @@ INLINE void add_triangle(forward_batch *self, const span_table *table, uint32_t 
             uint32_t lanes = 0;
             for (uint32_t s = 0; s < samples; s++) {
                 const size_t at = (size_t)s * TILE_PIXELS + walker.at;
-                const vm covered = walker_covers(&walker, s);
-                const vf depth = depth_at(&own, walker.x, walker.y, samples, s);
-                vm shown =
-                    vm_and(covered, vf_le(vf_load(depths + at), vf_add(depth, own.tolerance)));
+                const vm missed = walker_misses(&walker, s);
+                const vf depth = value_at_sample(plane, walker.x, walker.y, samples, s);
+                vm shown = vm_but(vf_le(vf_load(depths + at), vf_add(depth, tolerance)), missed);
                 if (has_strokes)
-                    shown = vm_and(shown, passes_strokes(tile, record, at, depth, own.tolerance));
+                    shown = vm_and(shown, passes_strokes(tile, record, at, depth, tolerance));
                 lanes |= vm_bits(shown);
                 if (samples == 1)
                     break;
                 fragment =
-                    vi_select(covered, vi_or(fragment, vi_set(1 << (COVERED_SHIFT + s))), fragment);
+                    vi_select(missed, fragment, vi_or(fragment, vi_set(1 << (COVERED_SHIFT + s))));
                 fragment =
                     vi_select(shown, vi_or(fragment, vi_set(1 << (SHOWN_SHIFT + s))), fragment);
             }
@@ -206,8 +233,6 @@ void R3D_KERNEL(r3d_draw_triangles)(r3d_tile *tile, const r3d_batch *batch, uint
         if (!lanes)
             continue;
         R3D_KERNEL(r3d_store_records)(tile, &tables, list.keys + i, LANES, i);
-        vf_store_quads(self.bounds + 4 * (size_t)i, vf_load(table.farthest), vf_load(table.nearest),
-                       vf_set(0));
         for (; lanes; lanes &= lanes - 1) {
             const uint32_t lane = r3d_lowest_bit(lanes);
             if (FOLDS_SAMPLES && !tile->strokes && tile->samples == 1)

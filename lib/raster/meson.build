@@ -1,6 +1,7 @@
 sources += files('rasterizer.c')
 kernels += files(
   'deferred.c',
+  'depth_test.c',
   'draw.c',
   'forward.c',
   'interpolate.c',
@@ -11,5 +12,6 @@ kernels += files(
   'small.c',
   'spans.c',
   'strokes.c',
+  'thin.c',
   'visibility.c',
 )

@@ -6,6 +6,7 @@ void R3D_KERNEL(r3d_load_attributes)(batch_tables *tables, const r3d_batch *batc
     const uint32_t rows = r3d_count_bits(batch->attributes);
     tables->rest_count = rows - 3;
     tables->face_colors = NULL;
+    tables->flattens = false;
     for (uint32_t i = 3; i < rows; i += 3) {
         const float *a = batch->vertices + i * stride;
         const float *b = i + 1 < rows ? a + stride : a, *c = i + 2 < rows ? b + stride : b;
@@ -22,7 +23,14 @@ typedef struct v_basis {
 INLINE v_basis basis_of(const r3d_tile *tile, const v_triangles *t) {
     const vi ax = vi_sub(t->x[1], t->x[0]), ay = vi_sub(t->y[1], t->y[0]);
     const vi bx = vi_sub(t->x[2], t->x[0]), by = vi_sub(t->y[2], t->y[0]);
-    const vf scale = vf_div(vf_set(256), vi_cross(ax, ay, bx, by));
+    const vf area = vi_cross(ax, ay, bx, by);
+    /* Rounding would carry the finest sliver's planes past the values at its corners. So it has
+     * those of its first corner all over. */
+    const vf length = vf_max(vf_max(vf_abs(vf_of(ax)), vf_abs(vf_of(ay))),
+                             vf_max(vf_abs(vf_of(bx)), vf_abs(vf_of(by))));
+    const vf reach = vf_mad(length, vf_set(1.0f / 4194304), vf_set(2 * TILE * 256.0f / 4194304));
+    const vf scale =
+        vf_select(vf_lt(vf_mul(length, reach), area), vf_div(vf_set(256), area), vf_set(0));
     return (v_basis){vf_scale(vf_of(vi_sub(t->x[0], vi_set((int32_t)tile->x * 256))), 1.0f / 256),
                      vf_scale(vf_of(vi_sub(t->y[0], vi_set((int32_t)tile->y * 256))), 1.0f / 256),
                      vf_mul(vf_of(by), scale),
@@ -71,6 +79,8 @@ INLINE void store_depths(const r3d_tile *tile, const batch_tables *tables, const
     const v_basis basis = out->basis = basis_of(tile, &t);
     for (uint32_t k = 0; k < 3; k++)
         out->weights[k] = tile->list->view.perspective ? t.depth[k] : vf_set(1);
+    for (uint32_t k = 0; tables->flattens && k < 3; k++)
+        out->weights[k] = vf_select(is_shallow(&t), vf_set(1), out->weights[k]);
     const vf3 depth = plane_of(&basis, t.depth[0], t.depth[1], t.depth[2]);
     vf4_store_quads(tile->planes + quad,
                     (vf4){depth.x, depth.y, depth.z, tolerance_of(tile, &t, depth)});

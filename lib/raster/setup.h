@@ -11,6 +11,7 @@ typedef struct batch_tables {
     v_table position, rest[(R3D_ATTRIBUTE_COUNT - 1) / 3];
     uint32_t rest_count; /* rows */
     const float *face_colors;
+    bool flattens; /* shallow triangles are interpolated with no perspective */
 } batch_tables;
 
 /* Floats near this are 1/256 apart. */
@@ -72,6 +73,11 @@ INLINE vf farthest_of(const v_triangles *t) {
     return vf_min(vf_min(t->depth[0], t->depth[1]), t->depth[2]);
 }
 
+/* Perspective moves a value in such a triangle by less than a 256th of its range there. */
+INLINE vm is_shallow(const v_triangles *t) {
+    return vf_lt(vf_scale(nearest_of(t), 63.0f / 64), farthest_of(t));
+}
+
 /* The first and last pixels, from the tile's corner. */
 typedef struct v_box {
     vi left, top, right, bottom;
@@ -114,6 +120,26 @@ INLINE vi edge_value(v_edge edge, vi dx, vi dy) {
     return vi_sar(vi_add(vi_add(vi_mul(edge.a, dx), vi_mul(edge.b, dy)), edge.bias), 8);
 }
 
-INLINE vm covers(vi e0, vi e1, vi e2) { return vi_lt(vi_set(-1), vi_or(vi_or(e0, e1), e2)); }
+/* These two add up to edge k's value at a sample of the tile's first pixel. From there it fits in
+ * 32 bits all over the tile, since far from the edge only the sign is kept. */
+INLINE vi edge_at_tile(const r3d_tile *tile, const v_triangles *t, uint32_t k) {
+    const v_edge edge = edge_of(t, k);
+    const vi dx = vi_sub(vi_set((int32_t)tile->x), vi_sar(t->x[k], 8)),
+             dy = vi_sub(vi_set((int32_t)tile->y), vi_sar(t->y[k], 8));
+    const vf rough = vf_mad(vf_of(edge.a), vf_of(dx), vf_mul(vf_of(edge.b), vf_of(dy)));
+    return vi_select(vf_lt(vf_abs(rough), vf_set(1e9f)),
+                     vi_add(vi_mul(edge.a, dx), vi_mul(edge.b, dy)),
+                     vi_of(vf_clamp(rough, -1e9f, 1e9f)));
+}
+
+INLINE vi edge_to_sample(const r3d_tile *tile, const v_triangles *t, uint32_t k, uint32_t sample) {
+    return edge_value(edge_of(t, k),
+                      vi_sub(vi_set(sample_x(tile->samples, sample)), vi_low_bits(t->x[k], 8)),
+                      vi_sub(vi_set(sample_y(tile->samples, sample)), vi_low_bits(t->y[k], 8)));
+}
+
+INLINE vm is_outside(const vi edges[3]) {
+    return vi_is_negative(vi_or(vi_or(edges[0], edges[1]), edges[2]));
+}
 
 #endif

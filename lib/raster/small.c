@@ -59,19 +59,16 @@ INLINE uint32_t add_small(const r3d_tile *tile, const v_triangles *t, v_box box,
     const uint32_t lanes = vm_bits(vi_lt(zero, any));
     for (uint32_t s = 0; s < samples; s++)
         vi_append(out->masks[s] + count, masks[s], lanes);
-    vi_append(out->corners + count, vi_or(box.left, vi_shl(box.top, 6)), lanes);
+    vi_append(out->corners + count,
+              vi_or(vi_shl(box.left, COLUMN_SHIFT), vi_shl(box.top, ROW_SHIFT)), lanes);
     return vi_append(out->list.keys + count, keys, lanes);
 }
 
-/* By the whole triangle, and not its part in the scissor, so that its edges' products fit. */
-INLINE vm is_small(const v_triangles *t, v_box box) {
-    const vi span =
-        vi_max(vi_sub(vi_max3(t->x), vi_min3(t->x)), vi_sub(vi_max3(t->y), vi_min3(t->y)));
-    const vi size = vi_max(vi_sub(box.right, box.left), vi_sub(box.bottom, box.top));
-    return vi_lt(vi_max(size, vi_shr(span, 12)), vi_set(SIDE));
-}
+/* In 256ths. Within the first, a whole triangle's products fit, however little is in the scissor.
+ */
+enum { WIDEST_SMALL = TILE * 256, SHORTEST_LONG = 16 * 256 };
 
-void R3D_KERNEL(r3d_find_triangles)(const r3d_tile *tile, const r3d_batch *batch,
+bool R3D_KERNEL(r3d_find_triangles)(const r3d_tile *tile, const r3d_batch *batch,
                                     batch_tables *tables, triangle_keys *large,
                                     small_triangles *small) {
     triangle_keys all;
@@ -81,11 +78,17 @@ void R3D_KERNEL(r3d_find_triangles)(const r3d_tile *tile, const r3d_batch *batch
     const r3d_tile own = {
         .x = tile->x, .y = tile->y, .samples = tile->samples, .scissor = tile->scissor};
     uint32_t large_count = 0, small_count = 0;
+    vi longest = vi_set(0);
     for (uint32_t i = 0; i < all.count; i += LANES) {
         const v_triangles t = fetch_triangles(tables, all.keys + i);
         const v_box box = box_of(&own, &t, 0);
         const vm touches = vm_and(has_pixels(box), vm_live(i, all.count));
-        const vm fits = vm_and(touches, is_small(&t, box));
+        const vi length =
+            vi_max(vi_sub(vi_max3(t.x), vi_min3(t.x)), vi_sub(vi_max3(t.y), vi_min3(t.y)));
+        const vi size = vi_max(vi_sub(box.right, box.left), vi_sub(box.bottom, box.top));
+        const vm fits =
+            vm_and(touches, vm_and(vi_lt(size, vi_set(SIDE)), vi_lt(length, vi_set(WIDEST_SMALL))));
+        longest = vi_max(longest, length);
         const uint32_t small_lanes = small ? vm_bits(fits) : 0,
                        large_lanes = vm_bits(touches) & ~small_lanes;
         const vi keys = vi_load(all.keys + i);
@@ -96,57 +99,29 @@ void R3D_KERNEL(r3d_find_triangles)(const r3d_tile *tile, const r3d_batch *batch
     end_keys(large, large_count);
     if (small)
         end_keys(&small->list, small_count);
+    return vm_bits(vi_lt(vi_set(SHORTEST_LONG), longest));
 }
 
-/* Lists triangle << 16 | corner << 4 | bit for every set bit, triangle by triangle. */
+/* Lists a sample for every set bit, triangle by triangle. */
 INLINE uint32_t list_samples(uint32_t *out, const small_triangles *small, const uint32_t *masks) {
     uint32_t count = 0;
     for (uint32_t i = 0, triangles = small->list.count; i < triangles; i++) {
         const uint32_t mask = masks[i];
-        const vi base = vi_set((int32_t)(i << 16 | small->corners[i] << 4));
+        const vi base = vi_set((int32_t)(i << TRIANGLE_SHIFT | small->corners[i]));
         for (uint32_t bit = 0; bit < PIXELS && (LANES > 4 || mask >> bit); bit += LANES) {
             const uint32_t bits = mask >> bit & ALL_LANES;
             vi_store(out + count, vi_add(vi_add(base, vi_set((int32_t)bit)), vi_bit_numbers(bits)));
             count += r3d_count_bits(bits);
         }
     }
-    vi_store(out + count, vi_set(0));
     return count;
 }
 
 void R3D_KERNEL(r3d_test_small)(const r3d_tile *tile, const small_triangles *small,
                                 uint32_t first_record, uint32_t first_id) {
-    const float *const planes = tile->planes + 4 * (size_t)first_record;
-    float *const depths = tile->depths;
-    uint32_t *const ids = tile->ids;
-    for (uint32_t s = 0, samples = tile->samples; s < samples; s++) {
+    for (uint32_t s = 0; s < tile->samples; s++) {
         uint32_t listed[R3D_BATCH_PRIMITIVES * PIXELS + MAX_LANES];
-        const uint32_t total = list_samples(listed, small, small->masks[s]);
-        const vf at_x = vf_set(in_pixels(sample_x(samples, s))),
-                 at_y = vf_set(in_pixels(sample_y(samples, s)));
-        for (uint32_t first = 0; first < total; first += R3D_ROW) {
-            const uint32_t count = total - first < R3D_ROW ? total - first : R3D_ROW;
-            sample_rows rows;
-            for (uint32_t i = 0; i < count; i += LANES) {
-                const vi code = vi_load(listed + first + i);
-                const vi x = vi_add(vi_low_bits(vi_shr(code, 4), 6), vi_low_bits(code, 2)),
-                         y = vi_add(vi_low_bits(vi_shr(code, 10), 6),
-                                    vi_low_bits(vi_shr(code, 2), 2));
-                uint32_t records[LANES];
-                for (uint32_t k = 0; k < LANES; k++)
-                    records[k] = 4 * (listed[first + i + k] >> 16);
-                const vf4 plane = vf4_gather_quads(planes, records);
-                const vf depth = vf_clamp(
-                    value_at(vf3_of(plane), vf_add(vf_of(x), at_x), vf_add(vf_of(y), at_y)), 1e-30f,
-                    1e30f);
-                vi_store(rows.depths + i, vi_of_bits(depth));
-                vi_store(rows.tolerances + i, tolerance_in_steps(depth, plane.w));
-                vi_store(rows.places + i,
-                         vi_add(vi_address_of(x, y), vi_set((int32_t)s * TILE_PIXELS)));
-                vi_store(rows.ids + i, vi_add(vi_shr(code, 16), vi_set((int32_t)first_id)));
-            }
-            for (size_t i = 0; i < count; i++)
-                test_sample(depths, ids, &rows, i);
-        }
+        const uint32_t count = list_samples(listed, small, small->masks[s]);
+        R3D_KERNEL(r3d_test_samples)(tile, listed, count, s, first_record, first_id);
     }
 }

@@ -4,27 +4,17 @@
 /* More than rounding moves the row at which an edge crosses a strip, within a tile. */
 #define ROW_MARGIN (1.0f / 1024)
 
-/* Stores edge k, whose values then fit in 32 bits all over the tile. Returns the most that it has
- * in the tile's first pixel. */
+/* Returns the most that edge k has in the tile's first pixel. */
 INLINE vi store_edge(span_table *table, const r3d_tile *tile, const v_triangles *t, uint32_t k,
                      int32_t margin) {
     const v_edge edge = edge_of(t, k);
-    const vi dx = vi_sub(vi_set((int32_t)tile->x), vi_sar(t->x[k], 8)),
-             dy = vi_sub(vi_set((int32_t)tile->y), vi_sar(t->y[k], 8));
-    /* Far from the edge, only the sign matters. */
-    const vf rough = vf_mad(vf_of(edge.a), vf_of(dx), vf_mul(vf_of(edge.b), vf_of(dy)));
-    vi whole = vi_select(vf_lt(vf_abs(rough), vf_set(1e9f)),
-                         vi_add(vi_mul(edge.a, dx), vi_mul(edge.b, dy)),
-                         vi_of(vf_clamp(rough, -1e9f, 1e9f)));
+    vi whole = edge_at_tile(tile, t, k);
     if (margin)
         whole = vi_add(whole, vi_mul(vi_of(vf_add(vf_abs(vf_of(edge.a)), vf_abs(vf_of(edge.b)))),
                                      vi_set(margin)));
     vi most = vi_set(INT32_MIN);
     for (uint32_t s = 0; s < tile->samples; s++) {
-        const vi value = vi_add(
-            whole,
-            edge_value(edge, vi_sub(vi_set(sample_x(tile->samples, s)), vi_low_bits(t->x[k], 8)),
-                       vi_sub(vi_set(sample_y(tile->samples, s)), vi_low_bits(t->y[k], 8))));
+        const vi value = vi_add(whole, edge_to_sample(tile, t, k, s));
         vi_store(table->c[s][k], value);
         most = vi_max(most, value);
     }
@@ -37,7 +27,7 @@ INLINE vi store_edge(span_table *table, const r3d_tile *tile, const v_triangles 
 typedef struct v_limit {
     vi value, step; /* the most in the strip's first row, and from there to the next strip's */
     vf to_row;
-    vm is_above;
+    vm is_below;
 } v_limit;
 
 uint32_t R3D_KERNEL(r3d_find_spans)(span_table *table, const r3d_tile *tile,
@@ -46,34 +36,38 @@ uint32_t R3D_KERNEL(r3d_find_spans)(span_table *table, const r3d_tile *tile,
     const v_triangles t = fetch_triangles(tables, keys);
     const v_box box = box_of(tile, &t, margin);
     const vi left = vi_and(box.left, vi_set(-4)), zero = vi_set(0);
-    vi most[3];
-    v_limit limits[3];
+    vi firsts[3], most[3];
     for (uint32_t k = 0; k < 3; k++) {
-        const vi first = store_edge(table, tile, &t, k, margin);
+        const vi first = firsts[k] = store_edge(table, tile, &t, k, margin);
         const vi a = vi_load(table->a[k]), b = vi_load(table->b[k]);
-        const vm rises = vi_lt(zero, a), is_above = vi_lt(vi_set(-1), b);
-        most[k] = vi_add(first, vi_add(vi_mul(a, vi_select(rises, box.right, box.left)),
-                                       vi_mul(b, vi_select(is_above, box.bottom, box.top))));
-        /* An upright edge leans a little, so that it leaves all rows or none. */
-        limits[k] = (v_limit){
-            vi_add(first, vi_mul(a, vi_select(rises, vi_add(left, vi_set(3)), left))), vi_shl(a, 2),
-            vf_div(vf_set(-1), vf_add(vf_of(b), vf_set(1.0f / 1048576))), is_above};
+        most[k] =
+            vi_add(first, vi_add(vi_mul(a, vi_select(vi_is_negative(a), box.left, box.right)),
+                                 vi_mul(b, vi_select(vi_is_negative(b), box.top, box.bottom))));
     }
-    const vm touches = vm_and(has_pixels(box), covers(most[0], most[1], most[2]));
+    const vm touches = vm_but(has_pixels(box), is_outside(most));
     if (!vm_bits(touches))
         return 0;
     const vi strips =
         vi_select(touches, vi_add(vi_shr(vi_sub(box.right, left), 2), vi_set(1)), zero);
     vi_store(table->left, left);
     vi_store(table->strips, strips);
-    vf_store(table->nearest, nearest_of(&t));
-    vf_store(table->farthest, farthest_of(&t));
+    table->shallow = vm_bits(is_shallow(&t));
+    v_limit limits[3];
+    for (uint32_t k = 0; k < 3; k++) {
+        const vi a = vi_load(table->a[k]), b = vi_load(table->b[k]);
+        limits[k].value = vi_add(
+            firsts[k], vi_mul(a, vi_select(vi_is_negative(a), left, vi_add(left, vi_set(3)))));
+        limits[k].step = vi_shl(a, 2);
+        /* An upright edge leans a little, so that it leaves all rows or none. */
+        limits[k].to_row = vf_div(vf_set(-1), vf_add(vf_of(b), vf_set(1.0f / 1048576)));
+        limits[k].is_below = vi_is_negative(b);
+    }
     for (int32_t i = 0, count = vi_greatest(strips); i < count; i++) {
         vf top = vf_of(box.top), bottom = vf_of(box.bottom);
         for (uint32_t k = 0; k < 3; k++) {
             const vf row = vf_mul(vf_of(limits[k].value), limits[k].to_row);
-            top = vf_select(limits[k].is_above, vf_max(row, top), top);
-            bottom = vf_select(limits[k].is_above, bottom, vf_min(row, bottom));
+            top = vf_select(limits[k].is_below, top, vf_max(row, top));
+            bottom = vf_select(limits[k].is_below, vf_min(row, bottom), bottom);
             limits[k].value = vi_add(limits[k].value, limits[k].step);
         }
         const vi first = vi_of(vf_add(vf_min(top, vf_set(TILE)), vf_set(1 - ROW_MARGIN)));

@@ -9,9 +9,9 @@
 typedef struct span_table {
     /* Each edge's steps in x and y, and its value at each sample of the tile's first pixel. */
     _Alignas(64) int32_t a[3][LANES], b[3][LANES], c[4][3][LANES];
-    float nearest[LANES], farthest[LANES];
     uint32_t left[LANES], strips[LANES]; /* the first strip's column, and how many */
     uint32_t spans[TILE / 4][LANES];     /* the first row, and the one past the last << 16 */
+    uint32_t shallow;                    /* a bit for each lane */
 } span_table;
 
 /* Returns which of the vector of triangles may cover a sample in the scissor. They are first grown
@@ -35,25 +35,24 @@ typedef struct span_walker {
     vi tops[3], edges[3]; /* at the first sample: in the strip's first rows, and here */
     vf x, y;              /* the pixels' centres */
     uint32_t strip;       /* its address */
-    uint32_t at, end;
+    size_t at, end;
     const uint32_t *span, *last_span;
 } span_walker;
 
-INLINE span_walker walker_of(const span_table *table, uint32_t lane, uint32_t samples) {
+INLINE void start_walker(span_walker *walker, const span_table *table, uint32_t lane,
+                         uint32_t samples) {
     const vi x = vi_add(columns_from(0), vi_set((int32_t)table->left[lane] - 4));
-    span_walker walker;
     for (uint32_t k = 0; k < 3; k++) {
-        walker.a[k] = vi_set(table->a[k][lane]);
-        walker.b[k] = vi_set(table->b[k][lane]);
-        walker.tops[k] = vi_add(vi_mul(walker.a[k], x), vi_set(table->c[0][k][lane]));
+        walker->a[k] = vi_set(table->a[k][lane]);
+        walker->b[k] = vi_set(table->b[k][lane]);
+        walker->tops[k] = vi_add(vi_mul(walker->a[k], x), vi_set(table->c[0][k][lane]));
         for (uint32_t s = 1; s < samples; s++)
-            walker.to_sample[s][k] = vi_set(table->c[s][k][lane] - table->c[0][k][lane]);
+            walker->to_sample[s][k] = vi_set(table->c[s][k][lane] - table->c[0][k][lane]);
     }
-    walker.x = vf_add(vf_of(x), vf_set(0.5f));
-    walker.strip = address_of(table->left[lane], 0) - STRIP;
-    walker.span = table->spans[0] + lane;
-    walker.last_span = walker.span + (size_t)(table->strips[lane] - 1) * LANES;
-    return walker;
+    walker->x = vf_add(vf_of(x), vf_set(0.5f));
+    walker->strip = address_of(table->left[lane], 0) - STRIP;
+    walker->span = table->spans[0] + lane;
+    walker->last_span = walker->span + (size_t)(table->strips[lane] - 1) * LANES;
 }
 
 /* Moves to the top of the next span, and returns whether it is the last. */
@@ -67,8 +66,8 @@ INLINE bool next_span(span_walker *walker) {
     walker->x = vf_add(walker->x, vf_set(4));
     walker->y = vf_add(vf_of(y), vf_set(0.5f));
     walker->strip += STRIP;
-    walker->at = walker->strip + 4 * top;
-    walker->end = walker->strip + 4 * (*span >> 16);
+    walker->at = walker->strip + 4 * (size_t)top;
+    walker->end = walker->strip + 4 * (size_t)(*span >> 16);
     const bool is_last = span == walker->last_span;
     walker->span += is_last ? 0 : LANES;
     return is_last;
@@ -88,32 +87,12 @@ INLINE void next_pixels(span_walker *walker) {
     walker->y = vf_add(walker->y, vf_set((float)down));
 }
 
-INLINE vm walker_covers(const span_walker *walker, uint32_t sample) {
+INLINE vm walker_misses(const span_walker *walker, uint32_t sample) {
     vi edges[3];
     for (uint32_t k = 0; k < 3; k++)
         edges[k] =
             sample ? vi_add(walker->edges[k], walker->to_sample[sample][k]) : walker->edges[k];
-    return covers(edges[0], edges[1], edges[2]);
-}
-
-/* One triangle's depths. A sliver's plane is too steep to trust, so its corners bound it. */
-typedef struct v_depths {
-    vf3 plane;
-    vf tolerance, nearest, farthest;
-} v_depths;
-
-INLINE v_depths depths_of(const r3d_tile *tile, uint32_t record, const span_table *table,
-                          uint32_t lane) {
-    const float *quad = tile->planes + 4 * (size_t)record;
-    return (v_depths){vf3_of_quad(quad), vf_set(quad[3]), vf_set(table->nearest[lane]),
-                      vf_set(table->farthest[lane])};
-}
-
-/* For the pixels whose centres are at x and y. */
-INLINE vf depth_at(const v_depths *of, vf x, vf y, uint32_t samples, uint32_t sample) {
-    const vf depth = value_at(of->plane, x, y);
-    const vf moved = samples == 1 ? depth : vf_add(depth, step_to_sample(of->plane, sample));
-    return vf_min(vf_max(moved, of->farthest), of->nearest);
+    return is_outside(edges);
 }
 
 #endif

@@ -129,6 +129,12 @@ INLINE vf step_to_sample(vf3 plane, uint32_t sample) {
                   vf_scale(plane.z, in_pixels(sample_y(4, sample) - 128)));
 }
 
+/* In the pixels whose centres are at x and y. */
+INLINE vf value_at_sample(vf3 plane, vf x, vf y, uint32_t samples, uint32_t sample) {
+    const vf value = value_at(plane, x, y);
+    return samples == 1 ? value : vf_add(value, step_to_sample(plane, sample));
+}
+
 INLINE vf3 vf3_of_quad(const float *quad) { return vf3_set(quad[0], quad[1], quad[2]); }
 
 INLINE float *planes_of(const r3d_tile *tile, uint32_t plane) {

@@ -7,6 +7,7 @@
 #include "raster/records.h"
 #include "raster/small.h"
 #include "raster/spans.h"
+#include "raster/thin.h"
 
 /* Colours that need only interpolating cost less to shade at once than to come back for. */
 enum { SHADED_AT_ONCE = R3D_HAS_POSITION | R3D_HAS_COLOR };
@@ -22,37 +23,39 @@ INLINE vi shade_at_once(const vf3 planes[3], vf x, vf y, vf weight) {
     return pack_color(fragment_color(&rows, 0, &opaque, SHADED_AT_ONCE), opaque.opacity);
 }
 
+typedef enum shading_time { LATER, AT_ONCE, AT_ONCE_IN_PERSPECTIVE } shading_time;
+
 INLINE void test_triangle(const r3d_tile *tile, const span_table *table, uint32_t lane,
-                          uint32_t record, vi id, uint32_t samples, bool at_once) {
-    const bool perspective = tile->list->view.perspective;
+                          uint32_t record, vi id, uint32_t samples, shading_time when) {
     float *const depths = tile->depths;
     uint32_t *const ids = tile->ids, *const colors = tile->colors;
-    const v_depths own = depths_of(tile, record, table, lane);
-    vf3 planes[3];
-    for (uint32_t k = 0; at_once && k < 3; k++)
-        planes[k] = vf3_of_quad(planes_of(tile, k + 1) + 4 * (size_t)record);
-    span_walker walker = walker_of(table, lane, samples);
+    const float *const quad = tile->planes + 4 * (size_t)record;
+    const vf tolerance = vf_set(quad[3]), against = vf_set(-quad[3]);
+    vf3 planes[4];
+    for (uint32_t k = 0; k < (when == LATER ? 1 : 4); k++)
+        planes[k] = vf3_of_quad(quad + k * tile->plane_size);
+    span_walker walker;
+    start_walker(&walker, table, lane, samples);
     for (bool is_last = false; !is_last;) {
         for (is_last = next_span(&walker); walker.at < walker.end; next_pixels(&walker)) {
             for (uint32_t s = 0; s < samples; s++) {
-                const vm covered = walker_covers(&walker, s);
+                const vm missed = walker_misses(&walker, s);
                 /* For vectors the branch costs more than it saves. */
-                if (LANES == 1 && !vm_bits(covered))
+                if (LANES == 1 && vm_bits(missed))
                     continue;
                 const size_t at = (size_t)s * TILE_PIXELS + walker.at;
-                const vf depth = depth_at(&own, walker.x, walker.y, samples, s),
+                const vf depth = value_at_sample(planes[0], walker.x, walker.y, samples, s),
                          old = vf_load(depths + at);
                 const vi old_id = vi_load(ids + at);
-                const vf reach = vf_select(vi_lt(id, old_id), vf_sub(depth, own.tolerance),
-                                           vf_add(depth, own.tolerance));
-                const vm wins = vm_and(covered, vf_le(old, reach));
+                const vf reach = vf_add(depth, vf_select(vi_lt(id, old_id), against, tolerance));
+                const vm wins = vm_but(vf_le(old, reach), missed);
                 vf_store(depths + at, vf_select(wins, depth, old));
                 vi_store(ids + at, vi_select(wins, id, old_id));
-                if (at_once) {
-                    const vi color =
-                        shade_at_once(planes, walker.x, walker.y, weight_at(perspective, depth));
-                    vi_store(colors + at, vi_select(wins, color, vi_load(colors + at)));
-                }
+                if (when == LATER)
+                    continue;
+                const vi color = shade_at_once(planes + 1, walker.x, walker.y,
+                                               weight_at(when == AT_ONCE_IN_PERSPECTIVE, depth));
+                vi_store(colors + at, vi_select(wins, color, vi_load(colors + at)));
             }
         }
     }
@@ -69,12 +72,14 @@ static void test_large(const r3d_tile *tile, const batch_tables *tables, const t
         for (; lanes; lanes &= lanes - 1) {
             const uint32_t lane = r3d_lowest_bit(lanes), record = first_record + i + lane;
             const vi id = vi_set((int32_t)(first_id + i + lane));
-            if (at_once)
-                test_triangle(tile, &table, lane, record, id, 1, true);
+            if (at_once && (table.shallow >> lane & 1 || !tile->list->view.perspective))
+                test_triangle(tile, &table, lane, record, id, 1, AT_ONCE);
+            else if (at_once)
+                test_triangle(tile, &table, lane, record, id, 1, AT_ONCE_IN_PERSPECTIVE);
             else if (tile->samples == 1)
-                test_triangle(tile, &table, lane, record, id, 1, false);
+                test_triangle(tile, &table, lane, record, id, 1, LATER);
             else
-                test_triangle(tile, &table, lane, record, id, 4, false);
+                test_triangle(tile, &table, lane, record, id, 4, LATER);
         }
     }
 }
@@ -110,25 +115,35 @@ void R3D_KERNEL(r3d_record_batch)(r3d_tile *tile, const r3d_batch *batch, uint32
                          !tile->slopes && area >= AT_ONCE_AREA * batch->count &&
                          tile->record_count + WORDS <= RECORDS;
     batch_tables tables;
-    triangle_keys large;
+    triangle_keys large, thin[2];
     small_triangles small;
-    small.list.count = 0;
-    /* Drawing the small ones apart changes the order, which only a depth test makes up for. */
-    R3D_KERNEL(r3d_find_triangles)
-    (tile, batch, &tables, &large, tile->list->depth_test && !at_once ? &small : NULL);
-    if (!large.count && !small.list.count)
+    small.list.count = thin[0].count = thin[1].count = 0;
+    /* Drawing any apart changes the order, which only a depth test makes up for. */
+    const bool any_order = tile->list->depth_test;
+    if (R3D_KERNEL(r3d_find_triangles)(tile, batch, &tables, &large,
+                                       any_order && !at_once ? &small : NULL) &&
+        any_order)
+        R3D_KERNEL(r3d_find_thin)(&tables, &large, thin);
+    const uint32_t apart = thin[0].count + thin[1].count + small.list.count;
+    if (!large.count && !apart)
         return;
     R3D_KERNEL(r3d_load_attributes)(&tables, batch);
     /* Else no record outlasts its batch. */
-    const bool is_deferred = !at_once && !tile->pass->depth_only;
-    const uint32_t bucket = rank << RANK_SHIFT | (is_deferred ? take_bucket(tile, batch) : 0);
-    const uint32_t first = tile->record_count, first_small = first + large.count;
-    test_large(tile, &tables, &large, first, bucket + first, at_once);
+    const bool is_deferred = (apart || !at_once) && !tile->pass->depth_only;
+    const uint32_t rank_id = rank << RANK_SHIFT,
+                   bucket = is_deferred ? take_bucket(tile, batch) : 0;
+    uint32_t next = tile->record_count;
+    tables.flattens = at_once;
+    test_large(tile, &tables, &large, next, rank_id + (at_once ? 0 : bucket) + next, at_once);
+    tables.flattens = false;
+    next += large.count;
+    for (uint32_t k = 0; k < 2; next += thin[k++].count)
+        if (thin[k].count)
+            R3D_KERNEL(r3d_test_thin)(tile, &tables, &thin[k], k, next, rank_id + bucket + next);
     if (small.list.count) {
-        R3D_KERNEL(r3d_store_records)
-        (tile, &tables, small.list.keys, small.list.count, first_small);
-        R3D_KERNEL(r3d_test_small)(tile, &small, first_small, bucket + first_small);
+        R3D_KERNEL(r3d_store_records)(tile, &tables, small.list.keys, small.list.count, next);
+        R3D_KERNEL(r3d_test_small)(tile, &small, next, rank_id + bucket + next);
     }
     if (is_deferred)
-        tile->record_count = first_small + small.list.count;
+        tile->record_count = next + small.list.count;
 }

@@ -11,19 +11,12 @@ INLINE vi swap_red_and_blue(vi color) {
     return vi_or(vi_sub(color, rb), vi_or(vi_shl(rb, 16), vi_shr(rb, 16)));
 }
 
-/* Clamps channels to the alpha, all out of 255, and rounds them. Adding 2^23 leaves a whole number
- * in a float's low byte, and shifting drops the rest. */
-INLINE vi byte_of(vf value, vf alpha) {
-    return vi_of_bits(vf_add(vf_min(vf_max(value, vf_set(0)), alpha), vf_set(8388608.0f)));
-}
-
 /* Of a colour that is not yet premultiplied or clamped, with its alpha times `opacity`. */
 INLINE vi pack_color(v_rgba straight, float opacity) {
     const vf alpha = vf_scale(straight.alpha, 255 * opacity);
     const vf3 color = vf3_scale(straight.color, alpha);
-    const vi gb = vi_or(vi_shl(byte_of(color.y, alpha), 8), vi_shl(byte_of(color.z, alpha), 16));
-    return vi_or(vi_or(vi_low_bits(byte_of(color.x, alpha), 8), gb),
-                 vi_shl(byte_of(alpha, alpha), 24));
+    return vf4_to_bytes(
+        (vf4){vf_min(alpha, color.x), vf_min(alpha, color.y), vf_min(alpha, color.z), alpha});
 }
 
 INLINE vi scale_halves(vi halves, vi by) {

@@ -11,7 +11,7 @@ enum { R3D_ROW = 128 };
 /* Pixels, or vertices that are lit. A step reads only the rows that its paint calls for, and goes
  * on to the end of the last vector. */
 typedef struct r3d_fragments {
-    /* Normals may have any length, and lighting changes them. The position is in the camera's
+    /* Normals may have any length. The position is in the camera's
      * frame, in units of the view's depth_scale: see r3d_needs_positions. */
     _Alignas(64) float at[R3D_ATTRIBUTE_COUNT][R3D_ROW];
     float uv_steps[R3D_UV_SETS][2][2][R3D_ROW]; /* as in v_uv */

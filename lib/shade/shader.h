@@ -12,7 +12,7 @@ r3d_sample_kernel R3D_KERNEL_NAMES(r3d_sample_maps);
 /* The equation of r3d_paint, but for its opacity, for the vector of fragments from i on. Those with
  * UVs have been sampled, and those with normals lit. With `attributes` a constant, only their own
  * terms are left of it. */
-INLINE v_rgba fragment_color(const r3d_fragments *rows, uint32_t i, const r3d_paint *paint,
+INLINE v_rgba fragment_color(const r3d_fragments *rows, size_t i, const r3d_paint *paint,
                              uint32_t attributes) {
     vf3 color = attributes & R3D_HAS_COLOR ? vf3_load(rows->at[R3D_RED] + i, R3D_ROW)
                                            : vf3_color(paint->color);

@@ -10,7 +10,7 @@
 
 typedef __m256 vf;
 typedef __m256i vi;
-typedef __m256 vm;
+typedef __m256 vm; /* only the signs count */
 
 #define OP(name) _mm256_##name
 #define ON_BITS(name) _mm256_##name##_si256
@@ -19,11 +19,21 @@ typedef __m256 vm;
 
 INLINE vm vf_lt(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 INLINE vm vf_le(vf a, vf b) { return _mm256_cmp_ps(a, b, _CMP_LE_OQ); }
-INLINE vf vf_select(vm mask, vf yes, vf no) { return _mm256_blendv_ps(no, yes, mask); }
+INLINE vf vf_select(vm mask, vf yes, vf no) {
+#if defined(__GNUC__) && !defined(__clang__)
+    /* gcc 12 would first widen the signs, with a comparison that nothing needs. */
+    vf chosen;
+    __asm__("vblendvps %3, %2, %1, %0" : "=x"(chosen) : "x"(no), "xm"(yes), "x"(mask));
+    return chosen;
+#else
+    return _mm256_blendv_ps(no, yes, mask);
+#endif
+}
 
 INLINE vi vi_mul(vi a, vi b) { return _mm256_mullo_epi32(a, b); }
 INLINE vm vi_eq(vi a, vi b) { return vf_of_bits(_mm256_cmpeq_epi32(a, b)); }
 INLINE vm vi_lt(vi a, vi b) { return vf_of_bits(_mm256_cmpgt_epi32(b, a)); }
+INLINE vm vi_is_negative(vi v) { return vf_of_bits(v); }
 INLINE vi vi_select(vm mask, vi yes, vi no) {
     return vi_of_bits(vf_select(mask, vf_of_bits(yes), vf_of_bits(no)));
 }

@@ -23,6 +23,7 @@ INLINE vf vf_select(vm mask, vf yes, vf no) { return _mm512_mask_blend_ps(mask, 
 INLINE vi vi_mul(vi a, vi b) { return _mm512_mullo_epi32(a, b); }
 INLINE vm vi_eq(vi a, vi b) { return _mm512_cmpeq_epi32_mask(a, b); }
 INLINE vm vi_lt(vi a, vi b) { return _mm512_cmplt_epi32_mask(a, b); }
+INLINE vm vi_is_negative(vi v) { return _mm512_movepi32_mask(v); }
 INLINE vi vi_select(vm mask, vi yes, vi no) { return _mm512_mask_blend_epi32(mask, no, yes); }
 INLINE vi vi_min(vi a, vi b) { return _mm512_min_epi32(a, b); }
 INLINE vi vi_max(vi a, vi b) { return _mm512_max_epi32(a, b); }

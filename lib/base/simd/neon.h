@@ -57,11 +57,23 @@ INLINE vi vi_sar(vi v, uint32_t count) {
 }
 INLINE vm vi_eq(vi a, vi b) { return vceqq_u32(a, b); }
 INLINE vm vi_lt(vi a, vi b) { return vcltq_s32(as_signed(a), as_signed(b)); }
+INLINE vm vi_is_negative(vi v) { return vcltzq_s32(as_signed(v)); }
 INLINE vi vi_select(vm mask, vi yes, vi no) { return vbslq_u32(mask, yes, no); }
 INLINE vi vi_min(vi a, vi b) { return as_unsigned(vminq_s32(as_signed(a), as_signed(b))); }
 INLINE vi vi_max(vi a, vi b) { return as_unsigned(vmaxq_s32(as_signed(a), as_signed(b))); }
+INLINE vi vf4_to_bytes(vf4 v) {
+    const vi low = vsliq_n_u32(vcvtnq_u32_f32(v.x), vcvtnq_u32_f32(v.y), 8),
+             high = vsliq_n_u32(vcvtnq_u32_f32(v.z), vcvtnq_u32_f32(v.w), 8);
+    return vsliq_n_u32(low, high, 16);
+}
 INLINE vi vi_mul_halves(vi a, vi b) {
     return vreinterpretq_u32_u16(vmulq_u16(vreinterpretq_u16_u32(a), vreinterpretq_u16_u32(b)));
+}
+INLINE vi vi_mul_high_halves(vi a, vi b) {
+    const uint16x8_t x = vreinterpretq_u16_u32(a), y = vreinterpretq_u16_u32(b);
+    return vreinterpretq_u32_u16(
+        vuzp2q_u16(vreinterpretq_u16_u32(vmull_u16(vget_low_u16(x), vget_low_u16(y))),
+                   vreinterpretq_u16_u32(vmull_high_u16(x, y))));
 }
 INLINE vi vi_high_bytes(vi v) {
     return vreinterpretq_u32_u16(vshrq_n_u16(vreinterpretq_u16_u32(v), 8));

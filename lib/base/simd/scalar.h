@@ -69,15 +69,29 @@ INLINE vi vi_shr(vi v, uint32_t count) { return v >> count; }
 INLINE vi vi_sar(vi v, uint32_t count) { return (uint32_t)((int32_t)v >> count); }
 INLINE vm vi_eq(vi a, vi b) { return a == b; }
 INLINE vm vi_lt(vi a, vi b) { return (int32_t)a < (int32_t)b; }
+INLINE vm vi_is_negative(vi v) { return (int32_t)v < 0; }
 INLINE vi vi_select(vm mask, vi yes, vi no) { return mask ? yes : no; }
 INLINE vi vi_min(vi a, vi b) { return vi_lt(a, b) ? a : b; }
 INLINE vi vi_max(vi a, vi b) { return vi_lt(a, b) ? b : a; }
+
+/* For values of at most 255: each rounded to a byte, with x lowest. A NaN or less than 0 is 0. */
+INLINE vi vf4_to_bytes(vf4 v) {
+    const float values[4] = {v.x, v.y, v.z, v.w};
+    vi bytes = 0;
+    for (uint32_t i = 0; i < 4; i++)
+        bytes |= (vi_of_bits(vf_max(values[i], 0) + 8388608.0f) & 255) << 8 * i;
+    return bytes;
+}
 
 /* Each lane as two 16-bit halves: their products, which must fit, and their high bytes. */
 INLINE vi vi_mul_halves(vi a, vi b) {
     return (a & 0xFFFF) * (b & 0xFFFF) | (a >> 16) * (b >> 16) << 16;
 }
 INLINE vi vi_high_bytes(vi v) { return v >> 8 & 0x00FF00FF; }
+/* The high 16 bits of each product, of halves with no sign. */
+INLINE vi vi_mul_high_halves(vi a, vi b) {
+    return (a & 0xFFFF) * (b & 0xFFFF) >> 16 | ((a >> 16) * (b >> 16) & 0xFFFF0000);
+}
 
 INLINE vm vm_and(vm a, vm b) { return a & b; }
 INLINE vm vm_or(vm a, vm b) { return a | b; }

@@ -28,6 +28,7 @@ INLINE vi vi_mul(vi a, vi b) {
 }
 INLINE vm vi_eq(vi a, vi b) { return _mm_cmpeq_epi32(a, b); }
 INLINE vm vi_lt(vi a, vi b) { return _mm_cmplt_epi32(a, b); }
+INLINE vm vi_is_negative(vi v) { return vi_sar(v, 31); }
 INLINE vi vi_select(vm mask, vi yes, vi no) { return vm_or(vm_and(yes, mask), vm_but(no, mask)); }
 INLINE vi vi_min(vi a, vi b) { return vi_select(vi_lt(a, b), a, b); }
 INLINE vi vi_max(vi a, vi b) { return vi_select(vi_lt(a, b), b, a); }
@@ -36,6 +37,11 @@ INLINE vm vf_lt(vf a, vf b) { return vi_of_bits(_mm_cmplt_ps(a, b)); }
 INLINE vm vf_le(vf a, vf b) { return vi_of_bits(_mm_cmple_ps(a, b)); }
 INLINE vf vf_select(vm mask, vf yes, vf no) {
     return vf_of_bits(vi_select(mask, vi_of_bits(yes), vi_of_bits(no)));
+}
+
+INLINE vi vf4_to_bytes(vf4 v) {
+    const vi fours = saturate_fours(v), pairs = _mm_unpacklo_epi8(fours, _mm_srli_si128(fours, 8));
+    return _mm_unpacklo_epi16(pairs, _mm_srli_si128(pairs, 8));
 }
 
 INLINE vi vi_pick(vi table, vi index) {

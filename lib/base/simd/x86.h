@@ -39,7 +39,24 @@ INLINE vi vi_shl(vi v, uint32_t count) { return OP(slli_epi32)(v, (uint8_t)count
 INLINE vi vi_shr(vi v, uint32_t count) { return OP(srli_epi32)(v, (uint8_t)count); }
 INLINE vi vi_sar(vi v, uint32_t count) { return OP(srai_epi32)(v, (uint8_t)count); }
 INLINE vi vi_mul_halves(vi a, vi b) { return OP(mullo_epi16)(a, b); }
+INLINE vi vi_mul_high_halves(vi a, vi b) { return OP(mulhi_epu16)(a, b); }
 INLINE vi vi_high_bytes(vi v) { return OP(srli_epi16)(v, 8); }
+
+/* Within each four lanes: the bytes of x, then z, y and w. */
+INLINE vi saturate_fours(vf4 v) {
+    return OP(packus_epi16)(OP(packs_epi32)(OP(cvtps_epi32)(v.x), OP(cvtps_epi32)(v.z)),
+                            OP(packs_epi32)(OP(cvtps_epi32)(v.y), OP(cvtps_epi32)(v.w)));
+}
+
+#if LANES > 4
+INLINE vi vf4_to_bytes(vf4 v) {
+    static const uint32_t order[16] = {0x0C040800, 0x0D050901, 0x0E060A02, 0x0F070B03,
+                                       0x0C040800, 0x0D050901, 0x0E060A02, 0x0F070B03,
+                                       0x0C040800, 0x0D050901, 0x0E060A02, 0x0F070B03,
+                                       0x0C040800, 0x0D050901, 0x0E060A02, 0x0F070B03};
+    return OP(shuffle_epi8)(saturate_fours(v), vi_load(order));
+}
+#endif
 
 /* Within each four lanes. */
 INLINE vf4 transpose_fours(vf4 v) {
