@@ -123,6 +123,9 @@ typedef struct r3d_batch {
     uint8_t stride;                    /* above every index; at most R3D_BATCH_VERTICES */
     uint16_t left, top, right, bottom; /* pixels; the vertices in use lie within or on these */
     float nearest; /* no vertex in use has a greater depth; 0 if that is not known */
+    /* Only with R3D_CAN_FACE_COLORS, and then in place of the rows of R3D_HAS_COLOR: red, green,
+     * blue and an unused float for each triangle. Else NULL. */
+    const float *face_colors;
 } r3d_batch;
 
 /* A light in the camera's frame, where the eye is at the origin and looks down -z. */
@@ -186,7 +189,13 @@ typedef struct r3d_vertex {
  * opacity is 1, and other missing attributes are 0. */
 static inline void r3d_batch_read(const r3d_batch *batch, uint32_t primitive, uint32_t corner,
                                   r3d_vertex *vertex) {
-    const r3d_color color = batch->paint->color, glow = batch->paint->glow;
+    r3d_color color = batch->paint->color;
+    if (batch->face_colors) {
+        color.r = batch->face_colors[4 * (size_t)primitive];
+        color.g = batch->face_colors[4 * (size_t)primitive + 1];
+        color.b = batch->face_colors[4 * (size_t)primitive + 2];
+    }
+    const r3d_color glow = batch->paint->glow;
     const r3d_vertex missing = {
         {0, 0, 0, color.r, color.g, color.b, glow.r, glow.g, glow.b, 0, 0, 0, 0, 0, 1}};
     size_t at = batch->primitives[primitive] >> 8 * corner & 255;
@@ -260,7 +269,9 @@ enum {
     R3D_CAN_TANGENTS = 1 << 12,
     /* Shade triangles that have maps as if with R3D_CAN_SMOOTH, _TEXTURE, _PERSPECTIVE, _LIGHT and
      * _MATERIAL; those flags then say only what it can do with the other primitives. */
-    R3D_CAN_SHADE_MAPS = 1 << 13
+    R3D_CAN_SHADE_MAPS = 1 << 13,
+    /* Take a batch's face_colors; else flat shading gives each triangle vertices of its own. */
+    R3D_CAN_FACE_COLORS = 1 << 14
 };
 
 #define R3D_MAX_TARGET_SIZE 16384

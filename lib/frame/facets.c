@@ -1,5 +1,8 @@
 #include "frame/facets.h"
 
+#include "frame/facet.h"
+#include "mesh/geometry.h"
+
 enum { ROW = R3D_BATCH_VERTICES, FACETS = ROW / 3 };
 
 typedef struct facets {
@@ -7,35 +10,32 @@ typedef struct facets {
     uint32_t primitives[ROW];
 } facets;
 
-static inline void put(float rows[3][ROW], size_t at, r3d_vec3 v) {
-    rows[0][at] = (float)v.x;
-    rows[1][at] = (float)v.y;
-    rows[2][at] = (float)v.z;
-}
-
 static void add_facet(facets *out, uint32_t slot, const r3d_draw_state *state,
                       const r3d_vertex_input *input, uint32_t word) {
     const uint32_t index[3] = {word & 255, word >> 8 & 255, word >> 16 & 255};
-    const r3d_vec3 p[3] = {r3d_input_position(input, index[0]), r3d_input_position(input, index[1]),
-                           r3d_input_position(input, index[2])};
-    r3d_vec3 normal = r3d_vec3_cross(r3d_vec3_sub(p[1], p[0]), r3d_vec3_sub(p[2], p[0]));
-    /* Lighting gives it length 1. Here it need only fit in floats. */
-    const double size = fabs(normal.x) + fabs(normal.y) + fabs(normal.z);
-    normal = r3d_vec3_scale(normal, size > 0 ? 1 / size : 0);
-    const r3d_vec3 middle = r3d_vec3_scale(r3d_vec3_add(r3d_vec3_add(p[0], p[1]), p[2]), 1.0 / 3);
+    vf3 corners[3];
+    for (uint32_t k = 0; k < 3; k++)
+        corners[k] = vf3_load(input->data + index[k], input->stride);
+    const v_facet facet = facet_of(corners[0], corners[1], corners[2]);
     const size_t first = 3 * (size_t)slot;
     for (uint32_t k = 0; k < 3; k++) {
-        put(out->rows + R3D_X, first + k, p[k]);
-        put(out->lit_at, first + k, state->flat ? middle : p[k]);
-        put(out->rows + R3D_NORMAL_X, first + k, normal);
+        vf3_store(out->rows[R3D_X] + first + k, ROW, corners[k]);
+        vf3_store(out->lit_at[0] + first + k, ROW, state->flat ? facet.middle : corners[k]);
+        vf3_store(out->rows[R3D_NORMAL_X] + first + k, ROW, facet.normal);
     }
     const uint32_t done = R3D_HAS_POSITION | (state->flat ? R3D_HAS_NORMAL : 0);
     for (uint32_t left = state->group_attributes & ~done; left; left &= left - 1)
         for (uint32_t k = 0, attribute = r3d_lowest_bit(left); k < 3; k++)
             out->rows[attribute][first + k] = r3d_input_row(input, attribute)[index[k]];
     for (const r3d_map *map = state->uvs; map < state->uvs + R3D_UV_SETS; map++) {
-        for (uint32_t k = 0; map->tile_size > 0 && k < 3; k++) {
-            const r3d_vec3 uv = r3d_tiled_uv(p[k], normal, map->tile_size);
+        if (map->tile_size <= 0)
+            continue;
+        const r3d_vec3 p[3] = {r3d_input_position(input, index[0]),
+                               r3d_input_position(input, index[1]),
+                               r3d_input_position(input, index[2])};
+        for (uint32_t k = 0; k < 3; k++) {
+            const r3d_vec3 uv =
+                r3d_tiled_uv(p[k], r3d_triangle_normal(p[0], p[1], p[2]), map->tile_size);
             out->rows[r3d_uv_attribute(map->uv_set)][first + k] = (float)uv.x;
             out->rows[r3d_uv_attribute(map->uv_set) + 1][first + k] = (float)uv.y;
         }
@@ -45,6 +45,8 @@ static void add_facet(facets *out, uint32_t slot, const r3d_draw_state *state,
 
 uint32_t r3d_emit_facets(r3d_emitter *emitter, const r3d_vertex_input *input, bool needs_clipping,
                          r3d_triangles_kernel *kernel) {
+    if (r3d_has_face_colors(emitter->state, needs_clipping))
+        return kernel(emitter, input, needs_clipping);
     facets own;
     uint8_t rows[R3D_ATTRIBUTE_COUNT];
     for (uint32_t i = 0; i < R3D_ATTRIBUTE_COUNT; i++)

@@ -128,7 +128,10 @@ static void add_call(r3d_plan *plan, r3d_draw_call call) {
     const r3d_group *group = call.group;
     const r3d_draw_state *state = call.state;
     const bool triangles = group->kind == R3D_TRIANGLES;
-    const uint64_t face = state->has_facets ? 100 : 25, edges = state->has_wire ? 30 : 0;
+    const uint64_t face = state->colors_faces ? 35
+                          : state->has_facets ? 100
+                                              : 25,
+                   edges = state->has_wire ? 30 : 0;
     const uint64_t stroke = 2 + 4 * (uint64_t)group->kind * r3d_count_bits(state->attributes);
     plan->most_bytes += group->primitive_count * (triangles ? face + edges : stroke);
     plan->meshlet_count += group->meshlet_count;

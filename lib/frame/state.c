@@ -52,6 +52,17 @@ static void set_lighting(r3d_draw_state *state, r3d_shading shading, uint32_t ca
     state->attributes |= R3D_HAS_COLOR | (glows ? R3D_HAS_GLOW : 0);
 }
 
+/* Only for batches that go to the backend as they are made, and have nothing else to unshare. */
+static bool colors_faces(const r3d_draw_state *state, const r3d_scene *scene, uint32_t can) {
+    const uint32_t needed = R3D_CAN_FACE_COLORS | R3D_CAN_DEPTH | R3D_CAN_SORT | R3D_CAN_SMOOTH |
+                            R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE | R3D_CAN_MATERIAL;
+    bool is_plain =
+        !(state->attributes & R3D_HAS_GLOW) && !(state->group_attributes & R3D_HAS_COLOR);
+    for (uint32_t set = 0; set < R3D_UV_SETS; set++)
+        is_plain &= state->uvs[set].tile_size <= 0;
+    return state->flat && is_plain && (can & needed) == needed && scene->order <= R3D_ORDER_DEPTH;
+}
+
 /* Hidden-line faces only hide what is behind them. */
 static void set_blank(r3d_paint *paint, const r3d_scene *scene, uint32_t can) {
     paint->material = &r3d_empty_material;
@@ -106,6 +117,7 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
         set_maps(state);
     if (triangles && scene->shading != R3D_SHADING_UNLIT)
         set_lighting(state, scene->shading, r3d_can_for(can, group->kind, state->attributes));
+    state->colors_faces = colors_faces(state, scene, can);
     paint->color = state->material.diffuse;
     if (state->attributes & (R3D_HAS_UV | R3D_HAS_NORMAL))
         paint->glow = state->material.emission;

@@ -11,14 +11,19 @@ typedef struct r3d_draw_state {
     r3d_material material; /* the paint's */
     uint32_t attributes;   /* of the batches */
     bool has_faces, has_wire, lights_vertices, flat;
-    bool has_facets; /* its triangles cannot share vertices */
-    float reach;     /* pixels by which its strokes may spread from their centre lines, or 0 */
+    bool has_facets;   /* its triangles cannot share vertices */
+    bool colors_faces; /* unless they are clipped, they can after all, with a colour each */
+    float reach;       /* pixels by which its strokes may spread from their centre lines, or 0 */
     /* For each of the batches' UV sets: the mesh's set or the projection that it is made from, and
      * the transform on the way. */
     r3d_map uvs[R3D_UV_SETS];
     uint8_t rows[R3D_ATTRIBUTE_COUNT]; /* where the group's meshlets have each attribute */
     uint32_t group_attributes;
 } r3d_draw_state;
+
+static inline bool r3d_has_face_colors(const r3d_draw_state *state, bool needs_clipping) {
+    return state->colors_faces && !needs_clipping;
+}
 
 /* `can` is the target's. A depth-only state has only what decides where a face is. The state points
  * into itself, and so must stay where it is. */

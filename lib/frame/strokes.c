@@ -10,7 +10,7 @@ INLINE bool project_strokes(const r3d_emitter *emitter, const r3d_vertex_input *
                             bool needs_clipping, projected_vertices *out) {
     const r3d_target target = emitter->plan->target;
     for (;; needs_clipping = true) {
-        project(emitter, input, needs_clipping, out);
+        R3D_KERNEL(r3d_project)(emitter, input, needs_clipping, out);
         /* A vertex that is off the target has been moved to its border. */
         if (needs_clipping ||
             (out->left && out->top && out->right < target.width && out->bottom < target.height))

@@ -6,7 +6,7 @@
 #include "base/arena.h"
 #include "r3d/backend.h"
 
-#define R3D_PAGE_BATCHES 9
+#define R3D_PAGE_BATCHES 10
 
 typedef struct r3d_list_page {
     struct r3d_list_page *next;

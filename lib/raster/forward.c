@@ -147,7 +147,8 @@ static void shade_fragments(forward_batch *self, uint32_t fewest) {
     while (self->count >= fewest) {
         const uint32_t count = self->count < R3D_ROW ? self->count : R3D_ROW;
         fill_packet(&self->packet, next, count, tile->samples);
-        R3D_KERNEL(r3d_shade_packet)(tile, &self->packet, batch->paint, batch->attributes);
+        R3D_KERNEL(r3d_shade_packet)
+        (tile, &self->packet, batch->paint, r3d_plane_attributes(batch));
         const bool sorts = r3d_is_sorted_here(tile->list, batch);
         for (uint32_t s = 0; s < (sorts ? 1 : tile->samples); s++) {
             shaded_rows shaded;

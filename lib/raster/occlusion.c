@@ -69,6 +69,7 @@ bool R3D_KERNEL(r3d_is_occluded)(const r3d_tile *tile, const r3d_batch *batch) {
 /* Another core wrote the batch. */
 INLINE void prefetch_batch(const r3d_batch *batch) {
     r3d_prefetch_bytes(batch->primitives, 4 * (size_t)batch->count);
+    r3d_prefetch_bytes(batch->face_colors, batch->face_colors ? 16 * (size_t)batch->count : 0);
     r3d_prefetch_bytes(batch->vertices,
                        4 * (size_t)batch->stride * r3d_count_bits(batch->attributes));
 }

@@ -64,7 +64,7 @@ static bool fill_bins(bins *self, r3d_arena *arena) {
     for (uint32_t i = 0; i < self->list->batch_count; i++) {
         const r3d_batch *batch = &self->list->batches[i];
         visit_tiles(self, i);
-        attributes |= batch->attributes;
+        attributes |= r3d_plane_attributes(batch);
         face_batches += batch->kind == R3D_TRIANGLES;
     }
     const uint32_t count = self->list->batch_count;

@@ -4,13 +4,14 @@
 void R3D_KERNEL(r3d_load_attributes)(batch_tables *tables, const r3d_batch *batch) {
     const size_t stride = batch->stride;
     const uint32_t rows = r3d_count_bits(batch->attributes);
-    tables->rest_count = rows - 3;
-    tables->face_colors = NULL;
+    tables->rest_count = r3d_count_bits(r3d_plane_attributes(batch)) - 3;
+    tables->face_colors = batch->face_colors;
     tables->flattens = false;
+    v_table *table = tables->rest + (batch->face_colors != NULL);
     for (uint32_t i = 3; i < rows; i += 3) {
         const float *a = batch->vertices + i * stride;
         const float *b = i + 1 < rows ? a + stride : a, *c = i + 2 < rows ? b + stride : b;
-        v_table_init(&tables->rest[i / 3 - 1], a, b, c, batch->stride);
+        v_table_init(table++, a, b, c, batch->stride);
     }
 }
 
@@ -88,6 +89,13 @@ INLINE void store_depths(const r3d_tile *tile, const batch_tables *tables, const
         vf_store_quads(tile->slope_quads + quad, depth.y, depth.z, fineness_of(&basis));
 }
 
+INLINE vf3 fetch_face_colors(const float *quads, const uint32_t *keys) {
+    uint32_t faces[LANES];
+    for (size_t i = 0; i < LANES; i++)
+        faces[i] = 4 * (keys[i] >> 24);
+    return vf_gather_quads(quads, faces);
+}
+
 void R3D_KERNEL(r3d_store_records)(const r3d_tile *tile, const batch_tables *tables,
                                    const uint32_t *keys, uint32_t count, uint32_t first_record) {
     v_frame frames[R3D_BATCH_PRIMITIVES / LANES];
@@ -100,9 +108,13 @@ void R3D_KERNEL(r3d_store_records)(const r3d_tile *tile, const batch_tables *tab
         for (size_t i = 0; i < count; i += LANES, quads += 4 * LANES) {
             const v_frame *frame = &frames[i / LANES];
             vf3 at[3];
+            if (row == 0 && tables->face_colors)
+                at[0] = at[1] = at[2] = fetch_face_colors(tables->face_colors, keys + i);
+            else
+                for (uint32_t k = 0; k < 3; k++)
+                    at[k] = v_table_fetch(&tables->rest[row / 3], keys + i, k);
             for (uint32_t k = 0; k < 3; k++)
-                at[k] = vf3_scale(v_table_fetch(&tables->rest[row / 3], keys + i, k),
-                                  frame->weights[k]);
+                at[k] = vf3_scale(at[k], frame->weights[k]);
             store_plane(quads, plane_of(&frame->basis, at[0].x, at[1].x, at[2].x));
             if (rows > 1)
                 store_plane(quads + plane_size, plane_of(&frame->basis, at[0].y, at[1].y, at[2].y));

@@ -81,6 +81,11 @@ static inline float *r3d_stroke_depths(const r3d_tile *tile) {
     return tile->strokes + 2 * r3d_spaced_buffer(tile->samples);
 }
 
+/* Those that its records have planes for. */
+static inline uint32_t r3d_plane_attributes(const r3d_batch *batch) {
+    return batch->attributes | (batch->face_colors ? R3D_HAS_COLOR : 0);
+}
+
 /* Whether the batch goes through the A-buffer. */
 static inline bool r3d_is_sorted_here(const r3d_draw_list *list, const r3d_batch *batch) {
     return list->depth_test && batch->paint->alpha == R3D_ALPHA_BLEND;

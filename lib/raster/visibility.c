@@ -87,8 +87,9 @@ static void test_large(const r3d_tile *tile, const batch_tables *tables, const t
 /* Makes room for the batch's records, and returns its bucket's part of their ids. */
 static uint32_t take_bucket(r3d_tile *tile, const r3d_batch *batch) {
     uint32_t index = 0;
-    while (index < tile->bucket_count && (tile->buckets[index].paint != batch->paint ||
-                                          tile->buckets[index].attributes != batch->attributes))
+    while (index < tile->bucket_count &&
+           (tile->buckets[index].paint != batch->paint ||
+            tile->buckets[index].attributes != r3d_plane_attributes(batch)))
         index++;
     if (index == BUCKETS || tile->record_count + WORDS > RECORDS) {
         R3D_KERNEL(r3d_shade_records)(tile);
@@ -98,7 +99,7 @@ static uint32_t take_bucket(r3d_tile *tile, const r3d_batch *batch) {
     }
     r3d_bucket *bucket = &tile->buckets[index];
     if (index == tile->bucket_count) {
-        *bucket = (r3d_bucket){batch->paint, batch->attributes, TILE, 0};
+        *bucket = (r3d_bucket){batch->paint, r3d_plane_attributes(batch), TILE, 0};
         tile->bucket_count++;
     }
     const uint32_t left = batch->left > tile->x ? batch->left - tile->x : 0,
@@ -111,7 +112,7 @@ static uint32_t take_bucket(r3d_tile *tile, const r3d_batch *batch) {
 void R3D_KERNEL(r3d_record_batch)(r3d_tile *tile, const r3d_batch *batch, uint32_t rank) {
     const uint32_t area =
         (uint32_t)(batch->right - batch->left) * (uint32_t)(batch->bottom - batch->top);
-    const bool at_once = batch->attributes == SHADED_AT_ONCE && tile->samples == 1 &&
+    const bool at_once = r3d_plane_attributes(batch) == SHADED_AT_ONCE && tile->samples == 1 &&
                          !tile->slopes && area >= AT_ONCE_AREA * batch->count &&
                          tile->record_count + WORDS <= RECORDS;
     batch_tables tables;
