@@ -3,7 +3,11 @@
 #include "frame/transform.h"
 
 static void keep_tile(void *depths, const r3d_tile *tile, bool empty) {
-    r3d_tile_read_depths(tile, empty, depths);
+    for (uint32_t y = 0; y < tile->height; y++) {
+        float *row = (float *)depths + (size_t)(tile->y + y) * tile->pass->width + tile->x;
+        for (uint32_t x = 0; x < tile->width; x++)
+            row[x] = empty ? 0 : nearest_in_row(tile, x, y);
+    }
 }
 
 bool r3d_depth_pass(const r3d_pass *pass, r3d_rasterizer *rasterizer, const r3d_scene *scene,

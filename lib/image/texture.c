@@ -147,6 +147,41 @@ static void wrap_border(r3d_texture *texture, const r3d_mip *level) {
     memcpy(last + stride, first, stride * sizeof *first);
 }
 
+/* Lossy encoders and resizing leave a few alphas just short of 255. Those would make all that has the
+ * texture blend, at several times the cost, and to no effect that can be seen. */
+enum { NEARLY_SOLID = 250 };
+
+static bool is_nearly_solid(r3d_texture *texture, const r3d_mip *level) {
+    uint64_t shortfall = 0;
+    bool is_near = true;
+    for (uint32_t y = 0; is_near && y < level->height; y++) {
+        const uint32_t *row = row_of(texture, level, y);
+        for (uint32_t x = 0; x < level->width; x++) {
+            const uint32_t missing = row[x] >> 24 ? 255 - (row[x] >> 24) : 0;
+            is_near &= missing <= 255 - NEARLY_SOLID;
+            shortfall += missing;
+        }
+    }
+    return is_near && shortfall <= (uint64_t)level->width * level->height;
+}
+
+static r3d_alpha make_solid(r3d_texture *texture, const r3d_mip *level) {
+    r3d_alpha kind = R3D_ALPHA_OPAQUE;
+    for (uint32_t y = 0; y < level->height; y++) {
+        uint32_t *row = row_of(texture, level, y);
+        for (uint32_t x = 0; x < level->width; x++) {
+            const uint32_t texel = row[x], alpha = texel >> 24;
+            kind = alpha ? kind : R3D_ALPHA_CUTOUT;
+            if (alpha == 0 || alpha == 255)
+                continue;
+            row[x] = 0xFF000000;
+            for (uint32_t shift = 0; shift < 24; shift += 8)
+                row[x] |= ((texel >> shift & 255) * 255 + alpha / 2) / alpha << shift;
+        }
+    }
+    return kind;
+}
+
 /* `block` is NULL, or is the pixels' own. Then the last row goes first, so that none is lost. */
 static r3d_texture *build(r3d_heap *heap, void *block, const r3d_pixels *size, const uint8_t *bytes,
                           size_t stride) {
@@ -162,6 +197,8 @@ static r3d_texture *build(r3d_heap *heap, void *block, const r3d_pixels *size, c
         image.alpha = alpha > image.alpha ? alpha : image.alpha;
         image.hash = hash_row(image.hash, row, size->width);
     }
+    if (image.alpha == R3D_ALPHA_BLEND && is_nearly_solid(texture, image.levels))
+        image.alpha = make_solid(texture, image.levels);
     memset(texture->texels + count, 0, SLACK * sizeof(uint32_t));
     for (uint32_t i = 0; i < image.level_count; i++) {
         if (i > 0)

@@ -72,12 +72,19 @@ INLINE vm all_same(const vi ids[4]) {
     return vm_and(vm_and(vi_eq(ids[0], ids[1]), vi_eq(ids[0], ids[2])), vi_eq(ids[0], ids[3]));
 }
 
-static void shade_first_samples(queue *self, uint32_t first, uint32_t end) {
+/* Down each strip in turn. */
+INLINE uint32_t next_in_box(r3d_scissor box, uint32_t at) {
+    const bool is_last = at % STRIP + LANES >= 4 * box.bottom;
+    return is_last ? (at | (STRIP - 1)) + 1 + 4 * box.top : at + LANES;
+}
+
+static void shade_first_samples(queue *self) {
+    const r3d_scissor box = self->bucket->box;
     const uint32_t *const buffer = self->tile->ids, samples = self->tile->samples;
     const vi number = self->number;
     r3d_packet *packet = &self->packet;
     uint32_t count = 0;
-    for (uint32_t at = first; at < end; at += LANES) {
+    for (uint32_t at = address_of(box.left, box.top); at < box.right / 4 * STRIP; at = next_in_box(box, at)) {
         const vi ids = vi_load(buffer + at);
         const vm mine = vi_eq(bucket_of(ids), number);
         if (!vm_bits(mine))
@@ -108,8 +115,9 @@ static void shade_first_samples(queue *self, uint32_t first, uint32_t end) {
 }
 
 /* Those that show a triangle that no earlier sample of their pixel does. */
-static void shade_other_samples(queue *self, uint32_t first, uint32_t end) {
-    for (uint32_t at = first; at < end; at += LANES) {
+static void shade_other_samples(queue *self) {
+    const r3d_scissor box = self->bucket->box;
+    for (uint32_t at = address_of(box.left, box.top); at < box.right / 4 * STRIP; at = next_in_box(box, at)) {
         vi ids[4];
         load_samples(ids, self->tile->ids, at);
         if (vm_bits(all_same(ids)) == ALL_LANES)
@@ -167,11 +175,9 @@ void R3D_KERNEL(r3d_shade_records)(r3d_tile *tile) {
     for (uint32_t i = 0; i < tile->bucket_count; i++) {
         self.bucket = &tile->buckets[i];
         self.number = vi_set((int32_t)(i + 1) << RECORD_BITS);
-        const uint32_t right = self.bucket->right < tile->width ? self.bucket->right : tile->width;
-        const uint32_t first = self.bucket->left / 4 * STRIP, end = (right + 3) / 4 * STRIP;
-        shade_first_samples(&self, first, end);
+        shade_first_samples(&self);
         if (tile->samples == 4)
-            shade_other_samples(&self, first, end);
+            shade_other_samples(&self);
     }
     if (tile->samples == 4 && tile->bucket_count)
         spread_colors(tile);

@@ -55,9 +55,7 @@ static uint32_t draw_forward(r3d_tile *tile, const uint32_t *batches, uint32_t c
     } else if (list->depth_test && first->paint->alpha != R3D_ALPHA_BLEND) {
         draw_by_rank(tile, batches, run, R3D_KERNEL(r3d_draw_triangles));
     } else {
-        for (uint32_t i = 0; i < run && !tile->abuffer.overflowed; i++)
-            if (!list->depth_test || !R3D_KERNEL(r3d_is_occluded)(tile, &list->batches[batches[i]]))
-                R3D_KERNEL(r3d_draw_triangles)(tile, &list->batches[batches[i]], 0);
+        R3D_KERNEL(r3d_draw_in_order)(tile, batches, run, R3D_KERNEL(r3d_draw_triangles));
     }
     return run;
 }

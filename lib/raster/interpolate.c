@@ -54,15 +54,19 @@ INLINE void interpolate_vector(r3d_fragments *rows, v_fragments at, size_t i, ui
     at.depth_steps[0] = perspective ? plane.y : vf_set(0);
     at.depth_steps[1] = perspective ? plane.z : vf_set(0);
     vf_store(rows->at[R3D_DEPTH] + i, perspective ? at.weight : depth);
-    if (attributes & R3D_HAS_COLOR)
+    if (attributes & R3D_HAS_FACE_COLOR) {
+        vf3_store(rows->at[R3D_RED] + i, R3D_ROW, next_plane(&at));
+        at.quads += 2 * at.plane_size;
+    } else if (attributes & R3D_HAS_COLOR) {
         interpolate_rows(&at, rows->at[R3D_RED] + i, 3);
+    }
     for (uint32_t k = R3D_GLOW_RED; attributes & R3D_HAS_GLOW && k <= R3D_GLOW_BLUE; k++)
         interpolate_rows(&at, rows->at[k] + i, 1);
     if (attributes & R3D_HAS_UV)
         interpolate_uvs(&at, rows, i, 0);
     if (attributes & R3D_HAS_NORMAL)
         interpolate_rows(&at, rows->at[R3D_NORMAL_X] + i, 3);
-    for (uint32_t left = attributes >> R3D_OPACITY << R3D_OPACITY & ~(1u << R3D_V2); left;
+    for (uint32_t left = attributes >> R3D_OPACITY << R3D_OPACITY & ~(1u << R3D_V2 | R3D_HAS_FACE_COLOR); left;
          left &= left - 1) {
         if (r3d_lowest_bit(left) == R3D_U2)
             interpolate_uvs(&at, rows, i, 1);
@@ -128,5 +132,5 @@ void R3D_KERNEL(r3d_shade_packet)(const r3d_tile *tile, r3d_packet *packet, cons
         interpolate(&rows, tile, packet, attributes, view->perspective);
     if (attributes & R3D_HAS_NORMAL && r3d_needs_positions(view, paint->material))
         unproject(&rows, tile, packet);
-    R3D_KERNEL(r3d_shade)(&rows, packet->count, view, paint, attributes, packet->colors);
+    R3D_KERNEL(r3d_shade)(&rows, packet->count, view, paint, attributes & ~(uint32_t)R3D_HAS_FACE_COLOR, packet->colors);
 }

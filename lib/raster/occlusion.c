@@ -36,17 +36,9 @@ static void sort_near_first(const r3d_batch *all, const uint32_t *batches, uint3
         order[r3d_buckets_place(starts, keys[i])] = (uint16_t)i;
 }
 
-static uint32_t within(uint32_t at, uint32_t start, uint32_t low, uint32_t high) {
-    return at < start + low ? low : at - start < high ? at - start : high;
-}
-
 bool R3D_KERNEL(r3d_is_occluded)(const r3d_tile *tile, const r3d_batch *batch) {
-    const r3d_scissor scissor = tile->scissor;
     const uint32_t reach = r3d_batch_reach(batch);
-    const uint32_t left = within(batch->left, tile->x + reach, scissor.left, scissor.right),
-                   right = within(batch->right + reach, tile->x, scissor.left, scissor.right);
-    const uint32_t top = within(batch->top, tile->y + reach, scissor.top, scissor.bottom),
-                   bottom = within(batch->bottom + reach, tile->y, scissor.top, scissor.bottom);
+    const r3d_scissor box = r3d_batch_box(tile, batch, reach);
     /* A stroke shows over a face that rises beside it. */
     const bool may_rise = tile->strokes || batch->kind == R3D_LINES;
     const vf nearest = vf_mad(depth_per_pixel(&tile->list->view, vf_set(batch->nearest)),
@@ -54,11 +46,11 @@ bool R3D_KERNEL(r3d_is_occluded)(const r3d_tile *tile, const r3d_batch *batch) {
                               vf_set(nearest_of(batch) * (1 + 2 * R3D_TOLERANCE_PER_DEPTH)));
     for (uint32_t s = 0; s < tile->samples; s++) {
         const float *depths = tile->depths + (size_t)s * TILE_PIXELS;
-        for (uint32_t x = left & ~3u; x < right; x += 4) {
+        for (uint32_t x = box.left; x < box.right; x += 4) {
             vf farthest = vf_set(INFINITY);
-            for (uint32_t at = address_of(x, top & ~3u); at < address_of(x, (bottom + 3) & ~3u);
-                 at += LANES)
-                farthest = vf_min(farthest, vf_load(depths + at));
+            for (size_t at = address_of(x, box.top); at < address_of(x, box.bottom); at += BLOCK)
+                for (size_t part = 0; part < BLOCK; part += LANES)
+                    farthest = vf_min(farthest, vf_load(depths + at + part));
             if (vm_bits(vf_le(farthest, nearest)))
                 return false;
         }
@@ -74,18 +66,15 @@ INLINE void prefetch_batch(const r3d_batch *batch) {
                        4 * (size_t)batch->stride * r3d_count_bits(batch->attributes));
 }
 
-void R3D_KERNEL(r3d_draw_near_first)(r3d_tile *tile, const uint32_t *batches, uint32_t count,
-                                     r3d_batch_drawer *draw) {
+/* In the order given, if `order` is NULL. Each batch is drawn one turn late, while the next is
+ * fetched. */
+static void draw_in_turn(r3d_tile *tile, const uint32_t *batches, const uint16_t *order, uint32_t count,
+                         r3d_batch_drawer *draw) {
     const r3d_batch *all = tile->list->batches;
-    const bool any_order = tile->list->depth_test;
-    uint16_t order[RANKS] = {0};
-    if (any_order)
-        sort_near_first(all, batches, count, order);
-    /* Each batch is drawn one turn late, while the next is fetched. */
     uint32_t waiting = count;
-    for (uint32_t turn = 0; turn < count; turn++) {
-        const uint32_t i = any_order ? order[turn] : turn;
-        if (any_order && R3D_KERNEL(r3d_is_occluded)(tile, &all[batches[i]]))
+    for (uint32_t turn = 0; turn < count && !tile->abuffer.overflowed; turn++) {
+        const uint32_t i = order ? order[turn] : turn;
+        if (tile->list->depth_test && R3D_KERNEL(r3d_is_occluded)(tile, &all[batches[i]]))
             continue;
         prefetch_batch(&all[batches[i]]);
         if (waiting < count)
@@ -94,4 +83,17 @@ void R3D_KERNEL(r3d_draw_near_first)(r3d_tile *tile, const uint32_t *batches, ui
     }
     if (waiting < count)
         draw(tile, &all[batches[waiting]], waiting + 1);
+}
+
+void R3D_KERNEL(r3d_draw_in_order)(r3d_tile *tile, const uint32_t *batches, uint32_t count, r3d_batch_drawer *draw) {
+    draw_in_turn(tile, batches, NULL, count, draw);
+}
+
+void R3D_KERNEL(r3d_draw_near_first)(r3d_tile *tile, const uint32_t *batches, uint32_t count,
+                                     r3d_batch_drawer *draw) {
+    uint16_t order[RANKS];
+    const bool any_order = tile->list->depth_test;
+    if (any_order)
+        sort_near_first(tile->list->batches, batches, count, order);
+    draw_in_turn(tile, batches, any_order ? order : NULL, count, draw);
 }

@@ -201,17 +201,3 @@ void r3d_rasterizer_finish(r3d_rasterizer *rasterizer) {
     r3d_heap_free(rasterizer->bins.heap, rasterizer->tiles);
     r3d_arena_finish(&rasterizer->bins);
 }
-
-void r3d_tile_read_depths(const r3d_tile *tile, bool empty, float *depths) {
-    for (uint32_t y = 0; y < tile->height; y++) {
-        float *row = depths + (size_t)(tile->y + y) * tile->pass->width + tile->x;
-        memset(row, 0, tile->width * sizeof *row);
-        for (uint32_t s = 0; !empty && s < tile->samples; s++) {
-            for (uint32_t x = 0; x < tile->width; x++) {
-                const uint32_t at = s * TILE_PIXELS + address_of(x, y);
-                const float stroke = tile->strokes ? r3d_stroke_depths(tile)[at] : 0;
-                row[x] = vf_max(stroke > 0 ? stroke : tile->depths[at], row[x]);
-            }
-        }
-    }
-}

@@ -20,8 +20,4 @@ bool r3d_rasterize(r3d_rasterizer *rasterizer, const r3d_raster_pass *pass, r3d_
                    void *user);
 void r3d_rasterizer_finish(r3d_rasterizer *rasterizer);
 
-/* Writes the depth of what is nearest in each of a finished tile's pixels, or 0, to packed rows of
- * the pass's width. */
-void r3d_tile_read_depths(const r3d_tile *tile, bool empty, float *depths);
-
 #endif

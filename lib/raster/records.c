@@ -4,7 +4,7 @@
 void R3D_KERNEL(r3d_load_attributes)(batch_tables *tables, const r3d_batch *batch) {
     const size_t stride = batch->stride;
     const uint32_t rows = r3d_count_bits(batch->attributes);
-    tables->rest_count = r3d_count_bits(r3d_plane_attributes(batch)) - 3;
+    tables->rest_count = batch->face_colors ? rows : rows - 3;
     tables->face_colors = batch->face_colors;
     tables->flattens = false;
     v_table *table = tables->rest + (batch->face_colors != NULL);
@@ -89,32 +89,24 @@ INLINE void store_depths(const r3d_tile *tile, const batch_tables *tables, const
         vf_store_quads(tile->slope_quads + quad, depth.y, depth.z, fineness_of(&basis));
 }
 
-INLINE vf3 fetch_face_colors(const float *quads, const uint32_t *keys) {
-    uint32_t faces[LANES];
-    for (size_t i = 0; i < LANES; i++)
-        faces[i] = 4 * (keys[i] >> 24);
-    return vf_gather_quads(quads, faces);
-}
-
 void R3D_KERNEL(r3d_store_records)(const r3d_tile *tile, const batch_tables *tables,
                                    const uint32_t *keys, uint32_t count, uint32_t first_record) {
     v_frame frames[R3D_BATCH_PRIMITIVES / LANES];
     const size_t first = 4 * (size_t)first_record, plane_size = tile->plane_size;
     for (size_t i = 0; i < count; i += LANES)
         store_depths(tile, tables, keys + i, first + 4 * i, &frames[i / LANES]);
-    for (uint32_t row = 0; row < tables->rest_count; row += 3) {
+    const float *const face_colors = tables->face_colors;
+    float *const colors = planes_of(tile, 1) + first;
+    for (size_t i = 0; face_colors && i < count; i++)
+        memcpy(colors + 4 * i, face_colors + 4 * (size_t)(keys[i] >> 24), 4 * sizeof *colors);
+    for (uint32_t row = face_colors ? 3 : 0; row < tables->rest_count; row += 3) {
         const uint32_t rows = tables->rest_count - row;
         float *quads = planes_of(tile, row + 1) + first;
         for (size_t i = 0; i < count; i += LANES, quads += 4 * LANES) {
             const v_frame *frame = &frames[i / LANES];
             vf3 at[3];
-            if (row == 0 && tables->face_colors)
-                at[0] = at[1] = at[2] = fetch_face_colors(tables->face_colors, keys + i);
-            else
-                for (uint32_t k = 0; k < 3; k++)
-                    at[k] = v_table_fetch(&tables->rest[row / 3], keys + i, k);
             for (uint32_t k = 0; k < 3; k++)
-                at[k] = vf3_scale(at[k], frame->weights[k]);
+                at[k] = vf3_scale(v_table_fetch(&tables->rest[row / 3], keys + i, k), frame->weights[k]);
             store_plane(quads, plane_of(&frame->basis, at[0].x, at[1].x, at[2].x));
             if (rows > 1)
                 store_plane(quads + plane_size, plane_of(&frame->basis, at[0].y, at[1].y, at[2].y));

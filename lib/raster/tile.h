@@ -32,17 +32,17 @@ enum {
  * Buckets count from 1: a sample that awaits no shading has none. */
 enum { RECORD_BITS = 12, BUCKET_BITS = 7, RANK_SHIFT = RECORD_BITS + BUCKET_BITS, RANKS = 2048 };
 
-/* A kind of triangle that the tile holds, and the tile's columns that it may be in. */
-typedef struct r3d_bucket {
-    const r3d_paint *paint;
-    uint32_t attributes;
-    uint32_t left, right;
-} r3d_bucket;
-
 /* The part of a tile that is being drawn: pixels from its corner, up to `right` and `bottom`. */
 typedef struct r3d_scissor {
     uint32_t left, top, right, bottom;
 } r3d_scissor;
+
+/* A kind of triangle that the tile holds, and where it may be. */
+typedef struct r3d_bucket {
+    const r3d_paint *paint;
+    uint32_t attributes;
+    r3d_scissor box;
+} r3d_bucket;
 
 typedef struct r3d_tile {
     _Alignas(64) const r3d_raster_pass *pass;
@@ -81,9 +81,12 @@ static inline float *r3d_stroke_depths(const r3d_tile *tile) {
     return tile->strokes + 2 * r3d_spaced_buffer(tile->samples);
 }
 
+/* Beside R3D_HAS_COLOR: the first of its three quads is the colour itself, and the others are unused. */
+enum { R3D_HAS_FACE_COLOR = 1 << R3D_ATTRIBUTE_COUNT };
+
 /* Those that its records have planes for. */
 static inline uint32_t r3d_plane_attributes(const r3d_batch *batch) {
-    return batch->attributes | (batch->face_colors ? R3D_HAS_COLOR : 0);
+    return batch->attributes | (batch->face_colors ? R3D_HAS_COLOR | R3D_HAS_FACE_COLOR : 0);
 }
 
 /* Whether the batch goes through the A-buffer. */
@@ -97,6 +100,19 @@ static inline uint32_t r3d_batch_reach(const r3d_batch *batch) {
     if (batch->kind == R3D_TRIANGLES)
         return 0;
     return (uint32_t)(batch->kind == R3D_POINTS ? width / 2 : r3d_stroke_reach(width)) + 1;
+}
+
+static inline uint32_t r3d_within(uint32_t at, uint32_t start, uint32_t low, uint32_t high) {
+    return at < start + low ? low : at - start < high ? at - start : high;
+}
+
+/* The blocks of the scissor that lie within `reach` of the batch's box. */
+static inline r3d_scissor r3d_batch_box(const r3d_tile *tile, const r3d_batch *batch, uint32_t reach) {
+    const r3d_scissor all = tile->scissor;
+    return (r3d_scissor){r3d_within(batch->left, tile->x + reach, all.left, all.right) & ~3u,
+                         r3d_within(batch->top, tile->y + reach, all.top, all.bottom) & ~3u,
+                         (r3d_within(batch->right + reach, tile->x, all.left, all.right) + 3) & ~3u,
+                         (r3d_within(batch->bottom + reach, tile->y, all.top, all.bottom) + 3) & ~3u};
 }
 
 /* Whether a copy of a loop with the number of samples folded in is worth its size. */
@@ -154,6 +170,17 @@ INLINE vf3 load_three(const r3d_tile *tile, const float *buffers) {
 INLINE void store_three(const r3d_tile *tile, float *buffers, vm where, vf3 v) {
     vf3_store(buffers, r3d_spaced_buffer(tile->samples),
               vf3_select(where, v, load_three(tile, buffers)));
+}
+
+/* The depth of what is nearest in a finished tile's pixels from x on in a row, or 0. */
+INLINE vf nearest_in_row(const r3d_tile *tile, uint32_t x, uint32_t y) {
+    vf nearest = vf_set(0);
+    for (size_t at = address_of(x, y); at < (size_t)tile->samples * TILE_PIXELS; at += TILE_PIXELS) {
+        const vf face = vf_of_bits(vi_load_fours((const void *)(tile->depths + at), STRIP));
+        const vf stroke = tile->strokes ? vf_of_bits(vi_load_fours((const void *)(r3d_stroke_depths(tile) + at), STRIP)) : face;
+        nearest = vf_max(vf_select(vf_lt(vf_set(0), stroke), stroke, face), nearest);
+    }
+    return nearest;
 }
 
 /* The depth below which a face hides a stroke's centre line: see r3d_line_leeway. */

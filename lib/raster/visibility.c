@@ -26,7 +26,7 @@ INLINE vi shade_at_once(const vf3 planes[3], vf x, vf y, vf weight) {
 typedef enum shading_time { LATER, AT_ONCE, AT_ONCE_IN_PERSPECTIVE } shading_time;
 
 INLINE void test_triangle(const r3d_tile *tile, const span_table *table, uint32_t lane,
-                          uint32_t record, vi id, uint32_t samples, shading_time when) {
+                          uint32_t record, vi id, uint32_t samples, shading_time when, bool has_face_color) {
     float *const depths = tile->depths;
     uint32_t *const ids = tile->ids, *const colors = tile->colors;
     const float *const quad = tile->planes + 4 * (size_t)record;
@@ -34,6 +34,8 @@ INLINE void test_triangle(const r3d_tile *tile, const span_table *table, uint32_
     vf3 planes[4];
     for (uint32_t k = 0; k < (when == LATER ? 1 : 4); k++)
         planes[k] = vf3_of_quad(quad + k * tile->plane_size);
+    for (uint32_t k = 1; when == AT_ONCE && has_face_color && k < 4; k++)
+        planes[k] = vf3_set(quad[tile->plane_size + k - 1], 0, 0);
     span_walker walker;
     start_walker(&walker, table, lane, samples);
     for (bool is_last = false; !is_last;) {
@@ -72,14 +74,18 @@ static void test_large(const r3d_tile *tile, const batch_tables *tables, const t
         for (; lanes; lanes &= lanes - 1) {
             const uint32_t lane = r3d_lowest_bit(lanes), record = first_record + i + lane;
             const vi id = vi_set((int32_t)(first_id + i + lane));
-            if (at_once && (table.shallow >> lane & 1 || !tile->list->view.perspective))
-                test_triangle(tile, &table, lane, record, id, 1, AT_ONCE);
-            else if (at_once)
-                test_triangle(tile, &table, lane, record, id, 1, AT_ONCE_IN_PERSPECTIVE);
+            const bool is_flat = tables->face_colors != NULL;
+            const shading_time when = !at_once ? LATER : is_flat || table.shallow >> lane & 1 || !tile->list->view.perspective ? AT_ONCE : AT_ONCE_IN_PERSPECTIVE;
+            if (LANES == 1)
+                test_triangle(tile, &table, lane, record, id, tile->samples, when, is_flat);
+            else if (LANES > 4 && when == AT_ONCE)
+                test_triangle(tile, &table, lane, record, id, 1, AT_ONCE, is_flat);
+            else if (when != LATER)
+                test_triangle(tile, &table, lane, record, id, 1, LANES > 4 ? AT_ONCE_IN_PERSPECTIVE : when, is_flat);
             else if (tile->samples == 1)
-                test_triangle(tile, &table, lane, record, id, 1, LATER);
+                test_triangle(tile, &table, lane, record, id, 1, LATER, false);
             else
-                test_triangle(tile, &table, lane, record, id, 4, LATER);
+                test_triangle(tile, &table, lane, record, id, 4, LATER, false);
         }
     }
 }
@@ -99,20 +105,19 @@ static uint32_t take_bucket(r3d_tile *tile, const r3d_batch *batch) {
     }
     r3d_bucket *bucket = &tile->buckets[index];
     if (index == tile->bucket_count) {
-        *bucket = (r3d_bucket){batch->paint, r3d_plane_attributes(batch), TILE, 0};
+        *bucket = (r3d_bucket){batch->paint, r3d_plane_attributes(batch), {TILE, TILE, 0, 0}};
         tile->bucket_count++;
     }
-    const uint32_t left = batch->left > tile->x ? batch->left - tile->x : 0,
-                   right = batch->right - tile->x;
-    bucket->left = left < bucket->left ? left : bucket->left;
-    bucket->right = right > bucket->right ? right : bucket->right;
+    const r3d_scissor own = r3d_batch_box(tile, batch, 0), all = bucket->box;
+    bucket->box = (r3d_scissor){own.left < all.left ? own.left : all.left, own.top < all.top ? own.top : all.top,
+                                own.right > all.right ? own.right : all.right, own.bottom > all.bottom ? own.bottom : all.bottom};
     return (index + 1) << RECORD_BITS;
 }
 
 void R3D_KERNEL(r3d_record_batch)(r3d_tile *tile, const r3d_batch *batch, uint32_t rank) {
     const uint32_t area =
         (uint32_t)(batch->right - batch->left) * (uint32_t)(batch->bottom - batch->top);
-    const bool at_once = r3d_plane_attributes(batch) == SHADED_AT_ONCE && tile->samples == 1 &&
+    const bool at_once = (r3d_plane_attributes(batch) & ~(uint32_t)R3D_HAS_FACE_COLOR) == SHADED_AT_ONCE && tile->samples == 1 &&
                          !tile->slopes && area >= AT_ONCE_AREA * batch->count &&
                          tile->record_count + WORDS <= RECORDS;
     batch_tables tables;

@@ -132,7 +132,7 @@ INLINE void vi_gather_pairs(const uint32_t *words, const uint32_t *index, vi pai
 /* Each four lanes come from `stride` words past the four before. */
 INLINE vi vi_load_fours(const uint32_t *from, size_t stride) {
     (void)stride;
-    return *from;
+    return vi_load(from);
 }
 
 #endif
