@@ -90,11 +90,13 @@ static void light_vertices(const r3d_emitter *emitter, const r3d_vertex_input *i
     const r3d_view *view = &emitter->plan->view;
     const bool placed = r3d_needs_positions(view, &emitter->state->material);
     for (uint32_t i = 0; i < input->vertex_count; i += LANES) {
+        out->normal_of[i] = (uint8_t)i;
         vf3_store(out->at[R3D_NORMAL_X] + i, R3D_ROW, normals_at(emitter, input, i, back));
         if (placed)
             vf3_store(out->at[R3D_X] + i, R3D_ROW,
                       move(emitter->placement.camera, load_rows(input, input->lit_at, i)));
     }
+    out->normal_count = input->vertex_count;
     R3D_KERNEL(r3d_illuminate)(out, input->vertex_count, view, &emitter->state->material);
 }
 

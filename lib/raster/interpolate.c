@@ -45,8 +45,40 @@ INLINE void interpolate_uvs(v_fragments *at, r3d_fragments *rows, size_t i, uint
     }
 }
 
+/* The row of normals as it is filled. */
+typedef struct normal_list {
+    size_t count;
+    bool may_share;
+    uint32_t flat_record; /* whose normals the last vector holds, or UINT32_MAX */
+} normal_list;
+
+INLINE void interpolate_normals(v_fragments *at, r3d_fragments *rows, size_t i, normal_list *list) {
+    const uint32_t record = at->spread == ONE_RECORD ? at->records[0] : UINT32_MAX;
+    if (at->spread == ONE_RECORD && record == list->flat_record) {
+        at->quads += 3 * at->plane_size;
+    } else {
+        const bool is_flat = at->spread == ONE_RECORD && (list->may_share & (at->quads[record + 3] > 0));
+        list->flat_record = is_flat ? record : UINT32_MAX;
+        for (size_t k = 0; k < 3; k++)
+            vf_store(rows->at[R3D_NORMAL_X + k] + list->count, value_at(next_plane(at), at->x, at->y));
+        list->count += LANES;
+    }
+    rows->normal_of[i] = (uint8_t)(list->count - LANES);
+}
+
+/* For the rarer ones, in little code. */
+INLINE void interpolate_others(v_fragments *at, r3d_fragments *rows, size_t i, uint32_t attributes) {
+    for (uint32_t left = attributes & ~(1u << R3D_V2); left; left &= left - 1) {
+        if (r3d_lowest_bit(left) == R3D_U2)
+            interpolate_uvs(at, rows, i, 1);
+        else
+            interpolate_rows(at, rows->at[r3d_lowest_bit(left)] + i, 1);
+    }
+}
+
 INLINE void interpolate_vector(r3d_fragments *rows, v_fragments at, size_t i, uint32_t attributes,
-                               bool perspective, coherence spread) {
+                               bool perspective, normal_list *normals, coherence spread) {
+    const uint32_t last_sets = (1 << R3D_ATTRIBUTE_COUNT) - (1 << R3D_OPACITY);
     at.spread = spread;
     const vf3 plane = next_plane(&at);
     const vf depth = value_at(plane, at.x, at.y);
@@ -60,43 +92,32 @@ INLINE void interpolate_vector(r3d_fragments *rows, v_fragments at, size_t i, ui
     } else if (attributes & R3D_HAS_COLOR) {
         interpolate_rows(&at, rows->at[R3D_RED] + i, 3);
     }
-    for (uint32_t k = R3D_GLOW_RED; attributes & R3D_HAS_GLOW && k <= R3D_GLOW_BLUE; k++)
-        interpolate_rows(&at, rows->at[k] + i, 1);
+    interpolate_others(&at, rows, i, attributes & R3D_HAS_GLOW);
     if (attributes & R3D_HAS_UV)
         interpolate_uvs(&at, rows, i, 0);
     if (attributes & R3D_HAS_NORMAL)
-        interpolate_rows(&at, rows->at[R3D_NORMAL_X] + i, 3);
-    for (uint32_t left = attributes >> R3D_OPACITY << R3D_OPACITY & ~(1u << R3D_V2 | R3D_HAS_FACE_COLOR); left;
-         left &= left - 1) {
-        if (r3d_lowest_bit(left) == R3D_U2)
-            interpolate_uvs(&at, rows, i, 1);
-        else
-            interpolate_rows(&at, rows->at[r3d_lowest_bit(left)] + i, 1);
-    }
+        interpolate_normals(&at, rows, i, normals);
+    interpolate_others(&at, rows, i, attributes & last_sets);
 }
 
 INLINE void interpolate(r3d_fragments *restrict rows, const r3d_tile *tile,
                         const r3d_packet *restrict packet, uint32_t attributes, bool perspective) {
     const float *const planes = tile->planes;
     const size_t plane_size = tile->plane_size;
+    normal_list normals = {0, !r3d_has_point_light(&tile->list->view), UINT32_MAX};
     for (size_t i = 0, count = packet->count; i < count; i += LANES) {
         const uint32_t *const own = packet->records + i;
         const vi records = vi_load(own);
-        v_fragments at = {planes,
-                          plane_size,
-                          own,
-                          .is_first = vi_eq(records, vi_set((int32_t)own[0])),
-                          .x = vf_load(packet->x + i),
-                          .y = vf_load(packet->y + i)};
+        v_fragments at = {planes, plane_size, own, .is_first = vi_eq(records, vi_set((int32_t)own[0])),
+                          .x = vf_load(packet->x + i), .y = vf_load(packet->y + i)};
         if (vm_bits(at.is_first) == ALL_LANES)
-            interpolate_vector(rows, at, i, attributes, perspective, ONE_RECORD);
-        else if (LANES > 8 &&
-                 vm_bits(vm_or(at.is_first, vi_eq(records, vi_set((int32_t)own[LANES - 1])))) ==
-                     ALL_LANES)
-            interpolate_vector(rows, at, i, attributes, perspective, TWO_RECORDS);
+            interpolate_vector(rows, at, i, attributes, perspective, &normals, ONE_RECORD);
+        else if (LANES > 8 && vm_bits(vm_or(at.is_first, vi_eq(records, vi_set((int32_t)own[LANES - 1])))) == ALL_LANES)
+            interpolate_vector(rows, at, i, attributes, perspective, &normals, TWO_RECORDS);
         else if (LANES > 1)
-            interpolate_vector(rows, at, i, attributes, perspective, MANY_RECORDS);
+            interpolate_vector(rows, at, i, attributes, perspective, &normals, MANY_RECORDS);
     }
+    rows->normal_count = (uint32_t)normals.count;
 }
 
 /* Positions in the camera's frame. The row of depths has distances if they are in perspective. */
@@ -121,13 +142,10 @@ void R3D_KERNEL(r3d_shade_packet)(const r3d_tile *tile, r3d_packet *packet, cons
                                   uint32_t attributes) {
     const r3d_view *view = &tile->list->view;
     r3d_fragments rows;
-    /* The usual kinds, with their constants folded in. */
-    const uint32_t usual =
-        LANES > 4 && view->perspective ? attributes & ~(uint32_t)R3D_HAS_POSITION : 0;
-    if (usual == (R3D_HAS_UV | R3D_HAS_NORMAL))
-        interpolate(&rows, tile, packet, R3D_HAS_UV | R3D_HAS_NORMAL, true);
-    else if (usual == R3D_HAS_NORMAL)
-        interpolate(&rows, tile, packet, R3D_HAS_NORMAL, true);
+    /* The kind with the most to do has its constants folded in. */
+    const uint32_t textured = R3D_HAS_POSITION | R3D_HAS_UV | R3D_HAS_NORMAL;
+    if (LANES > 4 && attributes == textured && view->perspective)
+        interpolate(&rows, tile, packet, textured, true);
     else if (attributes != R3D_HAS_POSITION)
         interpolate(&rows, tile, packet, attributes, view->perspective);
     if (attributes & R3D_HAS_NORMAL && r3d_needs_positions(view, paint->material))

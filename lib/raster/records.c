@@ -3,15 +3,15 @@
 
 void R3D_KERNEL(r3d_load_attributes)(batch_tables *tables, const r3d_batch *batch) {
     const size_t stride = batch->stride;
-    const uint32_t rows = r3d_count_bits(batch->attributes);
-    tables->rest_count = batch->face_colors ? rows : rows - 3;
+    tables->sets = batch->attributes & FIRST_OF_SETS;
     tables->face_colors = batch->face_colors;
     tables->flattens = false;
-    v_table *table = tables->rest + (batch->face_colors != NULL);
-    for (uint32_t i = 3; i < rows; i += 3) {
-        const float *a = batch->vertices + i * stride;
-        const float *b = i + 1 < rows ? a + stride : a, *c = i + 2 < rows ? b + stride : b;
-        v_table_init(table++, a, b, c, batch->stride);
+    v_table *table = tables->rest;
+    const float *row = batch->vertices + 3 * stride;
+    for (uint32_t left = tables->sets; left; left &= left - 1) {
+        const size_t rows = rows_of_set(r3d_lowest_bit(left));
+        v_table_init(table++, row, row + rows / 2 * stride, row + (rows - 1) * stride, batch->stride);
+        row += rows * stride;
     }
 }
 
@@ -89,6 +89,36 @@ INLINE void store_depths(const r3d_tile *tile, const batch_tables *tables, const
         vf_store_quads(tile->slope_quads + quad, depth.y, depth.z, fineness_of(&basis));
 }
 
+INLINE vm are_equal(vf3 a, vf3 b) {
+    return vm_and(vm_and(vi_eq(vi_of_bits(a.x), vi_of_bits(b.x)), vi_eq(vi_of_bits(a.y), vi_of_bits(b.y))),
+                  vi_eq(vi_of_bits(a.z), vi_of_bits(b.z)));
+}
+
+INLINE void store_set(float *quads, size_t plane_size, const v_table *table, const uint32_t *keys,
+                      const v_frame *frame, uint32_t first) {
+    vf3 at[3];
+    vf weights[3], is_constant = vf_set(0);
+    for (uint32_t k = 0; k < 3; k++) {
+        at[k] = v_table_fetch(table, keys, k);
+        weights[k] = frame->weights[k];
+    }
+    if (first == R3D_NORMAL_X) {
+        const vm same = vm_and(are_equal(at[0], at[1]), are_equal(at[0], at[2]));
+        const vf scale = vf_div(vf_set(1), vf_max(vf_max(weights[0], weights[1]), weights[2]));
+        for (uint32_t k = 0; k < 3; k++)
+            weights[k] = vf_select(same, vf_set(1), vf_mul(weights[k], scale));
+        is_constant = vf_select(same, vf_set(1), is_constant);
+    }
+    for (uint32_t k = 0; k < 3; k++)
+        at[k] = vf3_scale(at[k], weights[k]);
+    const vf3 plane = plane_of(&frame->basis, at[0].x, at[1].x, at[2].x);
+    vf4_store_quads(quads, (vf4){plane.x, plane.y, plane.z, is_constant});
+    if (rows_of_set(first) > 1)
+        store_plane(quads + plane_size, plane_of(&frame->basis, at[0].y, at[1].y, at[2].y));
+    if (rows_of_set(first) > 2)
+        store_plane(quads + 2 * plane_size, plane_of(&frame->basis, at[0].z, at[1].z, at[2].z));
+}
+
 void R3D_KERNEL(r3d_store_records)(const r3d_tile *tile, const batch_tables *tables,
                                    const uint32_t *keys, uint32_t count, uint32_t first_record) {
     v_frame frames[R3D_BATCH_PRIMITIVES / LANES];
@@ -96,23 +126,16 @@ void R3D_KERNEL(r3d_store_records)(const r3d_tile *tile, const batch_tables *tab
     for (size_t i = 0; i < count; i += LANES)
         store_depths(tile, tables, keys + i, first + 4 * i, &frames[i / LANES]);
     const float *const face_colors = tables->face_colors;
-    float *const colors = planes_of(tile, 1) + first;
+    size_t next = first + plane_size;
+    float *const planes = tile->planes;
     for (size_t i = 0; face_colors && i < count; i++)
-        memcpy(colors + 4 * i, face_colors + 4 * (size_t)(keys[i] >> 24), 4 * sizeof *colors);
-    for (uint32_t row = face_colors ? 3 : 0; row < tables->rest_count; row += 3) {
-        const uint32_t rows = tables->rest_count - row;
-        float *quads = planes_of(tile, row + 1) + first;
-        for (size_t i = 0; i < count; i += LANES, quads += 4 * LANES) {
-            const v_frame *frame = &frames[i / LANES];
-            vf3 at[3];
-            for (uint32_t k = 0; k < 3; k++)
-                at[k] = vf3_scale(v_table_fetch(&tables->rest[row / 3], keys + i, k), frame->weights[k]);
-            store_plane(quads, plane_of(&frame->basis, at[0].x, at[1].x, at[2].x));
-            if (rows > 1)
-                store_plane(quads + plane_size, plane_of(&frame->basis, at[0].y, at[1].y, at[2].y));
-            if (rows > 2)
-                store_plane(quads + 2 * plane_size,
-                            plane_of(&frame->basis, at[0].z, at[1].z, at[2].z));
-        }
+        memcpy(planes + next + 4 * i, face_colors + 4 * (size_t)(keys[i] >> 24), 4 * sizeof *planes);
+    next += face_colors ? 3 * plane_size : 0;
+    const v_table *table = tables->rest;
+    for (uint32_t left = tables->sets; left; left &= left - 1, table++) {
+        const uint32_t set = r3d_lowest_bit(left);
+        for (size_t i = 0; i < count; i += LANES)
+            store_set(planes + next + 4 * i, plane_size, table, keys + i, &frames[i / LANES], set);
+        next += rows_of_set(set) * plane_size;
     }
 }

@@ -6,10 +6,21 @@
 
 enum { WORDS = R3D_BATCH_PRIMITIVES + MAX_LANES };
 
-/* A batch's rows, three at a time. The position is the bits of x and y in 256ths, and the depth. */
+/* The first attribute of each set, with the tangent's sign as a set of its own. */
+enum {
+    FIRST_OF_SETS = 1 << R3D_RED | 1 << R3D_GLOW_RED | 1 << R3D_U | 1 << R3D_NORMAL_X | 1 << R3D_OPACITY |
+                    1 << R3D_U2 | 1 << R3D_TANGENT_X | 1 << R3D_TANGENT_W,
+    SETS = 8
+};
+
+INLINE uint32_t rows_of_set(uint32_t first) {
+    return r3d_lowest_bit((FIRST_OF_SETS | 1u << R3D_ATTRIBUTE_COUNT) >> (first + 1)) + 1;
+}
+
+/* A batch's rows, a set at a time. The position is the bits of x and y in 256ths, and the depth. */
 typedef struct batch_tables {
-    v_table position, rest[(R3D_ATTRIBUTE_COUNT - 1) / 3];
-    uint32_t rest_count; /* rows */
+    v_table position, rest[SETS];
+    uint32_t sets; /* their first attributes */
     const float *face_colors;
     bool flattens; /* shallow triangles are interpolated with no perspective */
 } batch_tables;

@@ -60,8 +60,9 @@ typedef struct r3d_tile {
     float *strokes; /* of the stroke that shows: the way to its centre line, and its depth or 0 */
 
     /* A quad per record for depth, then for each other row of the batch: the value at the tile's
-     * corner and its steps in x and y. In perspective the values are times depth. The depth's
-     * fourth float is its tolerance. */
+     * corner and its steps in x and y. In perspective the values are times depth, but a normal's
+     * length is of no account. The depth's fourth float is its tolerance, and that of the normal's x
+     * is 1 if the normal is the same all over. */
     float *planes;
     size_t plane_size;  /* floats, from one row's quads to the next's */
     float *slope_quads; /* RECORDS of what goes into `slopes` */

@@ -16,6 +16,11 @@ typedef struct r3d_fragments {
     _Alignas(64) float at[R3D_ATTRIBUTE_COUNT][R3D_ROW];
     float uv_steps[R3D_UV_SETS][2][2][R3D_ROW]; /* as in v_uv */
 
+    /* Vectors of one flat face may share their normals, and so their diffuse light, unless there is a
+     * point light. Those of the vector from i on start at normal_of[i] in their rows. */
+    uint8_t normal_of[R3D_ROW];
+    uint32_t normal_count;
+
     float diffuse[3][R3D_ROW], highlight[3][R3D_ROW]; /* from r3d_illuminate */
     float texels[R3D_SLOT_COUNT][4][R3D_ROW];         /* from r3d_sample_maps; premultiplied */
     bool has_highlight;                               /* if not, its rows are not filled in */

@@ -49,10 +49,10 @@ static void aim_at_point(const r3d_fragments *rows, terms *t, size_t count,
 }
 
 /* The first light comes with the ambient. Returns whether any fragment faces it. */
-INLINE bool add_diffuse(r3d_fragments *rows, terms *t, size_t count, light_way way, vf3 color,
+INLINE bool add_diffuse(r3d_fragments *rows, terms *t, light_way way, vf3 color,
                         const vf3 *ambient) {
     vf most = vf_set(0);
-    for (size_t i = 0; i < count; i += LANES) {
+    for (size_t i = 0, count = rows->normal_count; i < count; i += LANES) {
         const vf3 normal = vf3_load(rows->at[R3D_NORMAL_X] + i, ROW);
         if (ambient)
             vf_store(t->inverse_lengths + i, vf3_inverse_length(normal));
@@ -75,11 +75,12 @@ INLINE bool find_highlights(const r3d_fragments *rows, terms *t, size_t count, l
         const vf3 from_eye = perspective ? vf3_load(rows->at[R3D_X] + i, ROW) : vf3_set(0, 0, -1);
         const vf3 half =
             vf3_sub(vf3_scale(toward(way, i), vf_sqrt(vf3_dot(from_eye, from_eye))), from_eye);
-        const vf along = vf_mul(vf3_dot(vf3_load(rows->at[R3D_NORMAL_X] + i, ROW), half),
-                                vf_load(t->inverse_lengths + i));
+        const size_t own = rows->normal_of[i];
+        const vf along = vf_mul(vf3_dot(vf3_load(rows->at[R3D_NORMAL_X] + own, ROW), half),
+                                vf_load(t->inverse_lengths + own));
         const vf square = vf_div(vf_mul(along, along), vf3_dot(half, half));
         const vm bright =
-            vm_and(vf_lt(zero, vf_min(vf_load(t->facing + i), along)), vf_lt(faint, square));
+            vm_and(vf_lt(zero, vf_min(vf_load(t->facing + own), along)), vf_lt(faint, square));
         const vf kept = vf_select(bright, square, zero);
         vf_store(t->squares + i, kept);
         most = vf_max(kept, most);
@@ -117,8 +118,8 @@ void R3D_KERNEL(r3d_illuminate)(r3d_fragments *rows, uint32_t count, const r3d_v
         const vf3 color = vf3_color(light->color);
         if (light->is_point)
             aim_at_point(rows, &t, count, light, view->depth_scale);
-        const bool is_lit = k == 0 ? add_diffuse(rows, &t, count, way, color, &ambient)
-                                   : add_diffuse(rows, &t, count, way, color, NULL);
+        const bool is_lit = k == 0 ? add_diffuse(rows, &t, way, color, &ambient)
+                                   : add_diffuse(rows, &t, way, color, NULL);
         if (is_lit && shininess > 0 &&
             find_highlights(rows, &t, count, way, view->perspective, shininess))
             add_highlights(rows, &t, count, vf3_mul(color, vf3_color(material->specular)),

@@ -36,7 +36,7 @@ INLINE v_rgba fragment_color(const r3d_fragments *rows, size_t i, const r3d_pain
     vf3 glow = attributes & R3D_HAS_GLOW ? vf3_load(rows->at[R3D_GLOW_RED] + i, R3D_ROW)
                                          : vf3_color(paint->glow);
     if (attributes & R3D_HAS_NORMAL)
-        color = vf3_mul(color, vf3_load(rows->diffuse[0] + i, R3D_ROW));
+        color = vf3_mul(color, vf3_load(rows->diffuse[0] + rows->normal_of[i], R3D_ROW));
     if (attributes & R3D_HAS_NORMAL && rows->has_highlight)
         glow = vf3_add(glow, vf3_load(rows->highlight[0] + i, R3D_ROW));
     return (v_rgba){vf3_add(color, glow), alpha};
