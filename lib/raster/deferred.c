@@ -10,7 +10,7 @@ typedef struct queue {
     /* First samples go as whole vectors, from these addresses. */
     r3d_packet packet;
     uint32_t addresses[R3D_ROW / LANES];
-    /* Other samples go singly, as id << 16 | place. */
+    /* Other samples go singly, as id << 16 | sample << 12 | address. */
     uint32_t singles[R3D_ROW + 4 * MAX_LANES], single_count;
     const r3d_tile *tile;
     const r3d_bucket *bucket;
@@ -60,12 +60,13 @@ static void shade_singles(queue *self, uint32_t count) {
     R3D_KERNEL(r3d_shade_packet)(self->tile, packet, self->bucket->paint, self->bucket->attributes);
     uint32_t *const colors = self->tile->colors;
     for (uint32_t i = 0; i < count; i++)
-        colors[singles[i] & 0xFFFF] = packet->colors[i];
+        colors[(singles[i] >> 12 & 3) * SAMPLE_WORDS + singles[i] % TILE_PIXELS] =
+            packet->colors[i];
 }
 
 INLINE void load_samples(vi out[4], const uint32_t *buffer, uint32_t at) {
     for (size_t s = 0; s < 4; s++)
-        out[s] = vi_load(buffer + s * TILE_PIXELS + at);
+        out[s] = vi_load(buffer + s * SAMPLE_WORDS + at);
 }
 
 INLINE vm all_same(const vi ids[4]) {
@@ -84,7 +85,8 @@ static void shade_first_samples(queue *self) {
     const vi number = self->number;
     r3d_packet *packet = &self->packet;
     uint32_t count = 0;
-    for (uint32_t at = address_of(box.left, box.top); at < box.right / 4 * STRIP; at = next_in_box(box, at)) {
+    for (uint32_t at = address_of(box.left, box.top); at < box.right / 4 * STRIP;
+         at = next_in_box(box, at)) {
         const vi ids = vi_load(buffer + at);
         const vm mine = vi_eq(bucket_of(ids), number);
         if (!vm_bits(mine))
@@ -117,7 +119,8 @@ static void shade_first_samples(queue *self) {
 /* Those that show a triangle that no earlier sample of their pixel does. */
 static void shade_other_samples(queue *self) {
     const r3d_scissor box = self->bucket->box;
-    for (uint32_t at = address_of(box.left, box.top); at < box.right / 4 * STRIP; at = next_in_box(box, at)) {
+    for (uint32_t at = address_of(box.left, box.top); at < box.right / 4 * STRIP;
+         at = next_in_box(box, at)) {
         vi ids[4];
         load_samples(ids, self->tile->ids, at);
         if (vm_bits(all_same(ids)) == ALL_LANES)
@@ -149,13 +152,13 @@ static void spread_colors(const r3d_tile *tile) {
             for (size_t earlier = 0; earlier < s; earlier++)
                 colors[s] = vi_select(vm_but(vi_eq(ids[s], ids[earlier]), empty), colors[earlier],
                                       colors[s]);
-            vi_store(buffer + s * TILE_PIXELS + at, colors[s]);
+            vi_store(buffer + s * SAMPLE_WORDS + at, colors[s]);
         }
     }
 }
 
 static void keep_slopes(const r3d_tile *tile) {
-    for (uint32_t at = 0; at < tile->samples * TILE_PIXELS; at += LANES) {
+    for (uint32_t at = 0; at < tile->samples * SAMPLE_WORDS; at += LANES) {
         const vi ids = vi_load(tile->ids + at);
         const vm recorded = vi_lt(vi_set(0), bucket_of(ids));
         if (!vm_bits(recorded))

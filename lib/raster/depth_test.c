@@ -22,7 +22,7 @@ void R3D_KERNEL(r3d_test_samples)(const r3d_tile *tile, uint32_t *listed, uint32
                 records[k] = 4 * (listed[i + k] >> TRIANGLE_SHIFT);
             const vf4 plane = vf4_gather_quads(planes, records);
             store_samples(
-                &rows, i, vi_add(vi_address_of(x, y), vi_set((int32_t)sample * TILE_PIXELS)),
+                &rows, i, vi_add(vi_address_of(x, y), vi_set((int32_t)sample * SAMPLE_WORDS)),
                 vi_add(vi_shr(word, TRIANGLE_SHIFT), vi_set((int32_t)first_id)),
                 value_at(vf3_of(plane), vf_add(vf_of(x), at_x), vf_add(vf_of(y), at_y)), plane.w);
         }

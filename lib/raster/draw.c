@@ -15,7 +15,7 @@ static void average_samples(uint32_t *colors) {
     for (uint32_t at = 0; at < TILE_PIXELS; at += LANES) {
         vi rb = vi_set(0x00020002), ga = rb;
         for (size_t s = 0; s < 4; s++) {
-            const vi color = vi_load(colors + s * TILE_PIXELS + at);
+            const vi color = vi_load(colors + s * SAMPLE_WORDS + at);
             rb = vi_add(rb, red_blue(color));
             ga = vi_add(ga, green_alpha(color));
         }
@@ -37,7 +37,7 @@ static uint32_t run_length(const r3d_tile *tile, const uint32_t *batches, uint32
 static void draw_by_rank(r3d_tile *tile, const uint32_t *batches, uint32_t count,
                          r3d_batch_drawer *draw) {
     for (uint32_t i = 0; i < count; i += RANKS - 1) {
-        vi_fill(tile->ids, (size_t)tile->samples * TILE_PIXELS, 0);
+        vi_fill(tile->ids, (size_t)tile->samples * SAMPLE_WORDS, 0);
         R3D_KERNEL(r3d_draw_near_first)
         (tile, batches + i, count - i < RANKS ? count - i : RANKS - 1, draw);
         if (tile->bucket_count)
@@ -88,7 +88,7 @@ static bool blend_within(r3d_tile *tile, const uint32_t *batches, uint32_t count
 }
 
 bool R3D_KERNEL(r3d_draw_tile)(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
-    const size_t words = (size_t)tile->samples * TILE_PIXELS;
+    const size_t words = (size_t)tile->samples * SAMPLE_WORDS;
     vi_fill(tile->depths, words, 0);
     if (!tile->pass->depth_only)
         vi_fill(tile->colors, words, tile->pass->background);

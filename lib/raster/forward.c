@@ -106,7 +106,7 @@ INLINE void list_samples(const forward_batch *self, const shaded_rows *shaded, u
             has_samples ? vf_add(plane.x, step_to_sample(vf3_of(plane), sample)) : plane.x;
         store_samples(
             rows, i,
-            vi_or(vi_low_bits(fragment, RECORD_SHIFT), vi_set((int32_t)sample * TILE_PIXELS)),
+            vi_add(vi_low_bits(fragment, RECORD_SHIFT), vi_set((int32_t)sample * SAMPLE_WORDS)),
             vi_or(record_in(fragment), first_id), depth, plane.w);
     }
 }
@@ -134,7 +134,7 @@ static void put_down(const forward_batch *self, const shaded_rows *shaded, uint3
         const uint32_t hidden = test_sample(depths, ids, &rows, i);
         colors[place] = own[i] ^ ((own[i] ^ colors[place]) & hidden);
         for (size_t k = 0; slopes && !hidden && k < 3; k++)
-            slopes[place + k * r3d_spaced_buffer(tile->samples)] =
+            slopes[place + k * r3d_buffer_words(tile->samples)] =
                 tile->slope_quads[4 * (rows.ids[i] & 255) + k];
     }
 }
@@ -166,7 +166,7 @@ static void shade_fragments(forward_batch *self, uint32_t fewest) {
 }
 
 /* Where a triangle at these depths is in front of the strokes that the samples show. */
-static vm passes_strokes(const r3d_tile *tile, uint32_t record, size_t at, vf depth, vf tolerance) {
+INLINE vm passes_strokes(const r3d_tile *tile, uint32_t record, size_t at, vf depth, vf tolerance) {
     const vf3 stroke = load_three(tile, tile->strokes + at),
               own = vf3_of_quad(tile->slope_quads + 4 * (size_t)record);
     const vf reach = vf_max(vf_abs(stroke.x), vf_abs(stroke.y));
@@ -192,7 +192,7 @@ INLINE void add_triangle(forward_batch *self, const span_table *table, uint32_t 
             vi fragment = vi_add(first, vi_set((int32_t)walker.at));
             uint32_t lanes = 0;
             for (uint32_t s = 0; s < samples; s++) {
-                const size_t at = (size_t)s * TILE_PIXELS + walker.at;
+                const size_t at = (size_t)s * SAMPLE_WORDS + walker.at;
                 const vm missed = walker_misses(&walker, s);
                 const vf depth = value_at_sample(plane, walker.x, walker.y, samples, s);
                 vm shown = vm_but(vf_le(vf_load(depths + at), vf_add(depth, tolerance)), missed);
@@ -215,6 +215,23 @@ INLINE void add_triangle(forward_batch *self, const span_table *table, uint32_t 
     }
 }
 
+typedef void triangle_adder(forward_batch *self, const span_table *table, uint32_t lane,
+                            uint32_t record);
+
+static void add_one_sample(forward_batch *self, const span_table *table, uint32_t lane,
+                           uint32_t record) {
+    add_triangle(self, table, lane, record, 1, false);
+}
+
+static void add_four_samples(forward_batch *self, const span_table *table, uint32_t lane,
+                             uint32_t record) {
+    add_triangle(self, table, lane, record, 4, false);
+}
+
+static void add_any(forward_batch *self, const span_table *table, uint32_t lane, uint32_t record) {
+    add_triangle(self, table, lane, record, self->tile->samples, self->tile->strokes != NULL);
+}
+
 void R3D_KERNEL(r3d_draw_triangles)(r3d_tile *tile, const r3d_batch *batch, uint32_t rank) {
     batch_tables tables;
     triangle_keys list;
@@ -222,6 +239,10 @@ void R3D_KERNEL(r3d_draw_triangles)(r3d_tile *tile, const r3d_batch *batch, uint
     if (!list.count)
         return;
     R3D_KERNEL(r3d_load_attributes)(&tables, batch);
+    /* Only for wide vectors is a copy with its constants folded in worth its size. */
+    triangle_adder *const add = LANES <= 4 || tile->strokes ? add_any
+                                : tile->samples == 1        ? add_one_sample
+                                                            : add_four_samples;
     forward_batch self;
     self.count = 0;
     self.tile = tile;
@@ -234,15 +255,8 @@ void R3D_KERNEL(r3d_draw_triangles)(r3d_tile *tile, const r3d_batch *batch, uint
         if (!lanes)
             continue;
         R3D_KERNEL(r3d_store_records)(tile, &tables, list.keys + i, LANES, i);
-        for (; lanes; lanes &= lanes - 1) {
-            const uint32_t lane = r3d_lowest_bit(lanes);
-            if (FOLDS_SAMPLES && !tile->strokes && tile->samples == 1)
-                add_triangle(&self, &table, lane, i + lane, 1, false);
-            else if (FOLDS_SAMPLES && !tile->strokes)
-                add_triangle(&self, &table, lane, i + lane, 4, false);
-            else
-                add_triangle(&self, &table, lane, i + lane, tile->samples, tile->strokes != NULL);
-        }
+        for (; lanes; lanes &= lanes - 1)
+            add(&self, &table, r3d_lowest_bit(lanes), i + r3d_lowest_bit(lanes));
     }
     shade_fragments(&self, 1);
 }

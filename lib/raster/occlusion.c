@@ -45,7 +45,7 @@ bool R3D_KERNEL(r3d_is_occluded)(const r3d_tile *tile, const r3d_batch *batch) {
                               vf_set(may_rise ? (float)(STEEPEST * reach) : 0),
                               vf_set(nearest_of(batch) * (1 + 2 * R3D_TOLERANCE_PER_DEPTH)));
     for (uint32_t s = 0; s < tile->samples; s++) {
-        const float *depths = tile->depths + (size_t)s * TILE_PIXELS;
+        const float *depths = tile->depths + (size_t)s * SAMPLE_WORDS;
         for (uint32_t x = box.left; x < box.right; x += 4) {
             vf farthest = vf_set(INFINITY);
             for (size_t at = address_of(x, box.top); at < address_of(x, box.bottom); at += BLOCK)
@@ -68,8 +68,8 @@ INLINE void prefetch_batch(const r3d_batch *batch) {
 
 /* In the order given, if `order` is NULL. Each batch is drawn one turn late, while the next is
  * fetched. */
-static void draw_in_turn(r3d_tile *tile, const uint32_t *batches, const uint16_t *order, uint32_t count,
-                         r3d_batch_drawer *draw) {
+static void draw_in_turn(r3d_tile *tile, const uint32_t *batches, const uint16_t *order,
+                         uint32_t count, r3d_batch_drawer *draw) {
     const r3d_batch *all = tile->list->batches;
     uint32_t waiting = count;
     for (uint32_t turn = 0; turn < count && !tile->abuffer.overflowed; turn++) {
@@ -85,7 +85,8 @@ static void draw_in_turn(r3d_tile *tile, const uint32_t *batches, const uint16_t
         draw(tile, &all[batches[waiting]], waiting + 1);
 }
 
-void R3D_KERNEL(r3d_draw_in_order)(r3d_tile *tile, const uint32_t *batches, uint32_t count, r3d_batch_drawer *draw) {
+void R3D_KERNEL(r3d_draw_in_order)(r3d_tile *tile, const uint32_t *batches, uint32_t count,
+                                   r3d_batch_drawer *draw) {
     draw_in_turn(tile, batches, NULL, count, draw);
 }
 

@@ -104,8 +104,7 @@ static void *carve(char *base, size_t *used, size_t words) {
 /* Points the tile's buffers into the memory that follows it, and returns the bytes of all. With no
  * `base` it only measures. */
 static size_t lay_out(const bins *self, r3d_tile *tile, char *base, bool has_slopes) {
-    const size_t samples = (size_t)self->pass->samples * TILE_PIXELS,
-                 spaced = r3d_spaced_buffer(self->pass->samples);
+    const size_t samples = r3d_buffer_words(self->pass->samples);
     size_t used = sizeof *tile;
     tile->plane_size = 4 * (size_t)RECORDS;
     tile->depths = carve(base, &used, samples);
@@ -113,8 +112,8 @@ static size_t lay_out(const bins *self, r3d_tile *tile, char *base, bool has_slo
     tile->colors = carve(base, &used, samples);
     tile->planes = carve(base, &used, self->plane_count * tile->plane_size);
     tile->slope_quads = has_slopes ? carve(base, &used, tile->plane_size + 64) : NULL;
-    tile->slopes = has_slopes ? carve(base, &used, 3 * spaced) : NULL;
-    tile->strokes = has_slopes ? carve(base, &used, 3 * spaced) : NULL;
+    tile->slopes = has_slopes ? carve(base, &used, 3 * samples) : NULL;
+    tile->strokes = has_slopes ? carve(base, &used, 3 * samples) : NULL;
     const uint32_t layers = self->most_layers;
     const uint32_t capacity =
         layers && layers * BLOCK < FEWEST_FRAGMENTS ? FEWEST_FRAGMENTS : layers * BLOCK;

@@ -161,7 +161,7 @@ bool R3D_KERNEL(r3d_resolve_abuffer)(const r3d_tile *tile) {
                 if (tile->samples > 1)
                     choose_sample(layers, count, s);
                 resolve_sample(buffer->fragments, layers, count,
-                               tile->colors + (size_t)s * TILE_PIXELS + at);
+                               tile->colors + (size_t)s * SAMPLE_WORDS + at);
             }
         }
     }

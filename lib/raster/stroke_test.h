@@ -37,13 +37,13 @@ typedef struct sample_buffers {
 } sample_buffers;
 
 INLINE sample_buffers buffers_of(const r3d_tile *tile, uint32_t sample, bool among_faces) {
-    const size_t first = (size_t)sample * TILE_PIXELS;
+    const size_t first = (size_t)sample * SAMPLE_WORDS;
     return (sample_buffers){(among_faces ? r3d_stroke_depths(tile) : tile->depths) + first,
                             tile->colors + first,
                             tile->ids + first,
                             among_faces ? tile->slopes + first : NULL,
                             among_faces && tile->abuffer.capacity ? tile->strokes + first : NULL,
-                            r3d_spaced_buffer(tile->samples)};
+                            r3d_buffer_words(tile->samples)};
 }
 
 INLINE sample_buffers buffers_from(sample_buffers all, size_t at, bool among_faces) {
@@ -59,7 +59,8 @@ INLINE sample_buffers buffers_from(sample_buffers all, size_t at, bool among_fac
 INLINE void bound_faces(const r3d_tile *tile, uint32_t strip, float width) {
     const vf zero = vf_set(0);
     for (uint32_t s = 0; s < tile->samples; s++) {
-        for (size_t at = s * TILE_PIXELS + strip * STRIP, end = at + STRIP; at < end; at += LANES) {
+        for (size_t at = s * SAMPLE_WORDS + strip * STRIP, end = at + STRIP; at < end;
+             at += LANES) {
             const vf depth = vf_load(tile->depths + at);
             const vf bound = depth_at_center(tile, depth, load_three(tile, tile->slopes + at),
                                              (vf3){zero, zero, zero}, vf_set(width / 2));

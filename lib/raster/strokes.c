@@ -158,7 +158,7 @@ static void paint_cells(r3d_tile *tile, const r3d_batch *batch, const sample_pla
                                               : vi_set((int32_t)rows->colors[i]);
         vi samples = vi_set(0);
         for (uint32_t s = 0; s < tile->samples; s++) {
-            const size_t own = (size_t)s * TILE_PIXELS + at;
+            const size_t own = (size_t)s * SAMPLE_WORDS + at;
             vf3 center;
             const vm shows = test_line(&to, own, rows, i, x_at(places + s, at, at % CELL),
                                        y_at(places + s, at, 0), among_faces, &center);
@@ -252,7 +252,7 @@ void R3D_KERNEL(r3d_draw_strokes)(r3d_tile *tile, const uint32_t *batches, uint3
     for (uint32_t i = 0; i < count && !tile->abuffer.overflowed;) {
         const uint32_t cloud = count_cloud(tile, batches + i, count - i);
         if (cloud >= WORTH_SORTING) {
-            vi_fill(tile->ids, (size_t)tile->samples * TILE_PIXELS, 0);
+            vi_fill(tile->ids, (size_t)tile->samples * SAMPLE_WORDS, 0);
             R3D_KERNEL(r3d_draw_near_first)(tile, batches + i, cloud, draw_points);
             i += cloud;
             continue;

@@ -19,6 +19,9 @@ typedef struct r3d_raster_pass {
 enum {
     TILE = 64,
     TILE_PIXELS = TILE * TILE,
+    /* From one sample's pixels to the next's. Without the gap, a pixel's place in all the buffers
+     * would fall in one set of the cache. */
+    SAMPLE_WORDS = TILE_PIXELS + 144,
     /* Pixels are stored in upright strips four wide, so that a vector of any size is a block. */
     STRIP = 4 * TILE,
     BLOCK = 16, /* 4 by 4 pixels */
@@ -51,7 +54,7 @@ typedef struct r3d_tile {
     uint32_t samples;
     r3d_scissor scissor;
 
-    /* TILE_PIXELS for each sample in turn. */
+    /* SAMPLE_WORDS for each sample in turn. */
     float *depths;
     uint32_t *ids, *colors; /* once the faces are shaded, the ids are free for other use */
     /* Where strokes are tested against faces, each of these is three buffers like those; else both
@@ -61,8 +64,8 @@ typedef struct r3d_tile {
 
     /* A quad per record for depth, then for each other row of the batch: the value at the tile's
      * corner and its steps in x and y. In perspective the values are times depth, but a normal's
-     * length is of no account. The depth's fourth float is its tolerance, and that of the normal's x
-     * is 1 if the normal is the same all over. */
+     * length is of no account. The depth's fourth float is its tolerance, and that of the normal's
+     * x is 1 if the normal is the same all over. */
     float *planes;
     size_t plane_size;  /* floats, from one row's quads to the next's */
     float *slope_quads; /* RECORDS of what goes into `slopes` */
@@ -71,18 +74,16 @@ typedef struct r3d_tile {
     r3d_abuffer abuffer;
 } r3d_tile;
 
-/* The floats from one buffer of `slopes` or `strokes` to the next. Without the gap, a sample's
- * place in all of them would fall in one set of the cache. */
-static inline size_t r3d_spaced_buffer(uint32_t samples) {
-    return (size_t)samples * TILE_PIXELS + 64;
-}
+/* The words of one buffer. */
+static inline size_t r3d_buffer_words(uint32_t samples) { return (size_t)samples * SAMPLE_WORDS; }
 
 /* The third buffer of `strokes`. */
 static inline float *r3d_stroke_depths(const r3d_tile *tile) {
-    return tile->strokes + 2 * r3d_spaced_buffer(tile->samples);
+    return tile->strokes + 2 * r3d_buffer_words(tile->samples);
 }
 
-/* Beside R3D_HAS_COLOR: the first of its three quads is the colour itself, and the others are unused. */
+/* Beside R3D_HAS_COLOR: the first of its three quads is the colour itself, and the others are
+ * unused. */
 enum { R3D_HAS_FACE_COLOR = 1 << R3D_ATTRIBUTE_COUNT };
 
 /* Those that its records have planes for. */
@@ -108,16 +109,15 @@ static inline uint32_t r3d_within(uint32_t at, uint32_t start, uint32_t low, uin
 }
 
 /* The blocks of the scissor that lie within `reach` of the batch's box. */
-static inline r3d_scissor r3d_batch_box(const r3d_tile *tile, const r3d_batch *batch, uint32_t reach) {
+static inline r3d_scissor r3d_batch_box(const r3d_tile *tile, const r3d_batch *batch,
+                                        uint32_t reach) {
     const r3d_scissor all = tile->scissor;
     return (r3d_scissor){r3d_within(batch->left, tile->x + reach, all.left, all.right) & ~3u,
                          r3d_within(batch->top, tile->y + reach, all.top, all.bottom) & ~3u,
                          (r3d_within(batch->right + reach, tile->x, all.left, all.right) + 3) & ~3u,
-                         (r3d_within(batch->bottom + reach, tile->y, all.top, all.bottom) + 3) & ~3u};
+                         (r3d_within(batch->bottom + reach, tile->y, all.top, all.bottom) + 3) &
+                             ~3u};
 }
-
-/* Whether a copy of a loop with the number of samples folded in is worth its size. */
-enum { FOLDS_SAMPLES = LANES > 4 };
 
 INLINE uint32_t address_of(uint32_t x, uint32_t y) { return x / 4 * STRIP + y * 4 + x % 4; }
 INLINE vi vi_address_of(vi x, vi y) {
@@ -165,20 +165,24 @@ INLINE float *planes_of(const r3d_tile *tile, uint32_t plane) {
 
 /* For a tile's `slopes` and `strokes`. */
 INLINE vf3 load_three(const r3d_tile *tile, const float *buffers) {
-    return vf3_load(buffers, r3d_spaced_buffer(tile->samples));
+    return vf3_load(buffers, r3d_buffer_words(tile->samples));
 }
 
 INLINE void store_three(const r3d_tile *tile, float *buffers, vm where, vf3 v) {
-    vf3_store(buffers, r3d_spaced_buffer(tile->samples),
+    vf3_store(buffers, r3d_buffer_words(tile->samples),
               vf3_select(where, v, load_three(tile, buffers)));
 }
 
 /* The depth of what is nearest in a finished tile's pixels from x on in a row, or 0. */
 INLINE vf nearest_in_row(const r3d_tile *tile, uint32_t x, uint32_t y) {
     vf nearest = vf_set(0);
-    for (size_t at = address_of(x, y); at < (size_t)tile->samples * TILE_PIXELS; at += TILE_PIXELS) {
+    for (size_t at = address_of(x, y); at < (size_t)tile->samples * SAMPLE_WORDS;
+         at += SAMPLE_WORDS) {
         const vf face = vf_of_bits(vi_load_fours((const void *)(tile->depths + at), STRIP));
-        const vf stroke = tile->strokes ? vf_of_bits(vi_load_fours((const void *)(r3d_stroke_depths(tile) + at), STRIP)) : face;
+        const vf stroke =
+            tile->strokes
+                ? vf_of_bits(vi_load_fours((const void *)(r3d_stroke_depths(tile) + at), STRIP))
+                : face;
         nearest = vf_max(vf_select(vf_lt(vf_set(0), stroke), stroke, face), nearest);
     }
     return nearest;

@@ -25,19 +25,29 @@ INLINE vi shade_at_once(const vf3 planes[3], vf x, vf y, vf weight) {
 
 typedef enum shading_time { LATER, AT_ONCE, AT_ONCE_IN_PERSPECTIVE } shading_time;
 
-INLINE void test_triangle(const r3d_tile *tile, const span_table *table, uint32_t lane,
-                          uint32_t record, vi id, uint32_t samples, shading_time when, bool has_face_color) {
+/* One of a vector of triangles. */
+typedef struct large_triangle {
+    const r3d_tile *tile;
+    const span_table *table;
+    uint32_t lane, record, id;
+    shading_time when;
+    bool has_face_color;
+} large_triangle;
+
+INLINE void test_triangle(const large_triangle *t, uint32_t samples, shading_time when) {
+    const r3d_tile *tile = t->tile;
+    const vi id = vi_set((int32_t)t->id);
     float *const depths = tile->depths;
     uint32_t *const ids = tile->ids, *const colors = tile->colors;
-    const float *const quad = tile->planes + 4 * (size_t)record;
+    const float *const quad = tile->planes + 4 * (size_t)t->record;
     const vf tolerance = vf_set(quad[3]), against = vf_set(-quad[3]);
     vf3 planes[4];
     for (uint32_t k = 0; k < (when == LATER ? 1 : 4); k++)
         planes[k] = vf3_of_quad(quad + k * tile->plane_size);
-    for (uint32_t k = 1; when == AT_ONCE && has_face_color && k < 4; k++)
+    for (uint32_t k = 1; when == AT_ONCE && t->has_face_color && k < 4; k++)
         planes[k] = vf3_set(quad[tile->plane_size + k - 1], 0, 0);
     span_walker walker;
-    start_walker(&walker, table, lane, samples);
+    start_walker(&walker, t->table, t->lane, samples);
     for (bool is_last = false; !is_last;) {
         for (is_last = next_span(&walker); walker.at < walker.end; next_pixels(&walker)) {
             for (uint32_t s = 0; s < samples; s++) {
@@ -45,7 +55,7 @@ INLINE void test_triangle(const r3d_tile *tile, const span_table *table, uint32_
                 /* For vectors the branch costs more than it saves. */
                 if (LANES == 1 && vm_bits(missed))
                     continue;
-                const size_t at = (size_t)s * TILE_PIXELS + walker.at;
+                const size_t at = (size_t)s * SAMPLE_WORDS + walker.at;
                 const vf depth = value_at_sample(planes[0], walker.x, walker.y, samples, s),
                          old = vf_load(depths + at);
                 const vi old_id = vi_load(ids + at);
@@ -63,29 +73,37 @@ INLINE void test_triangle(const r3d_tile *tile, const span_table *table, uint32_
     }
 }
 
+/* Each is a function of its own, so that it has all the registers to itself. */
+NOINLINE void test_one_sample(const large_triangle *t) { test_triangle(t, 1, LATER); }
+NOINLINE void test_four_samples(const large_triangle *t) { test_triangle(t, 4, LATER); }
+NOINLINE void test_shallow(const large_triangle *t) { test_triangle(t, 1, AT_ONCE); }
+NOINLINE void test_any(const large_triangle *t) {
+    test_triangle(t, LANES == 1 ? t->tile->samples : 1, t->when);
+}
+
 static void test_large(const r3d_tile *tile, const batch_tables *tables, const triangle_keys *large,
                        uint32_t first_record, uint32_t first_id, bool at_once) {
+    span_table table;
+    large_triangle t = {tile, &table, .has_face_color = tables->face_colors != NULL};
     for (uint32_t i = 0; i < large->count; i += LANES) {
-        span_table table;
         uint32_t lanes = R3D_KERNEL(r3d_find_spans)(&table, tile, tables, large->keys + i, 0) &
                          vm_bits(vm_live(i, large->count));
-        if (lanes)
-            R3D_KERNEL(r3d_store_records)(tile, tables, large->keys + i, LANES, first_record + i);
+        if (!lanes)
+            continue;
+        R3D_KERNEL(r3d_store_records)(tile, tables, large->keys + i, LANES, first_record + i);
+        const uint32_t affine =
+            t.has_face_color || !tile->list->view.perspective ? ALL_LANES : table.shallow;
         for (; lanes; lanes &= lanes - 1) {
-            const uint32_t lane = r3d_lowest_bit(lanes), record = first_record + i + lane;
-            const vi id = vi_set((int32_t)(first_id + i + lane));
-            const bool is_flat = tables->face_colors != NULL;
-            const shading_time when = !at_once ? LATER : is_flat || table.shallow >> lane & 1 || !tile->list->view.perspective ? AT_ONCE : AT_ONCE_IN_PERSPECTIVE;
-            if (LANES == 1)
-                test_triangle(tile, &table, lane, record, id, tile->samples, when, is_flat);
-            else if (LANES > 4 && when == AT_ONCE)
-                test_triangle(tile, &table, lane, record, id, 1, AT_ONCE, is_flat);
-            else if (when != LATER)
-                test_triangle(tile, &table, lane, record, id, 1, LANES > 4 ? AT_ONCE_IN_PERSPECTIVE : when, is_flat);
-            else if (tile->samples == 1)
-                test_triangle(tile, &table, lane, record, id, 1, LATER, false);
+            t.lane = r3d_lowest_bit(lanes);
+            t.record = first_record + i + t.lane;
+            t.id = first_id + i + t.lane;
+            t.when = !at_once ? LATER : affine >> t.lane & 1 ? AT_ONCE : AT_ONCE_IN_PERSPECTIVE;
+            if (LANES > 1 && t.when == LATER)
+                (tile->samples == 1 ? test_one_sample : test_four_samples)(&t);
+            else if (LANES > 4 && t.when == AT_ONCE)
+                test_shallow(&t);
             else
-                test_triangle(tile, &table, lane, record, id, 4, LATER, false);
+                test_any(&t);
         }
     }
 }
@@ -99,7 +117,7 @@ static uint32_t take_bucket(r3d_tile *tile, const r3d_batch *batch) {
         index++;
     if (index == BUCKETS || tile->record_count + WORDS > RECORDS) {
         R3D_KERNEL(r3d_shade_records)(tile);
-        for (uint32_t i = 0; i < tile->samples * TILE_PIXELS; i += LANES)
+        for (uint32_t i = 0; i < tile->samples * SAMPLE_WORDS; i += LANES)
             vi_store(tile->ids + i, vi_and(vi_load(tile->ids + i), vi_set(-(1 << RANK_SHIFT))));
         index = 0;
     }
@@ -109,17 +127,20 @@ static uint32_t take_bucket(r3d_tile *tile, const r3d_batch *batch) {
         tile->bucket_count++;
     }
     const r3d_scissor own = r3d_batch_box(tile, batch, 0), all = bucket->box;
-    bucket->box = (r3d_scissor){own.left < all.left ? own.left : all.left, own.top < all.top ? own.top : all.top,
-                                own.right > all.right ? own.right : all.right, own.bottom > all.bottom ? own.bottom : all.bottom};
+    bucket->box = (r3d_scissor){own.left < all.left ? own.left : all.left,
+                                own.top < all.top ? own.top : all.top,
+                                own.right > all.right ? own.right : all.right,
+                                own.bottom > all.bottom ? own.bottom : all.bottom};
     return (index + 1) << RECORD_BITS;
 }
 
 void R3D_KERNEL(r3d_record_batch)(r3d_tile *tile, const r3d_batch *batch, uint32_t rank) {
     const uint32_t area =
         (uint32_t)(batch->right - batch->left) * (uint32_t)(batch->bottom - batch->top);
-    const bool at_once = (r3d_plane_attributes(batch) & ~(uint32_t)R3D_HAS_FACE_COLOR) == SHADED_AT_ONCE && tile->samples == 1 &&
-                         !tile->slopes && area >= AT_ONCE_AREA * batch->count &&
-                         tile->record_count + WORDS <= RECORDS;
+    const bool at_once =
+        (r3d_plane_attributes(batch) & ~(uint32_t)R3D_HAS_FACE_COLOR) == SHADED_AT_ONCE &&
+        tile->samples == 1 && !tile->slopes && area >= AT_ONCE_AREA * batch->count &&
+        tile->record_count + WORDS <= RECORDS;
     batch_tables tables;
     triangle_keys large, thin[2];
     small_triangles small;
