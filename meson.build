@@ -76,6 +76,7 @@ if tuned
     kernel_args = ['-fpeel-loops']
     kernel_level = '2'
     library_args += ['-fno-inline-functions', '-fno-align-loops']
+    library_args += cc.get_supported_arguments('--param=vect-epilogues-nomask=0', '--param=max-completely-peel-times=4')
   endif
 endif
 

@@ -127,7 +127,7 @@ static float *write_colors(const r3d_emitter *emitter, const r3d_vertex_input *i
     return row + (attributes & R3D_HAS_GLOW ? 6 : 3) * stride;
 }
 
-static float *write_uvs(r3d_map map, const r3d_vertex_input *input, float *row, size_t stride) {
+NOINLINE float *write_uvs(r3d_map map, const r3d_vertex_input *input, float *row, size_t stride) {
     const float *from = r3d_input_row(input, r3d_uv_attribute(map.uv_set));
     for (uint32_t i = 0; i < input->vertex_count; i += LANES) {
         const vf uv[2] = {load_row(input, from, i), load_row(input, from + input->stride, i)};
@@ -138,8 +138,19 @@ static float *write_uvs(r3d_map map, const r3d_vertex_input *input, float *row, 
     return row + 2 * stride;
 }
 
-static float *write_scaled(const r3d_vertex_input *input, r3d_attribute attribute, float factor,
-                           float *row, size_t stride) {
+NOINLINE float *write_directions(const float matrix[3][4], float sign,
+                                 const r3d_vertex_input *input, r3d_attribute attribute, float *row,
+                                 size_t stride) {
+    const r3d_vertex_input own = *input;
+    for (uint32_t i = 0; i < own.vertex_count; i += LANES) {
+        const vf3 turned = turn(matrix, load_attribute(&own, attribute, i));
+        vf3_store(row + i, stride, vf3_scale(turned, vf_scale(vf3_inverse_length(turned), sign)));
+    }
+    return row + 3 * stride;
+}
+
+NOINLINE float *write_scaled(const r3d_vertex_input *input, r3d_attribute attribute, float factor,
+                             float *row, size_t stride) {
     for (uint32_t i = 0; i < input->vertex_count; i += LANES)
         vf_store(row + i, vf_scale(load_row(input, r3d_input_row(input, attribute), i), factor));
     return row + stride;
@@ -157,21 +168,17 @@ static void write_rows(const r3d_emitter *emitter, const r3d_vertex_input *input
         row = write_colors(emitter, input, back, row, stride);
     if (attributes & R3D_HAS_UV)
         row = write_uvs(emitter->state->uvs[0], input, row, stride);
-    for (uint32_t i = 0; attributes & R3D_HAS_NORMAL && i < count; i += LANES)
-        vf3_store(row + i, stride, vf3_normalize(normals_at(emitter, input, i, back)));
-    row += attributes & R3D_HAS_NORMAL ? 3 * stride : 0;
+    if (attributes & R3D_HAS_NORMAL)
+        row = write_directions(emitter->placement.normal, back ? -1 : 1, input, R3D_NORMAL_X, row,
+                               stride);
     if (attributes & R3D_HAS_OPACITY)
         row = write_scaled(input, R3D_OPACITY, 1, row, stride);
     if (attributes & R3D_HAS_UV2)
         row = write_uvs(emitter->state->uvs[1], input, row, stride);
     if (!(attributes & R3D_HAS_TANGENT))
         return;
-    for (uint32_t i = 0; i < count; i += LANES)
-        vf3_store(row + i, stride,
-                  vf3_normalize(
-                      turn(emitter->placement.camera, load_attribute(input, R3D_TANGENT_X, i))));
-    write_scaled(input, R3D_TANGENT_W, back == emitter->placement.mirrored ? 1 : -1,
-                 row + 3 * stride, stride);
+    row = write_directions(emitter->placement.camera, 1, input, R3D_TANGENT_X, row, stride);
+    write_scaled(input, R3D_TANGENT_W, back == emitter->placement.mirrored ? 1 : -1, row, stride);
 }
 
 /* The faces are lit as vertices are. Writes a quad for each, up to the end of a vector. */
@@ -272,7 +279,7 @@ uint32_t R3D_KERNEL(r3d_emit_triangles)(r3d_emitter *emitter, const r3d_vertex_i
     sorted_triangles triangles;
     R3D_KERNEL(r3d_project)(emitter, input, needs_clipping, &vertices);
     /* The usual kind has its constants folded in. */
-    if (LANES > 1 && !needs_clipping &&
+    if (LANES > 4 && !needs_clipping &&
         ((vertices.right - vertices.left) | (vertices.bottom - vertices.top)) < 128)
         sort(emitter, input, false, true, &vertices, &triangles);
     else

@@ -28,11 +28,6 @@ INLINE vf3 next_plane(v_fragments *at) {
                : vf3_select(at->is_first, first, vf3_of_quad(quads + at->records[LANES - 1]));
 }
 
-INLINE void interpolate_rows(v_fragments *at, float *row, size_t count) {
-    for (size_t k = 0; k < count; k++)
-        vf_store(row + k * R3D_ROW, attribute_at(next_plane(at), at->x, at->y, at->weight));
-}
-
 INLINE void interpolate_uvs(v_fragments *at, r3d_fragments *rows, size_t i, uint32_t set) {
     for (uint32_t k = 0; k < 2; k++) {
         const vf3 plane = next_plane(at);
@@ -57,28 +52,42 @@ INLINE void interpolate_normals(v_fragments *at, r3d_fragments *rows, size_t i, 
     if (at->spread == ONE_RECORD && record == list->flat_record) {
         at->quads += 3 * at->plane_size;
     } else {
-        const bool is_flat = at->spread == ONE_RECORD && (list->may_share & (at->quads[record + 3] > 0));
+        const bool is_flat =
+            at->spread == ONE_RECORD && (list->may_share & (at->quads[record + 3] > 0));
         list->flat_record = is_flat ? record : UINT32_MAX;
         for (size_t k = 0; k < 3; k++)
-            vf_store(rows->at[R3D_NORMAL_X + k] + list->count, value_at(next_plane(at), at->x, at->y));
+            vf_store(rows->at[R3D_NORMAL_X + k] + list->count,
+                     value_at(next_plane(at), at->x, at->y));
         list->count += LANES;
     }
     rows->normal_of[i] = (uint8_t)(list->count - LANES);
 }
 
-/* For the rarer ones, in little code. */
-INLINE void interpolate_others(v_fragments *at, r3d_fragments *rows, size_t i, uint32_t attributes) {
-    for (uint32_t left = attributes & ~(1u << R3D_V2); left; left &= left - 1) {
-        if (r3d_lowest_bit(left) == R3D_U2)
-            interpolate_uvs(at, rows, i, 1);
+enum { TEXTURED = R3D_HAS_POSITION | R3D_HAS_UV | R3D_HAS_NORMAL };
+
+/* Of any attributes, in little code. */
+INLINE void interpolate_sets(v_fragments *at, r3d_fragments *rows, size_t i, uint32_t attributes,
+                             normal_list *normals) {
+    if (attributes & R3D_HAS_FACE_COLOR) {
+        vf3_store(rows->at[R3D_RED] + i, R3D_ROW, next_plane(at));
+        at->quads += 2 * at->plane_size;
+        attributes &= ~(uint32_t)(R3D_HAS_FACE_COLOR | R3D_HAS_COLOR);
+    }
+    const uint32_t later_rows = 1 << R3D_V | 1 << R3D_V2 | 1 << R3D_NORMAL_Y | 1 << R3D_NORMAL_Z;
+    for (uint32_t left = attributes & ~(R3D_HAS_POSITION | later_rows); left; left &= left - 1) {
+        const uint32_t first = r3d_lowest_bit(left);
+        if (first == R3D_NORMAL_X)
+            interpolate_normals(at, rows, i, normals);
+        else if (first == R3D_U || first == R3D_U2)
+            interpolate_uvs(at, rows, i, first == R3D_U2);
         else
-            interpolate_rows(at, rows->at[r3d_lowest_bit(left)] + i, 1);
+            vf_store(rows->at[first] + i, attribute_at(next_plane(at), at->x, at->y, at->weight));
     }
 }
 
 INLINE void interpolate_vector(r3d_fragments *rows, v_fragments at, size_t i, uint32_t attributes,
-                               bool perspective, normal_list *normals, coherence spread) {
-    const uint32_t last_sets = (1 << R3D_ATTRIBUTE_COUNT) - (1 << R3D_OPACITY);
+                               bool is_textured, bool perspective, normal_list *normals,
+                               coherence spread) {
     at.spread = spread;
     const vf3 plane = next_plane(&at);
     const vf depth = value_at(plane, at.x, at.y);
@@ -86,36 +95,40 @@ INLINE void interpolate_vector(r3d_fragments *rows, v_fragments at, size_t i, ui
     at.depth_steps[0] = perspective ? plane.y : vf_set(0);
     at.depth_steps[1] = perspective ? plane.z : vf_set(0);
     vf_store(rows->at[R3D_DEPTH] + i, perspective ? at.weight : depth);
-    if (attributes & R3D_HAS_FACE_COLOR) {
-        vf3_store(rows->at[R3D_RED] + i, R3D_ROW, next_plane(&at));
-        at.quads += 2 * at.plane_size;
-    } else if (attributes & R3D_HAS_COLOR) {
-        interpolate_rows(&at, rows->at[R3D_RED] + i, 3);
-    }
-    interpolate_others(&at, rows, i, attributes & R3D_HAS_GLOW);
-    if (attributes & R3D_HAS_UV)
+    if (is_textured) {
         interpolate_uvs(&at, rows, i, 0);
-    if (attributes & R3D_HAS_NORMAL)
         interpolate_normals(&at, rows, i, normals);
-    interpolate_others(&at, rows, i, attributes & last_sets);
+    } else {
+        interpolate_sets(&at, rows, i, attributes, normals);
+    }
 }
 
 INLINE void interpolate(r3d_fragments *restrict rows, const r3d_tile *tile,
-                        const r3d_packet *restrict packet, uint32_t attributes, bool perspective) {
+                        const r3d_packet *restrict packet, uint32_t attributes, bool is_textured) {
+    const bool perspective = is_textured || tile->list->view.perspective;
     const float *const planes = tile->planes;
     const size_t plane_size = tile->plane_size;
     normal_list normals = {0, !r3d_has_point_light(&tile->list->view), UINT32_MAX};
     for (size_t i = 0, count = packet->count; i < count; i += LANES) {
         const uint32_t *const own = packet->records + i;
         const vi records = vi_load(own);
-        v_fragments at = {planes, plane_size, own, .is_first = vi_eq(records, vi_set((int32_t)own[0])),
-                          .x = vf_load(packet->x + i), .y = vf_load(packet->y + i)};
+        v_fragments at = {planes,
+                          plane_size,
+                          own,
+                          .is_first = vi_eq(records, vi_set((int32_t)own[0])),
+                          .x = vf_load(packet->x + i),
+                          .y = vf_load(packet->y + i)};
         if (vm_bits(at.is_first) == ALL_LANES)
-            interpolate_vector(rows, at, i, attributes, perspective, &normals, ONE_RECORD);
-        else if (LANES > 8 && vm_bits(vm_or(at.is_first, vi_eq(records, vi_set((int32_t)own[LANES - 1])))) == ALL_LANES)
-            interpolate_vector(rows, at, i, attributes, perspective, &normals, TWO_RECORDS);
+            interpolate_vector(rows, at, i, attributes, is_textured, perspective, &normals,
+                               ONE_RECORD);
+        else if (LANES > 8 &&
+                 vm_bits(vm_or(at.is_first, vi_eq(records, vi_set((int32_t)own[LANES - 1])))) ==
+                     ALL_LANES)
+            interpolate_vector(rows, at, i, attributes, is_textured, perspective, &normals,
+                               TWO_RECORDS);
         else if (LANES > 1)
-            interpolate_vector(rows, at, i, attributes, perspective, &normals, MANY_RECORDS);
+            interpolate_vector(rows, at, i, attributes, is_textured, perspective, &normals,
+                               MANY_RECORDS);
     }
     rows->normal_count = (uint32_t)normals.count;
 }
@@ -142,13 +155,13 @@ void R3D_KERNEL(r3d_shade_packet)(const r3d_tile *tile, r3d_packet *packet, cons
                                   uint32_t attributes) {
     const r3d_view *view = &tile->list->view;
     r3d_fragments rows;
-    /* The kind with the most to do has its constants folded in. */
-    const uint32_t textured = R3D_HAS_POSITION | R3D_HAS_UV | R3D_HAS_NORMAL;
-    if (LANES > 4 && attributes == textured && view->perspective)
-        interpolate(&rows, tile, packet, textured, true);
+    /* What is textured, lit and in perspective has its constants folded in. */
+    if (LANES > 4 && attributes == TEXTURED && view->perspective)
+        interpolate(&rows, tile, packet, attributes, true);
     else if (attributes != R3D_HAS_POSITION)
-        interpolate(&rows, tile, packet, attributes, view->perspective);
+        interpolate(&rows, tile, packet, attributes, false);
     if (attributes & R3D_HAS_NORMAL && r3d_needs_positions(view, paint->material))
         unproject(&rows, tile, packet);
-    R3D_KERNEL(r3d_shade)(&rows, packet->count, view, paint, attributes & ~(uint32_t)R3D_HAS_FACE_COLOR, packet->colors);
+    R3D_KERNEL(r3d_shade)
+    (&rows, packet->count, view, paint, attributes & ~(uint32_t)R3D_HAS_FACE_COLOR, packet->colors);
 }

@@ -3,6 +3,7 @@ kernels += files(
   'deferred.c',
   'depth_test.c',
   'draw.c',
+  'edge_functions.c',
   'forward.c',
   'interpolate.c',
   'occlusion.c',

@@ -8,8 +8,8 @@ enum { WORDS = R3D_BATCH_PRIMITIVES + MAX_LANES };
 
 /* The first attribute of each set, with the tangent's sign as a set of its own. */
 enum {
-    FIRST_OF_SETS = 1 << R3D_RED | 1 << R3D_GLOW_RED | 1 << R3D_U | 1 << R3D_NORMAL_X | 1 << R3D_OPACITY |
-                    1 << R3D_U2 | 1 << R3D_TANGENT_X | 1 << R3D_TANGENT_W,
+    FIRST_OF_SETS = 1 << R3D_RED | 1 << R3D_GLOW_RED | 1 << R3D_U | 1 << R3D_NORMAL_X |
+                    1 << R3D_OPACITY | 1 << R3D_U2 | 1 << R3D_TANGENT_X | 1 << R3D_TANGENT_W,
     SETS = 8
 };
 
@@ -129,24 +129,6 @@ INLINE v_edge edge_of(const v_triangles *t, uint32_t k) {
 /* In 256ths, rounded down, which keeps the sign. The products must fit. */
 INLINE vi edge_value(v_edge edge, vi dx, vi dy) {
     return vi_sar(vi_add(vi_add(vi_mul(edge.a, dx), vi_mul(edge.b, dy)), edge.bias), 8);
-}
-
-/* These two add up to edge k's value at a sample of the tile's first pixel. From there it fits in
- * 32 bits all over the tile, since far from the edge only the sign is kept. */
-INLINE vi edge_at_tile(const r3d_tile *tile, const v_triangles *t, uint32_t k) {
-    const v_edge edge = edge_of(t, k);
-    const vi dx = vi_sub(vi_set((int32_t)tile->x), vi_sar(t->x[k], 8)),
-             dy = vi_sub(vi_set((int32_t)tile->y), vi_sar(t->y[k], 8));
-    const vf rough = vf_mad(vf_of(edge.a), vf_of(dx), vf_mul(vf_of(edge.b), vf_of(dy)));
-    return vi_select(vf_lt(vf_abs(rough), vf_set(1e9f)),
-                     vi_add(vi_mul(edge.a, dx), vi_mul(edge.b, dy)),
-                     vi_of(vf_clamp(rough, -1e9f, 1e9f)));
-}
-
-INLINE vi edge_to_sample(const r3d_tile *tile, const v_triangles *t, uint32_t k, uint32_t sample) {
-    return edge_value(edge_of(t, k),
-                      vi_sub(vi_set(sample_x(tile->samples, sample)), vi_low_bits(t->x[k], 8)),
-                      vi_sub(vi_set(sample_y(tile->samples, sample)), vi_low_bits(t->y[k], 8)));
 }
 
 INLINE vm is_outside(const vi edges[3]) {

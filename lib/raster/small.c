@@ -41,7 +41,7 @@ INLINE uint32_t add_small(const r3d_tile *tile, const v_triangles *t, v_box box,
              height = vi_select(live, vi_sub(box.bottom, box.top), zero);
     const vi room = pixels_within(width, height), size = vi_max(width, height);
     const bool is_over_2 = vm_bits(vi_lt(vi_set(1), size)),
-               is_over_3 = vm_bits(vi_lt(vi_set(2), size));
+               is_over_3 = LANES > 4 ? vm_bits(vi_lt(vi_set(2), size)) : is_over_2;
     vi masks[4], any = zero;
     for (uint32_t s = 0; s < samples; s++) {
         const vi x = vi_add(vi_shl(box.left, 8),

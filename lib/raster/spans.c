@@ -4,25 +4,6 @@
 /* More than rounding moves the row at which an edge crosses a strip, within a tile. */
 #define ROW_MARGIN (1.0f / 1024)
 
-/* Returns the most that edge k has in the tile's first pixel. */
-INLINE vi store_edge(span_table *table, const r3d_tile *tile, const v_triangles *t, uint32_t k,
-                     int32_t margin) {
-    const v_edge edge = edge_of(t, k);
-    vi whole = edge_at_tile(tile, t, k);
-    if (margin)
-        whole = vi_add(whole, vi_mul(vi_of(vf_add(vf_abs(vf_of(edge.a)), vf_abs(vf_of(edge.b)))),
-                                     vi_set(margin)));
-    vi most = vi_set(INT32_MIN);
-    for (uint32_t s = 0; s < tile->samples; s++) {
-        const vi value = vi_add(whole, edge_to_sample(tile, t, k, s));
-        vi_store(table->c[s][k], value);
-        most = vi_max(most, value);
-    }
-    vi_store(table->a[k], edge.a);
-    vi_store(table->b[k], edge.b);
-    return most;
-}
-
 /* An edge bounds a strip's rows from above or from below. */
 typedef struct v_limit {
     vi value, step; /* the most in the strip's first row, and from there to the next strip's */
@@ -36,10 +17,15 @@ uint32_t R3D_KERNEL(r3d_find_spans)(span_table *table, const r3d_tile *tile,
     const v_triangles t = fetch_triangles(tables, keys);
     const v_box box = box_of(tile, &t, margin);
     const vi left = vi_and(box.left, vi_set(-4)), zero = vi_set(0);
+    R3D_KERNEL(r3d_find_edge_functions)(&table->edges, tile, &t, margin);
+    /* The most that each edge has in the tile's first pixel, and in the box. */
     vi firsts[3], most[3];
     for (uint32_t k = 0; k < 3; k++) {
-        const vi first = firsts[k] = store_edge(table, tile, &t, k, margin);
-        const vi a = vi_load(table->a[k]), b = vi_load(table->b[k]);
+        vi first = vi_load(table->edges.c[0][k]);
+        for (uint32_t s = 1; s < tile->samples; s++)
+            first = vi_max(first, vi_load(table->edges.c[s][k]));
+        firsts[k] = first;
+        const vi a = vi_load(table->edges.a[k]), b = vi_load(table->edges.b[k]);
         most[k] =
             vi_add(first, vi_add(vi_mul(a, vi_select(vi_is_negative(a), box.left, box.right)),
                                  vi_mul(b, vi_select(vi_is_negative(b), box.top, box.bottom))));
@@ -54,7 +40,7 @@ uint32_t R3D_KERNEL(r3d_find_spans)(span_table *table, const r3d_tile *tile,
     table->shallow = vm_bits(is_shallow(&t));
     v_limit limits[3];
     for (uint32_t k = 0; k < 3; k++) {
-        const vi a = vi_load(table->a[k]), b = vi_load(table->b[k]);
+        const vi a = vi_load(table->edges.a[k]), b = vi_load(table->edges.b[k]);
         limits[k].value = vi_add(
             firsts[k], vi_mul(a, vi_select(vi_is_negative(a), left, vi_add(left, vi_set(3)))));
         limits[k].step = vi_shl(a, 2);

@@ -4,11 +4,10 @@
 #ifndef R3D_RASTER_SPANS_H
 #define R3D_RASTER_SPANS_H
 
-#include "raster/setup.h"
+#include "raster/edge_functions.h"
 
 typedef struct span_table {
-    /* Each edge's steps in x and y, and its value at each sample of the tile's first pixel. */
-    _Alignas(64) int32_t a[3][LANES], b[3][LANES], c[4][3][LANES];
+    edge_table edges;
     uint32_t left[LANES], strips[LANES]; /* the first strip's column, and how many */
     uint32_t spans[TILE / 4][LANES];     /* the first row, and the one past the last << 16 */
     uint32_t shallow;                    /* a bit for each lane */
@@ -43,11 +42,12 @@ INLINE void start_walker(span_walker *walker, const span_table *table, uint32_t 
                          uint32_t samples) {
     const vi x = vi_add(columns_from(0), vi_set((int32_t)table->left[lane] - 4));
     for (uint32_t k = 0; k < 3; k++) {
-        walker->a[k] = vi_set(table->a[k][lane]);
-        walker->b[k] = vi_set(table->b[k][lane]);
-        walker->tops[k] = vi_add(vi_mul(walker->a[k], x), vi_set(table->c[0][k][lane]));
+        walker->a[k] = vi_set(table->edges.a[k][lane]);
+        walker->b[k] = vi_set(table->edges.b[k][lane]);
+        walker->tops[k] = vi_add(vi_mul(walker->a[k], x), vi_set(table->edges.c[0][k][lane]));
         for (uint32_t s = 1; s < samples; s++)
-            walker->to_sample[s][k] = vi_set(table->c[s][k][lane] - table->c[0][k][lane]);
+            walker->to_sample[s][k] =
+                vi_set(table->edges.c[s][k][lane] - table->edges.c[0][k][lane]);
     }
     walker->x = vf_add(vf_of(x), vf_set(0.5f));
     walker->strip = address_of(table->left[lane], 0) - STRIP;

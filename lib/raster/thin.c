@@ -2,6 +2,7 @@
 #include "raster/thin.h"
 
 #include "raster/depth_test.h"
+#include "raster/edge_functions.h"
 #include "raster/records.h"
 
 /* In 256ths. What is left of a pixel allows for rounding. */
@@ -44,13 +45,11 @@ INLINE v_side choose_side(vm mask, v_side yes, v_side no) {
 INLINE vf size_of(vi step) { return vf_abs(vf_of(step)); }
 
 /* The edge that runs the whole length comes first. */
-INLINE void find_sides(v_side sides[3], const r3d_tile *tile, const v_triangles *t, uint32_t sample,
-                       bool runs_down) {
-    for (uint32_t k = 0; k < 3; k++) {
-        const v_edge edge = edge_of(t, k);
-        sides[k] = (v_side){vi_add(edge_at_tile(tile, t, k), edge_to_sample(tile, t, k, sample)),
-                            runs_down ? edge.b : edge.a, runs_down ? edge.a : edge.b};
-    }
+INLINE void find_sides(v_side sides[3], const edge_table *edges, uint32_t sample, bool runs_down) {
+    const int32_t(*const along)[LANES] = runs_down ? edges->b : edges->a,
+                         (*const aside)[LANES] = runs_down ? edges->a : edges->b;
+    for (uint32_t k = 0; k < 3; k++)
+        sides[k] = (v_side){vi_load(edges->c[sample][k]), vi_load(along[k]), vi_load(aside[k])};
     for (uint32_t k = 1; k < 3; k++) {
         const vm is_longer = vf_lt(size_of(sides[0].aside), size_of(sides[k].aside));
         const v_side first = sides[0];
@@ -122,10 +121,12 @@ void R3D_KERNEL(r3d_test_thin)(const r3d_tile *tile, const batch_tables *tables,
     for (uint32_t i = 0; i < thin->count; i += LANES) {
         const v_triangles t = fetch_triangles(tables, thin->keys + i);
         const v_box box = box_of(tile, &t, 0), turned = {box.top, box.left, box.bottom, box.right};
+        edge_table edges;
+        R3D_KERNEL(r3d_find_edge_functions)(&edges, tile, &t, 0);
         bool has_records = false;
         for (uint32_t s = 0; s < tile->samples; s++) {
             v_side sides[3];
-            find_sides(sides, tile, &t, s, runs_down);
+            find_sides(sides, &edges, s, runs_down);
             uint32_t listed[(TILE + 1) * LANES];
             const uint32_t count =
                 list_samples(listed, sides, runs_down ? turned : box, vm_live(i, thin->count),
@@ -134,7 +135,7 @@ void R3D_KERNEL(r3d_test_thin)(const r3d_tile *tile, const batch_tables *tables,
                 continue;
             if (!has_records)
                 R3D_KERNEL(r3d_store_records)
-                (tile, tables, thin->keys + i, LANES, first_record + i);
+            (tile, tables, thin->keys + i, LANES, first_record + i);
             has_records = true;
             R3D_KERNEL(r3d_test_samples)(tile, listed, count, s, first_record + i, first_id + i);
         }

@@ -76,7 +76,7 @@ static void sample_map(r3d_fragments *rows, uint32_t count, const r3d_map *map, 
     _Alignas(64) uint32_t levels[R3D_ROW];
     const bool has_one_level = find_levels(&sampler, uvs, count, levels);
     v_taps taps[R3D_ROW / LANES];
-    if (LANES > 1 && has_one_level && map->wrap[0] == R3D_WRAP_REPEAT &&
+    if (LANES > 4 && has_one_level && map->wrap[0] == R3D_WRAP_REPEAT &&
         map->wrap[1] == R3D_WRAP_REPEAT)
         locate_rows(taps, image, repeats, uvs, count, levels, true);
     else
@@ -111,7 +111,7 @@ void R3D_KERNEL(r3d_shade)(r3d_fragments *rows, uint32_t count, const r3d_view *
         R3D_KERNEL(r3d_illuminate)(rows, count, view, paint->material);
     r3d_paint opaque = *paint;
     opaque.alpha = R3D_ALPHA_OPAQUE;
-    const uint32_t own = LANES > 1 ? attributes & ~(uint32_t)R3D_HAS_POSITION : 0;
+    const uint32_t own = LANES > 4 ? attributes & ~(uint32_t)R3D_HAS_POSITION : 0;
     /* The usual kinds, with their constants folded in. */
     if (own == R3D_HAS_COLOR)
         pack_rows(rows, count, opaque, R3D_HAS_COLOR, colors);
