@@ -256,6 +256,77 @@ static void skipping_hidden_batches_changes_no_depth(void **state) {
     r3d_mesh_destroy(ring);
 }
 
+/* Corners lie on eighths of a pixel, so that snapping moves none, and many edges pass through
+ * samples. Each is at a depth of its own, and so there is only one right picture. */
+static void slivers_in_any_direction_cover_exactly_their_samples(void **state) {
+    uint64_t seed = 8;
+    for (uint32_t i = 0; i < 8; i++) {
+        sketch *model = sketch_start();
+        for (uint32_t k = 0; k < 150; k++) {
+            r3d_vec3 corners[3] = {random_vec3(&seed, 49), random_vec3(&seed, 49)};
+            if (k % 10 < 3)
+                corners[1] = r3d_vec3_add(r3d_vec3_scale(corners[0], 0.3),
+                                          (r3d_vec3){k % 10 ? 30 : 0, k % 10 < 2 ? 30 : 0, 0});
+            if (k % 10 < 3)
+                corners[0] = r3d_vec3_scale(corners[0], 0.3);
+            const r3d_vec3 between = r3d_vec3_add(
+                corners[0], r3d_vec3_scale(r3d_vec3_sub(corners[1], corners[0]), k % 3 / 2.0));
+            corners[2] = r3d_vec3_add(between, random_vec3(&seed, 0.9));
+            for (uint32_t c = 0; c < 3; c++)
+                corners[c] =
+                    (r3d_vec3){round(corners[c].x * 8) / 8, round(corners[c].y * 8) / 8, k * 0.1};
+            sketch_add(model, k % 3, 3, corners);
+        }
+        for (uint32_t k = 0; k < 3; k++)
+            model->materials[k].diffuse = r3d_color_hex(0xC80000u >> 8 * k);
+        r3d_scene scene = sketch_scene(model, ahead);
+        scene.camera = flat_camera(128);
+        scene.camera.eye.z = 50;
+        scene.background = (r3d_color){0, 0, 0};
+        const uint32_t samples = i % 2 ? 4 : 1;
+        const picture drawn =
+            draw_with(&scene, (r3d_memory_desc){128, 128, .samples = samples}, NULL);
+        assert_true(lit_pixels(drawn) > 500);
+        assert_pictures_match(drawn, draw_reference(scene, 128, 128, samples), (tolerance){0},
+                              "slivers");
+        sketch_free(model);
+    }
+}
+
+/* They are drawn from near to far, which the wall's size makes the other way round in some views.
+ */
+static void of_two_coplanar_cut_outs_the_later_shows_from_any_view(void **state) {
+    const uint32_t texels[] = {0xFFFFFFFF, 0, 0xFFFFFFFF, 0xFFFFFFFF};
+    r3d_material red = colored(1, 0, 0), green = colored(0, 1, 0);
+    r3d_texture *holes = r3d_texture_create(&(r3d_texture_desc){2, 2, .pixels = texels}, NULL);
+    red.texture = green.texture = holes;
+    r3d_mesh *wall = make_square(red), *decal = make_square(green);
+    uint64_t seed = 9;
+    size_t seen = 0;
+    for (int i = 0; i < 40; i++) {
+        const r3d_object objects[] = {{.mesh = wall, .world = placed(0.3, 0.1, 0, i % 2 ? 3 : 0.7)},
+                                      {.mesh = decal}};
+        r3d_scene scene = {.objects = objects,
+                           .object_count = 2,
+                           .shading = R3D_SHADING_UNLIT,
+                           .camera = {.eye = random_vec3(&seed, 6)}};
+        const r3d_memory_desc target = {WIDTH, HEIGHT, .samples = i % 4 < 2 ? 1 : 4};
+        const picture both = draw_with(&scene, target, NULL);
+        scene.objects++;
+        scene.object_count--;
+        const picture alone = draw_with(&scene, target, NULL);
+        for (size_t k = 0; k < (size_t)WIDTH * HEIGHT; k++)
+            assert_int_equal(both.pixels[4 * k + 1], alone.pixels[4 * k + 1]);
+        seen += lit_pixels(alone);
+        free(both.pixels);
+        free(alone.pixels);
+    }
+    assert_true(seen > 10000);
+    r3d_mesh_destroy(wall);
+    r3d_mesh_destroy(decal);
+    r3d_texture_destroy(holes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shared_edge_covers_each_pixel_once),
@@ -268,6 +339,8 @@ int main(void) {
         cmocka_unit_test(of_two_coplanar_faces_the_later_shows_from_any_view),
         cmocka_unit_test(the_nearest_of_thousands_of_layers_in_one_tile_shows),
         cmocka_unit_test(skipping_hidden_batches_changes_no_depth),
+        cmocka_unit_test(slivers_in_any_direction_cover_exactly_their_samples),
+        cmocka_unit_test(of_two_coplanar_cut_outs_the_later_shows_from_any_view),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

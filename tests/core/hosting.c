@@ -1,5 +1,6 @@
 /* Instruction sets, threads and memory: how a frame is drawn never changes what is drawn. */
 #include "base/jobs.h"
+#include "conformance/sketch.h"
 #include "shapes.h"
 
 #ifdef __linux__
@@ -76,10 +77,39 @@ static void assert_same_as_scalar(const fixture *f, r3d_renderer_desc desc) {
     }
 }
 
+/* Tiny, thin and large triangles so nearly in one plane that which shows depends on the order in
+ * which they are tested: opaque, cut out and blended. */
+static void assert_near_ties_same_as_scalar(r3d_renderer_desc desc) {
+    for (uint32_t i = 0; i < 6; i++) {
+        uint64_t seed = 1 + i;
+        sketch *model = sketch_start();
+        model->colored = true;
+        sketch_checks(model, i / 2 == 1 ? 0 : 255);
+        for (uint32_t k = 0; k < 1500; k++) {
+            const r3d_vec3 first = random_vec3(&seed, 0.5);
+            r3d_vec3 corners[3] = {
+                first, r3d_vec3_add(first, random_vec3(&seed, k % 3 ? 0.7 : 0.06)),
+                r3d_vec3_add(first, random_vec3(&seed, k % 3 == 1 ? 0.2 : 0.02))};
+            for (uint32_t c = 0; c < 3; c++)
+                corners[c].z = random_in(&seed, 0, 2e-4);
+            sketch_add(model, k % 4 ? WHITE : RED, 3, corners);
+        }
+        model->materials[WHITE].transparency = i / 2 == 2 ? 0.5f : 0;
+        const r3d_scene scene = sketch_scene(model, aside);
+        const r3d_memory_desc target = {.width = WIDTH, .height = HEIGHT, .samples = i % 2 ? 4 : 1};
+        const picture scalar = draw_with(
+            &scene, target, &(r3d_renderer_desc){.simd = R3D_SIMD_SCALAR, .threads.count = 1});
+        assert_true(scalar.stats.triangles_drawn > 1000);
+        assert_int_equal(differing(scalar, draw_with(&scene, target, &desc), 0), 0);
+        sketch_free(model);
+    }
+}
+
 static void assert_set_matches(const fixture *f, r3d_simd simd) {
     const r3d_renderer_desc desc = {.simd = simd, .threads.count = 1};
     if (r3d_simd_available(simd)) {
         assert_same_as_scalar(f, desc);
+        assert_near_ties_same_as_scalar(desc);
         return;
     }
     r3d_error error;
@@ -99,6 +129,7 @@ static void neon_gives_the_scalar_bytes(void **state) { assert_set_matches(*stat
 static void every_thread_count_gives_the_same_bytes(void **state) {
     assert_same_as_scalar(*state, (r3d_renderer_desc){.threads.count = 2});
     assert_same_as_scalar(*state, (r3d_renderer_desc){.threads.count = 7});
+    assert_near_ties_same_as_scalar((r3d_renderer_desc){.threads.count = 7});
 }
 
 static void run_backwards(void *user, uint32_t count, void (*task)(void *, uint32_t),

@@ -265,6 +265,53 @@ static void a_mask_multiplies_the_alpha_of_its_texture(void **state) {
     r3d_texture_destroy(mask);
 }
 
+static void faces_with_a_colour_each_look_as_unshared_vertices_do(void **state) {
+    uint64_t seed = 11;
+    r3d_texture *noise = make_noise(8, 4, false);
+    for (uint32_t i = 0; i < 16; i++) {
+        r3d_light lights[3];
+        r3d_material material = random_lights_and_material(&seed, lights, 3, i & 1 ? 0 : 9);
+        material.texture = i % 4 == 1 ? noise : NULL;
+        material.transparency = i % 4 == 2 ? 0.4f : 0;
+        r3d_mesh *ring = make_torus(material, i & 4 ? 60 : 5, r3d_mat4_identity());
+        const r3d_scene scene = {
+            .objects = &(r3d_object){.mesh = ring,
+                                     .world = r3d_mat4_scaling((r3d_vec3){i % 3 ? 1 : -1, 1, 2})},
+            .object_count = 1,
+            .camera = {.eye = {1, 2, 5}},
+            .shading = R3D_SHADING_FLAT,
+            .lights = lights,
+            .light_count = 3};
+        const r3d_memory_desc target = {150, 150, .samples = i & 8 ? 4 : 1};
+        const picture shared = draw_with(&scene, target, NULL);
+        assert_true(lit_pixels(shared) > 3000);
+        assert_int_equal(
+            differing(shared, draw_lacking(&scene, target, NULL, R3D_CAN_FACE_COLORS), 1), 0);
+        r3d_mesh_destroy(ring);
+    }
+    r3d_texture_destroy(noise);
+}
+
+/* With no point light, whole vectors of a flat face share one normal. */
+static void flat_faces_under_distant_lights_follow_the_reference(void **state) {
+    uint64_t seed = 12;
+    for (uint32_t i = 0; i < 4; i++) {
+        r3d_light lights[3];
+        r3d_material material = random_lights_and_material(&seed, lights, 3, 6);
+        lights[2].kind = R3D_LIGHT_DIRECTIONAL;
+        material.transparency = i % 2 ? 0.4f : 0;
+        r3d_mesh *cube = make_cube(material);
+        const r3d_scene scene = {.objects = &(r3d_object){.mesh = cube},
+                                 .object_count = 1,
+                                 .camera = {.eye = {2, 2.5, 3}},
+                                 .lights = lights,
+                                 .light_count = 3};
+        assert_follows_reference(&scene, SIZE, SIZE, ERROR_SMOOTH + (i % 2 ? ERROR_BLENDED : 0),
+                                 "flat");
+        r3d_mesh_destroy(cube);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pixel_follows_the_lighting_equation),
@@ -279,6 +326,8 @@ int main(void) {
         cmocka_unit_test(the_default_lights_make_a_white_cube_bright_with_distinct_sides),
         cmocka_unit_test(the_default_lights_wash_out_no_part_of_a_white_ring),
         cmocka_unit_test(a_mask_multiplies_the_alpha_of_its_texture),
+        cmocka_unit_test(faces_with_a_colour_each_look_as_unshared_vertices_do),
+        cmocka_unit_test(flat_faces_under_distant_lights_follow_the_reference),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -100,12 +100,37 @@ static void bad_pixels_are_refused(void **state) {
     assert_contains(error.message, "stride");
 }
 
+static void alphas_just_short_of_solid_are_solid(void **state) {
+    (void)state;
+    static const struct {
+        uint32_t odd, usual;
+        r3d_alpha kind;
+    } cases[] = {{0xFE2060C0, 0xFF2060C0, R3D_ALPHA_OPAQUE},
+                 {0xFA2060C0, 0xFF2060C0, R3D_ALPHA_OPAQUE},
+                 {0xFE2060C0, 0x002060C0, R3D_ALPHA_CUTOUT},
+                 {0xF92060C0, 0xFF2060C0, R3D_ALPHA_BLEND},
+                 {0xFC2060C0, 0xFC2060C0, R3D_ALPHA_BLEND}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        uint32_t pixels[16];
+        for (size_t k = 0; k < COUNT(pixels); k++)
+            pixels[k] = k == 5 ? cases[i].odd : cases[i].usual;
+        r3d_texture *texture = create(4, 4, pixels);
+        const r3d_image *image = r3d_texture_image(texture);
+        const uint32_t odd = texel(image, 0, 1, 1);
+        assert_int_equal(image->alpha, cases[i].kind);
+        assert_int_equal(odd >> 24, cases[i].kind == R3D_ALPHA_BLEND ? cases[i].odd >> 24 : 255);
+        assert_near(odd & 255, 0xC0 * (odd >> 24) / 255.0, 1);
+        r3d_texture_destroy(texture);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mip_levels_are_box_filtered_and_bordered_at_any_size),
         cmocka_unit_test(alpha_is_premultiplied_and_classified),
         cmocka_unit_test(samples_are_bilinear_and_wrap_or_clamp),
         cmocka_unit_test(bad_pixels_are_refused),
+        cmocka_unit_test(alphas_just_short_of_solid_are_solid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -149,6 +149,31 @@ static void memory_grows_with_neither_the_frame_nor_the_layers(void **state) {
     sketch_free(many);
 }
 
+/* More than a pixel has room for at first, and more than a tile has. */
+static void thousands_of_layers_that_show_are_blended_in_depth_order(void **state) {
+    enum { LAYERS = 2501 };
+    sketch *model = glass(0.8f);
+    const r3d_color colors[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    double expected[3] = {0, 0, 0};
+    for (uint32_t k = 0; k < LAYERS; k++) {
+        const uint32_t i = k * 1201 % LAYERS;
+        const double z = i * 2e-4;
+        SKETCH(model, i * i % 7 % 3, {-0.2, -0.2, z}, {0.2, -0.2, z}, {0, 0.2, z});
+        for (uint32_t c = 0; c < 3; c++) {
+            model->materials[c].diffuse = colors[c];
+            expected[c] = 0.8 * expected[c] + 0.2 * (k * k % 7 % 3 == c);
+        }
+    }
+    r3d_scene scene = sketch_scene(model, ahead);
+    for (uint32_t samples = 1; samples <= 4; samples += 3) {
+        const picture image = draw_whole(scene, samples);
+        /* Each layer rounds by half a level, and leaves four fifths of what was there. */
+        assert_pixel(image, WIDTH / 2, HEIGHT / 2, expected[0], expected[1], expected[2], 2.5);
+        free(image.pixels);
+    }
+    sketch_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_order_of_the_file_makes_no_difference),
@@ -157,6 +182,7 @@ int main(void) {
         cmocka_unit_test(the_later_of_coplanar_faces_is_on_top_from_every_side),
         cmocka_unit_test(more_layers_than_a_tile_holds_are_all_blended),
         cmocka_unit_test(memory_grows_with_neither_the_frame_nor_the_layers),
+        cmocka_unit_test(thousands_of_layers_that_show_are_blended_in_depth_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
