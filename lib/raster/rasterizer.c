@@ -84,14 +84,24 @@ static bool is_empty(const bins *self, uint32_t tile) {
     return self->starts[tile] == self->starts[tile + 1];
 }
 
+/* Empty tiles wait only on memory, and the others on the processor. So the first are spread among
+ * the second, and the threads seldom clear at once. */
 static bool list_jobs(bins *self, r3d_arena *arena) {
     const uint32_t tiles = self->columns * self->rows;
     self->jobs = r3d_arena_alloc(arena, tiles, sizeof *self->jobs);
-    for (uint32_t i = 0; self->jobs && i < tiles; i++) {
-        if (i % self->columns > 0 && is_empty(self, i) && is_empty(self, i - 1))
-            self->jobs[self->job_count - 1].tile_count++;
-        else
-            self->jobs[self->job_count++] = (tile_job){i, 1, false};
+    uint64_t empties = 0, cleared = 0, drawn = 0;
+    for (uint32_t i = 0; i < tiles; i++)
+        empties += is_empty(self, i);
+    for (uint32_t empty = 0, full = 0; self->jobs && cleared + drawn < tiles;) {
+        const bool clears = cleared < empties && cleared * (tiles - empties) <= drawn * empties;
+        uint32_t *next = clears ? &empty : &full;
+        while (is_empty(self, *next) != clears)
+            ++*next;
+        const uint32_t first = (*next)++;
+        while (clears && *next % self->columns > 0 && is_empty(self, *next))
+            ++*next;
+        *(clears ? &cleared : &drawn) += *next - first;
+        self->jobs[self->job_count++] = (tile_job){first, *next - first, false};
     }
     return self->jobs != NULL;
 }
