@@ -65,6 +65,7 @@ tuned = not msvc and (optimization == '3' or (meson.is_subproject() and optimiza
 compact_args = []
 kernel_args = []
 kernel_level = '3'
+smaller_loops = []
 if tuned
   compact_args = cc.get_supported_arguments('-fno-align-functions', '-fno-align-jumps')
   if not windows and not get_option('debug')
@@ -74,6 +75,8 @@ if tuned
   if cc.get_id() == 'gcc'
     # Of what -O3 adds, the kernels gain most from this.
     kernel_args = ['-fpeel-loops']
+    # Few processors have no more than SSE2, so its kernels trade some speed for size.
+    smaller_loops = ['-fpeel-loops', '-fno-tree-ch', '-fno-thread-jumps', '-fno-align-loops']
     kernel_level = '2'
     library_args += ['-fno-inline-functions', '-fno-align-loops']
     library_args += cc.get_supported_arguments('--param=vect-epilogues-nomask=0', '--param=max-completely-peel-times=4')
@@ -84,10 +87,11 @@ objects = []
 foreach name, flags : instruction_sets
   for_size = name == 'scalar' and instruction_sets.keys().length() > 1
   level = for_size ? 's' : kernel_level
+  loop_args = name == 'sse2' ? smaller_loops : kernel_args
   objects += static_library(
     'kernels_' + name,
     kernels,
-    c_args: flags + ['-DR3D_FOR_' + name.to_upper()] + compact_args + (for_size ? [] : kernel_args),
+    c_args: flags + ['-DR3D_FOR_' + name.to_upper()] + compact_args + (for_size ? [] : loop_args),
     include_directories: private_include,
     override_options: tuned ? ['optimization=' + level] : [],
   ).extract_all_objects(recursive: false)

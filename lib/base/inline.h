@@ -11,4 +11,11 @@
 #define NOINLINE static __attribute__((noinline))
 #endif
 
+/* Before a short loop that is not worth a copy for each turn. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define ROLLED _Pragma("GCC unroll 1")
+#else
+#define ROLLED
+#endif
+
 #endif

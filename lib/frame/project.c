@@ -3,6 +3,7 @@
 
 INLINE vi planes_outside(const r3d_placement *placement, vf3 clip) {
     vi outside = vi_set(0);
+    ROLLED
     for (uint32_t i = 0; i < R3D_CLIP_PLANES; i++) {
         const double *p = placement->clip_planes[i];
         const vf inward = vf_add(vf3_dot(vf3_set((float)p[0], (float)p[1], (float)p[2]), clip),

@@ -102,8 +102,8 @@ static void light_vertices(const r3d_emitter *emitter, const r3d_vertex_input *i
 
 /* These write rows of a batch, and return the next. */
 
-static float *write_colors(const r3d_emitter *emitter, const r3d_vertex_input *input, bool back,
-                           float *row, size_t stride) {
+NOINLINE float *write_colors(const r3d_emitter *emitter, const r3d_vertex_input *input, bool back,
+                             float *row, size_t stride) {
     const r3d_draw_state *state = emitter->state;
     const uint32_t attributes = state->attributes;
     const bool glows_apart = attributes & (R3D_HAS_UV | R3D_HAS_NORMAL),

@@ -25,6 +25,7 @@ INLINE bool is_partly_clear(vi color) {
 INLINE vi unpremultiply(vi color) {
     const vi alpha = vi_shr(color, 24);
     vi straight = alpha;
+    ROLLED
     for (uint32_t i = 3; i-- > 0;)
         straight = vi_or(vi_shl(straight, 8), unpremultiply_channel(channel_byte(color, i), alpha));
     return straight;

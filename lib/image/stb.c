@@ -1,6 +1,12 @@
 /* stb_image: five decoders, no exported symbol, and only the load's memory. */
+#if defined(__GNUC__) && !defined(__clang__)
+/* As vector code its loops are a third larger, and hardly faster. */
+#pragma GCC optimize("no-tree-loop-vectorize")
+#endif
+
 #include "image/stb.h"
 
+#include "base/inline.h"
 #include "image/header.h"
 
 #include <string.h>
@@ -48,6 +54,8 @@ static void *reallocate(void *block, size_t size) {
 #define STB_IMAGE_STATIC
 #ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION
+/* It is called for each byte of most PNGs. */
+INLINE int stbi__paeth(int a, int b, int c);
 #endif
 
 #ifdef __GNUC__

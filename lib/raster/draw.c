@@ -62,8 +62,8 @@ static uint32_t draw_forward(r3d_tile *tile, const uint32_t *batches, uint32_t c
 
 /* Blends these batches in depth order. A scissor that overflows the A-buffer is drawn in parts:
  * `halvings` is how often to halve it before trying. */
-static bool blend_within(r3d_tile *tile, const uint32_t *batches, uint32_t count,
-                         r3d_scissor scissor, uint32_t halvings) {
+NOINLINE bool blend_within(r3d_tile *tile, const uint32_t *batches, uint32_t count,
+                           r3d_scissor scissor, uint32_t halvings) {
     const uint32_t columns = (scissor.right - scissor.left + 3) / 4,
                    rows = (scissor.bottom - scissor.top + 3) / 4;
     if (!halvings || columns * rows == 1) {

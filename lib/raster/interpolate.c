@@ -4,7 +4,7 @@
 #include "shade/light.h"
 
 /* How many triangles a vector of fragments lies on. The fewer, the cheaper their planes are to
- * fetch. Two are those of its first and last lanes. */
+ * fetch. Two are those of its first and last lanes, and only the widest vectors gain by them. */
 typedef enum coherence { ONE_RECORD, TWO_RECORDS, MANY_RECORDS } coherence;
 
 /* A vector of fragments, on its way through the planes of their records. */
@@ -63,16 +63,19 @@ INLINE void interpolate_normals(v_fragments *at, r3d_fragments *rows, size_t i, 
     rows->normal_of[i] = (uint8_t)(list->count - LANES);
 }
 
-enum { TEXTURED = R3D_HAS_POSITION | R3D_HAS_UV | R3D_HAS_NORMAL };
+enum { LIT = R3D_HAS_POSITION | R3D_HAS_NORMAL, TEXTURED = LIT | R3D_HAS_UV };
 
-/* Of any attributes, in little code. */
+/* Of any attributes. */
 INLINE void interpolate_sets(v_fragments *at, r3d_fragments *rows, size_t i, uint32_t attributes,
                              normal_list *normals) {
     if (attributes & R3D_HAS_FACE_COLOR) {
         vf3_store(rows->at[R3D_RED] + i, R3D_ROW, next_plane(at));
         at->quads += 2 * at->plane_size;
-        attributes &= ~(uint32_t)(R3D_HAS_FACE_COLOR | R3D_HAS_COLOR);
+    } else if (attributes & R3D_HAS_COLOR) {
+        for (size_t k = R3D_RED; k <= R3D_BLUE; k++)
+            vf_store(rows->at[k] + i, attribute_at(next_plane(at), at->x, at->y, at->weight));
     }
+    attributes &= ~(uint32_t)(R3D_HAS_FACE_COLOR | R3D_HAS_COLOR);
     const uint32_t later_rows = 1 << R3D_V | 1 << R3D_V2 | 1 << R3D_NORMAL_Y | 1 << R3D_NORMAL_Z;
     for (uint32_t left = attributes & ~(R3D_HAS_POSITION | later_rows); left; left &= left - 1) {
         const uint32_t first = r3d_lowest_bit(left);
@@ -121,11 +124,10 @@ INLINE void interpolate(r3d_fragments *restrict rows, const r3d_tile *tile,
         if (vm_bits(at.is_first) == ALL_LANES)
             interpolate_vector(rows, at, i, attributes, is_textured, perspective, &normals,
                                ONE_RECORD);
-        else if (LANES > 8 &&
+        else if (LANES > 8 && (is_textured || attributes == LIT) &&
                  vm_bits(vm_or(at.is_first, vi_eq(records, vi_set((int32_t)own[LANES - 1])))) ==
                      ALL_LANES)
-            interpolate_vector(rows, at, i, attributes, is_textured, perspective, &normals,
-                               TWO_RECORDS);
+            interpolate_vector(rows, at, i, LIT, is_textured, perspective, &normals, TWO_RECORDS);
         else if (LANES > 1)
             interpolate_vector(rows, at, i, attributes, is_textured, perspective, &normals,
                                MANY_RECORDS);

@@ -131,15 +131,15 @@ INLINE bool blend_layers(const float *fragments, pixel_layer *layers, uint32_t c
 
 static void resolve_sample(const float *fragments, pixel_layer *layers, uint32_t count,
                            uint32_t *out) {
-    vi color = vi_load(out);
-    if (count > 1)
-        sort_layers(layers, count);
-    if (blend_layers(fragments, layers, count, true, &color)) {
-        color = vi_load(out);
-        sort_layers(layers, count);
-        blend_layers(fragments, layers, count, false, &color);
+    for (bool welds = true;; welds = false) {
+        vi color = vi_load(out);
+        if (count > 1)
+            sort_layers(layers, count);
+        if (!blend_layers(fragments, layers, count, welds, &color)) {
+            vi_store(out, color);
+            return;
+        }
     }
-    vi_store(out, color);
 }
 
 bool R3D_KERNEL(r3d_resolve_abuffer)(const r3d_tile *tile) {

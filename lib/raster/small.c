@@ -40,8 +40,8 @@ INLINE uint32_t add_small(const r3d_tile *tile, const v_triangles *t, v_box box,
     const vi zero = vi_set(0), width = vi_select(live, vi_sub(box.right, box.left), vi_set(-1)),
              height = vi_select(live, vi_sub(box.bottom, box.top), zero);
     const vi room = pixels_within(width, height), size = vi_max(width, height);
-    const bool is_over_2 = vm_bits(vi_lt(vi_set(1), size)),
-               is_over_3 = LANES > 4 ? vm_bits(vi_lt(vi_set(2), size)) : is_over_2;
+    const uint32_t side =
+        2u + (vm_bits(vi_lt(vi_set(1), size)) != 0) + (vm_bits(vi_lt(vi_set(2), size)) != 0);
     vi masks[4], any = zero;
     for (uint32_t s = 0; s < samples; s++) {
         const vi x = vi_add(vi_shl(box.left, 8),
@@ -51,9 +51,11 @@ INLINE uint32_t add_small(const r3d_tile *tile, const v_triangles *t, v_box box,
         vi first[3];
         for (uint32_t k = 0; k < 3; k++)
             first[k] = edge_value(edges[k], vi_sub(x, t->x[k]), vi_sub(y, t->y[k]));
-        masks[s] = vi_and(room, is_over_3   ? coverage_of(edges, first, 4)
-                                : is_over_2 ? coverage_of(edges, first, 3)
-                                            : coverage_of(edges, first, 2));
+        /* Only for wide vectors is a copy for each size worth it. */
+        masks[s] = vi_and(room, LANES <= 4  ? coverage_of(edges, first, side)
+                                : side == 2 ? coverage_of(edges, first, 2)
+                                : side == 3 ? coverage_of(edges, first, 3)
+                                            : coverage_of(edges, first, 4));
         any = vi_or(any, masks[s]);
     }
     const uint32_t lanes = vm_bits(vi_lt(zero, any));

@@ -85,8 +85,8 @@ static const float *row_of(const r3d_batch *batch, uint32_t attribute) {
            (size_t)r3d_count_bits(batch->attributes & ((1u << attribute) - 1)) * batch->stride;
 }
 
-static void shade(const r3d_batch *batch, const r3d_fragments *fragments, uint32_t count,
-                  uint32_t *colors) {
+NOINLINE void shade(const r3d_batch *batch, const r3d_fragments *fragments, uint32_t count,
+                    uint32_t *colors) {
     const r3d_paint *paint = batch->paint;
     const uint32_t attributes = color_attributes(batch);
     const float opacity = paint->opacity;
@@ -94,7 +94,7 @@ static void shade(const r3d_batch *batch, const r3d_fragments *fragments, uint32
         vi_store(colors + i, pack_color(fragment_color(fragments, i, paint, attributes), opacity));
 }
 
-static void shade_vertices(const r3d_batch *batch, uint32_t colors[R3D_BATCH_VERTICES]) {
+NOINLINE void shade_vertices(const r3d_batch *batch, uint32_t colors[R3D_BATCH_VERTICES]) {
     r3d_fragments vertices;
     const uint32_t count = batch->stride;
     for (uint32_t left = color_attributes(batch); left; left &= left - 1) {
@@ -195,10 +195,10 @@ static void draw_lines(r3d_tile *tile, const r3d_batch *batch, const sample_plac
     while (list_cells(&list)) {
         if (LANES == 1 || batch->paint->alpha == R3D_ALPHA_BLEND || has_gradients(batch))
             paint_cells(tile, batch, places, &rows, &list);
-        else if (tile->strokes)
-            fill_cells(tile, places, &rows, &list, true);
-        else
+        else if (LANES > 4 && !tile->strokes)
             fill_cells(tile, places, &rows, &list, false);
+        else
+            fill_cells(tile, places, &rows, &list, LANES > 4 || tile->strokes);
     }
 }
 

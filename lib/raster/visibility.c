@@ -98,8 +98,10 @@ static void test_large(const r3d_tile *tile, const batch_tables *tables, const t
             t.record = first_record + i + t.lane;
             t.id = first_id + i + t.lane;
             t.when = !at_once ? LATER : affine >> t.lane & 1 ? AT_ONCE : AT_ONCE_IN_PERSPECTIVE;
-            if (LANES > 1 && t.when == LATER)
-                (tile->samples == 1 ? test_one_sample : test_four_samples)(&t);
+            if (t.when == LATER && tile->samples == 1)
+                test_one_sample(&t);
+            else if (LANES > 1 && t.when == LATER)
+                test_four_samples(&t);
             else if (LANES > 4 && t.when == AT_ONCE)
                 test_shallow(&t);
             else

@@ -74,13 +74,12 @@ INLINE vi vi_select(vm mask, vi yes, vi no) { return mask ? yes : no; }
 INLINE vi vi_min(vi a, vi b) { return vi_lt(a, b) ? a : b; }
 INLINE vi vi_max(vi a, vi b) { return vi_lt(a, b) ? b : a; }
 
+/* Adding 2^23 leaves a whole number in a float's low byte. */
+INLINE vi byte_of(vf v) { return vi_of_bits(vf_max(v, 0) + 8388608.0f) & 255; }
+
 /* For values of at most 255: each rounded to a byte, with x lowest. A NaN or less than 0 is 0. */
 INLINE vi vf4_to_bytes(vf4 v) {
-    const float values[4] = {v.x, v.y, v.z, v.w};
-    vi bytes = 0;
-    for (uint32_t i = 0; i < 4; i++)
-        bytes |= (vi_of_bits(vf_max(values[i], 0) + 8388608.0f) & 255) << 8 * i;
-    return bytes;
+    return byte_of(v.x) | byte_of(v.y) << 8 | byte_of(v.z) << 16 | byte_of(v.w) << 24;
 }
 
 /* Each lane as two 16-bit halves: their products, which must fit, and their high bytes. */
