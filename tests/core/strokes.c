@@ -171,6 +171,48 @@ static void wide_lines_on_a_fine_surface_have_their_leeway(void **state) {
     sketch_free(model);
 }
 
+/* Dense enough for a tile to draw its batches from near to far. With `twice`, a green cloud comes
+ * before a red one, at the same places. */
+static sketch *dense_cloud(bool twice) {
+    sketch *model = sketch_start();
+    for (uint32_t copy = !twice; copy < 2; copy++) {
+        uint64_t seed = 31;
+        for (uint32_t i = 0; i < 3000; i++)
+            SKETCH(model, copy ? (twice ? RED : i % 3) : GREEN, random_vec3(&seed, 0.9));
+    }
+    return model;
+}
+
+static void points_of_any_size_follow_the_reference_with_every_instruction_set(void **state) {
+    const float sizes[] = {1, 1.5f, 3, 4.3f, 9};
+    sketch *model = dense_cloud(false);
+    r3d_scene scene = sketch_scene(model, aside);
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        scene.point_size = sizes[i];
+        assert_true(assert_follows_reference(&scene, 70, 50, ERROR_PLAIN, "cloud") > 500);
+        const r3d_memory_desc target = {70, 50, .samples = i % 2 ? 1 : 4};
+        for (r3d_simd simd = R3D_SIMD_SCALAR; simd < R3D_SIMD_COUNT; simd++)
+            if (r3d_simd_available(simd))
+                assert_int_equal(
+                    differing(draw_with(&scene, target, NULL),
+                              draw_with(&scene, target, &(r3d_renderer_desc){.simd = simd}), 0),
+                    0);
+    }
+    sketch_free(model);
+}
+
+static void of_two_clouds_in_one_place_the_later_shows(void **state) {
+    sketch *model = dense_cloud(true);
+    model->materials[RED].diffuse = (r3d_color){1, 0, 0};
+    model->materials[GREEN].diffuse = (r3d_color){0, 1, 0};
+    const r3d_scene scene = sketch_scene(model, aside);
+    const picture p = draw(&scene, 60, 60);
+    assert_true(picture_count(p, 0, 0, 60, 60, 0xFF0000, 0) > 1000);
+    assert_int_equal(picture_count(p, 0, 0, 60, 60, 0x00FF00, 0), 0);
+    free(p.pixels);
+    sketch_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_polygon_shows_its_edges_and_not_its_diagonals),
@@ -180,6 +222,8 @@ int main(void) {
         cmocka_unit_test(a_line_that_passes_behind_the_eye_is_drawn_to_the_border),
         cmocka_unit_test(strokes_of_every_width_among_faces_follow_the_reference),
         cmocka_unit_test(wide_lines_on_a_fine_surface_have_their_leeway),
+        cmocka_unit_test(points_of_any_size_follow_the_reference_with_every_instruction_set),
+        cmocka_unit_test(of_two_clouds_in_one_place_the_later_shows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
