@@ -42,7 +42,7 @@ endforeach
 
 instruction_sets = {'scalar': []}
 if host_machine.cpu_family() == 'x86_64'
-  avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']
+  avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt', '-mprfchw']
   avx512 = avx2 + ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl']
   if windows and cc.get_id() == 'gcc'
     # On Windows, gcc spills wide vectors to a stack that it has not aligned for them.

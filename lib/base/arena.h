@@ -3,6 +3,7 @@
 #ifndef R3D_BASE_ARENA_H
 #define R3D_BASE_ARENA_H
 
+#include "base/cpu.h"
 #include "base/heap.h"
 
 /* Zeroed but for `heap`, it is empty. */
@@ -48,6 +49,12 @@ static inline void *r3d_cursor_alloc(r3d_cursor *cursor, size_t size) {
     cursor->next += size;
     cursor->left -= size;
     return block;
+}
+
+/* Asks for the memory that the next blocks will take, so that writing them need not wait. */
+static inline void r3d_cursor_prefetch(const r3d_cursor *cursor, size_t size) {
+    for (size_t i = 0; i < size && i < cursor->left; i += 64)
+        r3d_prefetch_to_write(cursor->next + i);
 }
 
 #endif

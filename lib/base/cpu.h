@@ -42,6 +42,16 @@ static inline void r3d_prefetch(const void *address) {
 #endif
 }
 
+/* The same, and takes it from any other core that has read it. */
+static inline void r3d_prefetch_to_write(void *address) {
+#if defined(__GNUC__)
+    __builtin_prefetch(address, 1);
+    __asm__ volatile("");
+#else
+    r3d_prefetch(address);
+#endif
+}
+
 static inline void r3d_prefetch_bytes(const void *start, size_t size) {
     for (size_t i = 0; i < size; i += 64)
         r3d_prefetch((const char *)start + i);

@@ -45,10 +45,11 @@ bool R3D_KERNEL(r3d_emit_strokes)(r3d_emitter *emitter, const r3d_vertex_input *
     projected_vertices vertices;
     needs_clipping = project_strokes(emitter, input, needs_clipping, &vertices);
     const uint32_t stride = (input->vertex_count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
-    float *rows = r3d_cursor_alloc(emitter->cursor, (size_t)r3d_count_bits(strokes->attributes) *
-                                                        stride * sizeof *rows);
+    const size_t size = (size_t)r3d_count_bits(strokes->attributes) * stride * sizeof(float);
+    float *rows = r3d_cursor_alloc(emitter->cursor, size);
     if (!rows)
         return true;
+    r3d_cursor_prefetch(emitter->cursor, 2 * size);
     write_rows(emitter, input, &vertices, strokes->attributes, rows, stride);
     const r3d_batch all = {.paint = strokes->paint,
                            .vertices = rows,

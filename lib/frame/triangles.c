@@ -240,10 +240,7 @@ static uint32_t emit_side(r3d_emitter *emitter, const r3d_vertex_input *input,
         vi_store(words + i, reverses ? reversed(own) : own);
     }
 
-    /* The next meshlet's rows will follow these. */
-    r3d_prefetch_bytes(emitter->cursor->next, floats * sizeof *rows < emitter->cursor->left
-                                                  ? floats * sizeof *rows + 512
-                                                  : emitter->cursor->left);
+    r3d_cursor_prefetch(emitter->cursor, floats * sizeof *rows + 512);
 
     r3d_list *list = &emitter->layers.lists[r3d_face_layer(state->paint.alpha, back)];
     r3d_batch crossing, *batch = count ? r3d_list_grow(list, emitter->cursor) : &crossing;
