@@ -8,6 +8,15 @@
 extern const uint64_t r3d_set_bits[256];
 extern const uint8_t r3d_bit_counts[256];
 
+/* A byte of 0 or 1 for each of eight bits. */
+static inline uint64_t r3d_bits_as_bytes(uint32_t bits) {
+    const uint64_t ones = UINT64_MAX / 255;
+    return ((bits * ones & 0x8040201008040201) + 127 * ones) >> 7 & ones;
+}
+
+/* In each byte, the sum of those below it. */
+static inline uint64_t r3d_sums_below(uint64_t bytes) { return bytes * (UINT64_MAX / 255) << 8; }
+
 static inline uint32_t r3d_count_bits(uint32_t bits) {
 #if defined(__GNUC__) && defined(__POPCNT__)
     return (uint32_t)__builtin_popcount(bits);

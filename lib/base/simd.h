@@ -40,10 +40,15 @@ INLINE vm vm_live(uint32_t first, uint32_t count) {
     return vi_lt(vi_lane_numbers(), vi_set((int32_t)(count - first)));
 }
 
+/* Of a mask's bits. */
+INLINE uint32_t count_lanes(uint32_t bits) {
+    return LANES == 1 ? bits : LANES == 4 ? r3d_bit_counts[bits] : r3d_count_bits(bits);
+}
+
 /* Stores the lanes whose bits are set, closed up, and returns how many. Writes a whole vector. */
 INLINE uint32_t vi_append(uint32_t *to, vi v, uint32_t bits) {
     vi_store(to, vi_compress(v, bits));
-    return r3d_count_bits(bits);
+    return count_lanes(bits);
 }
 
 INLINE vf vf_compress(vf v, uint32_t bits) { return vf_of_bits(vi_compress(vi_of_bits(v), bits)); }

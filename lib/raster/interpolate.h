@@ -9,7 +9,7 @@
 typedef struct r3d_packet {
     _Alignas(64) uint32_t records[R3D_ROW]; /* times 4: where their quads start */
     float x[R3D_ROW], y[R3D_ROW];           /* from the tile's corner */
-    uint32_t colors[R3D_ROW];               /* premultiplied */
+    uint32_t colors[R3D_ROW + MAX_LANES];   /* premultiplied; a vector may start at any */
     uint32_t count;                         /* whole vectors */
 } r3d_packet;
 

@@ -113,7 +113,7 @@ INLINE uint32_t list_samples(uint32_t *out, const small_triangles *small, const 
         for (uint32_t bit = 0; bit < PIXELS && (LANES > 4 || mask >> bit); bit += LANES) {
             const uint32_t bits = mask >> bit & ALL_LANES;
             vi_store(out + count, vi_add(vi_add(base, vi_set((int32_t)bit)), vi_bit_numbers(bits)));
-            count += r3d_count_bits(bits);
+            count += count_lanes(bits);
         }
     }
     return count;

@@ -38,6 +38,10 @@ uint32_t R3D_KERNEL(r3d_find_spans)(span_table *table, const r3d_tile *tile,
     vi_store(table->left, left);
     vi_store(table->strips, strips);
     table->shallow = vm_bits(is_shallow(&t));
+    table->tall = vm_bits(vi_lt(vi_set(LANES * VECTOR_ROWS - 1),
+                                vi_sub(box.bottom, vi_and(box.top, vi_set(-VECTOR_ROWS)))));
+    const int32_t count = vi_greatest(strips);
+    table->most_strips = (uint32_t)count;
     v_limit limits[3];
     for (uint32_t k = 0; k < 3; k++) {
         const vi a = vi_load(table->edges.a[k]), b = vi_load(table->edges.b[k]);
@@ -48,7 +52,7 @@ uint32_t R3D_KERNEL(r3d_find_spans)(span_table *table, const r3d_tile *tile,
         limits[k].to_row = vf_div(vf_set(-1), vf_add(vf_of(b), vf_set(1.0f / 1048576)));
         limits[k].is_below = vi_is_negative(b);
     }
-    for (int32_t i = 0, count = vi_greatest(strips); i < count; i++) {
+    for (int32_t i = 0; i < count; i++) {
         vf top = vf_of(box.top), bottom = vf_of(box.bottom);
         for (uint32_t k = 0; k < 3; k++) {
             const vf row = vf_mul(vf_of(limits[k].value), limits[k].to_row);
@@ -59,7 +63,7 @@ uint32_t R3D_KERNEL(r3d_find_spans)(span_table *table, const r3d_tile *tile,
         const vi first = vi_of(vf_add(vf_min(top, vf_set(TILE)), vf_set(1 - ROW_MARGIN)));
         const vi end = vi_of(vf_max(vf_add(bottom, vf_set(1 + ROW_MARGIN)), vf_set(0)));
         const vi span = vi_or(vi_and(first, vi_set(-VECTOR_ROWS)), vi_shl(end, 16));
-        vi_store(table->spans[i], vi_select(vi_lt(first, end), span, zero));
+        vi_store(table->spans[i], vi_select(vm_and(vi_lt(first, end), vi_lt(vi_set(i), strips)), span, zero));
     }
     return vm_bits(touches);
 }

@@ -10,7 +10,8 @@ typedef struct span_table {
     edge_table edges;
     uint32_t left[LANES], strips[LANES]; /* the first strip's column, and how many */
     uint32_t spans[TILE / 4][LANES];     /* the first row, and the one past the last << 16 */
-    uint32_t shallow;                    /* a bit for each lane */
+    uint32_t most_strips;                /* up to which a narrower triangle has empty spans */
+    uint32_t shallow, tall; /* a bit for each lane; a tall one's span may have over LANES vectors */
 } span_table;
 
 /* Returns which of the vector of triangles may cover a sample in the scissor. They are first grown
@@ -28,13 +29,26 @@ INLINE vi rows_from(uint32_t part) {
 
 enum { VECTOR_ROWS = LANES < 4 ? 1 : LANES / 4 };
 
-/* Goes over one triangle's spans. */
+/* A cell is a vector of pixels in a strip. This is one under a triangle. */
+typedef struct v_cell {
+    size_t at;
+    vf x, y;                      /* the pixels' centres */
+    vi edges[3], to_sample[4][3]; /* their sums are the edges' values at each sample */
+} v_cell;
+
+INLINE vm cell_misses(const v_cell *cell, uint32_t sample) {
+    vi edges[3];
+    for (uint32_t k = 0; k < 3; k++)
+        edges[k] = vi_add(cell->edges[k], cell->to_sample[sample][k]);
+    return is_outside(edges);
+}
+
+/* Goes over the cells of one triangle's spans. */
 typedef struct span_walker {
-    vi a[3], b[3], to_sample[4][3];
-    vi tops[3], edges[3]; /* at the first sample: in the strip's first rows, and here */
-    vf x, y;              /* the pixels' centres */
-    uint32_t strip;       /* its address */
-    size_t at, end;
+    v_cell cell;
+    vi a[3], b[3], tops[3]; /* the last are the edges in the strip's first rows */
+    uint32_t strip;         /* its address */
+    size_t end;
     const uint32_t *span, *last_span;
 } span_walker;
 
@@ -45,11 +59,11 @@ INLINE void start_walker(span_walker *walker, const span_table *table, uint32_t 
         walker->a[k] = vi_set(table->edges.a[k][lane]);
         walker->b[k] = vi_set(table->edges.b[k][lane]);
         walker->tops[k] = vi_add(vi_mul(walker->a[k], x), vi_set(table->edges.c[0][k][lane]));
-        for (uint32_t s = 1; s < samples; s++)
-            walker->to_sample[s][k] =
+        for (uint32_t s = 0; s < samples; s++)
+            walker->cell.to_sample[s][k] =
                 vi_set(table->edges.c[s][k][lane] - table->edges.c[0][k][lane]);
     }
-    walker->x = vf_add(vf_of(x), vf_set(0.5f));
+    walker->cell.x = vf_add(vf_of(x), vf_set(0.5f));
     walker->strip = address_of(table->left[lane], 0) - STRIP;
     walker->span = table->spans[0] + lane;
     walker->last_span = walker->span + (size_t)(table->strips[lane] - 1) * LANES;
@@ -61,12 +75,12 @@ INLINE bool next_span(span_walker *walker) {
     const vi y = vi_add(vi_low_bits(vi_set((int32_t)*span), 16), rows_from(0));
     for (uint32_t k = 0; k < 3; k++) {
         walker->tops[k] = vi_add(walker->tops[k], vi_shl(walker->a[k], 2));
-        walker->edges[k] = vi_add(walker->tops[k], vi_mul(walker->b[k], y));
+        walker->cell.edges[k] = vi_add(walker->tops[k], vi_mul(walker->b[k], y));
     }
-    walker->x = vf_add(walker->x, vf_set(4));
-    walker->y = vf_add(vf_of(y), vf_set(0.5f));
+    walker->cell.x = vf_add(walker->cell.x, vf_set(4));
+    walker->cell.y = vf_add(vf_of(y), vf_set(0.5f));
     walker->strip += STRIP;
-    walker->at = walker->strip + 4 * (size_t)top;
+    walker->cell.at = walker->strip + 4 * (size_t)top;
     walker->end = walker->strip + 4 * (size_t)(*span >> 16);
     const bool is_last = span == walker->last_span;
     walker->span += is_last ? 0 : LANES;
@@ -74,25 +88,17 @@ INLINE bool next_span(span_walker *walker) {
 }
 
 INLINE void next_pixels(span_walker *walker) {
-    walker->at += LANES;
-    const bool goes_down = LANES >= 4 || walker->at % 4 == 0;
+    walker->cell.at += LANES;
+    const bool goes_down = LANES >= 4 || walker->cell.at % 4 == 0;
     const int32_t across = LANES >= 4 ? 0 : goes_down ? -3 : 1, down = goes_down ? VECTOR_ROWS : 0;
     for (uint32_t k = 0; k < 3; k++) {
         const vi step = LANES >= 4 ? vi_shl(walker->b[k], LANES / 8)
                                    : vi_add(vi_mul(walker->a[k], vi_set(across)),
                                             vi_mul(walker->b[k], vi_set(down)));
-        walker->edges[k] = vi_add(walker->edges[k], step);
+        walker->cell.edges[k] = vi_add(walker->cell.edges[k], step);
     }
-    walker->x = LANES >= 4 ? walker->x : vf_add(walker->x, vf_set((float)across));
-    walker->y = vf_add(walker->y, vf_set((float)down));
-}
-
-INLINE vm walker_misses(const span_walker *walker, uint32_t sample) {
-    vi edges[3];
-    for (uint32_t k = 0; k < 3; k++)
-        edges[k] =
-            sample ? vi_add(walker->edges[k], walker->to_sample[sample][k]) : walker->edges[k];
-    return is_outside(edges);
+    walker->cell.x = LANES >= 4 ? walker->cell.x : vf_add(walker->cell.x, vf_set((float)across));
+    walker->cell.y = vf_add(walker->cell.y, vf_set((float)down));
 }
 
 #endif

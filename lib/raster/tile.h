@@ -27,7 +27,8 @@ enum {
     BLOCK = 16, /* 4 by 4 pixels */
     /* When either of these runs out, what is visible so far is shaded, and they start again. */
     RECORDS = 4096 - 4,
-    BUCKETS = 64
+    BUCKETS = 64,
+    PLANE_SIZE = 4 * RECORDS
 };
 
 /* The planes that interpolate a triangle are a record. An id holds, from the top: the rank of its

@@ -2,11 +2,12 @@
  * drawn first. */
 #include "raster/visibility.h"
 
+#include "raster/cells.h"
 #include "raster/deferred.h"
+#include "raster/depth_test.h"
 #include "raster/interpolate.h"
 #include "raster/records.h"
 #include "raster/small.h"
-#include "raster/spans.h"
 #include "raster/thin.h"
 
 /* Colours that need only interpolating cost less to shade at once than to come back for. */
@@ -25,88 +26,130 @@ INLINE vi shade_at_once(const vf3 planes[3], vf x, vf y, vf weight) {
 
 typedef enum shading_time { LATER, AT_ONCE, AT_ONCE_IN_PERSPECTIVE } shading_time;
 
-/* One of a vector of triangles. */
-typedef struct large_triangle {
+/* A vector of triangles, and the records and ids that count from their first. */
+typedef struct large_triangles {
+    span_table table;
+    triangle_cells cells;
     const r3d_tile *tile;
-    const span_table *table;
-    uint32_t lane, record, id;
-    shading_time when;
+    uint32_t record, id;
     bool has_face_color;
-} large_triangle;
+} large_triangles;
 
-INLINE void test_triangle(const large_triangle *t, uint32_t samples, shading_time when) {
-    const r3d_tile *tile = t->tile;
-    const vi id = vi_set((int32_t)t->id);
-    float *const depths = tile->depths;
-    uint32_t *const ids = tile->ids, *const colors = tile->colors;
-    const float *const quad = tile->planes + 4 * (size_t)t->record;
-    const vf tolerance = vf_set(quad[3]), against = vf_set(-quad[3]);
+/* The tile's buffers, and one triangle as it goes into them. */
+typedef struct triangle_test {
+    float *depths;
+    uint32_t *ids, *colors;
+    vi id;
+    vf tolerance;
     vf3 planes[4];
+} triangle_test;
+
+INLINE void take_triangle(triangle_test *test, const float *quad, uint32_t id, shading_time when) {
+    test->id = vi_set((int32_t)id);
+    test->tolerance = vf_set(quad[3]);
     for (uint32_t k = 0; k < (when == LATER ? 1 : 4); k++)
-        planes[k] = vf3_of_quad(quad + k * tile->plane_size);
-    for (uint32_t k = 1; when == AT_ONCE && t->has_face_color && k < 4; k++)
-        planes[k] = vf3_set(quad[tile->plane_size + k - 1], 0, 0);
+        test->planes[k] = vf3_of_quad(quad + (size_t)k * PLANE_SIZE);
+}
+
+INLINE void test_cell(const triangle_test *t, const v_cell *cell, uint32_t samples, shading_time when) {
+    for (uint32_t s = 0; s < samples; s++) {
+        const vm missed = cell_misses(cell, s);
+        /* For vectors the branch costs more than it saves. */
+        if (LANES == 1 && vm_bits(missed))
+            continue;
+        const size_t at = (size_t)s * SAMPLE_WORDS + cell->at;
+        const vf depth = value_at_sample(t->planes[0], cell->x, cell->y, samples, s);
+        const vm wins =
+            test_depths(t->depths + at, t->ids + at, depth, t->tolerance, t->id, missed);
+        if (when == LATER)
+            continue;
+        const vi color = shade_at_once(t->planes + 1, cell->x, cell->y,
+                                       weight_at(when == AT_ONCE_IN_PERSPECTIVE, depth));
+        vi_store(t->colors + at, vi_select(wins, color, vi_load(t->colors + at)));
+    }
+}
+
+INLINE triangle_test start_test(const r3d_tile *tile) {
+    return (triangle_test){.depths = tile->depths, .ids = tile->ids, .colors = tile->colors};
+}
+
+INLINE void walk(const large_triangles *all, uint32_t lane, uint32_t samples, shading_time when) {
+    const float *const quad = all->tile->planes + 4 * (size_t)(all->record + lane);
+    triangle_test test = start_test(all->tile);
+    take_triangle(&test, quad, all->id + lane, when);
+    for (uint32_t k = 1; when == AT_ONCE && all->has_face_color && k < 4; k++)
+        test.planes[k] = vf3_set(quad[PLANE_SIZE + k - 1], 0, 0);
     span_walker walker;
-    start_walker(&walker, t->table, t->lane, samples);
-    for (bool is_last = false; !is_last;) {
-        for (is_last = next_span(&walker); walker.at < walker.end; next_pixels(&walker)) {
-            for (uint32_t s = 0; s < samples; s++) {
-                const vm missed = walker_misses(&walker, s);
-                /* For vectors the branch costs more than it saves. */
-                if (LANES == 1 && vm_bits(missed))
-                    continue;
-                const size_t at = (size_t)s * SAMPLE_WORDS + walker.at;
-                const vf depth = value_at_sample(planes[0], walker.x, walker.y, samples, s),
-                         old = vf_load(depths + at);
-                const vi old_id = vi_load(ids + at);
-                const vf reach = vf_add(depth, vf_select(vi_lt(id, old_id), against, tolerance));
-                const vm wins = vm_but(vf_le(old, reach), missed);
-                vf_store(depths + at, vf_select(wins, depth, old));
-                vi_store(ids + at, vi_select(wins, id, old_id));
-                if (when == LATER)
-                    continue;
-                const vi color = shade_at_once(planes + 1, walker.x, walker.y,
-                                               weight_at(when == AT_ONCE_IN_PERSPECTIVE, depth));
-                vi_store(colors + at, vi_select(wins, color, vi_load(colors + at)));
-            }
-        }
+    start_walker(&walker, &all->table, lane, samples);
+    for (bool is_last = false; !is_last;)
+        for (is_last = next_span(&walker); walker.cell.at < walker.end; next_pixels(&walker))
+            test_cell(&test, &walker.cell, samples, when);
+}
+
+INLINE void test_list(const large_triangles *all, uint32_t samples, shading_time when) {
+    const float *const quads = all->tile->planes + 4 * (size_t)all->record;
+    const uint32_t first_id = all->id;
+    triangle_test test = start_test(all->tile);
+    for (size_t i = 0, count = all->cells.count; i < count; i++) {
+        const size_t lane = lane_of_cell(all->cells.words[i]);
+        take_triangle(&test, quads + 4 * lane, first_id + (uint32_t)lane, when);
+        v_cell cell;
+        read_cell(&cell, &all->cells, &all->table, i, samples);
+        test_cell(&test, &cell, samples, when);
     }
 }
 
 /* Each is a function of its own, so that it has all the registers to itself. */
-NOINLINE void test_one_sample(const large_triangle *t) { test_triangle(t, 1, LATER); }
-NOINLINE void test_four_samples(const large_triangle *t) { test_triangle(t, 4, LATER); }
-NOINLINE void test_shallow(const large_triangle *t) { test_triangle(t, 1, AT_ONCE); }
-NOINLINE void test_any(const large_triangle *t) {
-    test_triangle(t, LANES == 1 ? t->tile->samples : 1, t->when);
+NOINLINE void list_one_sample(const large_triangles *all) { test_list(all, 1, LATER); }
+NOINLINE void list_four_samples(const large_triangles *all) { test_list(all, 4, LATER); }
+NOINLINE void list_shallow(const large_triangles *all) { test_list(all, 1, AT_ONCE); }
+NOINLINE void walk_one_sample(const large_triangles *all, uint32_t lane) {
+    walk(all, lane, 1, LATER);
+}
+NOINLINE void walk_four_samples(const large_triangles *all, uint32_t lane) {
+    walk(all, lane, 4, LATER);
+}
+NOINLINE void walk_any(const large_triangles *all, uint32_t lane, shading_time when) {
+    walk(all, lane, LANES == 1 ? all->tile->samples : 1, when);
+}
+
+static void test_vector(large_triangles *all, uint32_t lanes, bool at_once) {
+    const uint32_t samples = all->tile->samples;
+    const uint32_t affine =
+        all->has_face_color || !all->tile->list->view.perspective ? ALL_LANES : all->table.shallow;
+    /* Only for the widest vectors does a list pay at four samples. */
+    const bool may_list = at_once ? !all->has_face_color && !(lanes & ~affine) : LANES > 8 || samples == 1;
+    if (may_list && list_triangle_cells(&all->cells, &all->table, lanes)) {
+        (at_once ? list_shallow : LANES <= 8 || samples == 1 ? list_one_sample : list_four_samples)(all);
+        return;
+    }
+    for (; lanes; lanes &= lanes - 1) {
+        const uint32_t lane = r3d_lowest_bit(lanes);
+        if (!at_once && samples == 1)
+            walk_one_sample(all, lane);
+        else if (LANES > 1 && !at_once)
+            walk_four_samples(all, lane);
+        else
+            walk_any(all, lane,
+                     !at_once ? LATER : affine >> lane & 1 ? AT_ONCE : AT_ONCE_IN_PERSPECTIVE);
+    }
 }
 
 static void test_large(const r3d_tile *tile, const batch_tables *tables, const triangle_keys *large,
                        uint32_t first_record, uint32_t first_id, bool at_once) {
-    span_table table;
-    large_triangle t = {tile, &table, .has_face_color = tables->face_colors != NULL};
+    large_triangles all;
+    all.tile = tile;
+    all.has_face_color = tables->face_colors != NULL;
     for (uint32_t i = 0; i < large->count; i += LANES) {
-        uint32_t lanes = R3D_KERNEL(r3d_find_spans)(&table, tile, tables, large->keys + i, 0) &
-                         vm_bits(vm_live(i, large->count));
+        const uint32_t lanes =
+            R3D_KERNEL(r3d_find_spans)(&all.table, tile, tables, large->keys + i, 0) &
+            vm_bits(vm_live(i, large->count));
         if (!lanes)
             continue;
-        R3D_KERNEL(r3d_store_records)(tile, tables, large->keys + i, LANES, first_record + i);
-        const uint32_t affine =
-            t.has_face_color || !tile->list->view.perspective ? ALL_LANES : table.shallow;
-        for (; lanes; lanes &= lanes - 1) {
-            t.lane = r3d_lowest_bit(lanes);
-            t.record = first_record + i + t.lane;
-            t.id = first_id + i + t.lane;
-            t.when = !at_once ? LATER : affine >> t.lane & 1 ? AT_ONCE : AT_ONCE_IN_PERSPECTIVE;
-            if (t.when == LATER && tile->samples == 1)
-                test_one_sample(&t);
-            else if (LANES > 1 && t.when == LATER)
-                test_four_samples(&t);
-            else if (LANES > 4 && t.when == AT_ONCE)
-                test_shallow(&t);
-            else
-                test_any(&t);
-        }
+        all.record = first_record + i;
+        all.id = first_id + i;
+        R3D_KERNEL(r3d_store_records)(tile, tables, large->keys + i, LANES, all.record);
+        test_vector(&all, lanes, at_once);
     }
 }
 

@@ -54,6 +54,11 @@ INLINE vi vi_compress(vi v, uint32_t bits) { return vi_pick(v, widen_bytes(&r3d_
 #define HAS_OWN_BIT_NUMBERS
 INLINE vi vi_bit_numbers(uint32_t bits) { return widen_bytes(&r3d_set_bits[bits]); }
 
+INLINE vi vi_expand(const uint32_t *from, uint32_t bits) {
+    const uint64_t set = r3d_bits_as_bytes(bits), before = r3d_sums_below(set);
+    return _mm256_sign_epi32(vi_pick(vi_load(from), widen_bytes(&before)), widen_bytes(&set));
+}
+
 INLINE int32_t vi_greatest(vi v) {
     v = vi_max(v, _mm256_shuffle_epi32(v, 0x4E));
     v = vi_max(v, _mm256_shuffle_epi32(v, 0xB1));

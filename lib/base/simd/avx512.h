@@ -47,6 +47,10 @@ INLINE vi vi_pick(vi table, vi index) { return _mm512_permutexvar_epi32(index, t
 /* Compressing straight to memory is very slow on Zen 4. */
 INLINE vi vi_compress(vi v, uint32_t bits) { return _mm512_mask_compress_epi32(v, (vm)bits, v); }
 
+INLINE vi vi_expand(const uint32_t *from, uint32_t bits) {
+    return _mm512_maskz_expand_epi32((vm)bits, vi_load(from));
+}
+
 INLINE int32_t vi_greatest(vi v) { return _mm512_reduce_max_epi32(v); }
 
 INLINE void vf4_store_quads(float *to, vf4 v) {

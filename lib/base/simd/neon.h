@@ -69,6 +69,11 @@ INLINE vi vf4_to_bytes(vf4 v) {
 INLINE vi vi_mul_halves(vi a, vi b) {
     return vreinterpretq_u32_u16(vmulq_u16(vreinterpretq_u16_u32(a), vreinterpretq_u16_u32(b)));
 }
+INLINE vi vi_dot_halves(vi a, vi b) {
+    const int16x8_t x = vreinterpretq_s16_u32(a), y = vreinterpretq_s16_u32(b);
+    return vreinterpretq_u32_s32(
+        vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y)));
+}
 INLINE vi vi_mul_high_halves(vi a, vi b) {
     const uint16x8_t x = vreinterpretq_u16_u32(a), y = vreinterpretq_u16_u32(b);
     return vreinterpretq_u32_u16(
@@ -96,6 +101,11 @@ INLINE vi vi_pick(vi table, vi index) {
 INLINE vi widen_bytes(const void *from) { return vmovl_u16(vget_low_u16(vmovl_u8(vld1_u8(from)))); }
 
 INLINE vi vi_compress(vi v, uint32_t bits) { return vi_pick(v, widen_bytes(&r3d_set_bits[bits])); }
+
+INLINE vi vi_expand(const uint32_t *from, uint32_t bits) {
+    const uint64_t set = r3d_bits_as_bytes(bits), before = r3d_sums_below(set);
+    return vmulq_u32(vi_pick(vi_load(from), widen_bytes(&before)), widen_bytes(&set));
+}
 
 INLINE int32_t vi_greatest(vi v) { return vmaxvq_s32(as_signed(v)); }
 

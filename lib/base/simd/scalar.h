@@ -87,6 +87,10 @@ INLINE vi vi_mul_halves(vi a, vi b) {
     return (a & 0xFFFF) * (b & 0xFFFF) | (a >> 16) * (b >> 16) << 16;
 }
 INLINE vi vi_high_bytes(vi v) { return v >> 8 & 0x00FF00FF; }
+/* The sum of the two products, of halves with signs. */
+INLINE vi vi_dot_halves(vi a, vi b) {
+    return (vi)((int16_t)a * (int16_t)b) + (vi)((int16_t)(a >> 16) * (int16_t)(b >> 16));
+}
 /* The high 16 bits of each product, of halves with no sign. */
 INLINE vi vi_mul_high_halves(vi a, vi b) {
     return (a & 0xFFFF) * (b & 0xFFFF) >> 16 | ((a >> 16) * (b >> 16) & 0xFFFF0000);
@@ -109,6 +113,10 @@ INLINE vi vi_compress(vi v, uint32_t bits) {
     (void)bits;
     return v;
 }
+
+/* The reverse: the lanes whose bits are set take the words in turn, and the rest are 0. It may read
+ * a whole vector. */
+INLINE vi vi_expand(const uint32_t *from, uint32_t bits) { return bits ? *from : 0; }
 
 INLINE int32_t vi_greatest(vi v) { return (int32_t)v; }
 

@@ -58,6 +58,14 @@ INLINE vi vi_compress(vi v, uint32_t bits) {
     return _mm_setr_epi32(lanes[at[0]], lanes[at[1]], lanes[at[2]], lanes[3]);
 }
 
+INLINE vi vi_expand(const uint32_t *from, uint32_t bits) {
+    const vi own = _mm_setr_epi32(1, 2, 4, 8);
+    return vi_and(_mm_setr_epi32((int32_t)from[0], (int32_t)from[bits & 1],
+                                 (int32_t)from[r3d_bit_counts[bits & 3]],
+                                 (int32_t)from[r3d_bit_counts[bits & 7]]),
+                  _mm_cmpeq_epi32(vi_and(vi_set((int32_t)bits), own), own));
+}
+
 #define HAS_OWN_BIT_NUMBERS
 INLINE vi vi_bit_numbers(uint32_t bits) {
     const vi bytes = _mm_cvtsi32_si128((int32_t)r3d_set_bits[bits]);

@@ -39,6 +39,7 @@ INLINE vi vi_shl(vi v, uint32_t count) { return OP(slli_epi32)(v, (uint8_t)count
 INLINE vi vi_shr(vi v, uint32_t count) { return OP(srli_epi32)(v, (uint8_t)count); }
 INLINE vi vi_sar(vi v, uint32_t count) { return OP(srai_epi32)(v, (uint8_t)count); }
 INLINE vi vi_mul_halves(vi a, vi b) { return OP(mullo_epi16)(a, b); }
+INLINE vi vi_dot_halves(vi a, vi b) { return OP(madd_epi16)(a, b); }
 INLINE vi vi_mul_high_halves(vi a, vi b) { return OP(mulhi_epu16)(a, b); }
 INLINE vi vi_high_bytes(vi v) { return OP(srli_epi16)(v, 8); }
 
