@@ -11,6 +11,13 @@
 #define NOINLINE static __attribute__((noinline))
 #endif
 
+/* A function that few frames call, and which is compiled for size. */
+#if defined(__GNUC__)
+#define SELDOM __attribute__((cold)) NOINLINE
+#else
+#define SELDOM NOINLINE
+#endif
+
 /* Before a short loop that is not worth a copy for each turn. */
 #if defined(__GNUC__) && !defined(__clang__)
 #define ROLLED _Pragma("GCC unroll 1")

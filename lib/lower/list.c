@@ -53,6 +53,7 @@ r3d_batches r3d_list_flatten(const r3d_list *list, r3d_arena *arena) {
     r3d_batch *items = r3d_arena_alloc(arena, list->count, sizeof *items);
     uint32_t count = 0;
     for (const r3d_list_page *page = list->first; items && page; page = page->next) {
+        r3d_prefetch_bytes(page->next, page->next ? sizeof *page : 0);
         memcpy(items + count, page->batches, page->count * sizeof *items);
         count += page->count;
     }

@@ -6,7 +6,8 @@
 
 #include "raster/spans.h"
 
-enum { MOST_TRIANGLE_CELLS = 512 };
+/* Narrow vectors gain nothing by a list. */
+enum { LISTS_CELLS = LANES > 4, MOST_TRIANGLE_CELLS = 512 };
 
 typedef struct triangle_cells {
     _Alignas(64) uint32_t steps[3][LANES]; /* each edge's b and a, as halves */
@@ -14,36 +15,8 @@ typedef struct triangle_cells {
     uint32_t words[MOST_TRIANGLE_CELLS], count;
 } triangle_cells;
 
-/* Returns false if these lanes are too large. Narrow vectors gain nothing by a list. */
-INLINE bool list_triangle_cells(triangle_cells *list, const span_table *table, uint32_t lanes) {
-    if (LANES <= 4)
-        return false;
-    vi beyond = vi_set(0);
-    for (uint32_t k = 0; k < 3; k++) {
-        const vi a = vi_load(table->edges.a[k]), b = vi_load(table->edges.b[k]);
-        vi_store(list->steps[k], vi_or(vi_low_bits(b, 16), vi_shl(a, 16)));
-        beyond = vi_or(beyond, vi_or(vi_add(a, vi_set(0x8000)), vi_add(b, vi_set(0x8000))));
-    }
-    if (lanes & (table->tall | vm_bits(vi_lt(vi_set(0), vi_shr(beyond, 16)))))
-        return false;
-    const vi down = vi_mul(vi_lane_numbers(), vi_set(VECTOR_ROWS));
-    const uint32_t strips = table->most_strips;
-    uint32_t *next = list->words;
-    for (; lanes; lanes &= lanes - 1) {
-        if ((size_t)(next - list->words) + (size_t)strips * LANES > MOST_TRIANGLE_CELLS)
-            return false;
-        const uint32_t lane = r3d_lowest_bit(lanes);
-        vi column = vi_add(down, vi_set((int32_t)(table->left[lane] << 16 | lane << 8)));
-        ROLLED
-        for (uint32_t i = 0; i < strips; i++, column = vi_add(column, vi_set(4 << 16))) {
-            const uint32_t span = table->spans[i][lane];
-            vi_store(next, vi_add(column, vi_low_bits(vi_set((int32_t)span), 16)));
-            next += ((span >> 16) - (span & 0xFFFF) + VECTOR_ROWS - 1) / VECTOR_ROWS;
-        }
-    }
-    list->count = (uint32_t)(next - list->words);
-    return true;
-}
+/* Returns false if the triangles in these lanes are too large. */
+bool R3D_KERNEL(r3d_list_cells)(triangle_cells *list, const span_table *table, uint32_t lanes);
 
 INLINE size_t lane_of_cell(uint32_t word) { return word >> 8 & 255; }
 

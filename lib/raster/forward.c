@@ -104,6 +104,7 @@ INLINE queue_place put_down(const forward_batch *self, queue_place next, uint32_
         const vi color = vi_expand(self->packet.colors + i, *next.lanes);
         const vi shown = vi_select(vi_eq(color, clear), vi_set(0), vi_expand(next.fragment, *next.lanes));
         const vf3 centers = centers_at(address);
+        ROLLED
         for (uint32_t s = 0; s < samples; s++) {
             const size_t at = (size_t)s * SAMPLE_WORDS + address;
             const vm missed = is_plain && samples == 1 ? vi_eq(color, clear) : vi_eq(vi_and(shown, vi_set(1 << (SHOWN_SHIFT + s))), vi_set(0));
@@ -127,6 +128,10 @@ INLINE queue_place put_down(const forward_batch *self, queue_place next, uint32_
     return next;
 }
 
+SELDOM queue_place put_any(const forward_batch *self, queue_place next, uint32_t count) {
+    return put_down(self, next, count, self->tile->samples, false);
+}
+
 static void shade_fragments(forward_batch *self) {
     r3d_tile *tile = self->tile;
     const r3d_batch *batch = self->batch;
@@ -143,10 +148,10 @@ static void shade_fragments(forward_batch *self) {
             next.fragment += count;
         } else if (is_plain && tile->samples == 1) {
             next = put_down(self, next, count, 1, true);
-        } else if (is_plain && LANES > 8) {
+        } else if (is_plain) {
             next = put_down(self, next, count, 4, true);
         } else {
-            next = put_down(self, next, count, tile->samples, false);
+            next = put_any(self, next, count);
         }
     }
     self->end = (queue_place){self->fragments, self->lanes};
@@ -222,7 +227,7 @@ INLINE void walk(forward_batch *self, uint32_t lanes, uint32_t first_record, uin
 /* Returns false, and adds none, if the triangles must be walked. */
 INLINE bool add_listed(forward_batch *self, uint32_t lanes, uint32_t first_record) {
     triangle_cells *cells = &self->cells;
-    if (!list_triangle_cells(cells, &self->table, lanes) || cells->count > TILE_PIXELS / LANES)
+    if (!LISTS_CELLS || !R3D_KERNEL(r3d_list_cells)(cells, &self->table, lanes) || cells->count > TILE_PIXELS / LANES)
         return false;
     const float *const depths = self->tile->depths, *const planes = self->tile->planes;
     queue_place end = self->end;
@@ -248,7 +253,7 @@ NOINLINE void add_four_samples(forward_batch *self, uint32_t lanes, uint32_t fir
     walk(self, lanes, first_record, 4, false);
 }
 
-NOINLINE void add_any(forward_batch *self, uint32_t lanes, uint32_t first_record) {
+SELDOM void add_any(forward_batch *self, uint32_t lanes, uint32_t first_record) {
     walk(self, lanes, first_record, self->tile->samples, self->tile->strokes != NULL);
 }
 
@@ -271,7 +276,7 @@ void R3D_KERNEL(r3d_draw_triangles)(r3d_tile *tile, const r3d_batch *batch, uint
             continue;
         R3D_KERNEL(r3d_store_records)(tile, &tables, list.keys + i, LANES, i);
         /* Only for wide vectors is a copy with its constants folded in worth its size. */
-        if (LANES == 1 || tile->strokes || (LANES == 4 && tile->samples > 1))
+        if (LANES == 1 || tile->strokes)
             add_any(&self, lanes, i);
         else
             (tile->samples == 1 ? add_one_sample : add_four_samples)(&self, lanes, i);

@@ -29,6 +29,7 @@ INLINE vf3 next_plane(v_fragments *at) {
 }
 
 INLINE void interpolate_uvs(v_fragments *at, r3d_fragments *rows, size_t i, uint32_t set) {
+    ROLLED
     for (uint32_t k = 0; k < 2; k++) {
         const vf3 plane = next_plane(at);
         const vf value = attribute_at(plane, at->x, at->y, at->weight);
@@ -55,6 +56,7 @@ INLINE void interpolate_normals(v_fragments *at, r3d_fragments *rows, size_t i, 
         const bool is_flat =
             at->spread == ONE_RECORD && (list->may_share & (at->quads[record + 3] > 0));
         list->flat_record = is_flat ? record : UINT32_MAX;
+        ROLLED
         for (size_t k = 0; k < 3; k++)
             vf_store(rows->at[R3D_NORMAL_X + k] + list->count,
                      value_at(next_plane(at), at->x, at->y));
@@ -72,6 +74,7 @@ INLINE void interpolate_sets(v_fragments *at, r3d_fragments *rows, size_t i, uin
         vf3_store(rows->at[R3D_RED] + i, R3D_ROW, next_plane(at));
         at->quads += 2 * at->plane_size;
     } else if (attributes & R3D_HAS_COLOR) {
+        ROLLED
         for (size_t k = R3D_RED; k <= R3D_BLUE; k++)
             vf_store(rows->at[k] + i, attribute_at(next_plane(at), at->x, at->y, at->weight));
     }

@@ -1,5 +1,6 @@
-sources += files('rasterizer.c')
+sources += files('rasterizer.c', 'tile.c')
 kernels += files(
+  'cells.c',
   'deferred.c',
   'depth_test.c',
   'draw.c',

@@ -116,7 +116,7 @@ static void *carve(char *base, size_t *used, size_t words) {
 static size_t lay_out(const bins *self, r3d_tile *tile, char *base, bool has_slopes) {
     const size_t samples = r3d_buffer_words(self->pass->samples);
     size_t used = sizeof *tile;
-    tile->plane_size = 4 * (size_t)RECORDS;
+    tile->plane_size = PLANE_SIZE;
     tile->depths = carve(base, &used, samples);
     tile->ids = carve(base, &used, samples);
     tile->colors = carve(base, &used, samples);

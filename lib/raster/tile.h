@@ -28,7 +28,7 @@ enum {
     /* When either of these runs out, what is visible so far is shaded, and they start again. */
     RECORDS = 4096 - 4,
     BUCKETS = 64,
-    PLANE_SIZE = 4 * RECORDS
+    PLANE_SIZE = 4 * RECORDS /* that of a tile with a visibility buffer */
 };
 
 /* The planes that interpolate a triangle are a record. An id holds, from the top: the rank of its
@@ -197,17 +197,17 @@ INLINE vf depth_at_center(const r3d_tile *tile, vf depth, vf3 slope, vf3 to_cent
                   vf_add(leeway, depth_tolerance(steep, depth, vf_set(INFINITY))));
 }
 
+/* The centres of a block's pixels, and where each block starts. */
+typedef struct r3d_tile_places {
+    _Alignas(64) float x[BLOCK], y[BLOCK], fours[TILE / 4];
+} r3d_tile_places;
+extern const r3d_tile_places r3d_places;
+
 /* The centres of the vector of pixels at this address, from the tile's corner. */
 INLINE vf3 centers_at(uint32_t address) {
-    static const float fours[TILE / 4] = {0,  4,  8,  12, 16, 20, 24, 28,
-                                          32, 36, 40, 44, 48, 52, 56, 60};
-    static const float x[BLOCK] = {0.5f, 1.5f, 2.5f, 3.5f, 0.5f, 1.5f, 2.5f, 3.5f,
-                                   0.5f, 1.5f, 2.5f, 3.5f, 0.5f, 1.5f, 2.5f, 3.5f};
-    static const float y[BLOCK] = {0.5f, 0.5f, 0.5f, 0.5f, 1.5f, 1.5f, 1.5f, 1.5f,
-                                   2.5f, 2.5f, 2.5f, 2.5f, 3.5f, 3.5f, 3.5f, 3.5f};
     const uint32_t part = LANES == BLOCK ? 0 : address % BLOCK;
-    return (vf3){vf_add(vf_set(fours[address / STRIP]), vf_load(x + part)),
-                 vf_add(vf_set(fours[address % STRIP / BLOCK]), vf_load(y + part)), vf_set(0)};
+    return (vf3){vf_add(vf_set(r3d_places.fours[address / STRIP]), vf_load(r3d_places.x + part)),
+                 vf_add(vf_set(r3d_places.fours[address % STRIP / BLOCK]), vf_load(r3d_places.y + part)), vf_set(0)};
 }
 
 #endif
