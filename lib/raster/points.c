@@ -103,6 +103,13 @@ void R3D_KERNEL(r3d_draw_points)(const r3d_tile *tile, const r3d_batch *batch,
      * nothing that is added to it is rounded. */
     const uint32_t steps = (uint32_t)(batch->paint->width * 256 + 0.5f),
                    pixels = (steps + 255) / 256;
+#ifdef R3D_FOR_AVX512
+    /* A small point leaves most of 16 lanes idle. */
+    if (pixels <= 3) {
+        r3d_draw_points_avx2(tile, batch, colors, rank);
+        return;
+    }
+#endif
     rows.half = (float)steps / 512;
     rows.strips = steps_over(pixels, 4);
     rows.cells = steps_over(pixels, CELL_ROWS);

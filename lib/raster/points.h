@@ -9,7 +9,8 @@
 
 /* `colors` has one for each vertex. Where there are no faces, batches may come in any order if the
  * tile's ids were cleared for their ranks. */
-void R3D_KERNEL(r3d_draw_points)(const r3d_tile *tile, const r3d_batch *batch,
-                                 const uint32_t *colors, uint32_t rank);
+typedef void r3d_points_kernel(const r3d_tile *tile, const r3d_batch *batch, const uint32_t *colors,
+                               uint32_t rank);
+r3d_points_kernel R3D_KERNEL_NAMES(r3d_draw_points);
 
 #endif
