@@ -55,16 +55,20 @@ INLINE bool compare(mender *self, const span_table spans[2], const r3d_mend_grou
     uint32_t missed = self->missed_count, strays = self->stray_count, shared = 0;
     for (bool is_last = false; !is_last;) {
         next_span(&gdi);
-        for (is_last = next_span(&own); own.cell.at < own.end; next_pixels(&own), next_pixels(&gdi)) {
-            const uint32_t inside = vm_bits(vm_and(vf_lt(own.cell.x, width), vf_lt(own.cell.y, height)));
+        for (is_last = next_span(&own); own.cell.at < own.end;
+             next_pixels(&own), next_pixels(&gdi)) {
+            const uint32_t inside =
+                vm_bits(vm_and(vf_lt(own.cell.x, width), vf_lt(own.cell.y, height)));
             const uint32_t wanted = inside & ~vm_bits(cell_misses(&own.cell, 0)),
                            painted = inside & ~vm_bits(cell_misses(&gdi.cell, 0));
-            const vi places = vi_add(vi_mul(vi_of(own.cell.y), pitch), vi_add(vi_of(own.cell.x), origin));
+            const vi places =
+                vi_add(vi_mul(vi_of(own.cell.y), pitch), vi_add(vi_of(own.cell.x), origin));
             shared |= wanted & painted;
             if (is_smooth)
-                vi_append(self->fragments + missed,
-                          vi_add(vi_lane_numbers(), vi_set((int32_t)(part << PART_SHIFT | own.cell.at))),
-                          wanted & ~painted);
+                vi_append(
+                    self->fragments + missed,
+                    vi_add(vi_lane_numbers(), vi_set((int32_t)(part << PART_SHIFT | own.cell.at))),
+                    wanted & ~painted);
             missed += vi_append(self->missed + missed, places, wanted & ~painted);
             strays += vi_append(self->strays + strays, places, painted & ~wanted);
         }

@@ -123,14 +123,16 @@ static void write_distances(const r3d_memory_canvas *canvas, const r3d_tile *til
     const r3d_view *view = &tile->list->view;
     const vf scale = vf_set(view->depth_scale), offset = vf_set(view->depth_offset);
     for (uint32_t y = 0; y < tile->height; y++) {
-        float *row = canvas->distances + (size_t)(tile->y + y) * canvas->image.width + tile->x, own[TILE];
+        float *row = canvas->distances + (size_t)(tile->y + y) * canvas->image.width + tile->x,
+              own[TILE];
         if (empty) {
             vi_fill(row, tile->width, r3d_float_key(INFINITY));
             continue;
         }
         for (uint32_t x = 0; x < tile->width; x += LANES) {
             const vf depth = nearest_in_row(tile, x, y);
-            const vf distance = view->perspective ? vf_div(scale, depth) : vf_sub(offset, vf_mul(depth, scale));
+            const vf distance =
+                view->perspective ? vf_div(scale, depth) : vf_sub(offset, vf_mul(depth, scale));
             vf_store(own + x, vf_select(vf_lt(vf_set(0), depth), distance, vf_set(INFINITY)));
         }
         memcpy(row, own, tile->width * sizeof *row);

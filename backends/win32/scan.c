@@ -53,15 +53,17 @@ static void scan_tile(triangle_scan *self) {
     start_walker(&walker, &table, 0, 1);
     for (bool is_last = false; !is_last;) {
         for (is_last = next_span(&walker); walker.cell.at < walker.end; next_pixels(&walker)) {
-            const vm inside = vm_and(vf_lt(walker.cell.x, right),
-                                     vm_and(vf_lt(top, walker.cell.y), vf_lt(walker.cell.y, bottom)));
+            const vm inside =
+                vm_and(vf_lt(walker.cell.x, right),
+                       vm_and(vf_lt(top, walker.cell.y), vf_lt(walker.cell.y, bottom)));
             const uint32_t lanes = vm_bits(vm_but(inside, cell_misses(&walker.cell, 0))),
                            i = self->waiting;
             vf_store(self->packet.x + i, vf_compress(walker.cell.x, lanes));
             vf_store(self->packet.y + i, vf_compress(walker.cell.y, lanes));
             self->waiting += vi_append(
                 self->offsets + i,
-                vi_add(vi_mul(vi_of(walker.cell.y), pitch), vi_add(vi_of(walker.cell.x), origin)), lanes);
+                vi_add(vi_mul(vi_of(walker.cell.y), pitch), vi_add(vi_of(walker.cell.x), origin)),
+                lanes);
             if (self->waiting > R3D_ROW - LANES)
                 put_down(self);
         }

@@ -1,6 +1,6 @@
 /* A triangle of a few cells ends its loops too soon for branches to be guessed. So the cells of a
- * vector of such triangles are listed, with no branch, and then tested in one loop. They come in the
- * walker's order, so the picture is the same. */
+ * vector of such triangles are listed, with no branch, and then tested in one loop. They come in
+ * the walker's order, so the picture is the same. */
 #ifndef R3D_RASTER_CELLS_H
 #define R3D_RASTER_CELLS_H
 

@@ -59,7 +59,8 @@ static void fill_packet(r3d_packet *packet, const uint32_t *fragments, uint32_t 
 }
 
 /* Puts the packet's fragments in the A-buffer, but for those that are clear. */
-static void keep_fragments(r3d_tile *tile, r3d_packet *packet, const uint32_t *all, uint32_t count) {
+static void keep_fragments(r3d_tile *tile, r3d_packet *packet, const uint32_t *all,
+                           uint32_t count) {
     _Alignas(64) uint32_t fragments[R3D_ROW + MAX_LANES], colors[R3D_ROW + MAX_LANES];
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i += LANES) {
@@ -77,17 +78,19 @@ static void keep_fragments(r3d_tile *tile, r3d_packet *packet, const uint32_t *a
         uint32_t records[LANES];
         vi_store(records, vi_shl(record_in(fragment), 2));
         vf3 depth = vf_gather_quads(planes, records);
-        depth.x = value_at(depth, center_of(vi_column_of(fragment)), center_of(vi_row_of(fragment)));
-        vf4_store_quads(quads + 4 * i,
-                        pack_layer((v_layer){vi_low_bits(fragment, RECORD_SHIFT),
-                                             vi_shr(fragment, SHOWN_SHIFT), vi_load(colors + i), depth}));
+        depth.x =
+            value_at(depth, center_of(vi_column_of(fragment)), center_of(vi_row_of(fragment)));
+        vf4_store_quads(quads + 4 * i, pack_layer((v_layer){vi_low_bits(fragment, RECORD_SHIFT),
+                                                            vi_shr(fragment, SHOWN_SHIFT),
+                                                            vi_load(colors + i), depth}));
     }
 }
 
 /* Spreads the packet's `count` fragments, from `next` on, over their cells again. Returns the first
  * cell that it does not hold whole. `is_plain` for cut-outs with a depth test,
  * and no strokes to be tested against them. */
-INLINE queue_place put_down(const forward_batch *self, queue_place next, uint32_t count, uint32_t samples, bool is_plain) {
+INLINE queue_place put_down(const forward_batch *self, queue_place next, uint32_t count,
+                            uint32_t samples, bool is_plain) {
     const r3d_tile *tile = self->tile;
     float *const depths = tile->depths;
     const float *const planes = tile->planes;
@@ -102,12 +105,15 @@ INLINE queue_place put_down(const forward_batch *self, queue_place next, uint32_
                        address = *next.fragment % TILE_PIXELS / LANES * LANES;
         const float *const quad = planes + 4 * (size_t)record;
         const vi color = vi_expand(self->packet.colors + i, *next.lanes);
-        const vi shown = vi_select(vi_eq(color, clear), vi_set(0), vi_expand(next.fragment, *next.lanes));
+        const vi shown =
+            vi_select(vi_eq(color, clear), vi_set(0), vi_expand(next.fragment, *next.lanes));
         const vf3 centers = centers_at(address);
         ROLLED
         for (uint32_t s = 0; s < samples; s++) {
             const size_t at = (size_t)s * SAMPLE_WORDS + address;
-            const vm missed = is_plain && samples == 1 ? vi_eq(color, clear) : vi_eq(vi_and(shown, vi_set(1 << (SHOWN_SHIFT + s))), vi_set(0));
+            const vm missed = is_plain && samples == 1
+                                  ? vi_eq(color, clear)
+                                  : vi_eq(vi_and(shown, vi_set(1 << (SHOWN_SHIFT + s))), vi_set(0));
             const vf depth = value_at_sample(vf3_of_quad(quad), centers.x, centers.y, samples, s);
             const vi under = vi_load(colors + at);
             if (is_plain || tile->list->depth_test) {
@@ -180,8 +186,8 @@ INLINE early_test start_test(const float *depths, const float *planes, uint32_t 
 }
 
 /* Appends the cell's fragments that may show. */
-INLINE void add_cell(queue_place *end, const r3d_tile *tile, const early_test *test, const v_cell *cell,
-                         uint32_t samples, bool has_strokes) {
+INLINE void add_cell(queue_place *end, const r3d_tile *tile, const early_test *test,
+                     const v_cell *cell, uint32_t samples, bool has_strokes) {
     const uint32_t first =
         test->record << RECORD_SHIFT | (uint32_t)(samples == 1) << SHOWN_SHIFT | (uint32_t)cell->at;
     vi fragment = vi_add(vi_lane_numbers(), vi_set((int32_t)first));
@@ -190,15 +196,14 @@ INLINE void add_cell(queue_place *end, const r3d_tile *tile, const early_test *t
         const size_t at = (size_t)s * SAMPLE_WORDS + cell->at;
         const vm missed = cell_misses(cell, s);
         const vf depth = value_at_sample(test->plane, cell->x, cell->y, samples, s);
-        vm shown = vm_but(vf_le(vf_load(test->depths + at), vf_add(depth, test->tolerance)),
-                          missed);
+        vm shown =
+            vm_but(vf_le(vf_load(test->depths + at), vf_add(depth, test->tolerance)), missed);
         if (has_strokes)
             shown = vm_and(shown, passes_strokes(tile, test->record, at, depth, test->tolerance));
         lanes |= vm_bits(shown);
         if (samples == 1)
             break;
-        fragment =
-            vi_select(missed, fragment, vi_or(fragment, vi_set(1 << (COVERED_SHIFT + s))));
+        fragment = vi_select(missed, fragment, vi_or(fragment, vi_set(1 << (COVERED_SHIFT + s))));
         fragment = vi_select(shown, vi_or(fragment, vi_set(1 << (SHOWN_SHIFT + s))), fragment);
     }
     end->fragment += vi_append(end->fragment, fragment, lanes);
@@ -227,7 +232,8 @@ INLINE void walk(forward_batch *self, uint32_t lanes, uint32_t first_record, uin
 /* Returns false, and adds none, if the triangles must be walked. */
 INLINE bool add_listed(forward_batch *self, uint32_t lanes, uint32_t first_record) {
     triangle_cells *cells = &self->cells;
-    if (!LISTS_CELLS || !R3D_KERNEL(r3d_list_cells)(cells, &self->table, lanes) || cells->count > TILE_PIXELS / LANES)
+    if (!LISTS_CELLS || !R3D_KERNEL(r3d_list_cells)(cells, &self->table, lanes) ||
+        cells->count > TILE_PIXELS / LANES)
         return false;
     const float *const depths = self->tile->depths, *const planes = self->tile->planes;
     queue_place end = self->end;
@@ -270,8 +276,9 @@ void R3D_KERNEL(r3d_draw_triangles)(r3d_tile *tile, const r3d_batch *batch, uint
     self.batch = batch;
     self.first_id = rank << RANK_SHIFT;
     for (uint32_t i = 0; i < list.count && !tile->abuffer.overflowed; i += LANES) {
-        const uint32_t lanes = R3D_KERNEL(r3d_find_spans)(&self.table, tile, &tables, list.keys + i, 0) &
-                         vm_bits(vm_live(i, list.count));
+        const uint32_t lanes =
+            R3D_KERNEL(r3d_find_spans)(&self.table, tile, &tables, list.keys + i, 0) &
+            vm_bits(vm_live(i, list.count));
         if (!lanes)
             continue;
         R3D_KERNEL(r3d_store_records)(tile, &tables, list.keys + i, LANES, i);

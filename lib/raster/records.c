@@ -10,7 +10,8 @@ void R3D_KERNEL(r3d_load_attributes)(batch_tables *tables, const r3d_batch *batc
     const float *row = batch->vertices + 3 * stride;
     for (uint32_t left = tables->sets; left; left &= left - 1) {
         const size_t rows = rows_of_set(r3d_lowest_bit(left));
-        v_table_init(table++, row, row + rows / 2 * stride, row + (rows - 1) * stride, batch->stride);
+        v_table_init(table++, row, row + rows / 2 * stride, row + (rows - 1) * stride,
+                     batch->stride);
         row += rows * stride;
     }
 }
@@ -90,8 +91,9 @@ INLINE void store_depths(const r3d_tile *tile, const batch_tables *tables, const
 }
 
 INLINE vm are_equal(vf3 a, vf3 b) {
-    return vm_and(vm_and(vi_eq(vi_of_bits(a.x), vi_of_bits(b.x)), vi_eq(vi_of_bits(a.y), vi_of_bits(b.y))),
-                  vi_eq(vi_of_bits(a.z), vi_of_bits(b.z)));
+    return vm_and(
+        vm_and(vi_eq(vi_of_bits(a.x), vi_of_bits(b.x)), vi_eq(vi_of_bits(a.y), vi_of_bits(b.y))),
+        vi_eq(vi_of_bits(a.z), vi_of_bits(b.z)));
 }
 
 INLINE void store_set(float *quads, size_t plane_size, const v_table *table, const uint32_t *keys,
@@ -129,7 +131,8 @@ void R3D_KERNEL(r3d_store_records)(const r3d_tile *tile, const batch_tables *tab
     size_t next = first + plane_size;
     float *const planes = tile->planes;
     for (size_t i = 0; face_colors && i < count; i++)
-        memcpy(planes + next + 4 * i, face_colors + 4 * (size_t)(keys[i] >> 24), 4 * sizeof *planes);
+        memcpy(planes + next + 4 * i, face_colors + 4 * (size_t)(keys[i] >> 24),
+               4 * sizeof *planes);
     next += face_colors ? 3 * plane_size : 0;
     const v_table *table = tables->rest;
     for (uint32_t left = tables->sets; left; left &= left - 1, table++) {

@@ -63,7 +63,8 @@ uint32_t R3D_KERNEL(r3d_find_spans)(span_table *table, const r3d_tile *tile,
         const vi first = vi_of(vf_add(vf_min(top, vf_set(TILE)), vf_set(1 - ROW_MARGIN)));
         const vi end = vi_of(vf_max(vf_add(bottom, vf_set(1 + ROW_MARGIN)), vf_set(0)));
         const vi span = vi_or(vi_and(first, vi_set(-VECTOR_ROWS)), vi_shl(end, 16));
-        vi_store(table->spans[i], vi_select(vm_and(vi_lt(first, end), vi_lt(vi_set(i), strips)), span, zero));
+        vi_store(table->spans[i],
+                 vi_select(vm_and(vi_lt(first, end), vi_lt(vi_set(i), strips)), span, zero));
     }
     return vm_bits(touches);
 }

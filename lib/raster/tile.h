@@ -206,8 +206,10 @@ extern const r3d_tile_places r3d_places;
 /* The centres of the vector of pixels at this address, from the tile's corner. */
 INLINE vf3 centers_at(uint32_t address) {
     const uint32_t part = LANES == BLOCK ? 0 : address % BLOCK;
-    return (vf3){vf_add(vf_set(r3d_places.fours[address / STRIP]), vf_load(r3d_places.x + part)),
-                 vf_add(vf_set(r3d_places.fours[address % STRIP / BLOCK]), vf_load(r3d_places.y + part)), vf_set(0)};
+    return (vf3){
+        vf_add(vf_set(r3d_places.fours[address / STRIP]), vf_load(r3d_places.x + part)),
+        vf_add(vf_set(r3d_places.fours[address % STRIP / BLOCK]), vf_load(r3d_places.y + part)),
+        vf_set(0)};
 }
 
 #endif

@@ -51,7 +51,8 @@ INLINE void take_triangle(triangle_test *test, const float *quad, uint32_t id, s
         test->planes[k] = vf3_of_quad(quad + (size_t)k * PLANE_SIZE);
 }
 
-INLINE void test_cell(const triangle_test *t, const v_cell *cell, uint32_t samples, shading_time when) {
+INLINE void test_cell(const triangle_test *t, const v_cell *cell, uint32_t samples,
+                      shading_time when) {
     for (uint32_t s = 0; s < samples; s++) {
         const vm missed = cell_misses(cell, s);
         /* For vectors the branch costs more than it saves. */
@@ -118,9 +119,12 @@ static void test_vector(large_triangles *all, uint32_t lanes, bool at_once) {
     const uint32_t affine =
         all->has_face_color || !all->tile->list->view.perspective ? ALL_LANES : all->table.shallow;
     /* Only for the widest vectors does a list pay at four samples. */
-    const bool may_list = at_once ? !all->has_face_color && !(lanes & ~affine) : LANES > 8 || samples == 1;
+    const bool may_list =
+        at_once ? !all->has_face_color && !(lanes & ~affine) : LANES > 8 || samples == 1;
     if (LISTS_CELLS && may_list && R3D_KERNEL(r3d_list_cells)(&all->cells, &all->table, lanes)) {
-        (at_once ? list_shallow : LANES <= 8 || samples == 1 ? list_one_sample : list_four_samples)(all);
+        (at_once                      ? list_shallow
+         : LANES <= 8 || samples == 1 ? list_one_sample
+                                      : list_four_samples)(all);
         return;
     }
     for (; lanes; lanes &= lanes - 1) {
@@ -131,7 +135,9 @@ static void test_vector(large_triangles *all, uint32_t lanes, bool at_once) {
             walk_four_samples(all, lane);
         else
             walk_any(all, lane,
-                     !at_once ? LATER : affine >> lane & 1 ? AT_ONCE : AT_ONCE_IN_PERSPECTIVE);
+                     !at_once             ? LATER
+                     : affine >> lane & 1 ? AT_ONCE
+                                          : AT_ONCE_IN_PERSPECTIVE);
     }
 }
 

@@ -16,8 +16,8 @@ typedef struct r3d_fragments {
     _Alignas(64) float at[R3D_ATTRIBUTE_COUNT][R3D_ROW];
     float uv_steps[R3D_UV_SETS][2][2][R3D_ROW]; /* as in v_uv */
 
-    /* Vectors of one flat face may share their normals, and so their diffuse light, unless there is a
-     * point light. Those of the vector from i on start at normal_of[i] in their rows. */
+    /* Vectors of one flat face may share their normals, and so their diffuse light, unless there is
+     * a point light. Those of the vector from i on start at normal_of[i] in their rows. */
     uint8_t normal_of[R3D_ROW];
     uint32_t normal_count;
 
