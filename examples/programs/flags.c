@@ -117,6 +117,8 @@ static const flag flags[] = {
     {"--out-dir", "DIR", "the folder for NAME-render.png; made if it is missing",
      as_path, INTO(out_dir), "a folder", SETS(output, char *, NULL)},
     {"--format", "png|svg", "where no file name tells (default: png)", CHOICE(format)},
+    {"--paths-only", NULL, "in SVG, textures become small triangles, and not bitmaps",
+     SETS(paths_only, bool, true)},
     {"--size", "WxH", "pixels, up to 16384 each (default: 1024x768)",
      as_size, .wants = "WIDTHxHEIGHT, each " UP_TO(R3D_MAX_TARGET_SIZE)},
     {"--turntable", "N", "N numbered frames of one turn, at a steady scale",

@@ -47,6 +47,7 @@ typedef struct program_options {
     render_format format;
     render_backend backend;
     uint32_t width, height, samples;
+    bool paths_only;
     uint32_t turntable_frames, bench_frames; /* 0 if not asked for */
     uint32_t max_megabytes;                  /* likewise */
     r3d_renderer_desc renderer;

@@ -105,10 +105,11 @@ static uint32_t planes_out_of_reach(const r3d_placement *placement, const r3d_ve
 void r3d_clip_strokes(r3d_emitter *emitter, const r3d_vertex_input *input,
                       const r3d_strokes *strokes, const r3d_batch *vertices,
                       const uint32_t *outside) {
+    const r3d_placement *placement = &emitter->placement;
     const uint32_t corners = strokes->kind;
     uint32_t beyond[R3D_BATCH_VERTICES];
     for (uint32_t i = 0; i < input->vertex_count; i++)
-        beyond[i] = outside[i] ? planes_out_of_reach(&emitter->placement, input, i, outside[i]) : 0;
+        beyond[i] = outside[i] ? planes_out_of_reach(placement, input, i, outside[i]) : 0;
     r3d_batch all = *vertices;
     all.primitives = strokes->words;
     uint32_t *whole = r3d_cursor_alloc(emitter->cursor, strokes->count * sizeof *whole),
@@ -125,8 +126,8 @@ void r3d_clip_strokes(r3d_emitter *emitter, const r3d_vertex_input *input,
             continue;
         clip_vertex ends[2];
         for (uint32_t k = 0; k < corners; k++)
-            read_corner(&ends[k], &emitter->placement, input, &all, i, k, outside);
-        if (!clip_to_view(emitter->placement.stroke_planes, ends, corners))
+            read_corner(&ends[k], placement, input, &all, i, k, outside);
+        if (!clip_to_view(placement->stroke_planes, ends, corners))
             continue;
         r3d_vertex seen[2];
         for (uint32_t k = 0; k < corners; k++) {

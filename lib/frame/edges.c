@@ -139,7 +139,7 @@ static uint32_t list_edges(uint32_t *edges, const side_keys *keys, uint32_t face
 }
 
 /* Each edge takes the steepest of its faces. */
-static void find_rises(r3d_edges *self, const uint32_t *edges, const side_keys *keys,
+static void find_rises(r3d_meshlet_edges *self, const uint32_t *edges, const side_keys *keys,
                        const clip_corners *corners, const uint32_t *faces, uint32_t face_count) {
     float steepest[VERTICES * VERTICES];
     for (uint32_t i = 0; i < self->strokes.count; i++)
@@ -155,7 +155,7 @@ static void find_rises(r3d_edges *self, const uint32_t *edges, const side_keys *
         self->rises[i] = steepest[edges[i]];
 }
 
-void r3d_find_edges(r3d_edges *self, r3d_emitter *emitter, const r3d_meshlet *meshlet,
+void r3d_find_edges(r3d_meshlet_edges *self, r3d_emitter *emitter, const r3d_meshlet *meshlet,
                     const r3d_vertex_input *input) {
     const bool pulled = emitter->plan->pulls_strokes && emitter->state->has_faces;
     const bool culls = r3d_culls_edges(emitter) && !faces_the_eye(&emitter->placement, meshlet);

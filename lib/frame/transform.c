@@ -47,7 +47,7 @@ static void transform_meshlet(const transform_jobs *self, r3d_emitter *emitter,
     }
     uint32_t outlined = 0;
     if (state->has_wire) {
-        r3d_edges edges;
+        r3d_meshlet_edges edges;
         r3d_find_edges(&edges, emitter, meshlet, &input);
         outlined = edges.triangles;
         /* With strokes, the view that boxes are culled to is wider than the target. */

@@ -1,7 +1,7 @@
 /* Kernel. */
 #include "raster/edge_functions.h"
 
-void R3D_KERNEL(r3d_find_edge_functions)(edge_table *table, const r3d_tile *tile,
+void R3D_KERNEL(r3d_find_edge_functions)(edge_functions *table, const r3d_tile *tile,
                                          const v_triangles *t, int32_t margin) {
     const vi x = vi_set((int32_t)tile->x), y = vi_set((int32_t)tile->y);
     const uint32_t samples = tile->samples;

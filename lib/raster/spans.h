@@ -7,7 +7,7 @@
 #include "raster/edge_functions.h"
 
 typedef struct span_table {
-    edge_table edges;
+    edge_functions edges;
     uint32_t left[LANES], strips[LANES]; /* the first strip's column, and how many */
     uint32_t spans[TILE / 4][LANES];     /* the first row, and the one past the last << 16 */
     uint32_t most_strips;                /* up to which a narrower triangle has empty spans */

@@ -45,7 +45,8 @@ INLINE v_side choose_side(vm mask, v_side yes, v_side no) {
 INLINE vf size_of(vi step) { return vf_abs(vf_of(step)); }
 
 /* The edge that runs the whole length comes first. */
-INLINE void find_sides(v_side sides[3], const edge_table *edges, uint32_t sample, bool runs_down) {
+INLINE void find_sides(v_side sides[3], const edge_functions *edges, uint32_t sample,
+                       bool runs_down) {
     const int32_t(*const along)[LANES] = runs_down ? edges->b : edges->a,
                          (*const aside)[LANES] = runs_down ? edges->a : edges->b;
     for (uint32_t k = 0; k < 3; k++)
@@ -121,7 +122,7 @@ void R3D_KERNEL(r3d_test_thin)(const r3d_tile *tile, const batch_tables *tables,
     for (uint32_t i = 0; i < thin->count; i += LANES) {
         const v_triangles t = fetch_triangles(tables, thin->keys + i);
         const v_box box = box_of(tile, &t, 0), turned = {box.top, box.left, box.bottom, box.right};
-        edge_table edges;
+        edge_functions edges;
         R3D_KERNEL(r3d_find_edge_functions)(&edges, tile, &t, 0);
         bool has_records = false;
         for (uint32_t s = 0; s < tile->samples; s++) {

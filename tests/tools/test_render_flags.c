@@ -220,6 +220,15 @@ static void past_the_limit_of_exact_order_a_hint_names_the_flag_that_works(void 
     assert_int_equal(render("a.obj --shading unlit -o a.svg --order fast"), 0);
 }
 
+static void an_svg_holds_bitmaps_unless_it_is_to_be_paths_only(void **state) {
+    (void)state;
+    assert_int_equal(render(LIGHTHOUSE " --size 160x120 -o a.svg"), 0);
+    assert_contains(text_of("a.svg"), "<image");
+    assert_int_equal(render(LIGHTHOUSE " --size 160x120 -o a.svg --paths-only"), 0);
+    assert_contains(text_of("a.svg"), "</svg>");
+    assert_null(strstr(text_of("a.svg"), "<image"));
+}
+
 static void a_turntable_goes_round_at_a_steady_scale(void **state) {
     (void)state;
     assert_int_equal(render("cube.obj " PLAIN "--shading unlit --view front --ortho --turntable 8"),
@@ -313,6 +322,7 @@ int main(int argc, char **argv) {
         cube_test(a_material_takes_the_last_colour_given),
         cube_test(exact_order_draws_crossing_faces_as_the_depth_buffer_does),
         scratch_test(past_the_limit_of_exact_order_a_hint_names_the_flag_that_works),
+        scratch_test(an_svg_holds_bitmaps_unless_it_is_to_be_paths_only),
         cube_test(a_turntable_goes_round_at_a_steady_scale),
         scratch_test(sse2_draws_the_scalar_picture),
         scratch_test(avx2_draws_the_scalar_picture),

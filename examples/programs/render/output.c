@@ -31,6 +31,7 @@ static r3d_backend *open_svg(const program_options *options, r3d_svg_desc desc, 
     desc.width = options->width;
     desc.height = options->height;
     desc.aliased = options->samples == 1;
+    desc.paths_only = options->paths_only;
     desc.allocator = options->renderer.allocator;
     return r3d_svg_backend(&desc, error);
 }

@@ -133,6 +133,44 @@ static void report_many_objects(const settings *setup, const r3d_mesh *spot) {
     r3d_mesh_destroy(herd);
 }
 
+/* One texel in a thousand has this alpha. */
+static r3d_texture *speckled_texture(uint8_t alpha) {
+    const size_t side = 1024;
+    uint8_t *pixels = must_resize(NULL, 4 * side * side);
+    for (size_t i = 0; i < 4 * side * side; i++)
+        pixels[i] = i % 4 < 3 ? (uint8_t)(i / 64) : i / 4 % 1000 ? 255 : alpha;
+    const r3d_texture_desc desc = {(uint32_t)side, (uint32_t)side, .pixels = pixels};
+    r3d_error error;
+    r3d_texture *texture = r3d_texture_create(&desc, &error);
+    if (!texture)
+        die("%s", error.message);
+    free(pixels);
+    return texture;
+}
+
+static void report_alphas(const settings *setup, const r3d_mesh *spot) {
+    static const uint8_t alphas[3] = {255, 254, 128};
+    contender all[3];
+    r3d_texture *textures[3];
+    r3d_override overrides[3];
+    r3d_object objects[3];
+    for (size_t i = 0; i < 3; i++) {
+        contender_start(&all[i], setup, "spot", spot, "");
+        overrides[i] = (r3d_override){R3D_ANY, R3D_ANY, r3d_mesh_get_info(spot)->materials[0]};
+        overrides[i].material.texture = textures[i] = speckled_texture(alphas[i]);
+        objects[i] = (r3d_object){.mesh = spot, .overrides = &overrides[i], .override_count = 1};
+        all[i].shown.scene.objects = &objects[i];
+    }
+    race(all, 3);
+    printf(
+        "spot with a few texels of alpha 254: %.2f times the opaque %.2f ms; of alpha 128: %.2f\n",
+        all[1].ms / all[0].ms, all[0].ms, all[2].ms / all[0].ms);
+    for (size_t i = 0; i < 3; i++) {
+        contender_finish(&all[i]);
+        r3d_texture_destroy(textures[i]);
+    }
+}
+
 static void report_extremes(const settings *setup, const r3d_mesh *spot) {
     contender pair[2];
     contender_start(&pair[0], setup, "spot", spot, "--size 7680x4320");
@@ -163,6 +201,8 @@ void report_scale(const settings *setup) {
         report_many_objects(setup, spot);
     report_crowds(setup);
     report_targets(setup, spot);
+    if (is_wanted(setup, "alphas"))
+        report_alphas(setup, spot);
     if (is_wanted(setup, "extremes"))
         report_extremes(setup, spot);
     r3d_mesh_destroy(spot);
