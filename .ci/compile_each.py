@@ -20,6 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 STRICT = """-Werror -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow
     -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wvla""".split()
 STANDARDS = {".c": "-std=c11", ".cpp": "-std=c++11"}
+GCC_ONLY = ("-fvect-", "-freorder-blocks-", "-fno-thread-jumps", "-fno-tree-")
 LOOSE_FLAGS = "-D_GNU_SOURCE -O2 -Iinclude -Ilib -Iexamples -Itests -isystem/usr/include/stb".split()
 
 
@@ -75,7 +76,7 @@ def tidy_commands(builds: list[str]) -> Iterator[tuple[Unit, list[str]]]:
             continue
         seen.update({key, key[:2] + (False,)})
         target = [f"--target={triplet}"] if triplet.count("-") >= 2 else []
-        flags = [flag for flag in unit.flags if not flag.startswith(("-fvect-", "-freorder-blocks-"))]  # gcc's own
+        flags = [flag for flag in unit.flags if not flag.startswith(GCC_ONLY)]
         yield unit, ["clang-tidy-14", "--quiet", str(unit.file), "--", *target, *flags, "-w"]
 
 

@@ -18,6 +18,13 @@
 #define SELDOM NOINLINE
 #endif
 
+/* States what the caller ensures, for the compiler and the analyzer. UBSan checks it. */
+#ifdef _MSC_VER
+#define ASSUME(condition) __assume(condition)
+#else
+#define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+#endif
+
 /* Before a short loop that is not worth a copy for each turn. */
 #if defined(__GNUC__) && !defined(__clang__)
 #define ROLLED _Pragma("GCC unroll 1")

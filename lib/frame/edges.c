@@ -105,13 +105,16 @@ static inline uint32_t side_key(int32_t from, int32_t to, uint32_t is_edge) {
 static uint32_t find_keys(side_keys *restrict keys, const uint32_t *restrict faces,
                           uint32_t count) {
     uint32_t kept = 0;
-    for (int32_t i = 0; i < (int32_t)((count + 3) & ~3u); i++) {
-        const int32_t a = faces[i] & 255, b = faces[i] >> 8 & 255, c = faces[i] >> 16 & 255;
-        const uint32_t counts = (a != b) & (b != c) & (c != a) & (i < (int32_t)count);
-        keys->of[0][i] = side_key(a, b, faces[i] >> R3D_EDGE_SHIFT & counts);
-        keys->of[1][i] = side_key(b, c, faces[i] >> (R3D_EDGE_SHIFT + 1) & counts);
-        keys->of[2][i] = side_key(c, a, faces[i] >> (R3D_EDGE_SHIFT + 2) & counts);
-        kept += counts;
+    for (size_t first = 0; first < count; first += 4) {
+        for (size_t lane = 0; lane < 4; lane++) {
+            const size_t i = first + lane;
+            const int32_t a = faces[i] & 255, b = faces[i] >> 8 & 255, c = faces[i] >> 16 & 255;
+            const uint32_t counts = (a != b) & (b != c) & (c != a) & ((int32_t)i < (int32_t)count);
+            keys->of[0][i] = side_key(a, b, faces[i] >> R3D_EDGE_SHIFT & counts);
+            keys->of[1][i] = side_key(b, c, faces[i] >> (R3D_EDGE_SHIFT + 1) & counts);
+            keys->of[2][i] = side_key(c, a, faces[i] >> (R3D_EDGE_SHIFT + 2) & counts);
+            kept += counts;
+        }
     }
     return kept;
 }

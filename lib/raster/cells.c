@@ -12,7 +12,7 @@ bool R3D_KERNEL(r3d_list_cells)(triangle_cells *list, const span_table *table, u
     }
     if (lanes & (table->tall | vm_bits(vi_lt(vi_set(0), vi_shr(beyond, 16)))))
         return false;
-    const vi down = vi_mul(vi_lane_numbers(), vi_set(VECTOR_ROWS));
+    const vi down = vi_mul(vi_lane_numbers(), vi_set(CELL_ROWS));
     const uint32_t strips = table->most_strips;
     uint32_t *next = list->words;
     for (; lanes; lanes &= lanes - 1) {
@@ -24,7 +24,7 @@ bool R3D_KERNEL(r3d_list_cells)(triangle_cells *list, const span_table *table, u
         for (uint32_t i = 0; i < strips; i++, column = vi_add(column, vi_set(4 << 16))) {
             const uint32_t span = table->spans[i][lane];
             vi_store(next, vi_add(column, vi_low_bits(vi_set((int32_t)span), 16)));
-            next += ((span >> 16) - (span & 0xFFFF) + VECTOR_ROWS - 1) / VECTOR_ROWS;
+            next += ((span >> 16) - (span & 0xFFFF) + CELL_ROWS - 1) / CELL_ROWS;
         }
     }
     list->count = (uint32_t)(next - list->words);

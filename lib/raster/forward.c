@@ -232,7 +232,7 @@ INLINE void walk(forward_batch *self, uint32_t lanes, uint32_t first_record, uin
 /* Returns false, and adds none, if the triangles must be walked. */
 INLINE bool add_listed(forward_batch *self, uint32_t lanes, uint32_t first_record) {
     triangle_cells *cells = &self->cells;
-    if (!LISTS_CELLS || !R3D_KERNEL(r3d_list_cells)(cells, &self->table, lanes) ||
+    if (!R3D_KERNEL(r3d_list_cells)(cells, &self->table, lanes) ||
         cells->count > TILE_PIXELS / LANES)
         return false;
     const float *const depths = self->tile->depths, *const planes = self->tile->planes;
@@ -251,7 +251,7 @@ INLINE bool add_listed(forward_batch *self, uint32_t lanes, uint32_t first_recor
 }
 
 NOINLINE void add_one_sample(forward_batch *self, uint32_t lanes, uint32_t first_record) {
-    if (!add_listed(self, lanes, first_record))
+    if (!LISTS_CELLS || !add_listed(self, lanes, first_record))
         walk(self, lanes, first_record, 1, false);
 }
 

@@ -124,14 +124,14 @@ INLINE void interpolate(r3d_fragments *restrict rows, const r3d_tile *tile,
                           .is_first = vi_eq(records, vi_set((int32_t)own[0])),
                           .x = vf_load(packet->x + i),
                           .y = vf_load(packet->y + i)};
-        if (vm_bits(at.is_first) == ALL_LANES)
+        if (LANES == 1 || vm_bits(at.is_first) == ALL_LANES)
             interpolate_vector(rows, at, i, attributes, is_textured, perspective, &normals,
                                ONE_RECORD);
         else if (LANES > 8 && (is_textured || attributes == LIT) &&
                  vm_bits(vm_or(at.is_first, vi_eq(records, vi_set((int32_t)own[LANES - 1])))) ==
                      ALL_LANES)
             interpolate_vector(rows, at, i, LIT, is_textured, perspective, &normals, TWO_RECORDS);
-        else if (LANES > 1)
+        else
             interpolate_vector(rows, at, i, attributes, is_textured, perspective, &normals,
                                MANY_RECORDS);
     }

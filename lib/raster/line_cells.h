@@ -65,6 +65,7 @@ INLINE void find_touching(line_rows *rows, const r3d_tile *tile, const r3d_batch
                           const v_table *table) {
     const r3d_scissor scissor = tile->scissor;
     const uint32_t count = batch->count;
+    ASSUME(count > 0);
     _Alignas(64) uint32_t keys[LINES];
     for (uint32_t i = 0; i < count; i += LANES) {
         /* Lanes past the end repeat the first line, so that all are sound. */

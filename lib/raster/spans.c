@@ -38,8 +38,8 @@ uint32_t R3D_KERNEL(r3d_find_spans)(span_table *table, const r3d_tile *tile,
     vi_store(table->left, left);
     vi_store(table->strips, strips);
     table->shallow = vm_bits(is_shallow(&t));
-    table->tall = vm_bits(vi_lt(vi_set(LANES * VECTOR_ROWS - 1),
-                                vi_sub(box.bottom, vi_and(box.top, vi_set(-VECTOR_ROWS)))));
+    table->tall = vm_bits(vi_lt(vi_set(LANES * CELL_ROWS - 1),
+                                vi_sub(box.bottom, vi_and(box.top, vi_set(-CELL_ROWS)))));
     const int32_t count = vi_greatest(strips);
     table->most_strips = (uint32_t)count;
     v_limit limits[3];
@@ -62,7 +62,7 @@ uint32_t R3D_KERNEL(r3d_find_spans)(span_table *table, const r3d_tile *tile,
         }
         const vi first = vi_of(vf_add(vf_min(top, vf_set(TILE)), vf_set(1 - ROW_MARGIN)));
         const vi end = vi_of(vf_max(vf_add(bottom, vf_set(1 + ROW_MARGIN)), vf_set(0)));
-        const vi span = vi_or(vi_and(first, vi_set(-VECTOR_ROWS)), vi_shl(end, 16));
+        const vi span = vi_or(vi_and(first, vi_set(-CELL_ROWS)), vi_shl(end, 16));
         vi_store(table->spans[i],
                  vi_select(vm_and(vi_lt(first, end), vi_lt(vi_set(i), strips)), span, zero));
     }

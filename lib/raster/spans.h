@@ -27,9 +27,7 @@ INLINE vi rows_from(uint32_t part) {
     return vi_shr(vi_add(vi_lane_numbers(), vi_set((int32_t)part)), 2);
 }
 
-enum { VECTOR_ROWS = LANES < 4 ? 1 : LANES / 4 };
-
-/* A cell is a vector of pixels in a strip. This is one under a triangle. */
+/* A vector of pixels under a triangle. */
 typedef struct v_cell {
     size_t at;
     vf x, y;                      /* the pixels' centres */
@@ -90,7 +88,7 @@ INLINE bool next_span(span_walker *walker) {
 INLINE void next_pixels(span_walker *walker) {
     walker->cell.at += LANES;
     const bool goes_down = LANES >= 4 || walker->cell.at % 4 == 0;
-    const int32_t across = LANES >= 4 ? 0 : goes_down ? -3 : 1, down = goes_down ? VECTOR_ROWS : 0;
+    const int32_t across = LANES >= 4 ? 0 : goes_down ? -3 : 1, down = goes_down ? CELL_ROWS : 0;
     for (uint32_t k = 0; k < 3; k++) {
         const vi step = LANES >= 4 ? vi_shl(walker->b[k], LANES / 8)
                                    : vi_add(vi_mul(walker->a[k], vi_set(across)),

@@ -6,9 +6,6 @@
 
 #include "raster/tile.h"
 
-/* Strokes are drawn a cell at a time: one, two or four rows of a strip. */
-enum { CELL = LANES < 4 ? 4 : LANES, CELL_ROWS = CELL / 4, STRIPS = TILE / 4 };
-
 /* Pixels. A stroke is moved left and up by this, which makes its top and left edges hold the
  * samples that are on them, and the others not. */
 #define NUDGE (1.0f / 1024)
@@ -37,6 +34,7 @@ typedef struct sample_buffers {
 } sample_buffers;
 
 INLINE sample_buffers buffers_of(const r3d_tile *tile, uint32_t sample, bool among_faces) {
+    ASSUME(!among_faces || (tile->strokes && tile->slopes));
     const size_t first = (size_t)sample * SAMPLE_WORDS;
     return (sample_buffers){(among_faces ? r3d_stroke_depths(tile) : tile->depths) + first,
                             tile->colors + first,

@@ -89,6 +89,7 @@ NOINLINE void shade(const r3d_batch *batch, const r3d_fragments *fragments, uint
                     uint32_t *colors) {
     const r3d_paint *paint = batch->paint;
     const uint32_t attributes = color_attributes(batch);
+    ASSUME(!(attributes & R3D_HAS_UV) && !(attributes & R3D_HAS_NORMAL));
     const float opacity = paint->opacity;
     for (uint32_t i = 0; i < count; i += LANES)
         vi_store(colors + i, pack_color(fragment_color(fragments, i, paint, attributes), opacity));

@@ -31,6 +31,10 @@ enum {
     PLANE_SIZE = 4 * RECORDS /* that of a tile with a visibility buffer */
 };
 
+/* Primitives are drawn a cell at a time: the one, two or four rows of a strip that a vector holds.
+ */
+enum { CELL_ROWS = (LANES + 3) / 4, CELL = 4 * CELL_ROWS, STRIPS = TILE / 4 };
+
 /* The planes that interpolate a triangle are a record. An id holds, from the top: the rank of its
  * batch in the list's order, its bucket, and its record. So of two ids the greater was given later.
  * Buckets count from 1: a sample that awaits no shading has none. */

@@ -119,9 +119,9 @@ static void test_vector(large_triangles *all, uint32_t lanes, bool at_once) {
     const uint32_t affine =
         all->has_face_color || !all->tile->list->view.perspective ? ALL_LANES : all->table.shallow;
     /* Only for the widest vectors does a list pay at four samples. */
-    const bool may_list =
-        at_once ? !all->has_face_color && !(lanes & ~affine) : LANES > 8 || samples == 1;
-    if (LISTS_CELLS && may_list && R3D_KERNEL(r3d_list_cells)(&all->cells, &all->table, lanes)) {
+    if (LISTS_CELLS &&
+        (at_once ? !all->has_face_color && !(lanes & ~affine) : LANES > 8 || samples == 1) &&
+        R3D_KERNEL(r3d_list_cells)(&all->cells, &all->table, lanes)) {
         (at_once                      ? list_shallow
          : LANES <= 8 || samples == 1 ? list_one_sample
                                       : list_four_samples)(all);

@@ -49,10 +49,10 @@ static void aim_at_point(const r3d_fragments *rows, terms *t, size_t count,
 }
 
 /* The first light comes with the ambient. Returns whether any fragment faces it. */
-INLINE bool add_diffuse(r3d_fragments *rows, terms *t, light_way way, vf3 color,
+INLINE bool add_diffuse(r3d_fragments *rows, terms *t, size_t count, light_way way, vf3 color,
                         const vf3 *ambient) {
     vf most = vf_set(0);
-    for (size_t i = 0, count = rows->normal_count; i < count; i += LANES) {
+    for (size_t i = 0; i < count; i += LANES) {
         const vf3 normal = vf3_load(rows->at[R3D_NORMAL_X] + i, ROW);
         if (ambient)
             vf_store(t->inverse_lengths + i, vf3_inverse_length(normal));
@@ -118,8 +118,9 @@ void R3D_KERNEL(r3d_illuminate)(r3d_fragments *rows, uint32_t count, const r3d_v
         const vf3 color = vf3_color(light->color);
         if (light->is_point)
             aim_at_point(rows, &t, count, light, view->depth_scale);
-        const bool is_lit = k == 0 ? add_diffuse(rows, &t, way, color, &ambient)
-                                   : add_diffuse(rows, &t, way, color, NULL);
+        const size_t normals = light->is_point ? count : rows->normal_count;
+        const bool is_lit = k == 0 ? add_diffuse(rows, &t, normals, way, color, &ambient)
+                                   : add_diffuse(rows, &t, normals, way, color, NULL);
         if (is_lit && shininess > 0 &&
             find_highlights(rows, &t, count, way, view->perspective, shininess))
             add_highlights(rows, &t, count, vf3_mul(color, vf3_color(material->specular)),

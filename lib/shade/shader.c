@@ -33,6 +33,7 @@ static uv_rows transform_rows(uv_rows from, size_t count, const r3d_map *map,
 
 /* Returns whether all have one level. */
 INLINE bool find_levels(const v_sampler *sampler, uv_rows rows, size_t count, uint32_t *levels) {
+    ASSUME(count > 0);
     vi any = vi_set(0), all = vi_set(-1);
     for (size_t i = 0; i < count; i += LANES) {
         const v_uv uv = load_uv(rows, i);
