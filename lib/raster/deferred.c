@@ -1,12 +1,11 @@
-/* Kernel: a pixel is shaded once for each triangle that it
- * shows: at its centre if that is the only one, else at a sample that the triangle covers, so that
- * nothing is ever extrapolated. */
+/* Kernel: a pixel is shaded once for each triangle that it shows: at its centre if that is the only
+ * one, else at a sample that the triangle covers, so that nothing is ever extrapolated. */
 #include "raster/deferred.h"
 
 #include "raster/interpolate.h"
 
 /* One bucket's fragments on their way to being shaded. */
-typedef struct queue {
+typedef struct bucket_queue {
     /* First samples go as whole vectors, from these addresses. */
     r3d_packet packet;
     uint32_t addresses[R3D_ROW / LANES];
@@ -15,13 +14,13 @@ typedef struct queue {
     const r3d_tile *tile;
     const r3d_bucket *bucket;
     vi number;
-} queue;
+} bucket_queue;
 
 INLINE vi record_of(vi ids) { return vi_shl(vi_low_bits(ids, RECORD_BITS), 2); }
 INLINE vi bucket_of(vi ids) { return vi_and(ids, vi_set(((1 << BUCKET_BITS) - 1) << RECORD_BITS)); }
-INLINE vm is_mine(const queue *self, vi ids) { return vi_eq(bucket_of(ids), self->number); }
+INLINE vm is_mine(const bucket_queue *self, vi ids) { return vi_eq(bucket_of(ids), self->number); }
 
-static void shade_vectors(queue *self, uint32_t count) {
+static void shade_vectors(bucket_queue *self, uint32_t count) {
     r3d_packet *packet = &self->packet;
     packet->count = count;
     R3D_KERNEL(r3d_shade_packet)(self->tile, packet, self->bucket->paint, self->bucket->attributes);
@@ -43,7 +42,7 @@ INLINE vf sample_offsets(vi sample, int32_t offset_of(uint32_t, uint32_t)) {
 }
 
 /* Shades the last `count` singles. */
-static void shade_singles(queue *self, uint32_t count) {
+static void shade_singles(bucket_queue *self, uint32_t count) {
     r3d_packet *packet = &self->packet;
     self->single_count -= count;
     const uint32_t *singles = self->singles + self->single_count;
@@ -79,7 +78,7 @@ INLINE uint32_t next_in_box(r3d_scissor box, uint32_t at) {
     return is_last ? (at | (STRIP - 1)) + 1 + 4 * box.top : at + LANES;
 }
 
-static void shade_first_samples(queue *self) {
+static void shade_first_samples(bucket_queue *self) {
     const r3d_scissor box = self->bucket->box;
     const uint32_t *const buffer = self->tile->ids, samples = self->tile->samples;
     const vi number = self->number;
@@ -117,7 +116,7 @@ static void shade_first_samples(queue *self) {
 }
 
 /* Those that show a triangle that no earlier sample of their pixel does. */
-static void shade_other_samples(queue *self) {
+static void shade_other_samples(bucket_queue *self) {
     const r3d_scissor box = self->bucket->box;
     for (uint32_t at = address_of(box.left, box.top); at < box.right / 4 * STRIP;
          at = next_in_box(box, at)) {
@@ -172,7 +171,7 @@ static void keep_slopes(const r3d_tile *tile) {
 void R3D_KERNEL(r3d_shade_records)(r3d_tile *tile) {
     if (tile->slopes)
         keep_slopes(tile);
-    queue self;
+    bucket_queue self;
     self.tile = tile;
     self.single_count = 0;
     for (uint32_t i = 0; i < tile->bucket_count; i++) {
