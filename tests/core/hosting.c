@@ -105,11 +105,45 @@ static void assert_near_ties_same_as_scalar(r3d_renderer_desc desc) {
     }
 }
 
+/* Small triangles that share their corners, so that one batch covers its tile many times over. */
+static void assert_heap_same_as_scalar(const fixture *f, r3d_renderer_desc desc) {
+    enum { CORNERS = 60, INDICES = 3000 };
+    uint64_t seed = 3;
+    float positions[3 * CORNERS], uvs[2 * CORNERS];
+    uint32_t indices[INDICES];
+    for (size_t i = 0; i < COUNT(positions); i++)
+        positions[i] = (float)random_in(&seed, 0, i % 3 == 2 ? 0.01 : 30);
+    for (size_t i = 0; i < COUNT(uvs); i++)
+        uvs[i] = (float)random_in(&seed, 0, 1);
+    for (size_t i = 0; i < INDICES; i++)
+        indices[i] = (uint32_t)random_in(&seed, 0, CORNERS);
+    r3d_material material = colored(1, 1, 1);
+    material.texture = f->textures[1];
+    r3d_mesh *heap = r3d_mesh_create(&(r3d_mesh_desc){.vertex_count = CORNERS,
+                                                      .positions = positions,
+                                                      .uvs = uvs,
+                                                      .index_count = INDICES,
+                                                      .indices = indices,
+                                                      .material_count = 1,
+                                                      .materials = &material},
+                                     NULL);
+    r3d_scene scene = {.objects = &(r3d_object){.mesh = heap},
+                       .object_count = 1,
+                       .shading = R3D_SHADING_UNLIT,
+                       .camera = flat_camera(64)};
+    const r3d_memory_desc target = {.width = 64, .height = 64, .samples = 1};
+    const picture scalar = draw_with(&scene, target, &(r3d_renderer_desc){.simd = R3D_SIMD_SCALAR});
+    assert_true(lit_pixels(scalar) > 500);
+    assert_int_equal(differing(scalar, draw_with(&scene, target, &desc), 0), 0);
+    r3d_mesh_destroy(heap);
+}
+
 static void assert_set_matches(const fixture *f, r3d_simd simd) {
     const r3d_renderer_desc desc = {.simd = simd, .threads.count = 1};
     if (r3d_simd_available(simd)) {
         assert_same_as_scalar(f, desc);
         assert_near_ties_same_as_scalar(desc);
+        assert_heap_same_as_scalar(f, desc);
         return;
     }
     r3d_error error;
