@@ -161,7 +161,9 @@ static bool shade_slivers(r3d_baker *baker, const r3d_patch *patch, const r3d_ba
     for (size_t i = 0; is_blank && i < area; i++)
         is_blank = !bitmap->known[i];
     r3d_batch *batches = r3d_arena_alloc(&baker->arena, patch->face_count, sizeof *batches);
-    stroke_room *rooms = r3d_arena_alloc(&baker->arena, patch->face_count, sizeof *rooms);
+    /* A batch is read past its end, which must not be the bitmap that other threads write. */
+    _Static_assert(sizeof(stroke_room) >= 256, "one more is enough");
+    stroke_room *rooms = r3d_arena_alloc(&baker->arena, patch->face_count + 1, sizeof *rooms);
     if (!batches || !rooms)
         return false;
     uint32_t count = 0;
