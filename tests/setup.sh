@@ -11,6 +11,11 @@ library_packages=(gcc libc6-dev meson ninja-build pkg-config libstb-dev libwebp-
 # What the programs with a window want too.
 window_packages=(libsdl2-dev libfontconfig-dev fonts-dejavu-core)
 
+# Goes before a command. Under the wide address randomisation of newer kernels the sanitizers'
+# run-times cannot start, and now and then nor can a process of Wine.
+fixed_addresses=()
+if setarch -R true 2>/dev/null; then fixed_addresses=(setarch -R); fi
+
 say() { printf '%s\n' "$*" >&2; }
 
 die() {

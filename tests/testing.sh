@@ -11,7 +11,7 @@ run_tests() {
     shift
     ninja -C "$dir" || return 1
     rm -f "$dir"/meson-logs/testlog*.json
-    meson test -C "$dir" --no-rebuild --print-errorlogs "$@" || status=1
+    "${fixed_addresses[@]}" meson test -C "$dir" --no-rebuild --print-errorlogs "$@" || status=1
     # A wrapper's name becomes part of the log's.
     log=$(find "$dir/meson-logs" -name 'testlog*.json' | grep .) || return 1
     [[ -z ${R3D_TEST_LOGS:-} ]] || cp "$log" "$(mktemp "$R3D_TEST_LOGS/XXXXXX.json")"
