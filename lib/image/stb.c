@@ -62,10 +62,11 @@ INLINE int stbi__paeth(int a, int b, int c);
 #pragma GCC diagnostic ignored "-Wunused-function"
 #endif
 /* On damaged files its arithmetic overflows, which spoils only their pixels. For an empty first
- * IDAT chunk it adds 0 to NULL. */
+ * IDAT chunk it copies no bytes to NULL. */
 #if defined(__clang__)
 #pragma clang attribute push(                                                                      \
-    __attribute__((no_sanitize("shift", "signed-integer-overflow", "pointer-overflow"))),          \
+    __attribute__((no_sanitize("shift", "signed-integer-overflow", "pointer-overflow",             \
+                               "nonnull-attribute"))),                                             \
     apply_to = function)
 #endif
 #include <stb_image.h>
