@@ -20,8 +20,7 @@ bool R3D_KERNEL(r3d_list_cells)(triangle_cells *list, const span_table *table, u
 
 INLINE size_t lane_of_cell(uint32_t word) { return word >> 8 & 255; }
 
-INLINE void read_cell(v_cell *cell, const triangle_cells *list, const span_table *table, size_t i,
-                      uint32_t samples) {
+INLINE void read_cell(v_cell *cell, const triangle_cells *list, size_t i) {
     const uint32_t word = list->words[i], at = (word >> 16) * (STRIP / 4) + (word & 255) * 4;
     const size_t lane = lane_of_cell(word);
     const vi pixels = vi_or(vi_and(vi_set((int32_t)word), vi_set(0x00FF00FF)),
@@ -29,11 +28,15 @@ INLINE void read_cell(v_cell *cell, const triangle_cells *list, const span_table
     cell->at = at;
     cell->x = centers_at(at).x;
     cell->y = centers_at(at).y;
-    for (uint32_t k = 0; k < 3; k++) {
+    for (uint32_t k = 0; k < 3; k++)
         cell->edges[k] = vi_dot_halves(vi_set((int32_t)list->steps[k][lane]), pixels);
-        for (uint32_t s = 0; s < samples; s++)
-            cell->to_sample[s][k] = vi_set(table->edges.c[s][k][lane]);
-    }
+}
+
+/* Completes the cell for one sample. Read any sooner, all samples' words would crowd the registers.
+ */
+INLINE void read_sample(v_cell *cell, const span_table *table, size_t lane, uint32_t sample) {
+    for (uint32_t k = 0; k < 3; k++)
+        cell->to_sample[sample][k] = vi_set(table->edges.c[sample][k][lane]);
 }
 
 #endif

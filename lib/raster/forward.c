@@ -87,10 +87,11 @@ INLINE bool add_listed(forward_batch *self, uint32_t lanes, uint32_t first_recor
     const float *const depths = self->queue.tile->depths, *const planes = self->queue.tile->planes;
     queue_place end = self->queue.end;
     for (size_t i = 0, count = cells->count; i < count; i++) {
-        const early_test test =
-            start_test(depths, planes, first_record + (uint32_t)lane_of_cell(cells->words[i]));
+        const size_t lane = lane_of_cell(cells->words[i]);
+        const early_test test = start_test(depths, planes, first_record + (uint32_t)lane);
         v_cell cell;
-        read_cell(&cell, cells, &self->table, i, 1);
+        read_cell(&cell, cells, i);
+        read_sample(&cell, &self->table, lane, 0);
         add_cell(&end, self->queue.tile, &test, &cell, 1, false);
     }
     if (has_enough(&self->queue, end))

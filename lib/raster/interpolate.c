@@ -28,6 +28,15 @@ INLINE vf3 next_plane(v_fragments *at) {
                : vf3_select(at->is_first, first, vf3_of_quad(quads + at->records[LANES - 1]));
 }
 
+INLINE void interpolate_depth(v_fragments *at, r3d_fragments *rows, size_t i, bool perspective) {
+    const vf3 plane = next_plane(at);
+    const vf depth = value_at(plane, at->x, at->y);
+    at->weight = weight_at(perspective, depth);
+    at->depth_steps[0] = perspective ? plane.y : vf_set(0);
+    at->depth_steps[1] = perspective ? plane.z : vf_set(0);
+    vf_store(rows->at[R3D_DEPTH] + i, perspective ? at->weight : depth);
+}
+
 INLINE void interpolate_uvs(v_fragments *at, r3d_fragments *rows, size_t i, uint32_t set) {
     ROLLED
     for (uint32_t k = 0; k < 2; k++) {
@@ -92,15 +101,13 @@ INLINE void interpolate_sets(v_fragments *at, r3d_fragments *rows, size_t i, uin
 }
 
 INLINE void interpolate_vector(r3d_fragments *rows, v_fragments at, size_t i, uint32_t attributes,
-                               bool is_textured, bool perspective, normal_list *normals,
-                               coherence spread) {
+                               bool is_textured, bool needs_depth, bool perspective,
+                               normal_list *normals, coherence spread) {
     at.spread = spread;
-    const vf3 plane = next_plane(&at);
-    const vf depth = value_at(plane, at.x, at.y);
-    at.weight = weight_at(perspective, depth);
-    at.depth_steps[0] = perspective ? plane.y : vf_set(0);
-    at.depth_steps[1] = perspective ? plane.z : vf_set(0);
-    vf_store(rows->at[R3D_DEPTH] + i, perspective ? at.weight : depth);
+    if (is_textured || needs_depth)
+        interpolate_depth(&at, rows, i, perspective);
+    else
+        at.quads += at.plane_size;
     if (is_textured) {
         interpolate_uvs(&at, rows, i, 0);
         interpolate_normals(&at, rows, i, normals);
@@ -114,7 +121,10 @@ INLINE void interpolate(r3d_fragments *restrict rows, const r3d_tile *tile,
     const bool perspective = is_textured || tile->list->view.perspective;
     const float *const planes = tile->planes;
     const size_t plane_size = tile->plane_size;
-    normal_list normals = {0, !r3d_has_point_light(&tile->list->view), UINT32_MAX};
+    const bool has_point_light = r3d_has_point_light(&tile->list->view);
+    /* A normal's length is of no account, so it needs no perspective. */
+    const bool needs_depth = attributes != LIT || has_point_light;
+    normal_list normals = {0, !has_point_light, UINT32_MAX};
     for (size_t i = 0, count = packet->count; i < count; i += LANES) {
         const uint32_t *const own = packet->records + i;
         const vi records = vi_load(own);
@@ -125,34 +135,37 @@ INLINE void interpolate(r3d_fragments *restrict rows, const r3d_tile *tile,
                           .x = vf_load(packet->x + i),
                           .y = vf_load(packet->y + i)};
         if (LANES == 1 || vm_bits(at.is_first) == ALL_LANES)
-            interpolate_vector(rows, at, i, attributes, is_textured, perspective, &normals,
-                               ONE_RECORD);
+            interpolate_vector(rows, at, i, attributes, is_textured, needs_depth, perspective,
+                               &normals, ONE_RECORD);
         else if (LANES > 8 && (is_textured || attributes == LIT) &&
                  vm_bits(vm_or(at.is_first, vi_eq(records, vi_set((int32_t)own[LANES - 1])))) ==
                      ALL_LANES)
-            interpolate_vector(rows, at, i, LIT, is_textured, perspective, &normals, TWO_RECORDS);
+            interpolate_vector(rows, at, i, LIT, is_textured, needs_depth, perspective, &normals,
+                               TWO_RECORDS);
         else
-            interpolate_vector(rows, at, i, attributes, is_textured, perspective, &normals,
-                               MANY_RECORDS);
+            interpolate_vector(rows, at, i, attributes, is_textured, needs_depth, perspective,
+                               &normals, MANY_RECORDS);
     }
     rows->normal_count = (uint32_t)normals.count;
 }
 
-/* Positions in the camera's frame. The row of depths has distances if they are in perspective. */
+/* Positions in the camera's frame, or with no point light their directions. The row of depths has
+ * distances if they are in perspective. */
 static void unproject(r3d_fragments *restrict rows, const r3d_tile *tile,
                       const r3d_packet *restrict packet) {
     const r3d_view *view = &tile->list->view;
-    const bool perspective = view->perspective, scales = perspective && r3d_has_point_light(view);
+    const bool perspective = view->perspective, has_depth = r3d_has_point_light(view);
     const vf size = depth_per_pixel(view, vf_set(1));
     const vf middle_x = vf_set((float)tile->pass->width / 2 - (float)tile->x);
     const vf middle_y = vf_set((float)tile->pass->height / 2 - (float)tile->y);
     const vf at_eye = vf_set(view->depth_offset / view->depth_scale);
     for (size_t i = 0, count = packet->count; i < count; i += LANES) {
-        const vf depth = vf_load(rows->at[R3D_DEPTH] + i);
+        const vf depth = has_depth ? vf_load(rows->at[R3D_DEPTH] + i) : vf_set(1);
         const vf3 ray = {vf_mul(vf_sub(vf_load(packet->x + i), middle_x), size),
                          vf_mul(vf_sub(middle_y, vf_load(packet->y + i)), size),
                          perspective ? vf_set(-1) : vf_sub(depth, at_eye)};
-        vf3_store(rows->at[R3D_X] + i, R3D_ROW, scales ? vf3_scale(ray, depth) : ray);
+        vf3_store(rows->at[R3D_X] + i, R3D_ROW,
+                  perspective && has_depth ? vf3_scale(ray, depth) : ray);
     }
 }
 

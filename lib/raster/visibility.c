@@ -51,23 +51,19 @@ INLINE void take_triangle(triangle_test *test, const float *quad, uint32_t id, s
         test->planes[k] = vf3_of_quad(quad + (size_t)k * PLANE_SIZE);
 }
 
-INLINE void test_cell(const triangle_test *t, const v_cell *cell, uint32_t samples,
+INLINE void test_cell(const triangle_test *t, const v_cell *cell, uint32_t sample, vf depth,
                       shading_time when) {
-    for (uint32_t s = 0; s < samples; s++) {
-        const vm missed = cell_misses(cell, s);
-        /* For vectors the branch costs more than it saves. */
-        if (LANES == 1 && vm_bits(missed))
-            continue;
-        const size_t at = (size_t)s * SAMPLE_WORDS + cell->at;
-        const vf depth = value_at_sample(t->planes[0], cell->x, cell->y, samples, s);
-        const vm wins =
-            test_depths(t->depths + at, t->ids + at, depth, t->tolerance, t->id, missed);
-        if (when == LATER)
-            continue;
-        const vi color = shade_at_once(t->planes + 1, cell->x, cell->y,
-                                       weight_at(when == AT_ONCE_IN_PERSPECTIVE, depth));
-        vi_store(t->colors + at, vi_select(wins, color, vi_load(t->colors + at)));
-    }
+    const vm missed = cell_misses(cell, sample);
+    /* For vectors the branch costs more than it saves. */
+    if (LANES == 1 && vm_bits(missed))
+        return;
+    const size_t at = (size_t)sample * SAMPLE_WORDS + cell->at;
+    const vm wins = test_depths(t->depths + at, t->ids + at, depth, t->tolerance, t->id, missed);
+    if (when == LATER)
+        return;
+    const vi color = shade_at_once(t->planes + 1, cell->x, cell->y,
+                                   weight_at(when == AT_ONCE_IN_PERSPECTIVE, depth));
+    vi_store(t->colors + at, vi_select(wins, color, vi_load(t->colors + at)));
 }
 
 INLINE triangle_test start_test(const r3d_tile *tile) {
@@ -84,19 +80,32 @@ INLINE void walk(const large_triangles *all, uint32_t lane, uint32_t samples, sh
     start_walker(&walker, &all->table, lane, samples);
     for (bool is_last = false; !is_last;)
         for (is_last = next_span(&walker); walker.cell.at < walker.end; next_pixels(&walker))
-            test_cell(&test, &walker.cell, samples, when);
+            for (uint32_t s = 0; s < samples; s++)
+                test_cell(&test, &walker.cell, s,
+                          value_at_sample(test.planes[0], walker.cell.x, walker.cell.y, samples, s),
+                          when);
 }
 
 INLINE void test_list(const large_triangles *all, uint32_t samples, shading_time when) {
     const float *const quads = all->tile->planes + 4 * (size_t)all->record;
-    const uint32_t first_id = all->id;
+    _Alignas(64) uint32_t ids[LANES], records[LANES];
+    _Alignas(64) float to_sample[4][LANES];
+    vi_store(ids, vi_add(vi_lane_numbers(), vi_set((int32_t)all->id)));
+    vi_store(records, vi_shl(vi_lane_numbers(), 2));
+    for (uint32_t s = 0; samples > 1 && s < samples; s++)
+        vf_store(to_sample[s], step_to_sample(vf_gather_quads(quads, records), s));
     triangle_test test = start_test(all->tile);
     for (size_t i = 0, count = all->cells.count; i < count; i++) {
         const size_t lane = lane_of_cell(all->cells.words[i]);
-        take_triangle(&test, quads + 4 * lane, first_id + (uint32_t)lane, when);
+        take_triangle(&test, quads + 4 * lane, ids[lane], when);
         v_cell cell;
-        read_cell(&cell, &all->cells, &all->table, i, samples);
-        test_cell(&test, &cell, samples, when);
+        read_cell(&cell, &all->cells, i);
+        const vf depth = value_at(test.planes[0], cell.x, cell.y);
+        for (uint32_t s = 0; s < samples; s++) {
+            read_sample(&cell, &all->table, lane, s);
+            test_cell(&test, &cell, s,
+                      samples == 1 ? depth : vf_add(depth, vf_set(to_sample[s][lane])), when);
+        }
     }
 }
 
