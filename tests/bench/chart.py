@@ -1,21 +1,23 @@
 """Draws docs/pictures/speed.svg from the first table of docs/performance.md."""
 
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 COLOURS = {"AVX-512": "#1f5fa8", "AVX2": "#6aa1d8", "SSE2": "#b4cde8"}
-WIDTH, LEFT, BAR, PER_TIME = 640, 60, 15, 29
+WIDTH, LEFT, BAR, PER_TIME = 640, 66, 13, 25
+
+
+def is_row(line: str) -> bool:
+    return line.startswith("|")
 
 
 def read_ratios() -> dict[str, dict[str, float]]:
     """For each scene and instruction set, the times faster than llvmpipe on two threads."""
     lines = (DOCS / "performance.md").read_text(encoding="utf-8").splitlines()
-    rows = [[cell.strip(" *") for cell in line.strip("|").split("|")] for line in lines if line.startswith("|")]
-    chosen = [row for row in rows if row[0] in COLOURS and row[1] == "2"]
-    return {
-        scene: {row[0]: float(row[column].split("×")[0]) for row in chosen}
-        for column, scene in enumerate(rows[0][2:], 2)
-    }
+    table = takewhile(is_row, dropwhile(lambda line: not is_row(line), lines))
+    names, _, *rows = ([cell.strip(" *") for cell in line.strip("|").split("|")] for line in table)
+    return {row[0]: {name: float(row[names.index(name)].split("×")[0]) for name in COLOURS} for row in rows}
 
 
 def main() -> None:
@@ -30,7 +32,7 @@ def main() -> None:
         for name, ratio in ratios.items():
             length = round(ratio * PER_TIME)
             shapes.append(f'<rect x="{LEFT}" y="{y}" width="{length}" height="{BAR - 1}" fill="{COLOURS[name]}"/>'
-                          f'<text x="{LEFT + length + 5}" y="{y + BAR - 4}" font-size="11">{ratio}</text>')
+                          f'<text x="{LEFT + length + 5}" y="{y + BAR - 3}" font-size="11">{ratio}</text>')
             y += BAR
         y += 10
     head = (f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{y}" font-family="sans-serif" '
