@@ -117,11 +117,11 @@ INLINE void interpolate_vector(r3d_fragments *rows, v_fragments at, size_t i, ui
 }
 
 INLINE void interpolate(r3d_fragments *restrict rows, const r3d_tile *tile,
-                        const r3d_packet *restrict packet, uint32_t attributes, bool is_textured) {
+                        const r3d_packet *restrict packet, uint32_t attributes, bool is_textured,
+                        bool has_point_light) {
     const bool perspective = is_textured || tile->list->view.perspective;
     const float *const planes = tile->planes;
     const size_t plane_size = tile->plane_size;
-    const bool has_point_light = r3d_has_point_light(&tile->list->view);
     /* A normal's length is of no account, so it needs no perspective. */
     const bool needs_depth = attributes != LIT || has_point_light;
     normal_list normals = {0, !has_point_light, UINT32_MAX};
@@ -152,34 +152,35 @@ INLINE void interpolate(r3d_fragments *restrict rows, const r3d_tile *tile,
 /* Positions in the camera's frame, or with no point light their directions. The row of depths has
  * distances if they are in perspective. */
 static void unproject(r3d_fragments *restrict rows, const r3d_tile *tile,
-                      const r3d_packet *restrict packet) {
+                      const r3d_packet *restrict packet, bool has_point_light) {
     const r3d_view *view = &tile->list->view;
-    const bool perspective = view->perspective, has_depth = r3d_has_point_light(view);
+    const bool perspective = view->perspective;
     const vf size = depth_per_pixel(view, vf_set(1));
     const vf middle_x = vf_set((float)tile->pass->width / 2 - (float)tile->x);
     const vf middle_y = vf_set((float)tile->pass->height / 2 - (float)tile->y);
     const vf at_eye = vf_set(view->depth_offset / view->depth_scale);
     for (size_t i = 0, count = packet->count; i < count; i += LANES) {
-        const vf depth = has_depth ? vf_load(rows->at[R3D_DEPTH] + i) : vf_set(1);
+        const vf depth = has_point_light ? vf_load(rows->at[R3D_DEPTH] + i) : vf_set(1);
         const vf3 ray = {vf_mul(vf_sub(vf_load(packet->x + i), middle_x), size),
                          vf_mul(vf_sub(middle_y, vf_load(packet->y + i)), size),
                          perspective ? vf_set(-1) : vf_sub(depth, at_eye)};
         vf3_store(rows->at[R3D_X] + i, R3D_ROW,
-                  perspective && has_depth ? vf3_scale(ray, depth) : ray);
+                  perspective && has_point_light ? vf3_scale(ray, depth) : ray);
     }
 }
 
 void R3D_KERNEL(r3d_shade_packet)(const r3d_tile *tile, r3d_packet *packet, const r3d_paint *paint,
                                   uint32_t attributes) {
     const r3d_view *view = &tile->list->view;
+    const bool has_point_light = r3d_has_point_light(view);
     r3d_fragments rows;
     /* What is textured, lit and in perspective has its constants folded in. */
     if (LANES > 4 && attributes == TEXTURED && view->perspective)
-        interpolate(&rows, tile, packet, attributes, true);
+        interpolate(&rows, tile, packet, attributes, true, has_point_light);
     else if (attributes != R3D_HAS_POSITION)
-        interpolate(&rows, tile, packet, attributes, false);
+        interpolate(&rows, tile, packet, attributes, false, has_point_light);
     if (attributes & R3D_HAS_NORMAL && r3d_needs_positions(view, paint->material))
-        unproject(&rows, tile, packet);
+        unproject(&rows, tile, packet, has_point_light);
     R3D_KERNEL(r3d_shade)
     (&rows, packet->count, view, paint, attributes & ~(uint32_t)R3D_HAS_FACE_COLOR, packet->colors);
 }
