@@ -13,12 +13,13 @@
 
 /* ---- Headers. stb_image will not read that of an image whose size it could not hold. ---- */
 
-static bool has_color_key(r3d_bytes png) {
+/* The place of the first chunk of this type from `at` on; or 0. */
+static size_t find_chunk(r3d_bytes png, uint64_t at, const char *type) {
     const char *bytes = png.data;
-    for (uint64_t at = 8; at + 8 <= png.size; at += UINT64_C(12) + r3d_big_endian(bytes + at))
-        if (r3d_bytes_match(png, (size_t)at + 4, "tRNS", 4))
-            return true;
-    return false;
+    for (; at + 8 <= png.size; at += UINT64_C(12) + r3d_big_endian(bytes + at))
+        if (r3d_bytes_match(png, (size_t)at + 4, type, 4))
+            return (size_t)at;
+    return 0;
 }
 
 static r3d_status read_png_header(r3d_bytes file, r3d_image_header *header, r3d_error *error) {
@@ -31,9 +32,28 @@ static r3d_status read_png_header(r3d_bytes file, r3d_image_header *header, r3d_
     header->width = r3d_big_endian(fields);
     header->height = r3d_big_endian(fields + 4);
     /* Plain RGB decodes much faster as it is, but a tRNS chunk would give it alpha. */
-    header->is_rgb = fields[9] == RGB && !has_color_key(file);
+    header->is_rgb = fields[9] == RGB && !find_chunk(file, 8, "tRNS");
     header->least_size = (uint64_t)header->width * header->height / 8 / BEST_DEFLATE;
     return R3D_OK;
+}
+
+/* stb would copy empty IDAT chunks that come first to NULL, so they become chunks that it skips. */
+static r3d_status decode_png(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, r3d_error *error) {
+    char *clean = NULL;
+    for (size_t at = find_chunk(file, 8, "IDAT"); at && r3d_bytes_match(file, at, "\0\0\0\0", 4);
+         at = find_chunk(file, at + 12, "IDAT")) {
+        if (!clean) {
+            clean = r3d_heap_alloc(heap, file.size, 1);
+            if (!clean)
+                return R3D_ERROR_MEMORY;
+            memcpy(clean, file.data, file.size);
+        }
+        clean[at + 4] = 'i';
+    }
+    const r3d_status status =
+        r3d_stb_decode(heap, clean ? (r3d_bytes){clean, file.size} : file, pixels, error);
+    r3d_heap_free(heap, clean);
+    return status;
 }
 
 static r3d_status read_gif_header(r3d_bytes file, r3d_image_header *header, r3d_error *error) {
@@ -87,7 +107,7 @@ typedef struct image_format {
 static const char NO_TIFF[] = "and this program does not use r3d_tiff_decoder";
 
 static const image_format FORMATS[] = {
-    {AT(0, "\x89PNG"), .read_header = read_png_header, .decode = r3d_stb_decode},
+    {AT(0, "\x89PNG"), .read_header = read_png_header, .decode = decode_png},
     {AT(0, "\xFF\xD8"), .read_header = r3d_jpeg_read_header, .decode = r3d_jpeg_decode},
     {AT(0, "BM"), .read_header = r3d_bmp_read_header, .decode = r3d_bmp_decode},
     {AT(0, "GIF8"), .read_header = read_gif_header, .decode = r3d_stb_decode},

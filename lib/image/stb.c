@@ -61,13 +61,10 @@ INLINE int stbi__paeth(int a, int b, int c);
 #ifdef __GNUC__
 #pragma GCC diagnostic ignored "-Wunused-function"
 #endif
-/* On damaged files its arithmetic overflows, which spoils only their pixels. For an empty first
- * IDAT chunk it copies no bytes to NULL. */
+/* On damaged files its arithmetic overflows, which spoils only their pixels. */
 #if defined(__clang__)
-#pragma clang attribute push(                                                                      \
-    __attribute__((no_sanitize("shift", "signed-integer-overflow", "pointer-overflow",             \
-                               "nonnull-attribute"))),                                             \
-    apply_to = function)
+#pragma clang attribute push(__attribute__((no_sanitize("shift", "signed-integer-overflow"))),     \
+                             apply_to = function)
 #endif
 #include <stb_image.h>
 #if defined(__clang__)

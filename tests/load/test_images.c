@@ -121,6 +121,17 @@ static buffer with_insert(buffer file, size_t at, const void *bytes, size_t size
     return longer;
 }
 
+static void a_png_may_start_with_empty_data_chunks(void **state) {
+    (void)state;
+    buffer file = read_file(IMAGES "opaque.png");
+    size_t at = 8;
+    while (memcmp(file.data + at + 4, "IDAT", 4) != 0)
+        at++;
+    for (int i = 0; i < 2; i++)
+        file = with_insert(file, at, "\0\0\0\0IDAT\x35\xAF\x06\x1E", 12);
+    assert_decodes_as(file, IMAGES "opaque.png", 0);
+}
+
 static void gif_is_read(void **state) {
     (void)state;
     assert_decodes_as(read_file(IMAGES "plain.gif"), IMAGES "opaque.png", 0);
@@ -296,6 +307,7 @@ int main(void) {
         cmocka_unit_test(an_image_cut_short_is_a_warning),
         cmocka_unit_test(a_huffman_table_that_is_too_large_is_not_decoded),
         cmocka_unit_test(a_png_colour_key_cuts_holes),
+        cmocka_unit_test(a_png_may_start_with_empty_data_chunks),
         cmocka_unit_test(gif_is_read),
         cmocka_unit_test(bmp_is_read_with_any_header_and_with_a_gap),
         cmocka_unit_test(every_kind_of_bmp_run_is_read),
