@@ -148,7 +148,7 @@ static void wrap_border(r3d_texture *texture, const r3d_mip *level) {
 }
 
 /* Lossy encoders and resizing leave a few alphas just short of 255. Those would make all that has
- * the texture blend, at several times the cost, and to no effect that can be seen. */
+ * the texture blend, which is slower, and to no effect that can be seen. */
 enum { NEARLY_SOLID = 250 };
 
 static bool is_nearly_solid(r3d_texture *texture, const r3d_mip *level) {

@@ -59,7 +59,7 @@ static inline float *r3d_abuffer_extend(r3d_abuffer *buffer, uint32_t count) {
 /* Adds these lanes, but for those that are clear. */
 INLINE void abuffer_add(r3d_abuffer *buffer, uint32_t lanes, v_layer layer) {
     lanes &= ~vm_bits(vi_eq(layer.color, vi_set(0)));
-    float *const quads = r3d_abuffer_extend(buffer, r3d_count_bits(lanes));
+    float *const quads = r3d_abuffer_extend(buffer, count_lanes(lanes));
     const vf4 all = pack_layer(layer);
     if (quads)
         vf4_store_quads(quads, (vf4){vf_compress(all.x, lanes), vf_compress(all.y, lanes),

@@ -164,10 +164,6 @@ INLINE vf value_at_sample(vf3 plane, vf x, vf y, uint32_t samples, uint32_t samp
 
 INLINE vf3 vf3_of_quad(const float *quad) { return vf3_set(quad[0], quad[1], quad[2]); }
 
-INLINE float *planes_of(const r3d_tile *tile, uint32_t plane) {
-    return tile->planes + plane * tile->plane_size;
-}
-
 /* For a tile's `slopes` and `strokes`. */
 INLINE vf3 load_three(const r3d_tile *tile, const float *buffers) {
     return vf3_load(buffers, r3d_buffer_words(tile->samples));

@@ -106,7 +106,7 @@ static void assert_near_ties_same_as_scalar(r3d_renderer_desc desc) {
 }
 
 /* Small triangles that share their corners, so that one batch covers its tile many times over. */
-static void assert_heap_same_as_scalar(const fixture *f, r3d_renderer_desc desc) {
+static void assert_pile_same_as_scalar(const fixture *f, r3d_renderer_desc desc) {
     enum { CORNERS = 60, INDICES = 3000 };
     uint64_t seed = 3;
     float positions[3 * CORNERS], uvs[2 * CORNERS];
@@ -119,7 +119,7 @@ static void assert_heap_same_as_scalar(const fixture *f, r3d_renderer_desc desc)
         indices[i] = (uint32_t)random_in(&seed, 0, CORNERS);
     r3d_material material = colored(1, 1, 1);
     material.texture = f->textures[1];
-    r3d_mesh *heap = r3d_mesh_create(&(r3d_mesh_desc){.vertex_count = CORNERS,
+    r3d_mesh *pile = r3d_mesh_create(&(r3d_mesh_desc){.vertex_count = CORNERS,
                                                       .positions = positions,
                                                       .uvs = uvs,
                                                       .index_count = INDICES,
@@ -127,7 +127,7 @@ static void assert_heap_same_as_scalar(const fixture *f, r3d_renderer_desc desc)
                                                       .material_count = 1,
                                                       .materials = &material},
                                      NULL);
-    r3d_scene scene = {.objects = &(r3d_object){.mesh = heap},
+    r3d_scene scene = {.objects = &(r3d_object){.mesh = pile},
                        .object_count = 1,
                        .shading = R3D_SHADING_UNLIT,
                        .camera = flat_camera(64)};
@@ -135,7 +135,7 @@ static void assert_heap_same_as_scalar(const fixture *f, r3d_renderer_desc desc)
     const picture scalar = draw_with(&scene, target, &(r3d_renderer_desc){.simd = R3D_SIMD_SCALAR});
     assert_true(lit_pixels(scalar) > 500);
     assert_int_equal(differing(scalar, draw_with(&scene, target, &desc), 0), 0);
-    r3d_mesh_destroy(heap);
+    r3d_mesh_destroy(pile);
 }
 
 static void assert_set_matches(const fixture *f, r3d_simd simd) {
@@ -143,7 +143,7 @@ static void assert_set_matches(const fixture *f, r3d_simd simd) {
     if (r3d_simd_available(simd)) {
         assert_same_as_scalar(f, desc);
         assert_near_ties_same_as_scalar(desc);
-        assert_heap_same_as_scalar(f, desc);
+        assert_pile_same_as_scalar(f, desc);
         return;
     }
     r3d_error error;

@@ -223,10 +223,7 @@ static void past_the_limit_of_exact_order_a_hint_names_the_flag_that_works(void 
 static void an_svg_holds_bitmaps_unless_it_is_to_be_paths_only(void **state) {
     (void)state;
     assert_int_equal(render("cube.obj -o cube.png --size 32x32"), 0);
-    write_text("a.mtl", "newmtl m\nmap_Kd cube.png\n");
-    write_text("a.obj",
-               "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
-               "f 1/1 2/2 3/3\n");
+    write_triangle("a", "map_Kd cube.png");
     assert_int_equal(render("a.obj --size 32x32 -o a.svg"), 0);
     assert_contains(text_of("a.svg"), "<image");
     assert_int_equal(render("a.obj --size 32x32 -o a.svg --paths-only"), 0);
