@@ -25,6 +25,8 @@ configure_arm() {
         -Dpkg_config_path="$packages"
 }
 
+# With GLib's slice allocator, the child of a fork under qemu may wait for a lock for ever.
+export G_SLICE=always-malloc
 arm_qemu=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
 # The first x86-64 processor: SSE2 and nothing later.
 sse2_qemu=(qemu-x86_64 -cpu 'Opteron_G1,-pni')

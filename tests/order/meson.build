@@ -14,7 +14,8 @@ endforeach
 rsvg = find_program('rsvg-convert', required: false, native: true)
 if rsvg.found() and not meson.is_cross_build()
   rsvg_test = executable('rsvg_test', 'rsvg_test.c', dependencies: [conformance_dep, stb])
-  test('svg-viewer', rsvg_test, args: rsvg.full_path(), suite: 'order', timeout: 300)
+  # As a script it stays out of qemu, which can hang when a program with threads forks.
+  test('svg-viewer', rsvg_test, args: rsvg.full_path(), suite: ['order', 'script'], timeout: 300)
 endif
 
 # A triangle that faces the eye comes out as rows of one character.
