@@ -103,7 +103,7 @@ objects += static_library(
   c_args: library_args + compact_args,
   override_options: tuned ? ['optimization=s'] : [],
   include_directories: private_include,
-  dependencies: library_deps,
+  dependencies: library_deps + [meshopt],
 ).extract_all_objects(recursive: false)
 
 r3d = static_library(
@@ -113,10 +113,10 @@ r3d = static_library(
   c_args: library_args + compact_args,
   override_options: tuned ? ['optimization=2'] : [],
   include_directories: private_include,
-  dependencies: library_deps + [stb],
+  dependencies: library_deps + [stb, jsmn, meshopt],
   install: not meson.is_subproject(),
 )
-r3d_dep = declare_dependency(link_with: r3d, include_directories: public_include, dependencies: library_deps)
+r3d_dep = declare_dependency(link_with: r3d, include_directories: public_include, dependencies: library_deps + [meshopt])
 meson.override_dependency('r3d', r3d_dep)
 
 subdir('lib/packaging')

@@ -169,7 +169,7 @@ static bool suits_texture_brush(const r3d_fill_queue *queue, const r3d_paint *pa
                                 const r3d_vertex corners[3], uint32_t level, ramp *veil) {
     const r3d_mip *mip = &paint->image->levels[level];
     /* A cut-out needs a threshold, and a veil would also darken what shows through. */
-    return paint->alpha != R3D_ALPHA_CUTOUT && r3d_has_plain_maps(paint->material) &&
+    return paint->alpha != R3D_ALPHA_CUTOUT && r3d_has_plain_maps(paint) &&
            extent(corners, R3D_X, R3D_Y) * r3d_skew(corners, queue->list->view.perspective) <=
                LARGEST_SLIP &&
            max(mip->width, mip->height) <= queue->largest_texture &&

@@ -31,7 +31,7 @@ typedef struct r3d_step_page {
 
 /* Whether GDI has a primitive for such a paint. */
 static inline bool r3d_gdi_is_plain(const r3d_batch *batch) {
-    return !(batch->attributes & R3D_HAS_UV) && !batch->paint->erases &&
+    return !(batch->attributes & (R3D_HAS_UV | R3D_HAS_OPACITY)) && !batch->paint->erases &&
            batch->paint->alpha != R3D_ALPHA_BLEND;
 }
 

@@ -30,7 +30,7 @@ struct flag {
     bool in_view; /* r3d-view takes it too */
 };
 
-static bool as_path(const flag *f, const char *text, void *field) {
+static bool as_text(const flag *f, const char *text, void *field) {
     (void)f;
     *(const char **)field = text;
     return *text;
@@ -113,9 +113,9 @@ static bool as_hidden_part(const flag *f, const char *text, void *options) {
 static const flag flags[] = {
     {.help = "Output"},
     {"-o", "FILE", "a .png or .svg file, or - for standard output",
-     as_path, INTO(output), "a file name, or - for standard output", SETS(out_dir, char *, NULL)},
+     as_text, INTO(output), "a file name, or - for standard output", SETS(out_dir, char *, NULL)},
     {"--out-dir", "DIR", "the folder for NAME-render.png; made if it is missing",
-     as_path, INTO(out_dir), "a folder", SETS(output, char *, NULL)},
+     as_text, INTO(out_dir), "a folder", SETS(output, char *, NULL)},
     {"--format", "png|svg", "where no file name tells (default: png)", CHOICE(format)},
     {"--paths-only", NULL, "in SVG, textures become small triangles, and not bitmaps",
      SETS(paths_only, bool, true)},
@@ -152,8 +152,10 @@ static const flag flags[] = {
      CHOICE(style.shading), .in_view = true},
     {"--mode", "solid|wire|solid+wire|hidden-line", "(default: solid)",
      CHOICE(style.mode), .in_view = true},
+    {"--variant", "NAME", "a glTF model's material variant; --info lists them",
+     as_text, INTO(variant), "the name of a variant", .in_view = true},
     {"--material", "NAME=RRGGBB", "paint a material; may be repeated", .read = as_material_color},
-    {"--hide", "PART", "leave out an object or group; may be repeated",
+    {"--hide", "PART", "leave out an object, group or node; may be repeated",
      as_hidden_part, .wants = "the name of a part"},
 
     {.help = "Drawing"},
@@ -170,7 +172,7 @@ static const flag flags[] = {
      CHOICE(renderer.simd), .in_view = true},
     {"--root", "DIR", "the folder within which the model may read materials and textures "
                       "(default: its own)",
-     as_path, INTO(root), "a folder", .in_view = true},
+     as_text, INTO(root), "a folder", .in_view = true},
     {"--max-memory", "MB", "fail a model that needs more",
      as_count, INTO(max_megabytes), "a whole number of megabytes, at least 1", .high = 1e9,
      .in_view = true},

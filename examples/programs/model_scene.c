@@ -27,46 +27,68 @@ static r3d_material recolored(r3d_material material, r3d_color color) {
     return material;
 }
 
-static uint32_t find_material(const r3d_mesh_info *info, const material_color *wanted) {
-    for (uint32_t i = 0; i < info->material_count; i++) {
-        const char *name = info->materials[i].name;
-        if (name && strlen(name) == wanted->name_length &&
-            strncmp(name, wanted->name, wanted->name_length) == 0)
-            return i;
-    }
-    return R3D_NONE;
+static bool is_named(const r3d_material *material, const material_color *wanted) {
+    return strlen(material->name) == wanted->name_length &&
+           strncmp(material->name, wanted->name, wanted->name_length) == 0;
 }
 
-static r3d_status recolor_and_hide(model_scene *self, const program_options *options,
-                                   r3d_error *error) {
-    const r3d_mesh_info *info = r3d_mesh_get_info(self->object.mesh);
-    self->overrides = calloc((size_t)options->color_count + 1, sizeof *self->overrides);
-    self->hidden_parts = calloc((size_t)info->part_count + 1, sizeof *self->hidden_parts);
-    if (!self->overrides || !self->hidden_parts)
-        return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory");
+static r3d_status lacks(model_scene *self, name_kind kind, const char *what, const char *name,
+                        size_t length, r3d_error *error) {
+    self->unknown = kind;
+    return r3d_error_set(error, R3D_ERROR_ARGUMENT, "no %s is named \"%.*s\"", what, (int)length,
+                         name);
+}
 
-    for (uint32_t i = 0; i < options->color_count; i++) {
-        const material_color *wanted = &options->colors[i];
-        const uint32_t material = find_material(info, wanted);
-        self->unknown_material = material == R3D_NONE;
-        if (self->unknown_material)
-            return r3d_error_set(error, R3D_ERROR_ARGUMENT, "no material is named \"%.*s\"",
-                                 (int)wanted->name_length, wanted->name);
-        self->overrides[i] =
-            (r3d_override){R3D_ANY, material, recolored(info->materials[material], wanted->color)};
+/* Several materials may have one name. Of several colours for it, the last counts. */
+static r3d_status recolor(model_scene *self, const program_options *options, r3d_error *error) {
+    const r3d_mesh_info *info = r3d_mesh_get_info(self->object.mesh);
+    uint32_t *count = &self->object.override_count;
+    for (const material_color *wanted = options->colors;
+         wanted < options->colors + options->color_count; wanted++) {
+        const uint32_t before = *count;
+        for (uint32_t i = 0; i < info->material_count; i++) {
+            if (!is_named(&info->materials[i], wanted))
+                continue;
+            /* It doubles whenever it is full. */
+            r3d_override *grown =
+                *count & (*count + 1)
+                    ? self->overrides
+                    : realloc(self->overrides, (2 * (size_t)*count + 1) * sizeof *grown);
+            if (!grown)
+                return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory");
+            self->object.overrides = self->overrides = grown;
+            grown[(*count)++] =
+                (r3d_override){R3D_ANY, i, recolored(info->materials[i], wanted->color)};
+        }
+        if (*count == before)
+            return lacks(self, NAME_MATERIAL, "material", wanted->name, wanted->name_length, error);
     }
+    return R3D_OK;
+}
+
+static r3d_status hide(model_scene *self, const program_options *options, r3d_error *error) {
+    if (!options->hidden_count)
+        return R3D_OK;
+    const r3d_mesh_info *info = r3d_mesh_get_info(self->object.mesh);
+    self->object.hidden_parts = self->hidden_parts =
+        calloc((size_t)info->part_count + 1, sizeof(bool));
+    if (!self->hidden_parts)
+        return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory");
     for (uint32_t i = 0; i < options->hidden_count; i++) {
-        const uint32_t part = r3d_mesh_find_part(self->object.mesh, options->hidden[i]);
-        self->unknown_part = part == R3D_NONE;
-        if (self->unknown_part)
-            return r3d_error_set(error, R3D_ERROR_ARGUMENT, "no part is named \"%s\"",
-                                 options->hidden[i]);
+        const char *name = options->hidden[i];
+        const uint32_t part = r3d_mesh_find_part(self->object.mesh, name);
+        if (part == R3D_NONE)
+            return lacks(self, NAME_PART, "part", name, strlen(name), error);
         self->hidden_parts[part] = true;
     }
-    self->object.overrides = self->overrides;
-    self->object.override_count = options->color_count;
-    self->object.hidden_parts = options->hidden_count ? self->hidden_parts : NULL;
     return R3D_OK;
+}
+
+static r3d_status choose_variant(model_scene *self, const char *name, r3d_error *error) {
+    self->object.variant = name;
+    return name && r3d_mesh_find_variant(self->object.mesh, name) == R3D_NONE
+               ? lacks(self, NAME_VARIANT, "variant", name, strlen(name), error)
+               : R3D_OK;
 }
 
 /* From a y-up direction to the file's. The front of a z-up model faces -y. */
@@ -137,7 +159,9 @@ r3d_status model_scene_init(model_scene *self, const program_options *options, c
         .scene = options->style, .object.mesh = mesh, .axis = options_up_axis(options, mesh)};
     self->scene.objects = &self->object;
     self->scene.object_count = 1;
-    const r3d_status status = recolor_and_hide(self, options, error);
+    r3d_status status = choose_variant(self, options->variant, error);
+    status = status ? status : recolor(self, options, error);
+    status = status ? status : hide(self, options, error);
     if (status)
         return status;
     set_lights(self, options);

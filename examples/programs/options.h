@@ -29,6 +29,8 @@ typedef enum render_up { UP_Y, UP_Z, UP_OF_FORMAT } render_up;
 typedef enum render_format { FORMAT_PNG, FORMAT_SVG, FORMAT_FROM_NAME } render_format;
 typedef enum render_backend { BACKEND_MEMORY, BACKEND_GDI, BACKEND_D2D } render_backend;
 
+typedef enum name_kind { NAME_NONE, NAME_MATERIAL, NAME_PART, NAME_VARIANT } name_kind;
+
 /* One --material. */
 typedef struct material_color {
     const char *name; /* not terminated */
@@ -42,6 +44,7 @@ typedef struct program_options {
     const char **models;
     uint32_t model_count;
     const char *root;
+    const char *variant; /* NULL for the model's own materials */
 
     const char *output, *out_dir; /* at most one is set */
     render_format format;

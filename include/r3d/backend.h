@@ -42,7 +42,8 @@ void r3d_image_sample(const r3d_image *image, uint32_t level, float u, float v, 
 /* ---- The draw list ---- */
 
 /* How a batch is drawn:  pixel = color * texel + glow,  clamped to 0..1, with
- * alpha = opacity * texel's alpha. With no texture, and no per-pixel light, glow is black. */
+ * alpha = opacity * texel's alpha. With no texture, and no per-pixel light, glow is black. If the
+ * material has an emission map, its emission times that texel is added, and is not in the glow. */
 typedef struct r3d_paint {
     const char *name;      /* the material's; never NULL, and not escaped for any format */
     r3d_color color, glow; /* for batches whose vertices carry none of their own */
@@ -63,8 +64,12 @@ typedef struct r3d_paint {
     /* Never NULL. The scene's material, less the maps that this batch does not use. Each of the
      * rest has no defaults left, and its transform leads from the batch's UV set to the image, with
      * (0, 0) at the top left. Where all maps of a set agree, the vertices are transformed instead.
-     */
+     * `alpha_cutoff` is 0 unless the coverage is to be compared with it. It is physical only with
+     * R3D_CAN_PHYSICAL, and then its colours, the paint's and the vertices' are linear. Otherwise
+     * its field `physical` holds anything. */
     const r3d_material *material;
+    /* Set only with a normal map: the faces are seen from behind, so its slopes are reversed. */
+    bool is_back;
 } r3d_paint;
 
 typedef enum r3d_attribute {
@@ -259,19 +264,24 @@ enum {
     R3D_CAN_SUBPIXEL = 1 << 8, /* place corners to 1/256 pixel; else barely hidden faces are kept */
     /* Under a depth test, blend each sample's fragments in depth order; else they come ordered. */
     R3D_CAN_SORT = 1 << 9,
-    /* With R3D_CAN_TEXTURE: sample all maps of a paint's material, with any wrap, and interpolate
-     * R3D_OPACITY; else what needs that arrives as small primitives of one colour and opacity. */
+    /* With R3D_CAN_TEXTURE: sample all maps of a paint's material, with any wrap, filter and
+     * cutoff, and interpolate R3D_OPACITY; else what needs that arrives as small primitives of one
+     * colour and opacity, and normal maps are left out. */
     R3D_CAN_MATERIAL = 1 << 10,
     /* With R3D_CAN_DEPTH and R3D_CAN_LINES: test lines and points by r3d_line_leeway, and take
      * those whose centres are off the target; else they are pulled towards the eye. */
     R3D_CAN_HIDE_LINES = 1 << 11,
-    /* Take a mesh's tangents beside its normals; else they are left out. */
+    /* Take a mesh's tangents beside its normal maps; else they are left out. */
     R3D_CAN_TANGENTS = 1 << 12,
-    /* Shade triangles that have maps as if with R3D_CAN_SMOOTH, _TEXTURE, _PERSPECTIVE, _LIGHT and
-     * _MATERIAL; those flags then say only what it can do with the other primitives. */
+    /* Shade triangles that have maps as if with R3D_CAN_SMOOTH, _TEXTURE, _PERSPECTIVE, _LIGHT,
+     * _MATERIAL, _TANGENTS and _PHYSICAL; those flags then say only what it can do with the other
+     * primitives. */
     R3D_CAN_SHADE_MAPS = 1 << 13,
     /* Take a batch's face_colors; else flat shading gives each triangle vertices of its own. */
-    R3D_CAN_FACE_COLORS = 1 << 14
+    R3D_CAN_FACE_COLORS = 1 << 14,
+    /* With R3D_CAN_LIGHT and R3D_CAN_MATERIAL: shade pixels by the physical equation; else the core
+     * lights the vertices, and the paint is classic. */
+    R3D_CAN_PHYSICAL = 1 << 15
 };
 
 #define R3D_MAX_TARGET_SIZE 16384

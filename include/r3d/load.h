@@ -14,7 +14,8 @@ typedef enum r3d_file_format {
     R3D_FORMAT_AUTO = 0, /* by the content, and where that leaves doubt, by the name */
     R3D_FORMAT_OBJ,      /* Wavefront OBJ, with MTL files and textures */
     R3D_FORMAT_STL,      /* binary or text */
-    R3D_FORMAT_MAX_TEXT  /* the text mesh of a 3ds Max export script */
+    R3D_FORMAT_MAX_TEXT, /* the text mesh of a 3ds Max export script */
+    R3D_FORMAT_GLTF      /* glTF 2.0, as .gltf or .glb */
 } r3d_file_format;
 
 /* How much of a model is loaded. */
@@ -70,6 +71,9 @@ typedef struct r3d_load_options {
     /* Offered each image in this order, before r3d's own decoders. Borrowed for the load. */
     const r3d_image_decoder *const *decoders;
     uint32_t decoder_count;
+    /* Gives the mesh only this variant's materials, and so reads no other textures; "" gives it
+     * only the model's own. A name that the model lacks is ignored. Default: all can be shown. */
+    const char *only_variant;
 } r3d_load_options;
 
 /* Loads a model in any known format. Returns NULL on failure; free it with r3d_mesh_destroy. The
@@ -77,6 +81,8 @@ typedef struct r3d_load_options {
 r3d_mesh *r3d_load(const char *path, const r3d_load_options *options, r3d_error *error);
 /* The same, for an OBJ file only. */
 r3d_mesh *r3d_load_obj(const char *path, const r3d_load_options *options, r3d_error *error);
+/* The same, for a .gltf or .glb file only. */
+r3d_mesh *r3d_load_gltf(const char *path, const r3d_load_options *options, r3d_error *error);
 /* Loads a model from `data`, which is not kept. `name` stands for its path, and may be NULL. Its
  * materials and textures come from the file hook; without one they come from the disk, and only if
  * `root` is set. */

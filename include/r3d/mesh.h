@@ -77,10 +77,12 @@ typedef struct r3d_mesh_info {
     uint32_t triangle_count; /* n - 2 per polygon */
     uint32_t line_count, point_count;
     double area;    /* of the triangles */
-    r3d_box bounds; /* tight, in the file's coordinates; zero if nothing is drawn */
+    r3d_box bounds; /* in the file's coordinates; zero if nothing is drawn. Tight, but see
+                       docs/formats.md for glTF */
     uint32_t material_count;
     const r3d_material *materials;
     uint32_t part_count;
+    /* Those of a glTF model nest as its nodes do: to hide or repaint one does so to all within. */
     const char *const *parts;
     uint32_t warning_count;
     const char *const *warnings; /* of defects that did not stop the mesh being made */
@@ -91,14 +93,17 @@ typedef struct r3d_mesh_info {
     size_t bytes; /* memory that the mesh holds, its own textures included */
     /* The format's up axis, for r3d_camera.up: +z for STL, and otherwise +y. */
     r3d_vec3 up;
+    uint32_t variant_count;
+    const char *const *variants; /* choices of materials, for r3d_object.variant */
 } r3d_mesh_info;
 
 /* NULL for a NULL mesh. */
 const r3d_mesh_info *r3d_mesh_get_info(const r3d_mesh *mesh);
 
-/* The index of the part or material with this name, or R3D_NONE. */
+/* The index of the first part, material or variant with this name, or R3D_NONE. */
 uint32_t r3d_mesh_find_part(const r3d_mesh *mesh, const char *name);
 uint32_t r3d_mesh_find_material(const r3d_mesh *mesh, const char *name);
+uint32_t r3d_mesh_find_variant(const r3d_mesh *mesh, const char *name);
 
 #ifdef __cplusplus
 }

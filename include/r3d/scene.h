@@ -24,6 +24,9 @@ typedef struct r3d_object {
     const r3d_override *overrides;
     uint32_t override_count;
     const bool *hidden_parts; /* one flag for each of the mesh's parts. Default: all shown */
+    /* One of r3d_mesh_info.variants. Overrides apply to the materials that it chooses. Default: the
+     * mesh's own materials. */
+    const char *variant;
 } r3d_object;
 
 typedef enum r3d_projection { R3D_PERSPECTIVE = 0, R3D_ORTHOGRAPHIC } r3d_projection;
@@ -79,9 +82,10 @@ typedef enum r3d_mode {
 } r3d_mode;
 
 typedef enum r3d_cull {
-    R3D_CULL_AUTO = 0, /* faces are two-sided; back faces are skipped where they cannot be seen */
+    /* Faces are two-sided unless their material is not. Backs that cannot be seen are skipped. */
+    R3D_CULL_AUTO = 0,
     R3D_CULL_BACK,
-    R3D_CULL_NONE
+    R3D_CULL_NONE /* single-sided materials show their backs too */
 } r3d_cull;
 
 typedef enum r3d_order {

@@ -37,6 +37,17 @@ static inline double r3d_matrix_determinant(const r3d_mat4 *matrix) {
                         r3d_vec3_cross(r3d_matrix_column(matrix, 1), r3d_matrix_column(matrix, 2)));
 }
 
+/* Whether each axis of the result depends on one axis alone, so that a tight box stays tight. */
+static inline bool r3d_matrix_keeps_axes(const r3d_mat4 *matrix) {
+    bool keeps = true;
+    for (const double *row = matrix->m; row < matrix->m + 3; row++)
+        keeps &= (row[0] != 0) + (row[4] != 0) + (row[8] != 0) <= 1;
+    return keeps;
+}
+
+/* Stands in for the C library's, whose last bits differ between systems. */
+double r3d_cosine(double radians);
+
 /* The matrix itself; or for all zeros, the identity. */
 const r3d_mat4 *r3d_matrix_or_identity(const r3d_mat4 *matrix);
 /* As r3d_mat4_mul, all zeros included, with no copying. `product` is neither of the others. */

@@ -91,6 +91,9 @@ INLINE vf vf_clamp(vf v, float low, float high) {
     return vf_min(vf_max(v, vf_set(low)), vf_set(high));
 }
 
+INLINE vf vf_mix(vf from, vf to, vf share) { return vf_mad(vf_sub(to, from), share, from); }
+INLINE vf vf_one_minus(vf v) { return vf_sub(vf_set(1), v); }
+
 /* To the nearest whole number, for magnitudes below 2^22. */
 INLINE vf vf_round(vf v) {
     const vf no_fraction = vf_set(12582912.0f);
@@ -165,6 +168,20 @@ INLINE vf3 vf3_select(vm mask, vf3 yes, vf3 no) {
 }
 INLINE vf3 vf3_scale(vf3 v, vf s) { return (vf3){vf_mul(v.x, s), vf_mul(v.y, s), vf_mul(v.z, s)}; }
 INLINE vf vf3_dot(vf3 a, vf3 b) { return vf_mad(a.x, b.x, vf_mad(a.y, b.y, vf_mul(a.z, b.z))); }
+INLINE vf3 vf3_cross(vf3 a, vf3 b) {
+    return (vf3){vf_sub(vf_mul(a.y, b.z), vf_mul(a.z, b.y)),
+                 vf_sub(vf_mul(a.z, b.x), vf_mul(a.x, b.z)),
+                 vf_sub(vf_mul(a.x, b.y), vf_mul(a.y, b.x))};
+}
+/* v * s + more */
+INLINE vf3 vf3_mad(vf3 v, vf s, vf3 more) { return vf3_add(vf3_scale(v, s), more); }
+INLINE vf3 vf3_all(vf v) { return (vf3){v, v, v}; }
+INLINE vf3 vf3_mix(vf3 from, vf3 to, vf share) { return vf3_mad(vf3_sub(to, from), share, from); }
+INLINE vf vf3_least(vf3 v) { return vf_min(vf_min(v.x, v.y), v.z); }
+INLINE vf vf3_most(vf3 v) { return vf_max(vf_max(v.x, v.y), v.z); }
+INLINE vf3 vf3_clamp(vf3 v, float low, float high) {
+    return (vf3){vf_clamp(v.x, low, high), vf_clamp(v.y, low, high), vf_clamp(v.z, low, high)};
+}
 
 /* 1 / length, and finite for the zero vector. */
 INLINE vf vf3_inverse_length(vf3 v) {

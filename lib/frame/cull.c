@@ -145,10 +145,8 @@ bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_draw_ca
         return false;
 
     set_normals_and_eye(placement, &place, plan->lens.perspective);
-    const r3d_cull cull = plan->scene->cull;
-    placement->culls_back =
-        cull == R3D_CULL_BACK || (cull == R3D_CULL_AUTO && call->solid && placement->has_eye &&
-                                  starts_outside(plan, &place, middle, half));
+    placement->is_solid = plan->scene->cull == R3D_CULL_AUTO && call->solid && placement->has_eye &&
+                          starts_outside(plan, &place, middle, half);
     return true;
 }
 

@@ -41,7 +41,7 @@ typedef struct r3d_placement {
     float planes[4][R3D_PLANE_ROW]; /* those in the meshlet's space, as a row per coefficient */
     float eye[4];                   /* in the meshlet's space; [3] is 0 if it is infinitely far */
     bool mirrored;
-    bool culls_back;
+    bool is_solid; /* its fronts hide its backs */
     bool has_eye;
     /* What is kept from one object to the next, as the planes in clip space are. */
     bool has_view;

@@ -9,8 +9,8 @@ enum { VERTICES = R3D_MESHLET_VERTICES, MOST_EDGES = 3 * R3D_MESHLET_PRIMITIVES 
 
 bool r3d_culls_edges(const r3d_emitter *emitter) {
     /* Ordering is spared the edges that a solid's front is sure to hide. */
-    return emitter->plan->scene->cull == R3D_CULL_BACK ||
-           (emitter->placement.culls_back && emitter->state->has_faces &&
+    return emitter->state->hides_backs ||
+           (emitter->placement.is_solid && emitter->state->has_faces &&
             !emitter->plan->tests_depth);
 }
 

@@ -19,6 +19,10 @@ typedef struct r3d_emitter {
     r3d_layers layers;
 } r3d_emitter;
 
+static inline bool r3d_culls_backs(const r3d_emitter *emitter) {
+    return emitter->placement.is_solid || emitter->state->hides_backs;
+}
+
 /* A meshlet's vertices and primitives, or those made from them. */
 typedef struct r3d_vertex_input {
     const float *data;   /* rows, `stride` floats apart; the position's come first */

@@ -16,10 +16,7 @@ INLINE v_facet facet_of(vf3 a, vf3 b, vf3 c) {
     const vf scale =
         vf_div(vf_set(1), vf_max(vf_add(sum_of_sizes(ab), sum_of_sizes(ac)), vf_set(1e-37f)));
     const vf3 u = vf3_scale(ab, scale), v = vf3_scale(ac, scale);
-    return (v_facet){vf3_add(a, vf3_scale(vf3_add(ab, ac), vf_set(1.0f / 3))),
-                     {vf_sub(vf_mul(u.y, v.z), vf_mul(u.z, v.y)),
-                      vf_sub(vf_mul(u.z, v.x), vf_mul(u.x, v.z)),
-                      vf_sub(vf_mul(u.x, v.y), vf_mul(u.y, v.x))}};
+    return (v_facet){vf3_add(a, vf3_scale(vf3_add(ab, ac), vf_set(1.0f / 3))), vf3_cross(u, v)};
 }
 
 #endif

@@ -7,5 +7,5 @@ sources += files(
   'state.c',
   'transform.c',
 )
-kernels += files('project.c', 'strokes.c', 'triangles.c')
+kernels += files('project.c', 'strokes.c', 'triangles.c', 'vertex_colors.c')
 cold_sources += files('depth_pass.c', 'render.c')

@@ -77,7 +77,7 @@ static const r3d_draw_state *state_for(call_lister *lister, const r3d_group *gro
         if (known->material == material && variant_of(known->group) == variant)
             return known->state;
     }
-    r3d_draw_state *state = r3d_cursor_alloc(lister->cursor, sizeof *state);
+    r3d_draw_state *state = r3d_cursor_alloc(lister->cursor, r3d_draw_state_size(material));
     lister->requests[r3d_probe_add(&probe, lister->request_count++)] =
         (state_request){material, group, state};
     return state;

@@ -26,6 +26,10 @@ INLINE vf3 load_rows(const r3d_vertex_input *input, const float *row, uint32_t f
                  load_row(input, row + 2 * stride, first)};
 }
 
+INLINE vf3 load_attribute(const r3d_vertex_input *input, r3d_attribute attribute, uint32_t first) {
+    return load_rows(input, r3d_input_row(input, attribute), first);
+}
+
 INLINE vf along(const float row[4], vf3 v) { return vf3_dot(vf3_set(row[0], row[1], row[2]), v); }
 INLINE vf3 turn(const float rows[3][4], vf3 v) {
     return (vf3){along(rows[0], v), along(rows[1], v), along(rows[2], v)};

@@ -1,5 +1,6 @@
 #include "frame/state.h"
 
+#include "image/srgb.h"
 #include "lower/pass.h"
 #include "raster/rectangle.h"
 #include "scene/check.h"
@@ -13,7 +14,7 @@ static float brightness(r3d_color c) { return 0.3f * c.r + 0.59f * c.g + 0.11f *
  * it is done at the vertices. */
 static void set_maps(r3d_draw_state *state) {
     bool differ[R3D_UV_SETS] = {false};
-    for (uint32_t slot = 0, sets = 0; slot < R3D_SLOT_COUNT; slot++) {
+    for (uint32_t slot = 0, sets = 0; slot < r3d_slot_count(&state->material); slot++) {
         r3d_map *map = r3d_map_to_edit(&state->material, slot);
         if (!map->texture)
             continue;
@@ -25,32 +26,121 @@ static void set_maps(r3d_draw_state *state) {
         state->has_facets |= map->tile_size > 0;
         map->uv_set = set;
     }
-    for (uint32_t slot = 0; slot < R3D_SLOT_COUNT; slot++) {
+    for (uint32_t slot = 0; slot < r3d_slot_count(&state->material); slot++) {
         r3d_map *map = r3d_map_to_edit(&state->material, slot);
         if (map->texture)
             r3d_map_clear_transform(differ[map->uv_set] ? &state->uvs[map->uv_set] : map);
     }
-    state->paint.image = r3d_texture_image(state->material.texture);
-    state->paint.clamp = state->material.clamp;
 }
 
-static void set_lighting(r3d_draw_state *state, r3d_shading shading, uint32_t can) {
-    const uint32_t needed = R3D_CAN_LIGHT | R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE;
-    state->paint.ambient = state->material.ambient;
-    state->paint.specular = state->material.specular;
-    state->paint.shininess = state->material.shininess;
-    if (shading == R3D_SHADING_PHONG && (can & needed) == needed &&
-        r3d_can_sample(can, &state->paint)) {
-        state->attributes |= R3D_HAS_NORMAL;
-        state->attributes |= can & R3D_CAN_TANGENTS ? state->group_attributes & R3D_HAS_TANGENT : 0;
-        return;
+/* ---- Light ---- */
+
+static bool has_maps(const r3d_material *material) {
+    bool any = false;
+    for (uint32_t slot = 0; slot < r3d_slot_count(material); slot++)
+        any |= r3d_map_in(material, slot)->texture != NULL;
+    return any;
+}
+
+static r3d_color scaled(r3d_color c, float factor) {
+    return (r3d_color){c.r * factor, c.g * factor, c.b * factor};
+}
+
+static r3d_color linear(r3d_color c) {
+    const vf3 decoded = decode_srgb(vf3_clamp(vf3_color(c), 0, 1));
+    return (r3d_color){decoded.x, decoded.y, decoded.z};
+}
+
+static void make_linear(r3d_material *material) {
+    r3d_physical *physical = &material->physical;
+    material->diffuse = linear(material->diffuse);
+    material->emission = scaled(linear(material->emission), physical->emission_strength);
+    physical->emission_strength = 1;
+    physical->specular_color = linear(physical->specular_color);
+    physical->sheen = linear(physical->sheen);
+}
+
+/* Keeps what does not depend on light. A display value is about the root of a linear one. */
+static void make_classic(r3d_material *material) {
+    material->kind = R3D_MATERIAL_CLASSIC;
+    material->emission = scaled(material->emission, sqrtf(material->physical.emission_strength));
+}
+
+/* The paint keeps the maps that need no light. The others are sampled at the vertices. */
+static void lower_physical(r3d_draw_state *state) {
+    r3d_material *lowered = state->lowered;
+    *lowered = state->material;
+    make_linear(lowered);
+    lowered->emission = r3d_even_emission(lowered);
+    for (uint32_t slot = 0; slot < R3D_SLOT_COUNT; slot++) {
+        r3d_map *map = r3d_map_to_edit(lowered, slot);
+        if (slot < R3D_CLASSIC_SLOTS || slot == R3D_SLOT_CLEARCOAT_NORMAL || map->tile_size > 0)
+            map->texture = NULL;
     }
-    const bool glows = state->material.shininess > 0 && state->attributes & R3D_HAS_UV;
+    if (lowered->physical.transmission > 0) {
+        state->attributes |= R3D_HAS_OPACITY;
+        state->material.alpha_cutoff = 0;
+    }
+    state->is_lowered = true;
+    make_classic(&state->material);
+}
+
+/* With no light there are no reflections, so glass keeps this much of its colour. */
+#define UNLIT_GLASS 0.3f
+
+static void leave_unlit(r3d_draw_state *state) {
+    const r3d_physical *physical = &state->material.physical;
+    if (!r3d_is_physical(&state->material))
+        return;
+    state->paint.opacity *= 1 - (1 - UNLIT_GLASS) * physical->transmission * (1 - physical->metal);
+    make_classic(&state->material);
+}
+
+static void light_pixels(r3d_draw_state *state, uint32_t can) {
+    r3d_material *material = &state->material;
+    if (r3d_is_physical(material))
+        make_linear(material);
+    state->attributes |= material->unlit ? 0 : R3D_HAS_NORMAL;
+    if (can & R3D_CAN_TANGENTS && r3d_has_normal_map(material) &&
+        material->normal_map.tile_size <= 0)
+        state->attributes |= state->group_attributes & R3D_HAS_TANGENT;
+}
+
+static void light_vertices(r3d_draw_state *state, r3d_shading shading) {
+    if (r3d_is_physical(&state->material))
+        lower_physical(state);
+    const bool reflects = state->is_lowered || state->material.shininess > 0;
     state->lights_vertices = true;
     state->flat = shading == R3D_SHADING_FLAT;
     state->has_facets |= state->flat;
-    state->attributes |= R3D_HAS_COLOR | (glows ? R3D_HAS_GLOW : 0);
+    state->attributes |=
+        R3D_HAS_COLOR | (reflects && has_maps(&state->material) ? R3D_HAS_GLOW : 0);
 }
+
+static void set_lighting(r3d_draw_state *state, r3d_shading shading, uint32_t can) {
+    r3d_material *material = &state->material;
+    const bool is_physical = r3d_is_physical(material), is_mapped = has_maps(material);
+    const uint32_t needed = R3D_CAN_LIGHT | R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE |
+                            (is_physical ? R3D_CAN_PHYSICAL | R3D_CAN_MATERIAL : 0);
+    can = r3d_can_for(can, R3D_TRIANGLES, is_mapped ? R3D_HAS_UV : 0);
+    const bool per_pixel =
+        shading == R3D_SHADING_PHONG && (can & needed) == needed && (is_mapped || !material->unlit);
+    if (!per_pixel || !(can & R3D_CAN_MATERIAL))
+        material->normal_map = (r3d_map){0};
+    if (shading == R3D_SHADING_UNLIT || (material->unlit && !is_physical)) {
+        leave_unlit(state);
+        return;
+    }
+    state->paint.ambient = material->ambient;
+    state->paint.specular = material->specular;
+    state->paint.shininess = material->shininess;
+    if (per_pixel && r3d_can_sample(can, &state->paint))
+        light_pixels(state, can);
+    else
+        light_vertices(state, shading);
+}
+
+/* ---- The rest ---- */
 
 /* Only for batches that go to the backend as they are made, and have nothing else to unshare. */
 static bool colors_faces(const r3d_draw_state *state, const r3d_scene *scene, uint32_t can) {
@@ -58,6 +148,8 @@ static bool colors_faces(const r3d_draw_state *state, const r3d_scene *scene, ui
                             R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE | R3D_CAN_MATERIAL;
     bool is_plain =
         !(state->attributes & R3D_HAS_GLOW) && !(state->group_attributes & R3D_HAS_COLOR);
+    if (state->is_lowered)
+        is_plain &= !has_maps(state->lowered) && !(state->attributes & R3D_HAS_OPACITY);
     for (uint32_t set = 0; set < R3D_UV_SETS; set++)
         is_plain &= state->uvs[set].tile_size <= 0;
     return state->flat && is_plain && (can & needed) == needed && scene->order <= R3D_ORDER_DEPTH;
@@ -87,18 +179,28 @@ static r3d_paint wire_paint(const r3d_scene *scene, const r3d_draw_state *state)
                        .material = &r3d_empty_material};
 }
 
+static void keep_only_coverage(r3d_draw_state *state) {
+    for (uint32_t slot = 0; slot < R3D_UNLIT_SLOTS; slot++)
+        if (!r3d_slots[slot].covers || state->paint.alpha != R3D_ALPHA_CUTOUT)
+            r3d_map_to_edit(&state->material, slot)->texture = NULL;
+}
+
 void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t can,
                          bool depth_only, const r3d_group *group, const r3d_material *material) {
     const bool triangles = group->kind == R3D_TRIANGLES;
-    *state = (r3d_draw_state){.paint = {.name = material->name ? material->name : "",
-                                        .opacity = 1 - fminf(fmaxf(material->transparency, 0), 1),
-                                        .width = r3d_stroke_width(scene, group->kind),
-                                        .material = &state->material},
-                              .material = *material,
-                              .attributes = R3D_HAS_POSITION,
-                              .has_faces = triangles && scene->mode != R3D_MODE_WIRE,
-                              .has_wire = triangles && scene->mode != R3D_MODE_SOLID,
-                              .group_attributes = group->attributes};
+    /* The materials are large, and only a physical one needs all of its own. */
+    memset(state, 0, offsetof(r3d_draw_state, material));
+    memcpy(&state->material, material,
+           r3d_is_physical(material) ? sizeof *material : offsetof(r3d_material, physical));
+    state->paint = (r3d_paint){.name = material->name ? material->name : "",
+                               .opacity = 1 - fminf(fmaxf(material->transparency, 0), 1),
+                               .width = r3d_stroke_width(scene, group->kind),
+                               .material = &state->material};
+    state->attributes = R3D_HAS_POSITION;
+    state->has_faces = triangles && scene->mode != R3D_MODE_WIRE;
+    state->has_wire = triangles && scene->mode != R3D_MODE_SOLID;
+    state->hides_backs = r3d_hides_backs(scene, material);
+    state->group_attributes = group->attributes;
     r3d_paint *paint = &state->paint;
     paint->alpha = r3d_material_resolve(&state->material, group);
     for (uint32_t left = group->attributes, row = 0; left; left &= left - 1)
@@ -111,16 +213,24 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
         set_blank(paint, scene, can);
         return;
     }
-    if (!depth_only)
-        state->attributes |= group->attributes & (R3D_HAS_COLOR | R3D_HAS_OPACITY);
-    if (!depth_only || paint->alpha == R3D_ALPHA_CUTOUT)
-        set_maps(state);
-    if (triangles && scene->shading != R3D_SHADING_UNLIT)
-        set_lighting(state, scene->shading, r3d_can_for(can, group->kind, state->attributes));
+    if (depth_only)
+        keep_only_coverage(state);
+    else
+        state->attributes |= group->attributes & R3D_HAS_COLOR;
+    state->has_opacities = r3d_has_opacities(material, group);
+    state->attributes |= state->has_opacities ? R3D_HAS_OPACITY : 0;
+    paint->image = r3d_texture_image(state->material.texture);
+    paint->clamp = state->material.clamp;
+    set_lighting(state, triangles ? scene->shading : R3D_SHADING_UNLIT, can);
+    set_maps(state);
     state->colors_faces = colors_faces(state, scene, can);
     paint->color = state->material.diffuse;
     if (state->attributes & (R3D_HAS_UV | R3D_HAS_NORMAL))
-        paint->glow = state->material.emission;
+        paint->glow = r3d_even_emission(&state->material);
     else
         paint->color = add(paint->color, state->material.emission);
+    if (r3d_has_normal_map(&state->material)) {
+        state->back = *paint;
+        state->back.is_back = true;
+    }
 }

@@ -7,19 +7,33 @@
 
 typedef struct r3d_draw_state {
     r3d_paint paint;
-    r3d_paint wire;        /* for the polygons' edges */
-    r3d_material material; /* the paint's */
-    uint32_t attributes;   /* of the batches */
-    bool has_faces, has_wire, lights_vertices, flat;
-    bool has_facets;   /* its triangles cannot share vertices */
-    bool colors_faces; /* unless they are clipped, they can after all, with a colour each */
-    float reach;       /* pixels by which its strokes may spread from their centre lines, or 0 */
+    r3d_paint back;      /* for the backs of faces, if it has `is_back` */
+    r3d_paint wire;      /* for the polygons' edges */
+    uint32_t attributes; /* of the batches */
+    bool has_faces, has_wire, hides_backs, lights_vertices, flat;
+    bool has_opacities; /* those of the mesh's vertices count */
+    bool is_lowered;    /* a physical material lights the vertices: see `lowered` */
+    bool has_facets;    /* its triangles cannot share vertices */
+    bool colors_faces;  /* unless they are clipped, they can after all, with a colour each */
+    float reach;        /* pixels by which its strokes may spread from their centre lines, or 0 */
     /* For each of the batches' UV sets: the mesh's set or the projection that it is made from, and
      * the transform on the way. */
     r3d_map uvs[R3D_UV_SETS];
     uint8_t rows[R3D_ATTRIBUTE_COUNT]; /* where the group's meshlets have each attribute */
     uint32_t group_attributes;
+    r3d_material material; /* the paint's */
+    /* What lights the vertices, if it is lowered. Its maps are on the mesh's UV sets. */
+    r3d_material lowered[];
 } r3d_draw_state;
+
+static inline size_t r3d_draw_state_size(const r3d_material *material) {
+    return sizeof(r3d_draw_state) + (r3d_is_physical(material) ? sizeof *material : 0);
+}
+
+/* What is in the glow: an emission with a map is added apart. */
+static inline r3d_color r3d_even_emission(const r3d_material *material) {
+    return material->emission_map.texture ? (r3d_color){0, 0, 0} : material->emission;
+}
 
 static inline bool r3d_has_face_colors(const r3d_draw_state *state, bool needs_clipping) {
     return state->colors_faces && !needs_clipping;

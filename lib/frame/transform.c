@@ -79,7 +79,7 @@ static void transform_meshlets(const transform_jobs *self, r3d_emitter *emitter,
     const r3d_draw_state *state = emitter->state;
     const bool triangles = meshlets->kind == R3D_TRIANGLES;
     const bool keeps_backs = !triangles || (state->has_wire && !r3d_culls_edges(emitter));
-    const bool tests_cones = placement->culls_back && (state->has_faces || !keeps_backs);
+    const bool tests_cones = r3d_culls_backs(emitter) && (state->has_faces || !keeps_backs);
     visible_meshlet waiting[LOOK_AHEAD];
     uint32_t added = 0, done = 0;
     for (const r3d_meshlet *meshlet = meshlets; meshlet < meshlets + count; meshlet++) {

@@ -4,8 +4,8 @@
 #include "frame/clip.h"
 #include "frame/facet.h"
 #include "frame/project.h"
+#include "frame/vertex_colors.h"
 #include "image/sampler.h"
-#include "shade/light.h"
 
 enum { WORDS = R3D_BATCH_PRIMITIVES + MAX_LANES };
 
@@ -33,7 +33,7 @@ INLINE void list_keys(uint32_t *keys, const uint32_t *words, uint32_t count) {
 INLINE void sort(const r3d_emitter *emitter, const r3d_vertex_input *input, bool needs_clipping,
                  bool is_small, const projected_vertices *vertices, sorted_triangles *out) {
     const uint32_t samples = emitter->plan->target.samples, count = input->primitive_count;
-    const bool mirrored = emitter->placement.mirrored, keeps_backs = !emitter->placement.culls_back;
+    const bool mirrored = emitter->placement.mirrored, keeps_backs = !r3d_culls_backs(emitter);
     const uint32_t *const primitives = input->primitives;
     _Alignas(64) uint32_t keys[WORDS];
     list_keys(keys, primitives, count);
@@ -75,57 +75,7 @@ INLINE void sort(const r3d_emitter *emitter, const r3d_vertex_input *input, bool
     out->crossing_count = crossing;
 }
 
-INLINE vf3 load_attribute(const r3d_vertex_input *input, r3d_attribute attribute, uint32_t first) {
-    return load_rows(input, r3d_input_row(input, attribute), first);
-}
-
-INLINE vf3 normals_at(const r3d_emitter *emitter, const r3d_vertex_input *input, uint32_t first,
-                      bool back) {
-    const vf3 normal = turn(emitter->placement.normal, load_attribute(input, R3D_NORMAL_X, first));
-    return back ? vf3_scale(normal, vf_set(-1)) : normal;
-}
-
-static void light_vertices(const r3d_emitter *emitter, const r3d_vertex_input *input, bool back,
-                           r3d_fragments *out) {
-    const r3d_view *view = &emitter->plan->view;
-    const bool placed = r3d_needs_positions(view, &emitter->state->material);
-    for (uint32_t i = 0; i < input->vertex_count; i += LANES) {
-        out->normal_of[i] = (uint8_t)i;
-        vf3_store(out->at[R3D_NORMAL_X] + i, R3D_ROW, normals_at(emitter, input, i, back));
-        if (placed)
-            vf3_store(out->at[R3D_X] + i, R3D_ROW,
-                      move(emitter->placement.camera, load_rows(input, input->lit_at, i)));
-    }
-    out->normal_count = input->vertex_count;
-    R3D_KERNEL(r3d_illuminate)(out, input->vertex_count, view, &emitter->state->material);
-}
-
 /* These write rows of a batch, and return the next. */
-
-NOINLINE float *write_colors(const r3d_emitter *emitter, const r3d_vertex_input *input, bool back,
-                             float *row, size_t stride) {
-    const r3d_draw_state *state = emitter->state;
-    const uint32_t attributes = state->attributes;
-    const bool glows_apart = attributes & (R3D_HAS_UV | R3D_HAS_NORMAL),
-               lit = state->lights_vertices;
-    r3d_fragments light;
-    light.has_highlight = false;
-    if (lit)
-        light_vertices(emitter, input, back, &light);
-    for (uint32_t i = 0; i < input->vertex_count; i += LANES) {
-        vf3 color = vf3_color(state->material.diffuse), glow = vf3_color(state->material.emission);
-        if (state->group_attributes & R3D_HAS_COLOR)
-            color = vf3_mul(color, load_attribute(input, R3D_RED, i));
-        if (lit)
-            color = vf3_mul(color, vf3_load(light.diffuse[0] + i, R3D_ROW));
-        if (light.has_highlight)
-            glow = vf3_add(glow, vf3_load(light.highlight[0] + i, R3D_ROW));
-        vf3_store(row + i, stride, glows_apart ? color : vf3_add(color, glow));
-        if (attributes & R3D_HAS_GLOW)
-            vf3_store(row + 3 * stride + i, stride, glow);
-    }
-    return row + (attributes & R3D_HAS_GLOW ? 6 : 3) * stride;
-}
 
 NOINLINE float *write_uvs(r3d_map map, const r3d_vertex_input *input, float *row, size_t stride) {
     const float *from = r3d_input_row(input, r3d_uv_attribute(map.uv_set));
@@ -165,14 +115,16 @@ static void write_rows(const r3d_emitter *emitter, const r3d_vertex_input *input
         vf3_store(row + i, stride, vf3_load(vertices->screen[0] + i, ROW));
     row += 3 * stride;
     if (attributes & R3D_HAS_COLOR)
-        row = write_colors(emitter, input, back, row, stride);
+        R3D_KERNEL(r3d_write_colors)(emitter, input, back, row, stride);
+    row += ((attributes & R3D_HAS_COLOR ? 3u : 0) + (attributes & R3D_HAS_GLOW ? 3u : 0)) * stride;
     if (attributes & R3D_HAS_UV)
         row = write_uvs(emitter->state->uvs[0], input, row, stride);
     if (attributes & R3D_HAS_NORMAL)
         row = write_directions(emitter->placement.normal, back ? -1 : 1, input, R3D_NORMAL_X, row,
                                stride);
     if (attributes & R3D_HAS_OPACITY)
-        row = write_scaled(input, R3D_OPACITY, 1, row, stride);
+        row = emitter->state->is_lowered ? row + stride
+                                         : write_scaled(input, R3D_OPACITY, 1, row, stride);
     if (attributes & R3D_HAS_UV2)
         row = write_uvs(emitter->state->uvs[1], input, row, stride);
     if (!(attributes & R3D_HAS_TANGENT))
@@ -203,7 +155,7 @@ static void write_face_colors(const r3d_emitter *emitter, const r3d_vertex_input
                                           .lit_at = faces[0],
                                           .stride = R3D_BATCH_PRIMITIVES,
                                           .vertex_count = count};
-    write_colors(emitter, &as_vertices, back, colors[0], R3D_BATCH_PRIMITIVES);
+    R3D_KERNEL(r3d_write_colors)(emitter, &as_vertices, back, colors[0], R3D_BATCH_PRIMITIVES);
     for (size_t i = 0; i < count; i += LANES)
         vf_store_quads(quads + 4 * i, vf_load(colors[0] + i), vf_load(colors[1] + i),
                        vf_load(colors[2] + i));
@@ -246,7 +198,7 @@ static uint32_t emit_side(r3d_emitter *emitter, const r3d_vertex_input *input,
     r3d_batch crossing, *batch = count ? r3d_list_grow(list, emitter->cursor) : &crossing;
     if (!batch)
         return 0;
-    *batch = (r3d_batch){.paint = &state->paint,
+    *batch = (r3d_batch){.paint = back && state->back.is_back ? &state->back : &state->paint,
                          .vertices = rows,
                          .primitives = words,
                          .attributes = attributes,
@@ -283,7 +235,7 @@ uint32_t R3D_KERNEL(r3d_emit_triangles)(r3d_emitter *emitter, const r3d_vertex_i
         sort(emitter, input, needs_clipping, false, &vertices, &triangles);
     const bool has_face_colors = r3d_has_face_colors(emitter->state, needs_clipping);
     uint32_t kept = 0;
-    if (!emitter->placement.culls_back && triangles.side_counts[1] + triangles.crossing_count)
+    if (!r3d_culls_backs(emitter) && triangles.side_counts[1] + triangles.crossing_count)
         kept += emit_side(emitter, input, &vertices, &triangles, true, has_face_colors);
     if (triangles.side_counts[0] + triangles.crossing_count)
         kept += emit_side(emitter, input, &vertices, &triangles, false, has_face_colors);

@@ -6,55 +6,13 @@
 #include "image/bmp.h"
 #include "image/jpeg.h"
 #include "image/pixels.h"
+#include "image/png.h"
 #include "image/stb.h"
 #include "image/webp.h"
 
 #include <limits.h>
 
 /* ---- Headers. stb_image will not read that of an image whose size it could not hold. ---- */
-
-/* The place of the first chunk of this type from `at` on; or 0. */
-static size_t find_chunk(r3d_bytes png, uint64_t at, const char *type) {
-    const char *bytes = png.data;
-    for (; at + 8 <= png.size; at += UINT64_C(12) + r3d_big_endian(bytes + at))
-        if (r3d_bytes_match(png, (size_t)at + 4, type, 4))
-            return (size_t)at;
-    return 0;
-}
-
-static r3d_status read_png_header(r3d_bytes file, r3d_image_header *header, r3d_error *error) {
-    enum { RGB = 2, BEST_DEFLATE = 1032 };
-    /* Apple's tools put a chunk of their own first. */
-    const size_t start = r3d_bytes_match(file, 12, "CgBI", 4) ? 28 : 12;
-    if (file.size < start + 14 || !r3d_bytes_match(file, start, "IHDR", 4))
-        return r3d_error_set(error, R3D_ERROR_FORMAT, R3D_BAD_IMAGE_HEADER);
-    const uint8_t *fields = (const uint8_t *)file.data + start + 4;
-    header->width = r3d_big_endian(fields);
-    header->height = r3d_big_endian(fields + 4);
-    /* Plain RGB decodes much faster as it is, but a tRNS chunk would give it alpha. */
-    header->is_rgb = fields[9] == RGB && !find_chunk(file, 8, "tRNS");
-    header->least_size = (uint64_t)header->width * header->height / 8 / BEST_DEFLATE;
-    return R3D_OK;
-}
-
-/* stb would copy empty IDAT chunks that come first to NULL, so they become chunks that it skips. */
-static r3d_status decode_png(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, r3d_error *error) {
-    char *clean = NULL;
-    for (size_t at = find_chunk(file, 8, "IDAT"); at && r3d_bytes_match(file, at, "\0\0\0\0", 4);
-         at = find_chunk(file, at + 12, "IDAT")) {
-        if (!clean) {
-            clean = r3d_heap_alloc(heap, file.size, 1);
-            if (!clean)
-                return R3D_ERROR_MEMORY;
-            memcpy(clean, file.data, file.size);
-        }
-        clean[at + 4] = 'i';
-    }
-    const r3d_status status =
-        r3d_stb_decode(heap, clean ? (r3d_bytes){clean, file.size} : file, pixels, error);
-    r3d_heap_free(heap, clean);
-    return status;
-}
 
 static r3d_status read_gif_header(r3d_bytes file, r3d_image_header *header, r3d_error *error) {
     enum { BEST_LZW = 4096 };
@@ -105,9 +63,11 @@ typedef struct image_format {
 #define AT(place, bytes) .signature = {bytes}, .length = sizeof(bytes) - 1, .offset = (place)
 
 static const char NO_TIFF[] = "and this program does not use r3d_tiff_decoder";
+static const char NO_KTX2[] = "which r3d does not read; `gltf-transform ktxdecompress IN.glb "
+                              "OUT.glb` converts those of a model";
 
 static const image_format FORMATS[] = {
-    {AT(0, "\x89PNG"), .read_header = read_png_header, .decode = decode_png},
+    {AT(0, "\x89PNG"), .read_header = r3d_png_read_header, .decode = r3d_png_decode},
     {AT(0, "\xFF\xD8"), .read_header = r3d_jpeg_read_header, .decode = r3d_jpeg_decode},
     {AT(0, "BM"), .read_header = r3d_bmp_read_header, .decode = r3d_bmp_decode},
     {AT(0, "GIF8"), .read_header = read_gif_header, .decode = r3d_stb_decode},
@@ -121,7 +81,7 @@ static const image_format FORMATS[] = {
     {AT(0, "II+\0"), .name = "a TIFF image", .remark = NO_TIFF},
     {AT(0, "MM\0+"), .name = "a TIFF image", .remark = NO_TIFF},
     {AT(0, "DDS "), .name = "a DDS image"},
-    {AT(0, "\xABKTX 2"), .name = "a KTX2 image"},
+    {AT(0, "\xABKTX 2"), .name = "a KTX2 image", .remark = NO_KTX2},
     {AT(0, "\xABKTX"), .name = "a KTX image"},
     {AT(0, "v/1\1"), .name = "an OpenEXR image"},
     {AT(0, "#?RADIANCE"), .name = "a Radiance HDR image"},
@@ -160,6 +120,8 @@ static const image_format *format_of(r3d_bytes file) {
 }
 
 bool r3d_is_tiff(r3d_bytes file) { return format_of(file)->remark == NO_TIFF; }
+
+bool r3d_decodes_webp(void) { return format_of((r3d_bytes){"RIFF....WEBP", 12})->decode != NULL; }
 
 /* ---- Decoding ---- */
 
@@ -205,7 +167,8 @@ r3d_status r3d_decode_image(r3d_heap *heap, const r3d_decode_options *options, r
     r3d_image_header header = {0};
     r3d_status status = read_header(decoder, file, &header, error);
     status = status ? status : check_size(&header, file.size, options->max_size, error);
-    *pixels = (r3d_pixels){header.width, header.height, header.is_rgb ? 3 : 4, NULL};
+    *pixels = (r3d_pixels){
+        .width = header.width, .height = header.height, .channels = header.is_rgb ? 3 : 4};
     if (status || options->header_only)
         return status;
     if (!decoder)

@@ -19,5 +19,7 @@ r3d_status r3d_decode_image(r3d_heap *heap, const r3d_decode_options *options, r
                             r3d_pixels *pixels, r3d_error *error);
 
 bool r3d_is_tiff(r3d_bytes file);
+/* Whether this build has libwebp. */
+bool r3d_decodes_webp(void);
 
 #endif

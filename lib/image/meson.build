@@ -1,9 +1,18 @@
-sources += files('pixels.c', 'png_encoder.c', 'rows.c', 'sampler.c', 'stb.c', 'texture.c', 'tiff.c')
-cold_sources += files('bmp.c', 'decode.c', 'jpeg.c', 'map.c')
+sources += files('mips.c', 'pixels.c', 'png_encoder.c', 'rows.c', 'sampler.c', 'stb.c')
+sources += files('texture.c', 'tiff.c')
+cold_sources += files('bmp.c', 'decode.c', 'jpeg.c', 'map.c', 'png.c', 'srgb.c')
 
 deflate = dependency('libdeflate', required: get_option('deflate'))
 library_deps += deflate
-sources += files(deflate.found() ? 'zlib_libdeflate.c' : 'zlib_stb.c')
+sources += deflate.found() ? files('png_filters.c', 'zlib_libdeflate.c') : files('zlib_stb.c')
+library_args += deflate.found() ? ['-DR3D_HAVE_DEFLATE'] : []
+
+jpeg = dependency('libjpeg', required: get_option('jpeg'))
+if jpeg.found()
+  cold_sources += files('libjpeg.c')
+  library_deps += jpeg
+  library_args += '-DR3D_HAVE_LIBJPEG'
+endif
 
 webp = dependency('libwebp', required: get_option('webp'))
 if webp.found()

@@ -1,5 +1,6 @@
 #include "image/pixels.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 bool r3d_pixels_alloc(r3d_heap *heap, r3d_pixels *pixels) {
@@ -21,6 +22,7 @@ static bool has_only_alpha(const r3d_pixels *pixels, uint8_t alpha) {
     return true;
 }
 
+bool r3d_pixels_are_opaque(const r3d_pixels *pixels) { return has_only_alpha(pixels, 255); }
 bool r3d_pixels_are_clear(const r3d_pixels *pixels) { return has_only_alpha(pixels, 0); }
 
 bool r3d_pixels_are_blank(const r3d_pixels *pixels) {
@@ -36,30 +38,70 @@ void r3d_pixels_make_opaque(r3d_pixels *pixels) {
         pixels->bytes[4 * i + 3] = 255;
 }
 
-void r3d_pixels_average(const r3d_pixels *pixels, r3d_color *mean, r3d_color *median) {
-    enum { SAMPLES = 4096 };
+enum { SAMPLES = 4096 };
+
+/* For `i` below both SAMPLES and the count of texels. */
+static const uint8_t *sample(const r3d_pixels *pixels, uint32_t i) {
     const uint64_t count = r3d_pixels_count(pixels);
-    uint32_t histograms[3][256] = {{0}}, total = 0;
-    for (uint32_t i = 0; i < SAMPLES && i < count; i++) {
-        /* Steps of the golden ratio fall in with no pattern of the image. */
-        const size_t index = count <= SAMPLES ? i : (size_t)((i * 0x9E3779B9u) * count >> 32);
-        const uint8_t *texel = pixels->bytes + pixels->channels * index;
+    /* Steps of the golden ratio fall in with no pattern of the image. */
+    const size_t index = count <= SAMPLES ? i : (size_t)((i * 0x9E3779B9u) * count >> 32);
+    return pixels->bytes + pixels->channels * index;
+}
+
+void r3d_pixels_average(const r3d_pixels *pixels, r3d_color *mean) {
+    uint64_t sums[3] = {0}, total = 0;
+    for (uint32_t i = 0; i < SAMPLES && i < r3d_pixels_count(pixels); i++) {
+        const uint8_t *texel = sample(pixels, i);
         const uint32_t weight = pixels->channels == 4 ? 1 + 1024u * texel[3] : 1;
         for (uint32_t k = 0; k < 3; k++)
-            histograms[k][texel[k]] += weight;
+            sums[k] += (uint64_t)texel[k] * weight;
         total += weight;
     }
-    float means[3], medians[3] = {0};
-    for (uint32_t k = 0; k < 3; k++) {
-        uint64_t sum = 0, below = 0;
-        for (uint32_t level = 0; level < 256; below += histograms[k][level++]) {
-            sum += (uint64_t)level * histograms[k][level];
-            medians[k] = 2 * below < total ? (float)level / 255 : medians[k];
-        }
-        means[k] = (float)((double)sum / 255 / total);
+    const double scale = 1 / (255.0 * (double)total);
+    *mean = (r3d_color){(float)((double)sums[0] * scale), (float)((double)sums[1] * scale),
+                        (float)((double)sums[2] * scale)};
+}
+
+/* Normals have length 1 and mostly point out of the surface. An atlas may be black between them. */
+r3d_relief r3d_pixels_relief(const r3d_pixels *pixels) {
+    enum { GREY_SPREAD = 12, LEAST_SQUARE = 90 * 90, MOST_SQUARE = 165 * 165 };
+    uint32_t counted = 0, greys = 0, normals = 0;
+    for (uint32_t i = 0; i < SAMPLES && i < r3d_pixels_count(pixels); i++) {
+        const uint8_t *texel = sample(pixels, i);
+        const int x = texel[0] - 128, y = texel[1] - 128, z = texel[2] - 128;
+        const int square = x * x + y * y + z * z;
+        if (!(texel[0] | texel[1] | texel[2]))
+            continue;
+        counted++;
+        greys += abs(x - y) <= GREY_SPREAD && abs(z - y) <= GREY_SPREAD;
+        normals += z > abs(x) && z > abs(y) && square >= LEAST_SQUARE && square <= MOST_SQUARE;
     }
-    *mean = (r3d_color){means[0], means[1], means[2]};
-    *median = (r3d_color){medians[0], medians[1], medians[2]};
+    return 10 * greys >= 9 * counted ? R3D_RELIEF_HEIGHTS
+           : 2 * normals > counted   ? R3D_RELIEF_NORMALS
+                                     : R3D_NO_RELIEF;
+}
+
+r3d_pixels r3d_pixels_slopes(r3d_heap *heap, const r3d_pixels *heights) {
+    const size_t width = heights->width, height = heights->height, step = heights->channels;
+    const float scale = (float)width / 128 / 255 / 2;
+    r3d_pixels normals = {.width = heights->width, .height = heights->height, .channels = 3};
+    r3d_pixels_alloc(heap, &normals);
+    uint8_t *next = normals.bytes;
+    for (size_t y = 0; next && y < height; y++) {
+        const uint8_t *above = heights->bytes + (y ? y - 1 : height - 1) * width * step,
+                      *row = heights->bytes + y * width * step,
+                      *below = heights->bytes + (y + 1 < height ? y + 1 : 0) * width * step;
+        for (size_t x = 0; x < width; x++, next += 3) {
+            const size_t left = x ? x - 1 : width - 1, right = x + 1 < width ? x + 1 : 0;
+            const float across = (float)(row[left * step] - row[right * step]) * scale,
+                        up = (float)(below[x * step] - above[x * step]) * scale;
+            const float half = 127.5f / sqrtf(across * across + up * up + 1);
+            next[0] = (uint8_t)(128 + across * half);
+            next[1] = (uint8_t)(128 + up * half);
+            next[2] = (uint8_t)(128 + half);
+        }
+    }
+    return normals;
 }
 
 static void fetch(uint8_t texel[4], const r3d_pixels *from, const r3d_pixels *size, uint64_t x,

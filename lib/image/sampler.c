@@ -5,7 +5,7 @@ void r3d_image_sample(const r3d_image *image, uint32_t level, float u, float v, 
     const r3d_wrap wrap = clamp ? R3D_WRAP_CLAMP : R3D_WRAP_REPEAT;
     const v_sampler sampler = sampler_of(image, wrap, wrap);
     const v_rgba texel = sample_level(
-        &sampler, level < sampler.last_level ? level : sampler.last_level, (vf[]){u, v});
+        &sampler, level < sampler.last_level ? level : sampler.last_level, (vf[]){u, v}, false);
     memcpy(rgba, (float[]){texel.color.x, texel.color.y, texel.color.z, texel.alpha},
            4 * sizeof *rgba);
 }

@@ -49,6 +49,12 @@ INLINE v_sampler sampler_of(const r3d_image *image, r3d_wrap along_u, r3d_wrap a
         vi_set((int32_t)image->level_count - 1)};
 }
 
+INLINE v_sampler sampler_of_map(const r3d_image *image, const r3d_map *map) {
+    v_sampler sampler = sampler_of(image, map->wrap[0], map->wrap[1]);
+    sampler.last_level = map->no_mips ? vi_set(0) : sampler.last_level;
+    return sampler;
+}
+
 /* The level whose texels are nearest in size to the longer of a pixel's two steps. */
 INLINE vi mip_level(const v_sampler *sampler, const v_uv *uv) {
     vf squares[2];
@@ -136,8 +142,15 @@ INLINE vi mix_rows(vi upper, vi lower, vi weight) {
                   vi_mul_high_halves(lower, weight));
 }
 
-/* Premultiplied, from 0 to 1. */
-INLINE v_rgba filter_texels(const v_taps *taps, const uint32_t *texels) {
+/* Where `enlarged`, the nearest texel gets all the weight. */
+INLINE void sharpen_taps(v_taps *taps, vm enlarged) {
+    taps->across =
+        vi_select(enlarged, vi_shl(vi_and(taps->across, vi_set(0x00800080)), 1), taps->across);
+    taps->down = vi_select(enlarged, vi_shl(vi_and(taps->down, vi_set(0x40004000)), 1), taps->down);
+}
+
+/* 128 times a sample's premultiplied bytes, in halves: red and blue, and then green and alpha. */
+INLINE void filter_texels(const v_taps *taps, const uint32_t *texels, vi halves[2]) {
     vi rb[2], ga[2];
     for (uint32_t row = 0; row < 2; row++) {
         vi pair[2];
@@ -145,21 +158,58 @@ INLINE v_rgba filter_texels(const v_taps *taps, const uint32_t *texels) {
         rb[row] = mix(red_blue(pair[0]), red_blue(pair[1]), taps->across);
         ga[row] = mix(green_alpha(pair[0]), green_alpha(pair[1]), taps->across);
     }
-    const vi red = mix_rows(rb[0], rb[1], taps->down), green = mix_rows(ga[0], ga[1], taps->down);
-    const float unit = 1.0f / (255 * 128);
-    return (v_rgba){{vf_scale(vf_of(vi_low_bits(red, 16)), unit),
-                     vf_scale(vf_of(vi_low_bits(green, 16)), unit),
-                     vf_scale(vf_of(vi_shr(red, 16)), unit)},
-                    vf_scale(vf_of(vi_shr(green, 16)), unit)};
+    halves[0] = mix_rows(rb[0], rb[1], taps->down);
+    halves[1] = mix_rows(ga[0], ga[1], taps->down);
 }
 
-INLINE v_rgba sample_level(const v_sampler *sampler, vi level, const vf at[2]) {
+INLINE vi weighted_square(vi halves, vi weight) {
+    return vi_mul_high_halves(vi_mul_halves(halves, halves), weight);
+}
+
+/* 128 times the root of a blend of squares, whose weights came to 255 in 256. */
+INLINE vi root_of(vi squares) {
+    return vi_of(vf_sqrt(vf_scale(vf_of(squares), 128 * 128 * 256.0f / 255)));
+}
+
+/* As filter_texels, for a solid image. It blends the colours' squares, which are near to their
+ * light. */
+INLINE void filter_light(const v_taps *taps, const uint32_t *texels, vi halves[2]) {
+    const vi down = vi_mul_high_halves(taps->down, vi_set(0x01FE01FE));
+    const vi shares[2] = {vi_sub(vi_set(0x00FF00FF), down), down};
+    const vi columns[2] = {vi_sub(vi_set(0x01000100), taps->across), taps->across};
+    vi rb = vi_set(0), ga = vi_set(0);
+    for (uint32_t row = 0; row < 2; row++) {
+        vi pair[2];
+        vi_gather_pairs(texels, taps->rows[row], pair);
+        for (uint32_t k = 0; k < 2; k++) {
+            const vi weight = vi_mul_halves(shares[row], columns[k]);
+            rb = vi_add(rb, weighted_square(red_blue(pair[k]), weight));
+            ga = vi_add(ga, weighted_square(green_alpha(pair[k]), weight));
+        }
+    }
+    halves[0] = vi_or(root_of(vi_low_bits(rb, 16)), vi_shl(root_of(vi_shr(rb, 16)), 16));
+    halves[1] = vi_or(root_of(vi_low_bits(ga, 16)), vi_set(255 * 128 << 16));
+}
+
+/* From 0 to 1, out of the halves that hold it: those at `channel % 2`. */
+INLINE vf channel_in(vi halves, uint32_t channel) {
+    return vf_scale(vf_of(channel < 2 ? vi_low_bits(halves, 16) : vi_shr(halves, 16)),
+                    1.0f / (255 * 128));
+}
+
+/* Premultiplied. */
+INLINE v_rgba sample_level(const v_sampler *sampler, vi level, const vf at[2], bool nearest) {
     uint32_t levels[LANES];
     vi_store(levels, level);
     const v_mip mip = mip_of(sampler->image, levels);
     v_taps taps;
     locate_texels(&taps, &mip, sampler->wrap, at);
-    return filter_texels(&taps, sampler->image->texels);
+    if (nearest)
+        sharpen_taps(&taps, vi_eq(level, vi_set(0)));
+    vi halves[2];
+    filter_texels(&taps, sampler->image->texels, halves);
+    return (v_rgba){{channel_in(halves[0], 0), channel_in(halves[1], 1), channel_in(halves[0], 2)},
+                    channel_in(halves[1], 3)};
 }
 
 #endif

@@ -2,6 +2,7 @@
 #include "image/texture.h"
 
 #include "base/hash.h"
+#include "image/mips.h"
 
 struct r3d_texture {
     r3d_image image;
@@ -21,10 +22,6 @@ static size_t lay_out(r3d_image *image, uint32_t width, uint32_t height) {
             return total;
         height = height > 1 ? height / 2 : 1;
     }
-}
-
-static uint32_t *row_of(r3d_texture *texture, const r3d_mip *level, uint32_t y) {
-    return texture->texels + level->offset + (size_t)y * (level->width + 2);
 }
 
 static r3d_alpha premultiply(uint32_t *row, uint32_t width) {
@@ -81,72 +78,6 @@ static uint64_t hash_row(uint64_t hash, const uint32_t *row, uint32_t width) {
     return r3d_hash_step(hash, r3d_hash_bytes(row, width * sizeof *row));
 }
 
-static void halve_even_row(uint32_t *row, const uint32_t *upper, const uint32_t *lower,
-                           size_t width) {
-    const uint32_t mask = 0x00FF00FF, half = 0x00020002;
-    for (size_t x = 0; x < width; x++) {
-        const uint32_t a = upper[2 * x], b = upper[2 * x + 1];
-        const uint32_t c = lower[2 * x], d = lower[2 * x + 1];
-        const uint32_t even = (a & mask) + (b & mask) + (c & mask) + (d & mask) + half;
-        const uint32_t odd =
-            (a >> 8 & mask) + (b >> 8 & mask) + (c >> 8 & mask) + (d >> 8 & mask) + half;
-        row[x] = (even >> 2 & mask) | (odd >> 2 & mask) << 8;
-    }
-}
-
-/* The shares, in 256ths, of texels 2i, 2i + 1 and 2i + 2 of `size` in texel i of the next level. */
-static void box_weights(uint32_t size, uint32_t i, uint32_t weights[3]) {
-    weights[0] = size % 2 ? (256 * (size / 2 - i) + size / 2) / size : 128;
-    weights[2] = size % 2 && size > 1 ? (256 * (i + 1) + size / 2) / size : 0;
-    weights[1] = 256 - weights[0] - weights[2];
-}
-
-/* Taps past the edge land on the border. With a size of 1, that repeats the only texel. */
-static void halve_odd_row(uint32_t *row, const uint32_t *upper, const r3d_mip *from, uint32_t y,
-                          uint32_t width) {
-    const uint64_t mask = UINT64_C(0xFF000000FF), half = UINT64_C(0x800000008000);
-    uint32_t down[3], across[3];
-    box_weights(from->height, y, down);
-    for (uint32_t x = 0; x < width; x++) {
-        box_weights(from->width, x, across);
-        uint64_t low = half, high = half;
-        for (size_t j = 0; j < (down[2] ? 3u : 2u); j++)
-            for (size_t i = 0; i < (across[2] ? 3u : 2u); i++) {
-                const uint64_t texel = upper[j * (from->width + 2) + 2 * (size_t)x + i];
-                const uint64_t weight = (uint64_t)down[j] * across[i];
-                low += ((texel & 255) | (texel & 0xFF00) << 24) * weight;
-                high += ((texel >> 16 & 255) | (texel >> 24) << 32) * weight;
-            }
-        low = low >> 16 & mask;
-        high = high >> 16 & mask;
-        row[x] = (uint32_t)((low | low >> 24) & 0xFFFF) | (uint32_t)(high | high >> 24) << 16;
-    }
-}
-
-static void halve(r3d_texture *texture, const r3d_mip *from, const r3d_mip *to) {
-    for (uint32_t y = 0; y < to->height; y++) {
-        uint32_t *row = row_of(texture, to, y);
-        const uint32_t *upper = row_of(texture, from, 2 * y);
-        if (from->width % 2 || from->height % 2)
-            halve_odd_row(row, upper, from, y, to->width);
-        else
-            halve_even_row(row, upper, upper + from->width + 2, to->width);
-    }
-}
-
-static void wrap_border(r3d_texture *texture, const r3d_mip *level) {
-    const size_t stride = level->width + 2;
-    for (uint32_t y = 0; y < level->height; y++) {
-        uint32_t *row = row_of(texture, level, y);
-        row[-1] = row[level->width - 1];
-        row[level->width] = row[0];
-    }
-    uint32_t *first = row_of(texture, level, 0) - 1;
-    uint32_t *last = row_of(texture, level, level->height - 1) - 1;
-    memcpy(first - stride, last, stride * sizeof *first);
-    memcpy(last + stride, first, stride * sizeof *first);
-}
-
 /* Lossy encoders and resizing leave a few alphas just short of 255. Those would make all that has
  * the texture blend, which is slower, and to no effect that can be seen. */
 enum { NEARLY_SOLID = 250 };
@@ -155,7 +86,7 @@ static bool is_nearly_solid(r3d_texture *texture, const r3d_mip *level) {
     uint64_t shortfall = 0;
     bool is_near = true;
     for (uint32_t y = 0; is_near && y < level->height; y++) {
-        const uint32_t *row = row_of(texture, level, y);
+        const uint32_t *row = r3d_mip_row(texture->texels, level, y);
         for (uint32_t x = 0; x < level->width; x++) {
             const uint32_t missing = row[x] >> 24 ? 255 - (row[x] >> 24) : 0;
             is_near &= missing <= 255 - NEARLY_SOLID;
@@ -168,7 +99,7 @@ static bool is_nearly_solid(r3d_texture *texture, const r3d_mip *level) {
 static r3d_alpha make_solid(r3d_texture *texture, const r3d_mip *level) {
     r3d_alpha kind = R3D_ALPHA_OPAQUE;
     for (uint32_t y = 0; y < level->height; y++) {
-        uint32_t *row = row_of(texture, level, y);
+        uint32_t *row = r3d_mip_row(texture->texels, level, y);
         for (uint32_t x = 0; x < level->width; x++) {
             const uint32_t texel = row[x], alpha = texel >> 24;
             kind = alpha ? kind : R3D_ALPHA_CUTOUT;
@@ -185,14 +116,15 @@ static r3d_alpha make_solid(r3d_texture *texture, const r3d_mip *level) {
 /* `block` is NULL, or is the pixels' own. Then the last row goes first, so that none is lost. */
 static r3d_texture *build(r3d_heap *heap, void *block, const r3d_pixels *size, const uint8_t *bytes,
                           size_t stride) {
-    r3d_image image = {.hash = r3d_hash_step(size->width, (uint64_t)size->height << 32)};
+    r3d_image image = {
+        .hash = r3d_hash_step(size->width, (uint64_t)size->height << 32 | size->holds_light)};
     const size_t count = lay_out(&image, size->width, size->height);
     r3d_texture *texture = r3d_heap_resize(heap, block, sizeof *texture / 4 + count + SLACK, 4);
     if (!texture)
         return NULL;
     bytes = block ? (const uint8_t *)texture : bytes;
     for (uint32_t y = size->height; y-- > 0;) {
-        uint32_t *row = row_of(texture, image.levels, y);
+        uint32_t *row = r3d_mip_row(texture->texels, image.levels, y);
         const r3d_alpha alpha = copy_row(row, bytes + y * stride, size->width, size->channels);
         image.alpha = alpha > image.alpha ? alpha : image.alpha;
         image.hash = hash_row(image.hash, row, size->width);
@@ -200,11 +132,7 @@ static r3d_texture *build(r3d_heap *heap, void *block, const r3d_pixels *size, c
     if (image.alpha == R3D_ALPHA_BLEND && is_nearly_solid(texture, image.levels))
         image.alpha = make_solid(texture, image.levels);
     memset(texture->texels + count, 0, SLACK * sizeof(uint32_t));
-    for (uint32_t i = 0; i < image.level_count; i++) {
-        if (i > 0)
-            halve(texture, &image.levels[i - 1], &image.levels[i]);
-        wrap_border(texture, &image.levels[i]);
-    }
+    r3d_make_mips(&image, texture->texels, size->holds_light);
     image.texels = texture->texels;
     texture->image = image;
     return texture;
@@ -240,7 +168,7 @@ r3d_texture *r3d_texture_create(const r3d_texture_desc *desc, r3d_error *error) 
     if (check_desc(desc, error))
         return NULL;
     r3d_heap heap = {.allocator = desc->allocator};
-    const r3d_pixels size = {desc->width, desc->height, 4, NULL};
+    const r3d_pixels size = {.width = desc->width, .height = desc->height, .channels = 4};
     r3d_texture *texture = build(&heap, NULL, &size, desc->pixels,
                                  desc->stride ? desc->stride : 4 * (size_t)desc->width);
     if (texture)

@@ -9,6 +9,7 @@ typedef struct r3d_pixels {
     uint32_t width, height; /* 1 to R3D_MAX_TEXTURE_SIZE */
     uint32_t channels;      /* 3 for R, G, B; 4 with alpha, not premultiplied */
     uint8_t *bytes;         /* packed rows, the top one first */
+    bool holds_light;       /* its texture is a physical material's colour: see r3d_make_mips */
 } r3d_pixels;
 
 /* Grows the pixels' own block of `heap` into a texture, for r3d_heap_free, and sets `bytes` to

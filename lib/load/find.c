@@ -3,6 +3,7 @@
 #include "load/find.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "load/intern.h"
 #include "load/scanner.h"
 
@@ -290,4 +291,23 @@ bool r3d_find(r3d_loader *loader, const char *folder, const char *name, r3d_foun
                              : "was not looked for: a model in memory needs a file hook or a root",
                        s.open_failure ? s.open_failure : "");
     return false;
+}
+
+bool r3d_find_uri(r3d_loader *loader, const char *folder, const char *uri, r3d_found_file *found) {
+    const size_t scheme = strcspn(uri, ":/");
+    const bool is_url =
+        (scheme > 1 && strncmp(uri + scheme, "://", 3) == 0) || strncmp(uri, "//", 2) == 0;
+    const size_t end = is_url ? strcspn(uri, "?#") : strlen(uri);
+    size_t start = is_url ? end : 0;
+    while (start && uri[start - 1] != '/')
+        start--;
+    r3d_path written, decoded;
+    (void)snprintf(written.text, sizeof written.text, "%.*s", (int)((end - start) & INT32_MAX),
+                   uri + start);
+    decoded.text[r3d_unescape_uri(written.text, strlen(written.text), decoded.text)] = 0;
+    if (is_url)
+        (void)snprintf(found->failure, sizeof found->failure, "is a URL, and r3d fetches nothing");
+    return r3d_find(loader, folder, decoded.text, found) ||
+           (strcmp(decoded.text, written.text) != 0 &&
+            r3d_find(loader, folder, written.text, found));
 }

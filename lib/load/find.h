@@ -29,6 +29,10 @@ typedef struct r3d_found_file {
  * read, is still added to the mesh's list. */
 bool r3d_find(r3d_loader *loader, const char *folder, const char *name, r3d_found_file *found);
 
+/* The same for a URI, whose escapes may or may not be meant. Nothing is fetched: of a URL, only the
+ * last name is looked for. */
+bool r3d_find_uri(r3d_loader *loader, const char *folder, const char *uri, r3d_found_file *found);
+
 /* Whether the name ends in one of `extensions`, which are as in r3d_format. */
 bool r3d_has_extension(const char *name, const char *extensions);
 

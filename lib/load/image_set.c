@@ -44,9 +44,8 @@ static void decode(void *context, uint32_t index, uint32_t worker) {
         return;
     image->is_clear = r3d_pixels_are_clear(&image->pixels);
     image->is_blank = image->is_clear && r3d_pixels_are_blank(&image->pixels);
-    r3d_pixels_average(&image->pixels, &image->mean, &image->median);
-    if (!image->keeps_pixels)
-        r3d_pixels_free(heap, &image->pixels);
+    r3d_pixels_average(&image->pixels, &image->mean);
+    image->relief = r3d_pixels_relief(&image->pixels);
 }
 
 static bool decode_waiting(r3d_image_set *set) {
@@ -67,11 +66,11 @@ static bool decode_waiting(r3d_image_set *set) {
 
 /* Files with the same bytes are one image, so copies and links cost no memory. Takes over the
  * input, which is in memory, if the image is new. Returns R3D_NONE on failure. */
-static uint32_t add_image(r3d_image_set *set, r3d_input *input, bool keeps_pixels) {
+static uint32_t add_image(r3d_image_set *set, r3d_input *input) {
     r3d_task *task = &set->loader->task;
     const uint64_t key[] = {input->end, r3d_hash_bytes(input->data, (size_t)input->end)};
     const uint32_t known = set->contents.count;
-    const r3d_decoded_image image = {.input = *input, .keeps_pixels = keeps_pixels};
+    const r3d_decoded_image image = {.input = *input};
     const uint32_t index =
         r3d_intern(task, &set->contents, key, sizeof key, &set->images, &image, sizeof image);
     if (index == known)
@@ -82,9 +81,9 @@ static uint32_t add_image(r3d_image_set *set, r3d_input *input, bool keeps_pixel
 static bool decode_if_enough_wait(r3d_image_set *set) {
     const r3d_task *task = &set->loader->task;
     const uint32_t waiting = set->contents.count - set->decoded;
-    return !task->error.code &&
-           ((waiting < MOST_AT_ONCE && waiting < r3d_jobs_worker_count(task->jobs)) ||
-            decode_waiting(set));
+    /* More wait than there are threads, so that images of unlike sizes even out. */
+    const uint32_t enough = r3d_jobs_worker_count(task->jobs) > 1 ? MOST_AT_ONCE : 1;
+    return !task->error.code && (waiting < enough || decode_waiting(set));
 }
 
 /* ---- Files ---- */
@@ -93,13 +92,15 @@ static bool decode_if_enough_wait(r3d_image_set *set) {
 static bool find(r3d_image_set *set, const r3d_image_reference *reference, r3d_found_file *found) {
     const char *name = reference->name;
     r3d_path folder, bare;
+    (void)r3d_path_join(&folder, reference->file, "..");
+    if (set->has_uris)
+        return r3d_find_uri(set->loader, folder.text, name, found);
     const bool quoted = *name == '"';
     const char *end = quoted ? strchr(name + 1, '"') : strstr(name, " #");
     while (end && end > name && end[-1] == ' ')
         end--;
     (void)snprintf(bare.text, sizeof bare.text, "%.*s", end ? (int)(end - name - quoted) : 0,
                    name + quoted);
-    (void)r3d_path_join(&folder, reference->file, "..");
     /* What follows an extension is a comment, which must not pass for a part of the extension. */
     const bool bare_first = end && *bare.text && (quoted || !strchr(end, '.'));
     const char *first = bare_first ? bare.text : name, *second = bare_first ? name : bare.text;
@@ -118,7 +119,7 @@ static void read_found(r3d_image_set *set, r3d_image_reference *reference, r3d_f
     } else if (known != R3D_NONE) {
         reference->image = set->path_images[known];
     } else {
-        reference->image = add_image(set, &found->input, reference->keeps_pixels);
+        reference->image = add_image(set, &found->input);
         r3d_intern(&set->loader->task, &set->paths, path, strlen(path), &set->path_images,
                    &reference->image, sizeof reference->image);
     }
@@ -183,8 +184,7 @@ uint32_t r3d_image_set_add(r3d_image_set *set, const char *file, const char *nam
                       sizeof reference);
 }
 
-bool r3d_image_set_request(r3d_image_set *set, uint32_t reference, uint64_t line,
-                           bool keeps_pixels) {
+bool r3d_image_set_request(r3d_image_set *set, uint32_t reference, uint64_t line) {
     r3d_image_reference *r = &set->references[reference];
     if (r->is_requested)
         return true;
@@ -195,11 +195,10 @@ bool r3d_image_set_request(r3d_image_set *set, uint32_t reference, uint64_t line
     *request = reference;
     r->is_requested = true;
     r->line = line;
-    r->keeps_pixels = keeps_pixels;
     if (!r->embedded.data)
         return read_file(set, r, R3D_FIND_IMAGE, "was not found");
     r3d_input input = {.data = r->embedded.data, .end = r->embedded.size};
-    r->image = add_image(set, &input, keeps_pixels);
+    r->image = add_image(set, &input);
     return decode_if_enough_wait(set);
 }
 
@@ -215,23 +214,42 @@ bool r3d_image_set_complete(r3d_image_set *set) {
     return done && list_unrequested(set);
 }
 
-static void make_texture(void *context, uint32_t index, uint32_t worker) {
+/* The last use takes the image's own pixels, and the others a copy. NULL if memory ran out. */
+static r3d_texture *make_texture(r3d_heap *heap, r3d_pixels *own, r3d_image_use use, bool is_last) {
+    r3d_pixels pixels = use == R3D_USE_SLOPES ? r3d_pixels_slopes(heap, own) : *own;
+    if (use != R3D_USE_SLOPES && is_last)
+        own->bytes = NULL;
+    else if (use != R3D_USE_SLOPES && r3d_pixels_alloc(heap, &pixels))
+        memcpy(pixels.bytes, own->bytes, r3d_pixels_count(own) * own->channels);
+    if (pixels.bytes && use == R3D_USE_OPAQUE)
+        r3d_pixels_make_opaque(&pixels);
+    r3d_texture *texture = pixels.bytes ? r3d_texture_adopt(heap, &pixels) : NULL;
+    r3d_pixels_free(heap, &pixels);
+    return texture;
+}
+
+static void make_textures_of(void *context, uint32_t index, uint32_t worker) {
     (void)worker;
     const r3d_image_set *set = context;
+    r3d_task *task = &set->loader->task;
     r3d_decoded_image *image = &set->images[index];
-    if (image->needs_texture)
-        image->texture = r3d_texture_adopt(set->loader->task.heap, &image->pixels);
+    const bool keeps_alpha = image->needs[R3D_USE_AS_IT_IS];
+    const bool is_shared =
+        keeps_alpha && image->needs[R3D_USE_OPAQUE] && r3d_pixels_are_opaque(&image->pixels);
+    for (r3d_image_use use = 0; use < R3D_IMAGE_USES; use++)
+        if (image->needs[use] && !(is_shared && use == R3D_USE_OPAQUE)) {
+            image->textures[use] = make_texture(task->heap, &image->pixels, use,
+                                                use == R3D_USE_AS_IT_IS || !keeps_alpha);
+            r3d_mesh_own(task, set->loader->mesh, image->textures[use]);
+        }
+    if (is_shared)
+        image->textures[R3D_USE_OPAQUE] = image->textures[R3D_USE_AS_IT_IS];
+    r3d_pixels_free(task->heap, &image->pixels);
 }
 
 bool r3d_image_set_make_textures(r3d_image_set *set) {
     r3d_task *task = &set->loader->task;
-    for (uint32_t i = 0; i < set->contents.count; i++)
-        if (!set->images[i].needs_texture)
-            r3d_pixels_free(task->heap, &set->images[i].pixels);
-    r3d_jobs_run(task->jobs, set->contents.count, make_texture, set);
-    for (uint32_t i = 0; i < set->contents.count; i++)
-        if (set->images[i].needs_texture)
-            r3d_mesh_own(task, set->loader->mesh, set->images[i].texture);
+    r3d_jobs_run(task->jobs, set->contents.count, make_textures_of, set);
     return !task->error.code;
 }
 

@@ -7,17 +7,25 @@
 #include "image/pixels.h"
 #include "load/find.h"
 
+/* The textures that may be made of one image. */
+typedef enum r3d_image_use {
+    R3D_USE_SLOPES, /* the normal map of its heights */
+    R3D_USE_OPAQUE, /* with no alpha, by which its other channels would be premultiplied */
+    R3D_USE_AS_IT_IS,
+    R3D_IMAGE_USES
+} r3d_image_use;
+
 typedef struct r3d_decoded_image {
     r3d_input input; /* open until it is decoded */
     r3d_error error;
-    bool keeps_pixels;
     r3d_pixels pixels; /* the set's; a loader may change or free them */
     /* These are set only if pixels were decoded. */
-    r3d_color mean, median; /* of what is not clear */
-    bool is_clear;          /* every alpha is 0 */
-    bool is_blank;          /* and the colour is all black or all white */
-    bool needs_texture;     /* set by the loader */
-    r3d_texture *texture;   /* the mesh's */
+    r3d_color mean; /* of what is not clear */
+    r3d_relief relief;
+    bool is_clear;                         /* every alpha is 0 */
+    bool is_blank;                         /* and the colour is all black or all white */
+    bool needs[R3D_IMAGE_USES];            /* set by the loader */
+    r3d_texture *textures[R3D_IMAGE_USES]; /* the mesh's */
 } r3d_decoded_image;
 
 typedef struct r3d_image_reference {
@@ -25,14 +33,14 @@ typedef struct r3d_image_reference {
     /* May be set before the request, and is borrowed until the set is complete. */
     r3d_bytes embedded;
     bool is_requested;
-    uint64_t line; /* of the first request, as is the next */
-    bool keeps_pixels;
+    uint64_t line;  /* of the first request */
     uint32_t image; /* once the set is complete: R3D_NONE unless it was requested and is good */
 } r3d_image_reference;
 
-/* Set `loader`, and zero the rest. */
+/* Set `loader` and perhaps `has_uris`, and zero the rest. */
 typedef struct r3d_image_set {
     r3d_loader *loader;
+    bool has_uris; /* as its names */
     r3d_names strings;
     r3d_names reference_keys; /* the numbers of a file and a name in `strings` */
     r3d_image_reference *references;
@@ -47,9 +55,7 @@ typedef struct r3d_image_set {
 /* Returns the number of the reference that `file`, a real path, makes to `name`; or R3D_NONE on
  * failure. Of an embedded image, the name is only for messages. */
 uint32_t r3d_image_set_add(r3d_image_set *set, const char *file, const char *name, size_t length);
-/* Without `keeps_pixels`, the image is only measured. Those with it must come first. */
-bool r3d_image_set_request(r3d_image_set *set, uint32_t reference, uint64_t line,
-                           bool keeps_pixels);
+bool r3d_image_set_request(r3d_image_set *set, uint32_t reference, uint64_t line);
 /* Decodes what is still waiting, and warns of what failed. Then adds to the mesh's files those
  * that were not requested: they are not drawn, but a program must know not to write over them. */
 bool r3d_image_set_complete(r3d_image_set *set);

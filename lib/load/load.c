@@ -95,3 +95,11 @@ r3d_mesh *r3d_load_model(const r3d_format *const *formats, const char *path,
         read_model(&loader, &input, formats);
     return r3d_load_end(&loader, &input, error);
 }
+
+r3d_mesh *r3d_load_only(const r3d_format *format, const char *path, const r3d_load_options *options,
+                        r3d_error *error) {
+    const r3d_format *const formats[] = {format, NULL};
+    r3d_load_options only = options ? *options : (r3d_load_options){0};
+    only.format = format->id;
+    return r3d_load_model(formats, path, NULL, &only, error);
+}

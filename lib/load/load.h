@@ -8,6 +8,8 @@
 r3d_mesh *r3d_load_model(const r3d_format *const *formats, const char *path,
                          const r3d_bytes *memory, const r3d_load_options *options,
                          r3d_error *error);
+r3d_mesh *r3d_load_only(const r3d_format *format, const char *path, const r3d_load_options *options,
+                        r3d_error *error);
 
 /* For a file that is no model. The first checks the arguments, makes an empty mesh and opens the
  * input. The second must follow, whatever the result, and returns the mesh unless the load failed.

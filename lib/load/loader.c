@@ -40,16 +40,32 @@ bool r3d_fail_at(r3d_loader *loader, r3d_status code, r3d_location location, con
     return false;
 }
 
+typedef struct warning_key {
+    char text[1024];
+} warning_key;
+
+static warning_key key_of(r3d_location location, const char *subject, const char *format) {
+    warning_key key;
+    (void)snprintf(key.text, sizeof key.text, "%s\n%s\n%s", r3d_path_tail(location.file), format,
+                   subject ? subject : "");
+    return key;
+}
+
+bool r3d_has_warned(const r3d_loader *loader, r3d_location location, const char *subject,
+                    const char *format) {
+    if (loader->warning_keys.count > MOST_WARNINGS)
+        return true;
+    const warning_key key = key_of(location, subject, format);
+    return r3d_names_find(&loader->warning_keys, key.text, strlen(key.text)) != R3D_NONE;
+}
+
 bool r3d_warn(r3d_loader *loader, r3d_location location, const char *subject, const char *format,
               ...) {
     r3d_task *task = &loader->task;
     const uint32_t known = loader->warning_keys.count;
-    char key[1024];
-    if (task->error.code || known > MOST_WARNINGS)
-        return !task->error.code;
-    (void)snprintf(key, sizeof key, "%s\n%s\n%s", r3d_path_tail(location.file), format,
-                   subject ? subject : "");
-    if (r3d_intern_text(task, &loader->warning_keys, key) != known)
+    if (task->error.code || r3d_has_warned(loader, location, subject, format) ||
+        r3d_intern_text(task, &loader->warning_keys, key_of(location, subject, format).text) !=
+            known)
         return !task->error.code;
     r3d_error warning;
     va_list list;

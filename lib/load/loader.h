@@ -44,6 +44,9 @@ bool r3d_fail_at(r3d_loader *loader, r3d_status code, r3d_location location, con
  * may be NULL. Returns whether the task is still going. */
 bool r3d_warn(r3d_loader *loader, r3d_location location, const char *subject, const char *format,
               ...) R3D_PRINTF(4, 5);
+/* Whether r3d_warn would add nothing. */
+bool r3d_has_warned(const r3d_loader *loader, r3d_location location, const char *subject,
+                    const char *format);
 
 #define R3D_NAN_WARNING "a position is not a finite number, so what uses it is left out"
 

@@ -1,12 +1,13 @@
 #include "lower/flatten.h"
 
+#include "shade/maps.h"
 #include "shade/shader.h"
 
 enum { MAX_PROBES = 9 };
 
 float r3d_texels_between(const r3d_paint *paint, const r3d_vertex *a, const r3d_vertex *b) {
     float most = 0;
-    for (uint32_t slot = 0; slot < R3D_SLOT_COUNT; slot++) {
+    for (uint32_t slot = 0; slot < R3D_UNLIT_SLOTS; slot++) {
         const r3d_map *map = r3d_map_in(paint->material, slot);
         if (!map->texture)
             continue;
@@ -56,14 +57,14 @@ float r3d_texture_contrast(const r3d_pass *pass, const r3d_batch *batch, const r
     r3d_fragments rows;
     sample_along(&rows, pass, batch, a, b, count, a, b, pixels);
     float contrast = 0;
-    for (uint32_t slot = 0; slot < R3D_SLOT_COUNT; slot++) {
-        const bool has_color =
-            r3d_slots[slot].uses_color && r3d_map_in(batch->paint->material, slot)->texture;
-        for (uint32_t c = has_color ? 0 : 3; c < 3u + rows.has_alpha[slot]; c++) {
+    for (uint32_t slot = 0; slot < R3D_UNLIT_SLOTS; slot++) {
+        const r3d_slot_info *info = &r3d_slots[slot];
+        const uint32_t end = info->covers ? R3D_ALPHA_CHANNEL + 1 : info->channel_count;
+        for (uint32_t c = info->first_channel; rows.texels_of[slot] && c < end; c++) {
             float low = 1, high = 0;
             for (uint32_t i = 0; i < count; i++) {
-                low = vf_min(rows.texels[slot][c][i], low);
-                high = vf_max(rows.texels[slot][c][i], high);
+                low = vf_min(texel_channel(&rows, slot, c, i), low);
+                high = vf_max(texel_channel(&rows, slot, c, i), high);
             }
             contrast = vf_max(high - low, contrast);
         }
@@ -108,8 +109,9 @@ static const r3d_paint *stand_in(r3d_flattener *flattener, const r3d_paint *orig
         paint->image = NULL;
         paint->material = &r3d_empty_material;
         paint->glow = (r3d_color){0, 0, 0};
-        paint->alpha = original->alpha == R3D_ALPHA_BLEND ? R3D_ALPHA_BLEND : R3D_ALPHA_OPAQUE;
     }
+    if (!paint->image && paint->alpha == R3D_ALPHA_CUTOUT)
+        paint->alpha = R3D_ALPHA_OPAQUE;
     return flattener->plain[step] = paint;
 }
 
@@ -118,7 +120,7 @@ void r3d_flatten(r3d_flattener *flattener, const r3d_batch *batch, r3d_vertex *c
     const bool bakes = r3d_needs_baking(flattener->pass, batch);
     uint32_t attributes = batch->attributes & ~(uint32_t)R3D_HAS_OPACITY;
     r3d_vertex center = center_of(corners, batch->kind, flattener->pass->view->perspective);
-    float alpha = vf_clamp(center.at[R3D_OPACITY], 0, 1);
+    float alpha = cut_off(vf_clamp(center.at[R3D_OPACITY], 0, 1), paint->material);
     if (bakes) {
         r3d_fragments rows;
         for (uint32_t left = batch->attributes; left; left &= left - 1)

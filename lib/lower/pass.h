@@ -30,8 +30,8 @@ static inline bool r3d_can_hide_lines(uint32_t can) {
 
 /* What a target can do with primitives of this kind that have these attributes. */
 static inline uint32_t r3d_can_for(uint32_t can, uint32_t kind, uint32_t attributes) {
-    const uint32_t shading =
-        R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE | R3D_CAN_LIGHT | R3D_CAN_MATERIAL;
+    const uint32_t shading = R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE |
+                             R3D_CAN_LIGHT | R3D_CAN_MATERIAL | R3D_CAN_TANGENTS | R3D_CAN_PHYSICAL;
     const bool has_maps = kind == R3D_TRIANGLES && attributes & R3D_HAS_UV;
     return can & R3D_CAN_SHADE_MAPS && has_maps ? can | shading : can;
 }
@@ -42,7 +42,7 @@ static inline uint32_t r3d_can_for_batch(const r3d_pass *pass, const r3d_batch *
 
 /* Whether the target can sample all of a paint's maps. */
 static inline bool r3d_can_sample(uint32_t can, const r3d_paint *paint) {
-    return can & R3D_CAN_TEXTURE && (can & R3D_CAN_MATERIAL || r3d_has_plain_maps(paint->material));
+    return can & R3D_CAN_TEXTURE && (can & R3D_CAN_MATERIAL || r3d_has_plain_maps(paint));
 }
 
 #endif

@@ -137,7 +137,7 @@ bool r3d_builder_add_run(r3d_builder *b, r3d_run run) {
         return false;
     if (last && last->kind == run.kind && last->part == run.part &&
         last->material == run.material && last->smoothing == run.smoothing &&
-        last->omits == run.omits)
+        last->omits == run.omits && last->mapping == run.mapping)
         run.count += last->count;
     else
         last = r3d_task_extend(b->task, &open->runs, &open->run_count, 1, sizeof run);
@@ -208,7 +208,7 @@ uint32_t r3d_builder_end_geometry(r3d_builder *b, float fraction) {
 
 /* ---- Nodes ---- */
 
-bool r3d_builder_add_node(r3d_builder *b, uint32_t geometry, uint32_t part,
+bool r3d_builder_add_node(r3d_builder *b, uint32_t geometry, r3d_part_link part,
                           const r3d_mat4 *matrix) {
     if (b->task->error.code)
         return false;
@@ -234,10 +234,12 @@ bool r3d_builder_add_node(r3d_builder *b, uint32_t geometry, uint32_t part,
 }
 
 bool r3d_builder_build(r3d_builder *b) {
-    return (!b->open.run_count ||
-            r3d_builder_add_node(b, r3d_builder_end_geometry(b, 1), R3D_NONE, NULL)) &&
-           r3d_build_nodes(b->task, b->mesh, b->prototypes, b->nodes, b->node_count) &&
-           r3d_task_advance(b->task, 1);
+    const bool done = (!b->open.run_count || r3d_builder_add_node(b, r3d_builder_end_geometry(b, 1),
+                                                                  R3D_OWN_PARTS, NULL)) &&
+                      r3d_build_nodes(b->task, b->mesh, b->prototypes, b->nodes, b->node_count);
+    if (done && b->has_least_bounds)
+        r3d_box_join(&b->mesh->info.bounds, &b->least_bounds);
+    return done && r3d_task_advance(b->task, 1);
 }
 
 void r3d_builder_finish(r3d_builder *b) {

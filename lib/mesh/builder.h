@@ -27,6 +27,8 @@ typedef struct r3d_builder {
     /* Each array's vertices in all geometries, and each kind's primitives, both as stored and as
      * drawn. 0 is R3D_MOST_... */
     uint32_t max_vertices, max_triangles;
+    bool has_least_bounds;
+    r3d_box least_bounds; /* it widens `info.bounds`, but not what a camera fits */
     /* The rest is the builder's own. */
     r3d_geometry open;
     r3d_indexing indexings[R3D_INDEXED_ARRAYS];
@@ -77,10 +79,13 @@ bool r3d_builder_add_run(r3d_builder *b, r3d_run run);
  * Primitives at unusable positions are left out. Returns its number, or R3D_NONE. */
 uint32_t r3d_builder_end_geometry(r3d_builder *b, float fraction);
 
+#define R3D_OWN_PARTS ((r3d_part_link){R3D_NONE, 0})
+
 /* Draws an ended geometry under a matrix that has passed r3d_matrix_fault, or NULL for none.
- * `part` replaces its runs' parts, unless it is R3D_NONE. This takes constant time, so that
+ * `part` replaces its runs' parts, unless it is R3D_OWN_PARTS. This takes constant time, so that
  * instancing past the limits fails quickly. Fails if the task already has. */
-bool r3d_builder_add_node(r3d_builder *b, uint32_t geometry, uint32_t part, const r3d_mat4 *matrix);
+bool r3d_builder_add_node(r3d_builder *b, uint32_t geometry, r3d_part_link part,
+                          const r3d_mat4 *matrix);
 
 /* Draws the open geometry once where it is, and gives the mesh its nodes, bounds and area. Progress
  * rises to 1. The mesh may be empty. */

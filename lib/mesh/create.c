@@ -200,12 +200,12 @@ static bool add_nodes(mesh_creator *c, section_range *ranges) {
             return false;
         range->geometry = r3d_builder_end_geometry(b, 0);
         if (range->geometry == R3D_NONE ||
-            (!range->end && !r3d_builder_add_node(b, range->geometry, R3D_NONE, NULL)))
+            (!range->end && !r3d_builder_add_node(b, range->geometry, R3D_OWN_PARTS, NULL)))
             return false;
     }
     for (const r3d_mesh_node *node = desc->nodes; node < desc->nodes + desc->node_count; node++)
-        if (!r3d_builder_add_node(b, ranges[node->first_section].geometry, add_part(b, node->part),
-                                  &node->matrix))
+        if (!r3d_builder_add_node(b, ranges[node->first_section].geometry,
+                                  (r3d_part_link){add_part(b, node->part), 0}, &node->matrix))
             return false;
     return true;
 }

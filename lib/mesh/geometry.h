@@ -78,6 +78,7 @@ typedef struct r3d_run {
     /* R3D_HAS_... of the attributes that these go without, though the geometry has them. To go
      * without normals, leave them zero. */
     uint32_t omits;
+    uint32_t mapping; /* as in r3d_group */
 } r3d_run;
 
 /* Every array is a block of the mesh's heap, or NULL. */

@@ -26,7 +26,8 @@ static bool add_stretch(r3d_build *build, grouping *g, const r3d_run *run, bool 
     const r3d_group key = {.kind = run->kind,
                            .material = run->material,
                            .attributes = attributes_of(build->geometry, run, uv_mapped),
-                           .own_part = run->part};
+                           .own_part = run->part,
+                           .mapping = run->mapping};
     const uint32_t index = r3d_names_add(task->heap, &g->keys, &key, sizeof key);
     if (index == R3D_NONE)
         return r3d_task_out_of_memory(task);

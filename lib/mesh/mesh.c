@@ -71,6 +71,8 @@ r3d_mesh *r3d_mesh_end(r3d_task *task, r3d_mesh *mesh, r3d_error *error) {
     info->warnings = (const char *const *)mesh->warnings.items;
     info->file_count = mesh->files.count;
     info->files = (const char *const *)mesh->files.items;
+    info->variant_count = mesh->variants.count;
+    info->variants = (const char *const *)mesh->variants.items;
     info->bytes = mesh->heap.used;
     return mesh;
 }
@@ -83,6 +85,10 @@ void r3d_mesh_destroy(r3d_mesh *mesh) {
     r3d_names_finish(&heap, &mesh->parts);
     r3d_names_finish(&heap, &mesh->warnings);
     r3d_names_finish(&heap, &mesh->files);
+    r3d_names_finish(&heap, &mesh->variants);
+    r3d_names_finish(&heap, &mesh->variant_keys);
+    r3d_heap_free(&heap, mesh->variant_materials);
+    r3d_heap_free(&heap, mesh->part_links);
     r3d_heap_free(&heap, mesh->materials);
     r3d_heap_free(&heap, mesh->groups);
     r3d_heap_free(&heap, mesh->instances);
@@ -123,4 +129,14 @@ uint32_t r3d_mesh_find_part(const r3d_mesh *mesh, const char *name) {
 
 uint32_t r3d_mesh_find_material(const r3d_mesh *mesh, const char *name) {
     return mesh && name ? search(mesh, false, name).item : R3D_NONE;
+}
+
+uint32_t r3d_mesh_find_variant(const r3d_mesh *mesh, const char *name) {
+    return mesh && name ? r3d_names_find(&mesh->variants, name, strlen(name)) : R3D_NONE;
+}
+
+uint32_t r3d_variant_material(const r3d_mesh *mesh, const r3d_group *group, const char *variant) {
+    const uint32_t key[2] = {group->mapping, r3d_mesh_find_variant(mesh, variant)};
+    const uint32_t index = r3d_names_find(&mesh->variant_keys, key, sizeof key);
+    return index == R3D_NONE ? group->material : mesh->variant_materials[index];
 }

@@ -56,6 +56,7 @@ typedef struct r3d_group {
     uint32_t first_meshlet, meshlet_count;
     uint32_t primitive_count;
     uint32_t own_part; /* for nodes that name none. What is drawn goes by the instance's */
+    uint32_t mapping;  /* by which variants replace its material; 0 if none does */
 } r3d_group;
 
 /* The row of one of the group's attributes. */
@@ -65,6 +66,12 @@ static inline const float *r3d_meshlet_row(const r3d_meshlet *meshlet, const r3d
     return meshlet->data + before * meshlet->vertex_count;
 }
 
+/* A part, and the way to those that it lies within. */
+typedef struct r3d_part_link {
+    uint32_t part;
+    uint32_t outer; /* a place in the mesh's `part_links`, from 1; or 0 */
+} r3d_part_link;
+
 /* A place where some of the mesh's groups are drawn. */
 typedef struct r3d_node {
     /* From the meshlets' coordinates to the mesh's. It also adds the origin that they were taken
@@ -72,6 +79,7 @@ typedef struct r3d_node {
     r3d_mat4 matrix;
     r3d_vec3 center, extent; /* a box that holds its groups, in the meshlets' coordinates */
     uint32_t first_instance, instance_count;
+    uint32_t outer; /* as in r3d_part_link, for its instances' parts */
     /* Its triangles, all together, bound solids and face outwards: from outside the box, no back
      * face can be seen. */
     bool closed;
@@ -96,7 +104,11 @@ struct r3d_mesh {
     r3d_heap heap;
     /* What `info` and the meshlets point into. */
     r3d_material *materials;
-    r3d_names parts, warnings, files;
+    r3d_names parts, warnings, files, variants;
+    r3d_part_link *part_links;
+    uint32_t part_link_count;
+    r3d_names variant_keys; /* each a group's mapping and a variant */
+    uint32_t *variant_materials;
     r3d_table parts_by_name, materials_by_name; /* the first with each printable name */
     void *owned; /* a list of the heap's blocks: meshlet data, names and textures */
 };
@@ -104,6 +116,22 @@ struct r3d_mesh {
 static inline bool r3d_mesh_is_empty(const r3d_mesh *mesh) {
     return !mesh->info.point_count && !mesh->info.line_count && !mesh->info.triangle_count;
 }
+
+/* An instance's own part. r3d_next_part steps out from it, and is false past the outermost. */
+static inline r3d_part_link r3d_first_part(const r3d_mesh *mesh, const r3d_instance *instance) {
+    return (r3d_part_link){instance->part,
+                           mesh->part_links ? mesh->nodes[instance->node].outer : 0};
+}
+
+static inline bool r3d_next_part(const r3d_mesh *mesh, r3d_part_link *link) {
+    if (!link->outer)
+        return false;
+    *link = mesh->part_links[link->outer - 1];
+    return true;
+}
+
+/* The index of the material that a variant, which the mesh has, gives a group. */
+uint32_t r3d_variant_material(const r3d_mesh *mesh, const r3d_group *group, const char *variant);
 
 /* An empty mesh, whose heap the task then uses. NULL on failure. */
 r3d_mesh *r3d_mesh_begin(r3d_task *task, r3d_heap heap, const r3d_threads *threads);

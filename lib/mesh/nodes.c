@@ -2,14 +2,6 @@
 
 #include "mesh/specks.h"
 
-/* Whether each axis of the result depends on one axis alone, so that a tight box stays tight. */
-static bool keeps_axes(const r3d_mat4 *matrix) {
-    bool keeps = true;
-    for (const double *row = matrix->m; row < matrix->m + 3; row++)
-        keeps &= (row[0] != 0) + (row[4] != 0) + (row[8] != 0) <= 1;
-    return keeps;
-}
-
 /* What every area is multiplied by, or -1 if that depends on the way it faces. The margin lets
  * through a rotation that was stored in floats. */
 static double area_scale(const r3d_mat4 *matrix) {
@@ -59,18 +51,19 @@ static bool add_node(r3d_task *task, r3d_mesh *mesh, const r3d_prototype *protot
                    .extent = half,
                    .first_instance = mesh->instance_count,
                    .instance_count = prototype->group_count,
+                   .outer = request->link.outer,
                    .closed = prototype->closed};
     r3d_instance *instances = r3d_task_extend(task, &mesh->instances, &mesh->instance_count,
                                               node->instance_count, sizeof *instances);
     /* Most matrices let the prototype's own measures serve. The others need its vertices. */
-    const bool aligned = keeps_axes(&request->matrix);
+    const bool aligned = r3d_matrix_keeps_axes(&request->matrix);
     const double scale = area_scale(&request->matrix);
     const r3d_box image = aligned ? r3d_box_transform(box, &request->matrix) : r3d_box_empty();
     r3d_box_join(&mesh->info.bounds, &image);
     mesh->info.area += scale < 0 ? 0 : scale * prototype->area;
     for (uint32_t i = 0; instances && i < node->instance_count; i++) {
         const r3d_group *group = &mesh->groups[prototype->first_group + i];
-        uint32_t part = request->part == R3D_NONE ? group->own_part : request->part;
+        uint32_t part = request->link.part == R3D_NONE ? group->own_part : request->link.part;
         if (part == R3D_NONE)
             part = r3d_mesh_add_part(task, mesh, "default", strlen("default"));
         instances[i] = (r3d_instance){prototype->first_group + i, mesh->node_count, part};

@@ -6,7 +6,7 @@
 
 typedef struct r3d_node_request {
     uint32_t prototype; /* one that has groups */
-    uint32_t part;      /* R3D_NONE keeps the groups' own */
+    r3d_part_link link; /* a part of R3D_NONE keeps the groups' own */
     r3d_mat4 matrix;    /* affine, and not all zeros */
 } r3d_node_request;
 

@@ -22,21 +22,12 @@ typedef struct fan_triangle {
     uint32_t group;
 } fan_triangle;
 
-/* These two stand in for the C library's, whose last bits differ between systems. */
+/* Stands in for the C library's, whose last bits differ between systems. */
 static double arc_cosine(double x) {
     const double a = fabs(x) < 1 ? fabs(x) : 1; /* Abramowitz and Stegun 4.4.45 */
     const double angle =
         sqrt(1 - a) * (1.5707288 + a * (-0.2121144 + a * (0.074261 - a * 0.0187293)));
     return x < 0 ? R3D_PI - angle : angle;
-}
-
-static double cosine(double x) {
-    double sum = 1, term = 1;
-    for (uint32_t n = 2; n < 30; n += 2) {
-        term *= -x * x / (n * (n - 1));
-        sum += term;
-    }
-    return sum;
 }
 
 static fan_triangle fan_triangle_at(const smoothing *s, uint32_t corner) {
@@ -167,7 +158,7 @@ bool r3d_build_normals(r3d_build *build) {
     const r3d_geometry *geometry = build->geometry;
     const double degrees =
         build->options.crease_degrees > 0 ? build->options.crease_degrees : R3D_DEFAULT_CREASE;
-    smoothing s = {.build = build, .crease_cos = cosine(r3d_radians(degrees))};
+    smoothing s = {.build = build, .crease_cos = r3d_cosine(r3d_radians(degrees))};
     r3d_task *task = build->task;
     /* Zeroed for the triangles that are in no fan. */
     if (r3d_find_adjacency(build, &s.adjacency))

@@ -5,12 +5,17 @@ endif
 
 install_subdir(meson.project_source_root() / 'include/r3d', install_dir: get_option('includedir'))
 
-# Only an app that calls r3d_tiff_decoder is to depend on libtiff, also where the linker's default
-# is to keep every library that it is given.
+# Only an app that calls r3d_tiff_decoder is to depend on libtiff, and only one that reads glTF on
+# meshoptimizer, also where the linker's default is to keep every library that it is given.
 as_needed = ['-Wl,--push-state,--as-needed', '-Wl,--pop-state']
-tiff_flags = []
-if tiff.found()
-  tiff_flags = cc.has_multi_link_arguments(as_needed) ? [as_needed[0], '-ltiff', as_needed[1]] : ['-ltiff']
+as_needed = cc.has_multi_link_arguments(as_needed) ? as_needed : []
+seldom_needed = (tiff.found() ? ['tiff'] : []) + (meshopt.found() ? ['meshoptimizer'] : [])
+seldom_flags = []
+foreach name : seldom_needed
+  seldom_flags += '-l' + name
+endforeach
+if seldom_flags != [] and as_needed != []
+  seldom_flags = [as_needed[0]] + seldom_flags + [as_needed[1]]
 endif
 needed_deps = []
 foreach dep : library_deps
@@ -25,7 +30,7 @@ tiff_folder = tiff.found() ? tiff.get_variable(pkgconfig: 'libdir', default_valu
 import('pkgconfig').generate(
   name: 'r3d',
   description: 'Draws 3D models with no GPU',
-  libraries: ['-L${libdir}', '-lr3d'] + needed_deps + (tiff_folder != '' ? ['-L' + tiff_folder] : []) + tiff_flags,
+  libraries: ['-L${libdir}', '-lr3d'] + needed_deps + (tiff_folder != '' ? ['-L' + tiff_folder] : []) + seldom_flags,
 )
 
 cmake_config = configuration_data()
@@ -38,8 +43,9 @@ foreach dep : needed_deps
     optional_libraries += dep.name().substring(3)
   endif
 endforeach
-cmake_config.set('OPTIONAL_LIBRARIES', ' '.join(optional_libraries + (tiff.found() ? ['tiff'] : [])))
-cmake_config.set('TIFF_FLAGS', ';'.join(tiff_flags))
+cmake_config.set('OPTIONAL_LIBRARIES', ' '.join(optional_libraries + seldom_needed))
+cmake_config.set('SELDOM_NEEDED', ';'.join(seldom_needed))
+cmake_config.set('SELDOM_FLAGS', as_needed != [] ? ';LIBRARY;'.join(as_needed) : 'LIBRARY')
 cmake_config.set('SYSTEM_LIBRARIES', windows ? 'gdi32;user32;d2d1' : 'm;Threads::Threads')
 
 cmake_folder = get_option('libdir') / 'cmake/r3d'

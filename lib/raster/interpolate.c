@@ -118,13 +118,13 @@ INLINE void interpolate_vector(r3d_fragments *rows, v_fragments at, size_t i, ui
 
 INLINE void interpolate(r3d_fragments *restrict rows, const r3d_tile *tile,
                         const r3d_packet *restrict packet, uint32_t attributes, bool is_textured,
-                        bool has_point_light) {
+                        bool has_point_light, bool shares_normals) {
     const bool perspective = is_textured || tile->list->view.perspective;
     const float *const planes = tile->planes;
     const size_t plane_size = tile->plane_size;
     /* A normal's length is of no account, so it needs no perspective. */
     const bool needs_depth = attributes != LIT || has_point_light;
-    normal_list normals = {0, !has_point_light, UINT32_MAX};
+    normal_list normals = {0, shares_normals, UINT32_MAX};
     for (size_t i = 0, count = packet->count; i < count; i += LANES) {
         const uint32_t *const own = packet->records + i;
         const vi records = vi_load(own);
@@ -149,6 +149,14 @@ INLINE void interpolate(r3d_fragments *restrict rows, const r3d_tile *tile,
     rows->normal_count = (uint32_t)normals.count;
 }
 
+/* In perspective, its z is -1. `size` is a pixel's. */
+INLINE vf3 ray_through(const r3d_tile *tile, const r3d_packet *packet, size_t i, vf size) {
+    const vf middle_x = vf_set((float)tile->pass->width / 2 - (float)tile->x);
+    const vf middle_y = vf_set((float)tile->pass->height / 2 - (float)tile->y);
+    return (vf3){vf_mul(vf_sub(vf_load(packet->x + i), middle_x), size),
+                 vf_mul(vf_sub(middle_y, vf_load(packet->y + i)), size), vf_set(-1)};
+}
+
 /* Positions in the camera's frame, or with no point light their directions. The row of depths has
  * distances if they are in perspective. */
 static void unproject(r3d_fragments *restrict rows, const r3d_tile *tile,
@@ -156,16 +164,32 @@ static void unproject(r3d_fragments *restrict rows, const r3d_tile *tile,
     const r3d_view *view = &tile->list->view;
     const bool perspective = view->perspective;
     const vf size = depth_per_pixel(view, vf_set(1));
-    const vf middle_x = vf_set((float)tile->pass->width / 2 - (float)tile->x);
-    const vf middle_y = vf_set((float)tile->pass->height / 2 - (float)tile->y);
     const vf at_eye = vf_set(view->depth_offset / view->depth_scale);
     for (size_t i = 0, count = packet->count; i < count; i += LANES) {
         const vf depth = has_point_light ? vf_load(rows->at[R3D_DEPTH] + i) : vf_set(1);
-        const vf3 ray = {vf_mul(vf_sub(vf_load(packet->x + i), middle_x), size),
-                         vf_mul(vf_sub(middle_y, vf_load(packet->y + i)), size),
-                         perspective ? vf_set(-1) : vf_sub(depth, at_eye)};
+        vf3 ray = ray_through(tile, packet, i, size);
+        ray.z = perspective ? ray.z : vf_sub(depth, at_eye);
         vf3_store(rows->at[R3D_X] + i, R3D_ROW,
                   perspective && has_point_light ? vf3_scale(ray, depth) : ray);
+    }
+}
+
+/* A step is a pixel across the screen, and as far along the line of sight as the plane rises. */
+static void find_position_steps(r3d_fragments *restrict rows, const r3d_tile *tile,
+                                const r3d_packet *restrict packet) {
+    const r3d_view *view = &tile->list->view;
+    const vf size = depth_per_pixel(view, vf_set(1));
+    for (size_t i = 0, count = packet->count; i < count; i += LANES) {
+        const vf3 plane = vf_gather_quads(tile->planes, packet->records + i);
+        const vf3 back = view->perspective
+                             ? vf3_scale(ray_through(tile, packet, i, size),
+                                         vf_sub(vf_set(0), vf_load(rows->at[R3D_DEPTH] + i)))
+                             : vf3_set(0, 0, 1);
+        const vf scale = vf_div(vf_set(1), size);
+        vf3_store(rows->position_steps[0][0] + i, R3D_ROW,
+                  vf3_mad(back, vf_mul(plane.y, scale), vf3_set(1, 0, 0)));
+        vf3_store(rows->position_steps[1][0] + i, R3D_ROW,
+                  vf3_mad(back, vf_mul(plane.z, scale), vf3_set(0, -1, 0)));
     }
 }
 
@@ -173,14 +197,17 @@ void R3D_KERNEL(r3d_shade_packet)(const r3d_tile *tile, r3d_packet *packet, cons
                                   uint32_t attributes) {
     const r3d_view *view = &tile->list->view;
     const bool has_point_light = r3d_has_point_light(view);
+    const bool shares_normals = r3d_may_share_normals(paint->material, has_point_light);
     r3d_fragments rows;
     /* What is textured, lit and in perspective has its constants folded in. */
     if (LANES > 4 && attributes == TEXTURED && view->perspective)
-        interpolate(&rows, tile, packet, attributes, true, has_point_light);
+        interpolate(&rows, tile, packet, attributes, true, has_point_light, shares_normals);
     else if (attributes != R3D_HAS_POSITION)
-        interpolate(&rows, tile, packet, attributes, false, has_point_light);
+        interpolate(&rows, tile, packet, attributes, false, has_point_light, shares_normals);
     if (attributes & R3D_HAS_NORMAL && r3d_needs_positions(view, paint->material))
         unproject(&rows, tile, packet, has_point_light);
+    if (r3d_has_normal_map(paint->material) && !(attributes & R3D_HAS_TANGENT))
+        find_position_steps(&rows, tile, packet);
     R3D_KERNEL(r3d_shade)
     (&rows, packet->count, view, paint, attributes & ~(uint32_t)R3D_HAS_FACE_COLOR, packet->colors);
 }

@@ -22,6 +22,8 @@ static r3d_status check_object(const r3d_object *object, unsigned index, r3d_err
     const char *fault = r3d_matrix_fault(&object->world);
     if (fault)
         return REFUSE("the world matrix of object %u %s", index, fault);
+    if (object->variant && r3d_mesh_find_variant(object->mesh, object->variant) == R3D_NONE)
+        return REFUSE("the mesh of object %u has no variant \"%.100s\"", index, object->variant);
     if (object->override_count && !object->overrides)
         return REFUSE("object %u has an override_count, but its overrides are NULL", index);
     if (index && has_same_overrides(object, object - 1))

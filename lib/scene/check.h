@@ -17,7 +17,19 @@ static inline float r3d_stroke_width(const r3d_scene *scene, r3d_primitive kind)
 }
 
 static inline bool r3d_object_shows(const r3d_object *object, const r3d_instance *instance) {
-    return !object->hidden_parts || !object->hidden_parts[instance->part];
+    if (!object->hidden_parts)
+        return true;
+    r3d_part_link link = r3d_first_part(object->mesh, instance);
+    while (!object->hidden_parts[link.part])
+        if (!r3d_next_part(object->mesh, &link))
+            return true;
+    return false;
+}
+
+/* Whether the scene leaves out the backs of faces of this material, whatever hides them. */
+static inline bool r3d_hides_backs(const r3d_scene *scene, const r3d_material *material) {
+    return scene->cull == R3D_CULL_BACK ||
+           (scene->cull == R3D_CULL_AUTO && material->single_sided && scene->mode != R3D_MODE_WIRE);
 }
 
 #endif

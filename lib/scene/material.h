@@ -5,10 +5,16 @@
 #include "image/map.h"
 #include "mesh/mesh.h"
 
-/* Leaves in the material only the maps that make a difference, each through r3d_map_resolve and
- * with its set's `tile_size`. A colour map that cannot be placed lends its mean colour to
- * `diffuse`. Returns how the group's primitives cover what is behind them. */
+/* Fills in the material's defaults, and leaves in it only the maps that make a difference, each
+ * through r3d_map_resolve and with its set's `tile_size`. A map that cannot be placed lends its
+ * mean to what it multiplies. `alpha_cutoff` becomes 0 unless coverage is to be compared with it.
+ * Returns how the group's primitives cover what is behind them. */
 r3d_alpha r3d_material_resolve(r3d_material *material, const r3d_group *group);
+
+/* Whether the opacities of the group's vertices count. */
+static inline bool r3d_has_opacities(const r3d_material *material, const r3d_group *group) {
+    return group->attributes & R3D_HAS_OPACITY && material->alpha_mode != R3D_ALPHA_MODE_OPAQUE;
+}
 
 static inline r3d_alpha r3d_material_alpha(const r3d_group *group, const r3d_material *material) {
     r3d_material resolved = *material;

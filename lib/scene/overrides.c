@@ -6,11 +6,19 @@
 enum { FEW = 8 };
 enum { NAMES_PART = 1, NAMES_MATERIAL = 2 };
 
+static bool is_within(const r3d_mesh *mesh, const r3d_instance *instance, uint32_t part) {
+    r3d_part_link link = r3d_first_part(mesh, instance);
+    while (link.part != part)
+        if (!r3d_next_part(mesh, &link))
+            return false;
+    return true;
+}
+
 const r3d_material *r3d_object_material(const r3d_object *object, const r3d_instance *instance) {
-    const uint32_t material = object->mesh->groups[instance->group].material;
+    const uint32_t material = r3d_own_material(object, instance);
     for (uint32_t i = object->override_count; i-- > 0;) {
         const r3d_override *change = &object->overrides[i];
-        if ((change->part == R3D_ANY || change->part == instance->part) &&
+        if ((change->part == R3D_ANY || is_within(object->mesh, instance, change->part)) &&
             (change->replaces == R3D_ANY || change->replaces == material))
             return &change->material;
     }
@@ -56,13 +64,17 @@ const r3d_material *r3d_indexed_material(r3d_override_index *index, const r3d_ob
             return r3d_object_material(object, instance);
         fill(index, object);
     }
-    const uint32_t material = object->mesh->groups[instance->group].material;
+    const uint32_t material = r3d_own_material(object, instance);
     uint32_t end = 0; /* past the last that matches; R3D_NONE + 1 is 0 */
     for (uint32_t left = index->kinds; left; left &= left - 1) {
         const uint32_t kind = r3d_lowest_bit(left);
-        const r3d_probe probe = search(index, kind & NAMES_PART ? instance->part : R3D_ANY,
-                                       kind & NAMES_MATERIAL ? material : R3D_ANY);
-        end = probe.item + 1 > end ? probe.item + 1 : end;
+        r3d_part_link link = kind & NAMES_PART ? r3d_first_part(object->mesh, instance)
+                                               : (r3d_part_link){R3D_ANY, 0};
+        do {
+            const r3d_probe probe =
+                search(index, link.part, kind & NAMES_MATERIAL ? material : R3D_ANY);
+            end = probe.item + 1 > end ? probe.item + 1 : end;
+        } while (r3d_next_part(object->mesh, &link));
     }
     return end ? &index->overrides[end - 1].material : &object->mesh->info.materials[material];
 }

@@ -7,6 +7,14 @@
 #include "mesh/mesh.h"
 #include "r3d/scene.h"
 
+/* The index of the mesh's material that the object's variant gives it, before the overrides. */
+static inline uint32_t r3d_own_material(const r3d_object *object, const r3d_instance *instance) {
+    const r3d_group *group = &object->mesh->groups[instance->group];
+    return object->variant && group->mapping
+               ? r3d_variant_material(object->mesh, group, object->variant)
+               : group->material;
+}
+
 /* Goes through all the overrides, so it suits a few of them or a few instances. */
 const r3d_material *r3d_object_material(const r3d_object *object, const r3d_instance *instance);
 

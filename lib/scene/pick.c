@@ -29,7 +29,7 @@ typedef struct picker {
 
 /* One instance in one object. */
 typedef struct pick_target {
-    uint32_t object, part;
+    uint32_t object, part, own_material;
     const r3d_group *group;
     const r3d_material *material;
     r3d_mat4 to_ray;
@@ -60,7 +60,8 @@ static bool meets_triangle(const picker *p, const pick_target *t, const r3d_vec3
     double w[3];
     const double area = r3d_ray_weights(corners, w);
     const bool back = area * t->front < 0;
-    if (area == 0 || (back && p->scene->cull == R3D_CULL_BACK) || w[0] < 0 || w[1] < 0 || w[2] < 0)
+    if (area == 0 || (back && r3d_hides_backs(p->scene, t->material)) || w[0] < 0 || w[1] < 0 ||
+        w[2] < 0)
         return false;
     const r3d_vec3 edges[3] = {r3d_vec3_sub(corners[1], corners[0]),
                                r3d_vec3_sub(corners[2], corners[1]),
@@ -161,7 +162,7 @@ static void pick_meshlet(picker *p, const pick_target *t, const r3d_meshlet *mes
         p->hit = (r3d_hit){.found = true,
                            .object = t->object,
                            .part = t->part,
-                           .material = t->group->material,
+                           .material = t->own_material,
                            .kind = kind,
                            .triangle = r3d_meshlet_sources(meshlet)[i],
                            .position = at};
@@ -184,6 +185,7 @@ static void pick_instance(picker *p, pick_target *t, const r3d_instance *instanc
             continue;
         if (!t->material) {
             t->material = r3d_object_material(object, instance);
+            t->own_material = r3d_own_material(object, instance);
             t->alpha = r3d_material_alpha(t->group, t->material);
         }
         if (t->material->transparency < 1)

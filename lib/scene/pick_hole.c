@@ -44,25 +44,24 @@ static float alpha_of(const r3d_ray *ray, const r3d_face *face, const r3d_map *m
     const v_uv uv =
         transform_uv(map, (v_uv){{(float)at.x, (float)at.y},
                                  {{(float)right.x, (float)up.x}, {(float)right.y, (float)up.y}}});
-    const v_sampler sampler =
-        sampler_of(r3d_texture_image(map->texture), map->wrap[0], map->wrap[1]);
-    return sample_level(&sampler, mip_level(&sampler, &uv), uv.at).alpha;
+    const v_sampler sampler = sampler_of_map(r3d_texture_image(map->texture), map);
+    return sample_level(&sampler, mip_level(&sampler, &uv), uv.at, map->nearest).alpha;
 }
 
 bool r3d_ray_finds_hole(const r3d_ray *ray, const r3d_face *face) {
     r3d_material material = *face->material;
     const r3d_alpha kind = r3d_material_resolve(&material, face->group);
-    if (kind == R3D_ALPHA_OPAQUE)
+    if (kind == R3D_ALPHA_OPAQUE || material.alpha_mode == R3D_ALPHA_MODE_OPAQUE)
         return false;
     double alpha = 1;
-    if (face->group->attributes & R3D_HAS_OPACITY) {
+    if (r3d_has_opacities(&material, face->group)) {
         const r3d_vec3 opacities[3] = {attribute_of(face, 0, R3D_OPACITY),
                                        attribute_of(face, 1, R3D_OPACITY),
                                        attribute_of(face, 2, R3D_OPACITY)};
         alpha = interpolate(ray, face, opacities, 0, 0).x;
     }
-    for (uint32_t slot = 0; slot < R3D_SLOT_COUNT; slot++)
-        if (r3d_slots[slot].uses_alpha && r3d_map_in(&material, slot)->texture)
+    for (uint32_t slot = 0; slot < R3D_UNLIT_SLOTS; slot++)
+        if (r3d_slots[slot].covers && r3d_map_in(&material, slot)->texture)
             alpha *= alpha_of(ray, face, r3d_map_in(&material, slot));
-    return alpha < (kind == R3D_ALPHA_CUTOUT ? 0.5 : 0.5 / 255);
+    return alpha < (material.alpha_cutoff > 0 ? material.alpha_cutoff : 0.5 / 255);
 }

@@ -4,24 +4,6 @@
 
 enum { ROW = R3D_ROW };
 
-/* x to the power of `exponent`, for x from 0 to 1, within 1/2000. libm's differs between systems.
- */
-INLINE vf power(vf x, vf exponent) {
-    /* x = 2^whole * (1 + t), with 1 + t between sqrt(1/2) and sqrt(2). */
-    const vi whole = vi_sar(vi_sub(vi_of_bits(x), vi_set(0x3F3504F3)), 23);
-    const vf t = vf_sub(vf_of_bits(vi_sub(vi_of_bits(x), vi_shl(whole, 23))), vf_set(1));
-    const vf slope =
-        vf_mad(vf_mad(vf_mad(t, vf_set(-0.32461f), vf_set(0.50897f)), t, vf_set(-0.72429f)), t,
-               vf_set(1.44231f));
-    const vf log2 = vf_max(vf_mul(vf_mad(t, slope, vf_of(whole)), exponent), vf_set(-40));
-    /* Adding this rounds, and leaves the whole number in the low bits. */
-    const vf no_fraction = vf_set(12582912.0f), rounded = vf_add(log2, no_fraction);
-    const vf f = vf_sub(log2, vf_sub(rounded, no_fraction));
-    const vf part = vf_mad(
-        vf_mad(vf_mad(f, vf_set(0.05501f), vf_set(0.24221f)), f, vf_set(0.69328f)), f, vf_set(1));
-    return vf_of_bits(vi_add(vi_of_bits(part), vi_shl(vi_of_bits(rounded), 23)));
-}
-
 typedef struct terms {
     _Alignas(64) float to_light[3][ROW];
     float inverse_lengths[ROW]; /* of the normals */
@@ -41,11 +23,9 @@ INLINE vf3 toward(light_way way, size_t i) {
 
 static void aim_at_point(const r3d_fragments *rows, terms *t, size_t count,
                          const r3d_view_light *light, float unit) {
-    const vf3 place =
-        vf3_set(light->vector[0] / unit, light->vector[1] / unit, light->vector[2] / unit);
+    const vf3 place = place_of(light, unit);
     for (size_t i = 0; i < count; i += LANES)
-        vf3_store(t->to_light[0] + i, ROW,
-                  vf3_normalize(vf3_sub(place, vf3_load(rows->at[R3D_X] + i, ROW))));
+        vf3_store(t->to_light[0] + i, ROW, toward_point(rows, place, i));
 }
 
 /* The first light comes with the ambient. Returns whether any fragment faces it. */

@@ -1,1 +1,1 @@
-kernels += files('light.c', 'shader.c')
+kernels += files('light.c', 'maps.c', 'normal_map.c', 'physical.c', 'shader.c')

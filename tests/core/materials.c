@@ -59,8 +59,7 @@ static first_batch first_of(r3d_material material, r3d_mat4 world, uint32_t can)
 }
 
 static void attributes_that_nothing_uses_are_left_out(void **state) {
-    const first_batch first =
-        first_of(colored(1, 1, 1), r3d_mat4_identity(), EVERYTHING & ~R3D_CAN_TANGENTS);
+    const first_batch first = first_of(colored(1, 1, 1), r3d_mat4_identity(), EVERYTHING);
     assert_int_equal(first.attributes, R3D_HAS_POSITION | R3D_HAS_NORMAL);
 }
 
@@ -112,15 +111,19 @@ static void maps_that_share_a_set_but_not_a_transform_keep_their_own(void **stat
 }
 
 static void the_bitangent_points_up_the_texture_from_either_side_and_in_a_mirror(void **state) {
+    r3d_material material = colored(1, 1, 1);
+    r3d_texture *noise = make_noise(4, 4, false);
+    material.normal_map.texture = noise;
     for (int i = 0; i < 8; i++) {
         const r3d_vec3 scale = {i & 1 ? -1 : 1, i & 2 ? -1.5 : 1.5, i & 4 ? -1 : 1};
-        const first_batch first = first_of(colored(1, 1, 1), r3d_mat4_scaling(scale), EVERYTHING);
+        const first_batch first = first_of(material, r3d_mat4_scaling(scale), EVERYTHING);
         const float *n = first.corner.at + R3D_NORMAL_X, *t = first.corner.at + R3D_TANGENT_X;
         assert_near(t[0], scale.x, 1e-6);
         assert_near(r3d_vec3_cross((r3d_vec3){n[0], n[1], n[2]}, (r3d_vec3){t[0], t[1], t[2]}).y *
                         t[3],
                     scale.y / 1.5, 1e-6);
     }
+    r3d_texture_destroy(noise);
 }
 
 static void a_map_with_an_unknown_set_or_wrap_is_refused(void **state) {

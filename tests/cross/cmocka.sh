@@ -27,7 +27,7 @@ Could not fetch the source of $package."
 }
 
 # cross_packages TRIPLET: builds cmocka with TRIPLET-gcc, and prints a folder of pkg-config files
-# for it and for stb. Give meson the folder as -Dpkg_config_path.
+# for it, stb and jsmn. Give meson the folder as -Dpkg_config_path.
 cross_packages() {
     local triplet=$1 dir=$build_root/sources/$1 source
     if [[ ! -f $dir/cmocka.pc ]]; then
@@ -40,5 +40,9 @@ cross_packages() {
         printf 'Name: cmocka\nDescription: cmocka\nVersion: 1.1\nCflags: -isystem "%s"\nLibs: "%s"\n' \
             "$source/include" "$dir/libcmocka.a" >"$dir/cmocka.pc"
     fi
+    # Its header lies among this machine's own, which a cross compiler must not see.
+    mkdir -p "$dir/jsmn"
+    ln -sf /usr/include/jsmn.h "$dir/jsmn"
+    printf 'Name: jsmn\nDescription: jsmn\nVersion: 1.1\nCflags: -isystem "%s"\n' "$dir/jsmn" >"$dir/jsmn.pc"
     printf '%s\n' "$dir"
 }

@@ -20,15 +20,15 @@ static bool read_toy(r3d_loader *loader, const r3d_input *input) {
         assert_int_equal(r3d_image_set_add(&set, loader->path, names[i], strlen(names[i])), i);
     set.references[0].embedded = (r3d_bytes){input->data + 4, (size_t)input->end - 4};
     for (uint32_t i = 0; i < COUNT(names); i++)
-        assert_true(r3d_image_set_request(&set, i, 0, true));
+        assert_true(r3d_image_set_request(&set, i, 0));
     assert_true(r3d_image_set_complete(&set));
     for (uint32_t i = 0; i < set.contents.count; i++)
-        set.images[i].needs_texture = set.images[i].pixels.bytes != NULL;
+        set.images[i].needs[R3D_USE_AS_IT_IS] = set.images[i].pixels.bytes != NULL;
     assert_true(r3d_image_set_make_textures(&set));
     for (uint32_t i = 0; i < COUNT(names); i++) {
         const uint32_t image = set.references[i].image;
         r3d_material material = {.name = names[i]};
-        material.texture = image == R3D_NONE ? NULL : set.images[image].texture;
+        material.texture = image == R3D_NONE ? NULL : set.images[image].textures[R3D_USE_AS_IT_IS];
         r3d_mesh_add_material(&loader->task, loader->mesh, &material);
     }
     r3d_image_set_finish(&set);

@@ -31,7 +31,7 @@ static void every_term_is_read(void **state) {
     (void)state;
     r3d_mesh *mesh = load_mtl(
         "newmtl paint\nKa 0.25\nKD xyz 0.5 0.25 1 # blue\nKs 1 0.5 0\nKe 0 0 0.125\nNs 32\n"
-        "d -halo 0.75\nillum 2\nNi 1.5\nbump -bm 1 absent.png\nnewmtl paint\nKd 0 0 0\n");
+        "d -halo 0.75\nillum 2\nNi 1.5\ndisp absent.png\nnewmtl paint\nKd 0 0 0\n");
     const r3d_material *m = &mesh->info.materials[0];
     assert_warning(mesh, NULL);
     assert_true(m->ambient.b == 1 && m->diffuse.r == 0.5f && m->specular.g == 0.5f &&

@@ -73,7 +73,7 @@ static void objects_that_move_through_each_other_stay_in_order(void **state) {
     sketch_ball(model, RED, (r3d_vec3){0, 0, 0}, 0.8, 12);
     r3d_scene scene = sketch_scene(model, aside);
     const r3d_override blue = {R3D_ANY, R3D_ANY, model->materials[BLUE]};
-    r3d_object objects[2] = {model->object, {model->mesh, {{0}}, &blue, 1, NULL}};
+    r3d_object objects[2] = {model->object, {model->mesh, .overrides = &blue, .override_count = 1}};
     scene.objects = objects;
     scene.object_count = 2;
     scene.shading = R3D_SHADING_PHONG;

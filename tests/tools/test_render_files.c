@@ -124,7 +124,8 @@ static void info_prints_json_and_draws_nothing(void **state) {
         "{\"model\": \"cube.obj\", \"triangles\": 12, \"lines\": 0, \"points\": 0, \"area\": 24, "
         "\"min\": [-1, -1, -1], \"max\": [1, 1, 1], \"up\": \"y\", "
         "\"materials\": [\"red\", \"cyan\", \"green\", \"magenta\", \"blue\", \"yellow\"], "
-        "\"parts\": [\"+x\", \"-x\", \"+y\", \"-y\", \"+z\", \"-z\"], \"warnings\": []}\n");
+        "\"parts\": [\"+x\", \"-x\", \"+y\", \"-y\", \"+z\", \"-z\"], \"variants\": [], "
+        "\"warnings\": []}\n");
     assert_int_equal(count_files("."), FILES_AT_START);
 
     write_text("map.obj", "mtllib gone.mtl\ng a\"b\\c\x1B\xFF\nusemtl m\n"

@@ -140,8 +140,8 @@ static bool draw(render_run *run, const r3d_mesh *mesh) {
     /* The memory that one model's frames keep must not count against the next. */
     if (run->options->max_megabytes)
         output_close(&run->output);
-    if (shown.unknown_material || shown.unknown_part)
-        print_known_names(info, shown.unknown_part);
+    if (shown.unknown)
+        print_known_names(info, shown.unknown);
     model_scene_free(&shown);
     return !status;
 }

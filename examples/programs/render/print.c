@@ -29,10 +29,18 @@ static const char *material_name(const r3d_mesh_info *info, uint32_t i) {
     return info->materials[i].name ? info->materials[i].name : "";
 }
 
-void print_known_names(const r3d_mesh_info *info, bool of_parts) {
-    fprintf(stderr, "Its %s are:\n", of_parts ? "parts" : "materials");
-    for (uint32_t i = 0; i < (of_parts ? info->part_count : info->material_count); i++)
-        fprintf(stderr, "  %s\n", of_parts ? info->parts[i] : material_name(info, i));
+void print_known_names(const r3d_mesh_info *info, name_kind kind) {
+    static const char *const kinds[] = {
+        [NAME_MATERIAL] = "materials", [NAME_PART] = "parts", [NAME_VARIANT] = "variants"};
+    const uint32_t counts[] = {[NAME_MATERIAL] = info->material_count,
+                               [NAME_PART] = info->part_count,
+                               [NAME_VARIANT] = info->variant_count};
+    fprintf(stderr, counts[kind] ? "Its %s are:\n" : "It has no %s.\n", kinds[kind]);
+    for (uint32_t i = 0; i < counts[kind]; i++)
+        fprintf(stderr, "  %s\n",
+                kind == NAME_MATERIAL ? material_name(info, i)
+                : kind == NAME_PART   ? info->parts[i]
+                                      : info->variants[i]);
 }
 
 static void json_string(const char *before, const char *text) {
@@ -79,6 +87,7 @@ void print_info(const char *model, const r3d_mesh_info *info) {
         json_string(i ? ", " : "", material_name(info, i));
     putchar(']');
     json_strings("parts", info->parts, info->part_count);
+    json_strings("variants", info->variants, info->variant_count);
     json_strings("warnings", info->warnings, info->warning_count);
     puts("}");
 }

@@ -2,6 +2,8 @@
 #ifndef RENDER_PRINT_H
 #define RENDER_PRINT_H
 
+#include "programs/options.h"
+
 #include <r3d/r3d.h>
 
 #include <stdio.h>
@@ -12,8 +14,8 @@ void print_text(FILE *stream, const char *text, const char *after);
 
 /* "r3d-render: SUBJECT: MESSAGE" on stderr. The subject may be NULL. */
 void print_message(const char *subject, const char *message);
-/* The parts or the materials, on stderr, as the answer to an unknown name. */
-void print_known_names(const r3d_mesh_info *info, bool of_parts);
+/* The parts, materials or variants, on stderr, as the answer to an unknown name. */
+void print_known_names(const r3d_mesh_info *info, name_kind kind);
 
 /* One line of JSON each. */
 void print_info(const char *model, const r3d_mesh_info *info);

@@ -43,6 +43,9 @@ static void show_model(viewer *v, r3d_mesh *mesh) {
     v->name = v->next_name;
     v->picked = NULL;
     const r3d_mesh_info *info = r3d_mesh_get_info(mesh);
+    const char *variant = v->options->variant;
+    const bool lacks_variant = variant && r3d_mesh_find_variant(mesh, variant) == R3D_NONE;
+    v->object.variant = lacks_variant ? NULL : variant;
     v->scene.camera.up = options_up_axis(v->options, mesh);
     reset_view(v);
 
@@ -50,8 +53,11 @@ static void show_model(viewer *v, r3d_mesh *mesh) {
     if (info->warning_count)
         SET_STATUS(v, "Warning 1 of %u: %s%s%s", (unsigned)info->warning_count, info->warnings[0],
                    hint ? "; " : "", hint ? hint : "");
+    else if (lacks_variant)
+        SET_STATUS(v, "This model has no variant named \"%s\"", variant);
     else
-        SET_STATUS(v, "Drag to turn, scroll to zoom, click to name a part");
+        SET_STATUS(v, "Drag to turn, scroll to zoom, click to name a part%s",
+                   info->variant_count ? ", V for a variant" : "");
 }
 
 /* Returns whether anything has changed. */
@@ -103,6 +109,18 @@ static void save_screenshot(viewer *v) {
         SET_STATUS(v, "Saved %s in the current folder", name.text);
 }
 
+/* After the last comes the model's own look. */
+static void next_variant(viewer *v) {
+    const uint32_t count = v->mesh ? r3d_mesh_get_info(v->mesh)->variant_count : 0;
+    const uint32_t next =
+        v->object.variant ? r3d_mesh_find_variant(v->mesh, v->object.variant) + 1 : 0;
+    v->object.variant = next < count ? r3d_mesh_get_info(v->mesh)->variants[next] : NULL;
+    SET_STATUS(v, "Variant: %s",
+               v->object.variant ? v->object.variant
+               : count           ? "the model's own materials"
+                                 : "this model has none");
+}
+
 /* Returns whether the key meant anything. */
 static bool press_key(viewer *v, int key) {
     static const char *const modes[] = {"solid", "wireframe", "solid with wireframe",
@@ -119,6 +137,8 @@ static bool press_key(viewer *v, int key) {
     } else if (key == 's') {
         scene->shading = (r3d_shading)((scene->shading + 1) % 4);
         SET_STATUS(v, "Shading: %s", shadings[scene->shading]);
+    } else if (key == 'v') {
+        next_variant(v);
     } else if (key == 'u') {
         const bool z = scene->camera.up.z == 0;
         scene->camera.up = (r3d_vec3){0, !z, z};

@@ -18,6 +18,7 @@ const help_line viewer_help[] = {
     {"P", "Projection"},
     {"M", "Drawing mode"},
     {"S", "Shading"},
+    {"V", "Material variant"},
     {"U", "Up axis: y or z"},
     {"B", "Backend"},
 #ifdef _WIN32
@@ -106,7 +107,7 @@ void viewer_paint(void *user) {
     const ui_rect picture = v->view.area;
     if (!v->mesh && !v->loader)
         font_draw_centered(c, (text_style){1.5, faint.color, false}, picture,
-                           "Drop an OBJ or STL file here");
+                           "Drop a glTF, OBJ or STL file here");
     if (v->shows_help)
         paint_help(c, (ui_rect){picture.width, 0, c->width - picture.width, picture.height});
     paint_status(v, c);

@@ -47,11 +47,12 @@ static r3d_color diffuse_of(const r3d_mtl_material *definition, const r3d_decode
     return definition->has_diffuse && !names_texture ? kd : r3d_material_default().diffuse;
 }
 
-static r3d_color emission_of(const r3d_mtl_material *definition, r3d_color glow,
+/* A texture that is its own emission map would only be washed out. */
+static r3d_color emission_of(const r3d_mtl_material *definition, bool has_own_map,
                              bool has_vertex_colors) {
     const r3d_color ke = definition->material.emission;
     if (definition->maps[R3D_MAP_KE].line)
-        return (r3d_color){ke.r * glow.r, ke.g * glow.g, ke.b * glow.b};
+        return !has_own_map ? BLACK : definition->has_emission ? ke : WHITE;
     const bool is_patterned = r3d_mtl_color_map(definition)->line || has_vertex_colors;
     return is_patterned && least(ke) >= WHITE_EMISSION ? BLACK : ke;
 }
@@ -59,17 +60,30 @@ static r3d_color emission_of(const r3d_mtl_material *definition, r3d_color glow,
 void r3d_mtl_resolve_colors(r3d_material *material, const r3d_mtl_material *definition,
                             const r3d_decoded_image *texture, const r3d_decoded_image *emission,
                             bool has_vertex_colors) {
-    /* A flat glow would only wash out a texture that is its own emission map. Of another map, the
-     * median suits most of the surface, where the mean would spread a few lamps over all of it. */
-    const r3d_color glow = emission && emission != texture ? emission->median : BLACK;
     material->ambient = WHITE;
     material->diffuse = diffuse_of(definition, texture, has_vertex_colors);
-    material->emission = emission_of(definition, glow, has_vertex_colors);
+    material->emission =
+        emission_of(definition, emission && emission != texture, has_vertex_colors);
+}
+
+/* Exporters write a map in place of the number, or beside a stock one. With neither, the roughness
+ * is what Blender turns into Ns. */
+void r3d_mtl_resolve_finish(r3d_material *material, const r3d_mtl_material *definition,
+                            bool has_roughness_map, bool has_metal_map) {
+    const float shininess = definition->material.shininess;
+    if (has_roughness_map || has_metal_map)
+        material->kind = R3D_MATERIAL_PHYSICAL;
+    if (has_metal_map)
+        material->physical.metal = 1;
+    if (has_roughness_map)
+        material->physical.roughness = 1;
+    else if (r3d_is_physical(material) && !definition->has_roughness)
+        material->physical.roughness = shininess > 0 ? 1 - sqrtf(fminf(shininess / 1000, 1)) : 0.5f;
 }
 
 void r3d_mtl_drop_white_emission(r3d_material *materials, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        if (least(materials[i].emission) < WHITE_EMISSION)
+        if (least(materials[i].emission) < WHITE_EMISSION || materials[i].emission_map.texture)
             return;
     for (uint32_t i = 0; i < count; i++)
         if (!r3d_is_black(materials[i].diffuse))

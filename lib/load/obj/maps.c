@@ -46,24 +46,28 @@ static r3d_decoded_image *image_of(const map_loader *m, uint32_t material, uint3
 
 /* ---- Images ---- */
 
-static bool request(map_loader *m, uint32_t material, uint32_t kind, float progress) {
+static bool is_wanted(const map_loader *m, uint32_t material, uint32_t kind) {
+    const r3d_mtl_material *definition = m->definitions[material];
     const r3d_mtl_map *map = map_of(m, material, kind);
-    return !map->line || (r3d_image_set_request(m->set, map->reference, map->line,
-                                                r3d_mtl_statements[kind].slot != 0) &&
-                          r3d_task_advance(m->task, progress));
+    if (kind == R3D_MAP_KE && definition->has_emission &&
+        r3d_is_black(definition->material.emission))
+        return false;
+    if (kind == R3D_MAP_BUMP && definition->maps[R3D_MAP_NORM].line)
+        return false;
+    return map->line && r3d_mtl_statements[kind].slot != R3D_SLOT_COUNT &&
+           (r3d_mtl_statements[kind].slot != R3D_SLOT_NORMAL || map->bump_scale != 0);
 }
 
-/* Emission maps go last, since only their colour is kept. */
 static bool request_images(map_loader *m) {
     const float start = m->task->fraction;
     for (uint32_t i = 0; i < m->count; i++)
-        for (uint32_t kind = 0; kind < R3D_MTL_MAPS; kind++)
-            if (r3d_mtl_statements[kind].slot &&
-                !request(m, i, kind, start + 0.1f * (float)i / (float)m->count))
+        for (uint32_t kind = 0; kind < R3D_MTL_MAPS; kind++) {
+            const r3d_mtl_map *map = map_of(m, i, kind);
+            if (is_wanted(m, i, kind) &&
+                !(r3d_image_set_request(m->set, map->reference, map->line) &&
+                  r3d_task_advance(m->task, start + 0.1f * (float)i / (float)m->count)))
                 return false;
-    for (uint32_t i = 0; i < m->count; i++)
-        if (!r3d_is_black(m->materials[i].emission) && !request(m, i, R3D_MAP_KE, start))
-            return false;
+        }
     return r3d_image_set_complete(m->set);
 }
 
@@ -88,7 +92,25 @@ static bool ignore_unset_alpha(map_loader *m) {
     return !m->task->error.code;
 }
 
+/* Which texture of its image a statement gives its slot, or R3D_IMAGE_USES for none. */
+static r3d_image_use use_of(const map_loader *m, uint32_t material, uint32_t kind) {
+    const r3d_decoded_image *image =
+        is_wanted(m, material, kind) ? image_of(m, material, kind) : NULL;
+    if (!image || kind == R3D_MAP_D ||
+        (kind == R3D_MAP_KE && r3d_is_black(m->materials[material].emission)))
+        return R3D_IMAGE_USES;
+    if (r3d_mtl_statements[kind].slot != R3D_SLOT_NORMAL)
+        return kind == R3D_MAP_KD || kind == R3D_MAP_KE ? R3D_USE_AS_IT_IS : R3D_USE_OPAQUE;
+    if (image->relief == R3D_RELIEF_HEIGHTS)
+        return R3D_USE_SLOPES;
+    return image->relief == R3D_RELIEF_NORMALS || kind == R3D_MAP_NORM ? R3D_USE_OPAQUE
+                                                                       : R3D_IMAGE_USES;
+}
+
 /* ---- Masks ---- */
+
+/* The count of pairs of an image that another slot needs too. */
+enum { KEEPS_PIXELS = 2 };
 
 static image_pair pair_of(const map_loader *m, uint32_t material) {
     const uint32_t mask = image_number(m, material, R3D_MAP_D);
@@ -111,6 +133,9 @@ static bool count_pairs(map_loader *m) {
             m->pair_counts[pair.color] += is_new;
         if (pair.mask != R3D_NONE)
             m->pair_counts[pair.mask] += is_new;
+        for (uint32_t kind = R3D_MAP_KE; kind < R3D_MTL_MAPS; kind++)
+            if (use_of(m, i, kind) != R3D_IMAGE_USES)
+                m->pair_counts[image_number(m, i, kind)] = KEEPS_PIXELS;
     }
     return m->pair_counts && !m->task->error.code;
 }
@@ -139,7 +164,7 @@ static const r3d_texture *fold(map_loader *m, image_pair pair) {
         return index == R3D_NONE ? NULL : m->folded[index];
     uint8_t white[4] = {255, 255, 255, 255};
     const r3d_pixels color =
-        pair.color == R3D_NONE ? (r3d_pixels){1, 1, 4, white} : images[pair.color].pixels;
+        pair.color == R3D_NONE ? (r3d_pixels){1, 1, 4, white, false} : images[pair.color].pixels;
     r3d_pixels merged =
         r3d_pixels_masked(heap, &color, &images[pair.mask].pixels, (char)pair.channel);
     if (pair.color != R3D_NONE && m->pair_counts[pair.color] == 1)
@@ -173,14 +198,18 @@ static bool apply_mask(map_loader *m, uint32_t material) {
 static void fill_slots(map_loader *m) {
     for (uint32_t i = 0; i < m->count; i++)
         for (uint32_t kind = 0; kind < R3D_MTL_MAPS; kind++) {
-            const size_t offset = r3d_mtl_statements[kind].slot;
-            r3d_decoded_image *image = offset && kind != R3D_MAP_D ? image_of(m, i, kind) : NULL;
-            r3d_map *slot = (r3d_map *)(void *)((char *)&m->materials[i] + offset);
-            if (image && !slot->texture) {
-                image->needs_texture = true;
-                *slot = map_of(m, i, kind)->options;
-                slot->texture = image->texture;
-            }
+            const r3d_image_use use = use_of(m, i, kind);
+            const r3d_slot slot = r3d_mtl_statements[kind].slot;
+            if (use == R3D_IMAGE_USES || r3d_map_in(&m->materials[i], slot)->texture)
+                continue;
+            r3d_decoded_image *image = image_of(m, i, kind);
+            r3d_map *map = r3d_map_to_edit(&m->materials[i], slot);
+            image->needs[use] = true;
+            image->pixels.holds_light |= r3d_is_physical(&m->materials[i]) && r3d_holds_light(slot);
+            *map = map_of(m, i, kind)->options;
+            map->texture = image->textures[use];
+            if (slot == R3D_SLOT_NORMAL)
+                m->materials[i].normal_scale = map_of(m, i, kind)->bump_scale;
         }
 }
 
@@ -207,9 +236,12 @@ bool r3d_mtl_load_maps(r3d_image_set *images, const r3d_mtl_material *const *def
                     .spare_texels = SPARE_TEXELS};
     const bool has_vertex_colors = r3d_builder_vertex_count(&loader->builder, R3D_COLORS) > 0;
     bool done = request_images(&m);
-    for (uint32_t i = 0; done && i < m.count; i++)
+    for (uint32_t i = 0; done && i < m.count; i++) {
+        r3d_mtl_resolve_finish(&m.materials[i], definitions[i], image_of(&m, i, R3D_MAP_PR),
+                               image_of(&m, i, R3D_MAP_PM));
         r3d_mtl_resolve_colors(&m.materials[i], definitions[i], image_of(&m, i, R3D_MAP_KD),
                                image_of(&m, i, R3D_MAP_KE), has_vertex_colors);
+    }
     if (done && loader->options.scope == R3D_LOAD_ALL && images->contents.count)
         done = make_textures(&m);
     r3d_names_finish(m.task->heap, &m.pairs);

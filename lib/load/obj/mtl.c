@@ -2,6 +2,7 @@
 
 #include "base/file_kind.h"
 #include "base/text.h"
+#include "image/srgb.h"
 #include "load/detect.h"
 #include "load/intern.h"
 #include "load/word_stream.h"
@@ -9,10 +10,14 @@
 #include <stdio.h>
 
 const r3d_mtl_statement r3d_mtl_statements[R3D_MTL_MAPS] = {
-    [R3D_MAP_KD] = {"map_kd", offsetof(r3d_material, color_map)},
-    [R3D_MAP_D] = {"map_d map_opacity", offsetof(r3d_material, mask_map)},
-    [R3D_MAP_KA] = {"map_ka", 0},
-    [R3D_MAP_KE] = {"map_ke map_emissive", 0},
+    [R3D_MAP_KD] = {"map_kd", R3D_SLOT_COLOR},
+    [R3D_MAP_D] = {"map_d map_opacity", R3D_SLOT_MASK},
+    [R3D_MAP_KA] = {"map_ka", R3D_SLOT_COUNT},
+    [R3D_MAP_KE] = {"map_ke map_emissive", R3D_SLOT_EMISSION},
+    [R3D_MAP_NORM] = {"norm map_norm map_normal map_kn", R3D_SLOT_NORMAL},
+    [R3D_MAP_BUMP] = {"bump map_bump", R3D_SLOT_NORMAL},
+    [R3D_MAP_PR] = {"map_pr", R3D_SLOT_ROUGHNESS},
+    [R3D_MAP_PM] = {"map_pm", R3D_SLOT_METAL},
 };
 
 typedef struct mtl_reader {
@@ -62,17 +67,6 @@ static bool read_color(mtl_reader *r, r3d_word keyword, r3d_color *color) {
     return count > 0;
 }
 
-/* sRGB's curve, by square roots alone, since pow's last bits differ between systems. */
-static float encode_srgb(float linear) {
-    const double x = linear;
-    if (x <= 0.0031308)
-        return (float)(12.92 * x);
-    double cube_root = 1;
-    for (uint32_t i = 0; i < 20; i++)
-        cube_root = sqrt(sqrt(x * cube_root));
-    return (float)(1.055 * cube_root * sqrt(sqrt(cube_root)) - 0.055);
-}
-
 static bool read_display_color(mtl_reader *r, r3d_word keyword, r3d_color *c) {
     if (!read_color(r, keyword, c))
         return false;
@@ -82,7 +76,7 @@ static bool read_display_color(mtl_reader *r, r3d_word keyword, r3d_color *c) {
             r3d_warn(r->stream.loader, r3d_stream_location(&r->stream), NULL,
                      "Kd is far above 1, so it was read as running to 255");
     } else if (r->is_linear) {
-        *c = (r3d_color){encode_srgb(c->r), encode_srgb(c->g), encode_srgb(c->b)};
+        *c = r3d_display_color(*c);
     }
     return true;
 }
@@ -104,6 +98,22 @@ static void read_scalar(mtl_reader *r, r3d_word keyword) {
         /* Some exporters write Tr 1 for opaque, and nobody means a material to be invisible. */
         material->transparency = value < 1 ? value : 0;
     }
+}
+
+/* The statements that Blender and others add to MTL. */
+static void read_physical(mtl_reader *r, r3d_word keyword) {
+    r3d_material *material = &r->current->material;
+    r3d_physical *physical = &material->physical;
+    float value;
+    if (!read_numbers(r, keyword, &value, 1))
+        return;
+    if (r3d_word_is_any(keyword, "pr pm"))
+        material->kind = R3D_MATERIAL_PHYSICAL;
+    r->current->has_roughness |= r3d_word_is(keyword, "pr");
+    *(r3d_word_is(keyword, "pr")   ? &physical->roughness
+      : r3d_word_is(keyword, "pm") ? &physical->metal
+      : r3d_word_is(keyword, "pc") ? &physical->clearcoat
+                                   : &physical->clearcoat_roughness) = value;
 }
 
 /* Reads up to `most` numbers, but never the line's last word, which is the file's name. */
@@ -133,7 +143,9 @@ static bool read_option(mtl_reader *r, r3d_mtl_map *map) {
         read_option_numbers(r, map->options.uv_scale, 2, 3);
     else if (r3d_word_is(option, "-o"))
         read_option_numbers(r, map->options.uv_offset, 2, 3);
-    else if (r3d_word_is_any(option, "-t -mm -bm -boost -texres"))
+    else if (r3d_word_is(option, "-bm"))
+        read_option_numbers(r, &map->bump_scale, 1, 1);
+    else if (r3d_word_is_any(option, "-t -mm -boost -texres"))
         read_option_numbers(r, NULL, 0,
                             r3d_word_is(option, "-t")    ? 3
                             : r3d_word_is(option, "-mm") ? 2
@@ -154,7 +166,8 @@ static void read_map(mtl_reader *r, r3d_word keyword) {
     while (kind < R3D_MTL_MAPS && !r3d_word_is_any(keyword, r3d_mtl_statements[kind].keywords))
         kind++;
     r3d_mtl_map *map = kind < R3D_MTL_MAPS ? &r->current->maps[kind] : r->ignored.maps;
-    *map = (r3d_mtl_map){.options.uv_scale = {1, 1}, .line = r->stream.scanner.line};
+    *map =
+        (r3d_mtl_map){.options.uv_scale = {1, 1}, .line = r->stream.scanner.line, .bump_scale = 1};
     while (read_option(r, map)) {
     }
     const r3d_word name = r3d_scan_rest(&r->stream.scanner);
@@ -177,9 +190,11 @@ static void read_statement(mtl_reader *r, r3d_word keyword) {
     else if (r3d_word_is(keyword, "ks"))
         read_color(r, keyword, &material->specular);
     else if (r3d_word_is(keyword, "ke"))
-        read_display_color(r, keyword, &material->emission);
+        definition->has_emission |= read_display_color(r, keyword, &material->emission);
     else if (r3d_word_is_any(keyword, "ns illum d tr"))
         read_scalar(r, keyword);
+    else if (r3d_word_is_any(keyword, "pr pm pc pcr"))
+        read_physical(r, keyword);
     else if (r3d_text_starts(keyword.text, "map_") ||
              r3d_word_is_any(keyword, "bump norm disp decal refl"))
         read_map(r, keyword);

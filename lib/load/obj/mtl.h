@@ -5,11 +5,21 @@
 #include "load/image_set.h"
 
 /* The texture statements that count. r3d_mtl_statements has a row for each. */
-enum { R3D_MAP_KD, R3D_MAP_D, R3D_MAP_KA, R3D_MAP_KE, R3D_MTL_MAPS };
+enum {
+    R3D_MAP_KD,
+    R3D_MAP_D,
+    R3D_MAP_KA,
+    R3D_MAP_KE,
+    R3D_MAP_NORM,
+    R3D_MAP_BUMP,
+    R3D_MAP_PR,
+    R3D_MAP_PM,
+    R3D_MTL_MAPS
+};
 
 typedef struct r3d_mtl_statement {
     const char *keywords;
-    size_t slot; /* the offset of its r3d_map in r3d_material; 0 if it has none of its own */
+    r3d_slot slot; /* R3D_SLOT_COUNT if it has none of its own */
 } r3d_mtl_statement;
 
 extern const r3d_mtl_statement r3d_mtl_statements[R3D_MTL_MAPS];
@@ -18,6 +28,7 @@ typedef struct r3d_mtl_map {
     r3d_map options;    /* with no texture */
     uint64_t line;      /* 0 if there is no map */
     uint32_t reference; /* in the image set */
+    float bump_scale;   /* of -bm */
     char channel;       /* of -imfchan: one of "rgbml", or 0 */
 } r3d_mtl_map;
 
@@ -25,7 +36,7 @@ typedef struct r3d_mtl_material {
     r3d_material material; /* in display values, with no name and no texture */
     const char *library;   /* its path */
     uint64_t line;
-    bool has_diffuse, has_ambient, has_dissolve, is_matt;
+    bool has_diffuse, has_ambient, has_emission, has_dissolve, has_roughness, is_matt;
     r3d_mtl_map maps[R3D_MTL_MAPS];
 } r3d_mtl_material;
 

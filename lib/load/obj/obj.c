@@ -278,8 +278,5 @@ const r3d_format r3d_obj_format = {
     .text = {.test = test_obj, .read = read_obj, .lists_files = true}};
 
 r3d_mesh *r3d_load_obj(const char *path, const r3d_load_options *options, r3d_error *error) {
-    const r3d_format *const formats[] = {&r3d_obj_format, NULL};
-    r3d_load_options only_obj = options ? *options : (r3d_load_options){0};
-    only_obj.format = R3D_FORMAT_OBJ;
-    return r3d_load_model(formats, path, NULL, &only_obj, error);
+    return r3d_load_only(&r3d_obj_format, path, options, error);
 }

@@ -21,8 +21,6 @@ static float color_scale(const float *colors, size_t count) {
     return largest > (whole ? 1 : 16) ? 255 : 1;
 }
 
-static int hex_digit(char c) { return c <= '9' ? c - '0' : r3d_text_lower(c) - 'a' + 10; }
-
 bool r3d_obj_resolve_colors(r3d_builder *builder, const char *mrgb, uint32_t mrgb_count,
                             bool *are_black) {
     const uint32_t positions = r3d_builder_vertex_count(builder, R3D_POSITIONS);
@@ -38,7 +36,7 @@ bool r3d_obj_resolve_colors(r3d_builder *builder, const char *mrgb, uint32_t mrg
             colors[i] = colors[i] < 0 ? 0 : colors[i] < scale ? colors[i] / scale : 1;
         } else if (i / 3 < mrgb_count) {
             const char *digits = mrgb + 8 * (i / 3) + 2 + 2 * (i % 3);
-            colors[i] = (float)(16 * hex_digit(digits[0]) + hex_digit(digits[1])) / 255;
+            colors[i] = (float)(16 * r3d_hex_digit(digits[0]) + r3d_hex_digit(digits[1])) / 255;
         } else {
             colors[i] = 1;
             continue;
