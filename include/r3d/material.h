@@ -46,6 +46,7 @@ typedef struct r3d_map {
     uint32_t uv_set;  /* below R3D_UV_SETS */
     bool nearest;     /* enlarged texels are squares, and not blurred */
     bool no_mips;     /* a shrunken texture stays sharp, but may shimmer */
+    bool crisp;       /* shrunken texels are blurred less */
 } r3d_map;
 
 typedef enum r3d_material_kind {
@@ -122,7 +123,7 @@ typedef struct r3d_material {
             float tile_size, uv_shear[2];
             r3d_wrap wrap[2];
             uint32_t uv_set;
-            bool nearest, no_mips;
+            bool nearest, no_mips, crisp;
         };
         r3d_map color_map;
     };

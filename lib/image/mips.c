@@ -57,14 +57,36 @@ static void fill_tables(light_tables *tables) {
         tables->display[i] = (uint8_t)(encode_srgb_channel((float)i / 4095) * 255 + 0.5f);
 }
 
+/* As in a browser, a faint texel's colour counts as much as a solid one's. But that of a nearly
+ * clear texel has been lost. */
+static uint32_t mean_of_translucent(const uint32_t texels[4], uint32_t alpha,
+                                    const light_tables *tables) {
+    enum { FAINT = 16 };
+    uint32_t sums[3] = {0}, total = 0, mean = alpha << 24;
+    for (const uint32_t *texel = texels; texel < texels + 4; texel++) {
+        const uint32_t own = *texel >> 24, weight = own < FAINT ? own : FAINT,
+                       scale = own ? (255u << 16) / own : 0;
+        for (uint32_t k = 0; k < 3; k++)
+            sums[k] += weight * tables->linear[(*texel >> 8 * k & 255) * scale >> 16];
+        total += weight;
+    }
+    for (uint32_t k = 0; k < 3; k++)
+        mean |= (tables->display[sums[k] / total] * alpha + 127) / 255 << 8 * k;
+    return mean;
+}
+
 /* Where solid texels differ much, the mean of their light is brighter than that of their values. */
 static void brighten_row(uint32_t *row, const uint32_t *upper, const uint32_t *lower, size_t width,
                          const light_tables *tables) {
     for (size_t x = 0; x < width; x++) {
         const uint32_t a = upper[2 * x], b = upper[2 * x + 1], c = lower[2 * x],
                        d = lower[2 * x + 1];
-        if (!(((a ^ b) | (a ^ c) | (a ^ d)) & 0xE0E0E0) || (a & b & c & d & row[x]) >> 24 != 255)
+        if (!(((a ^ b) | (a ^ c) | (a ^ d)) & 0xE0E0E0E0))
             continue;
+        if ((a & b & c & d & row[x]) >> 24 != 255) {
+            row[x] = mean_of_translucent((uint32_t[]){a, b, c, d}, row[x] >> 24, tables);
+            continue;
+        }
         uint32_t texel = 0xFF000000;
         for (uint32_t shift = 0; shift < 24; shift += 8) {
             const uint8_t v[4] = {(uint8_t)(a >> shift), (uint8_t)(b >> shift),

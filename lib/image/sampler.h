@@ -55,16 +55,21 @@ INLINE v_sampler sampler_of_map(const r3d_image *image, const r3d_map *map) {
     return sampler;
 }
 
-/* The level whose texels are nearest in size to the longer of a pixel's two steps. */
-INLINE vi mip_level(const v_sampler *sampler, const v_uv *uv) {
+/* The square of the longer of a pixel's two steps, in texels. */
+INLINE vf footprint_of(const v_sampler *sampler, const v_uv *uv) {
     vf squares[2];
     for (uint32_t axis = 0; axis < 2; axis++) {
         const vf across = vf_mul(uv->steps[0][axis], sampler->size[0]);
         const vf down = vf_mul(uv->steps[1][axis], sampler->size[1]);
         squares[axis] = vf_mad(down, down, vf_mul(across, across));
     }
+    return vf_max(squares[0], squares[1]);
+}
+
+/* The level whose texels are nearest in size to that step. */
+INLINE vi mip_level(const v_sampler *sampler, const v_uv *uv) {
     /* Half the exponent of the square, rounded. */
-    const vi exponent = vi_shr(vi_of_bits(vf_clamp(vf_max(squares[0], squares[1]), 1, 1e30f)), 23);
+    const vi exponent = vi_shr(vi_of_bits(vf_clamp(footprint_of(sampler, uv), 1, 1e30f)), 23);
     return vi_min(vi_shr(vi_sub(exponent, vi_set(126)), 1), sampler->last_level);
 }
 
@@ -149,6 +154,19 @@ INLINE void sharpen_taps(v_taps *taps, vm enlarged) {
     taps->down = vi_select(enlarged, vi_shl(vi_and(taps->down, vi_set(0x40004000)), 1), taps->down);
 }
 
+/* Twice as far from the middle. A weight is in both halves, and runs up to `whole`. */
+INLINE vi steepen(vi weight, int32_t whole) {
+    const vi doubled = vi_sub(vi_shl(vi_low_bits(weight, 16), 1), vi_set(whole / 2));
+    return in_both_halves(vi_min(vi_max(doubled, vi_set(0)), vi_set(whole)));
+}
+
+/* Halfway to the nearest texel, where `shrunken`. That is about as a GPU's blend of the nearest
+ * texels of two levels. */
+INLINE void crispen_taps(v_taps *taps, vm shrunken) {
+    taps->across = vi_select(shrunken, steepen(taps->across, 256), taps->across);
+    taps->down = vi_select(shrunken, steepen(taps->down, 32768), taps->down);
+}
+
 /* 128 times a sample's premultiplied bytes, in halves: red and blue, and then green and alpha. */
 INLINE void filter_texels(const v_taps *taps, const uint32_t *texels, vi halves[2]) {
     vi rb[2], ga[2];
@@ -166,14 +184,10 @@ INLINE vi weighted_square(vi halves, vi weight) {
     return vi_mul_high_halves(vi_mul_halves(halves, halves), weight);
 }
 
-/* 128 times the root of a blend of squares, whose weights came to 255 in 256. */
-INLINE vi root_of(vi squares) {
-    return vi_of(vf_sqrt(vf_scale(vf_of(squares), 128 * 128 * 256.0f / 255)));
-}
+INLINE vi root_of(vi squares, vf scale) { return vi_of(vf_sqrt(vf_mul(vf_of(squares), scale))); }
 
-/* As filter_texels, for a solid image. It blends the colours' squares, which are near to their
- * light. */
-INLINE void filter_light(const v_taps *taps, const uint32_t *texels, vi halves[2]) {
+/* As filter_texels, but it blends the colours' squares, which are near to their light. */
+INLINE void filter_light(const v_taps *taps, const uint32_t *texels, bool is_solid, vi halves[2]) {
     const vi down = vi_mul_high_halves(taps->down, vi_set(0x01FE01FE));
     const vi shares[2] = {vi_sub(vi_set(0x00FF00FF), down), down};
     const vi columns[2] = {vi_sub(vi_set(0x01000100), taps->across), taps->across};
@@ -187,8 +201,24 @@ INLINE void filter_light(const v_taps *taps, const uint32_t *texels, vi halves[2
             ga = vi_add(ga, weighted_square(green_alpha(pair[k]), weight));
         }
     }
-    halves[0] = vi_or(root_of(vi_low_bits(rb, 16)), vi_shl(root_of(vi_shr(rb, 16)), 16));
-    halves[1] = vi_or(root_of(vi_low_bits(ga, 16)), vi_set(255 * 128 << 16));
+    /* The weights came to 255 in 256. */
+    vf scale = vf_set(128 * 128 * 256.0f / 255);
+    vi plain[2] = {vi_set(0), vi_set(255 * 128 << 16)};
+    if (!is_solid) {
+        filter_texels(taps, texels, plain);
+        const vf alpha = vf_of(vi_shr(plain[1], 16));
+        scale = vf_div(vf_mul(alpha, alpha), vf_of(vi_add(vi_shr(ga, 16), vi_set(1))));
+    }
+    vi red = root_of(vi_low_bits(rb, 16), scale), green = root_of(vi_low_bits(ga, 16), scale),
+       blue = root_of(vi_shr(rb, 16), scale);
+    /* Squared alphas favour the more solid texels, which must not darken the blend. */
+    if (!is_solid) {
+        red = vi_max(red, vi_low_bits(plain[0], 16));
+        green = vi_max(green, vi_low_bits(plain[1], 16));
+        blue = vi_max(blue, vi_shr(plain[0], 16));
+    }
+    halves[0] = vi_or(red, vi_shl(blue, 16));
+    halves[1] = vi_or(green, vi_and(plain[1], vi_set(-0x10000)));
 }
 
 /* From 0 to 1, out of the halves that hold it: those at `channel % 2`. */

@@ -55,18 +55,24 @@ static void locate_map(v_taps *taps, const r3d_fragments *rows, uint32_t count,
         locate_rows(taps, image, repeats, uvs, count, levels, true);
     else
         locate_rows(taps, image, sampler.wrap, uvs, count, levels, has_one_level);
+    for (size_t i = 0; map->crisp && i < count; i += LANES) {
+        const v_uv uv = load_uv(uvs, i);
+        crispen_taps(taps + i / LANES, vf_lt(vf_set(1), footprint_of(&sampler, &uv)));
+    }
     for (size_t i = 0; map->nearest && i < count; i += LANES)
         sharpen_taps(taps++, vi_eq(vi_load(levels + i), vi_set(0)));
 }
 
-INLINE void filter_rows(const v_taps *taps, const uint32_t *texels, size_t count, bool as_light,
+typedef enum filter_kind { AS_VALUES, AS_SOLID_LIGHT, AS_LIGHT } filter_kind;
+
+INLINE void filter_rows(const v_taps *taps, const uint32_t *texels, size_t count, filter_kind kind,
                         uint32_t *out) {
     for (size_t i = 0; i < count; i += LANES) {
         vi halves[2];
-        if (as_light)
-            filter_light(taps++, texels, halves);
-        else
+        if (kind == AS_VALUES)
             filter_texels(taps++, texels, halves);
+        else
+            filter_light(taps++, texels, kind == AS_SOLID_LIGHT, halves);
         vi_store(out + i, halves[0]);
         vi_store(out + R3D_ROW + i, halves[1]);
     }
@@ -77,7 +83,8 @@ static bool have_same_taps(const r3d_map *a, const r3d_map *b) {
                   *b_size = r3d_texture_image(b->texture)->levels;
     return a_size->width == b_size->width && a_size->height == b_size->height &&
            a->uv_set == b->uv_set && a->wrap[0] == b->wrap[0] && a->wrap[1] == b->wrap[1] &&
-           a->nearest == b->nearest && a->no_mips == b->no_mips && r3d_same_transform(a, b);
+           a->nearest == b->nearest && a->crisp == b->crisp && a->no_mips == b->no_mips &&
+           r3d_same_transform(a, b);
 }
 
 void R3D_KERNEL(r3d_sample_maps)(r3d_fragments *rows, uint32_t count,
@@ -96,11 +103,12 @@ void R3D_KERNEL(r3d_sample_maps)(r3d_fragments *rows, uint32_t count,
         const r3d_image *image = r3d_texture_image(map->texture);
         if (!is_located || map->texture != last->texture) {
             out = rows->texels[slot][0];
-            if (r3d_is_physical(material) && r3d_holds_light(slot) &&
-                image->alpha == R3D_ALPHA_OPAQUE)
-                filter_rows(taps, image->texels, count, true, out);
+            if (!r3d_is_physical(material) || !r3d_holds_light(slot))
+                filter_rows(taps, image->texels, count, AS_VALUES, out);
+            else if (image->alpha == R3D_ALPHA_OPAQUE)
+                filter_rows(taps, image->texels, count, AS_SOLID_LIGHT, out);
             else
-                filter_rows(taps, image->texels, count, false, out);
+                filter_rows(taps, image->texels, count, AS_LIGHT, out);
         }
         rows->texels_of[slot] = out;
         last = map;

@@ -6,7 +6,14 @@
 #include <stdio.h>
 
 /* OpenGL's numbers. */
-enum { NEAREST = 9728, LINEAR, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
+enum {
+    NEAREST = 9728,
+    LINEAR,
+    NEAREST_MIPMAP_NEAREST = 9984,
+    NEAREST_MIPMAP_LINEAR = 9986,
+    CLAMP_TO_EDGE = 33071,
+    MIRRORED_REPEAT = 33648
+};
 
 static bool is_in_a_file(const r3d_json *json, r3d_json_value image) {
     const r3d_json_value uri = r3d_json_member(json, image, "uri");
@@ -97,7 +104,9 @@ uint32_t r3d_gltf_read_map(const r3d_gltf_textures *self, r3d_json_value info, r
     *map = (r3d_map){.wrap = {wrap_of(json, sampler, "wrapS"), wrap_of(json, sampler, "wrapT")},
                      .uv_set = set < UINT16_MAX ? (uint32_t)set : UINT16_MAX,
                      .nearest = r3d_gltf_number(json, sampler, "magFilter", 0) == NEAREST,
-                     .no_mips = shrinking == NEAREST || shrinking == LINEAR};
+                     .no_mips = shrinking == NEAREST || shrinking == LINEAR,
+                     .crisp = shrinking == NEAREST || shrinking == NEAREST_MIPMAP_NEAREST ||
+                              shrinking == NEAREST_MIPMAP_LINEAR};
     read_transform(json, transform, map);
     return image;
 }
