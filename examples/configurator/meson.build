@@ -6,7 +6,7 @@ shoe = custom_target(
 )
 r3d_configurator = executable(
   'r3d-configurator',
-  ['main.c', 'shoes.c', shoe] + (has_window ? ['panel.c', 'ui.c'] : []),
+  ['main.c', 'product.c', 'shoes.c', shoe] + (has_window ? ['product_panel.c', 'shoes_panel.c', 'ui.c', 'widgets.c'] : []),
   c_args: has_window ? [] : ['-DNO_WINDOW'],
   dependencies: has_window ? window_dep : common_dep,
   link_args: program_link_args,

@@ -57,35 +57,6 @@ static r3d_mat4 placement(int side) {
     return r3d_mat4_mul(step, r3d_mat4_mul(turn, mirror));
 }
 
-bool shoes_open(shoes *s, r3d_error *error) {
-    static const part_style first[PART_COUNT] = {
-        [SOLE] = {0xf4f1e8, RUBBER},  [UPPER] = {0x2f5d8a, CLOTH},  [TOE] = {0xa8643a, LEATHER},
-        [HEEL] = {0xa8643a, LEATHER}, [TONGUE] = {0x2f5d8a, CLOTH}, [LACES] = {0xf4f1e8, CLOTH}};
-    *s = (shoes){.camera = {.eye = {0.72, 0.62, 1}, .projection = R3D_ORTHOGRAPHIC}};
-    s->shoe = r3d_mesh_create(&shoe_desc, error);
-    s->cloth = s->shoe ? r3d_pattern_create(R3D_PATTERN_CLOTH, NULL, error) : NULL;
-    s->leather = s->cloth ? r3d_pattern_create(R3D_PATTERN_LEATHER, NULL, error) : NULL;
-    if (!s->leather || !make_shadow(s, error))
-        return false;
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        memcpy(s->styles[side], first, sizeof first);
-        s->objects[side] = (r3d_object){.mesh = s->shoe,
-                                        .world = placement(side),
-                                        .overrides = s->overrides[side],
-                                        .override_count = PART_COUNT + TRIM_COUNT};
-        s->objects[SIDE_COUNT + side] = (r3d_object){.mesh = s->shadow, .world = placement(side)};
-    }
-    return true;
-}
-
-void shoes_close(shoes *s) {
-    r3d_mesh_destroy(s->shoe);
-    r3d_mesh_destroy(s->shadow);
-    r3d_texture_destroy(s->shadow_texture);
-    r3d_pattern_destroy(s->cloth);
-    r3d_pattern_destroy(s->leather);
-}
-
 void shoes_restyle(shoes *s, int side, int part, const uint32_t *color, const int *finish) {
     for (int i = 0; i < SIDE_COUNT; i++) {
         part_style *style = &s->styles[i][part];
@@ -114,7 +85,8 @@ static r3d_override override_of(const shoes *s, const char *part, part_style cho
     return (r3d_override){r3d_mesh_find_part(s->shoe, part), R3D_ANY, material};
 }
 
-r3d_scene shoes_scene(shoes *s) {
+static r3d_scene scene_of(showpiece *shown) {
+    shoes *s = (shoes *)shown;
     /* A lamp above the photographer's left shoulder, a fill from the right and a rim light. */
     static const r3d_light lights[] = {
         {R3D_LIGHT_AMBIENT, {0, 0, 0}, {0.42f, 0.42f, 0.43f}, false},
@@ -127,20 +99,20 @@ r3d_scene shoes_scene(shoes *s) {
         for (int i = 0; i < TRIM_COUNT; i++)
             s->overrides[side][PART_COUNT + i] = override_of(s, trim[i].name, trim[i].style);
     }
-    const bool from_above = s->camera.eye.y > s->camera.target.y;
+    const bool from_above = shown->camera.eye.y > shown->camera.target.y;
     return (r3d_scene){.objects = s->objects,
                        .object_count = from_above ? 2 * SIDE_COUNT : SIDE_COUNT,
-                       .camera = s->camera,
+                       .camera = shown->camera,
                        .lights = lights,
                        .light_count = sizeof lights / sizeof *lights,
-                       .background = r3d_color_hex(0xe3e5e8)};
+                       .background = r3d_color_hex(SHOWPIECE_BACKGROUND)};
 }
 
-void shoes_fit(shoes *s, double aspect) {
-    r3d_scene scene = shoes_scene(s);
+static void fit(showpiece *shown, double aspect) {
+    r3d_scene scene = scene_of(shown);
     scene.object_count = SIDE_COUNT; /* no shadows */
-    s->camera = r3d_camera_fit(&scene, aspect);
-    s->camera.height *= 1.06; /* room for the shadows */
+    shown->camera = r3d_camera_fit(&scene, aspect);
+    shown->camera.height *= 1.06; /* room for the shadows */
 }
 
 bool shoes_pick(shoes *s, int width, int height, int x, int y, shoe_hit *found) {
@@ -149,7 +121,7 @@ bool shoes_pick(shoes *s, int width, int height, int x, int y, shoe_hit *found) 
     hidden[r3d_mesh_find_part(s->shoe, "stitches")] = true;
     r3d_object bare[SIDE_COUNT] = {s->objects[LEFT], s->objects[RIGHT]};
     bare[LEFT].hidden_parts = bare[RIGHT].hidden_parts = hidden;
-    r3d_scene scene = shoes_scene(s);
+    r3d_scene scene = scene_of(&s->shown);
     scene.objects = bare;
     scene.object_count = SIDE_COUNT;
 
@@ -162,4 +134,35 @@ bool shoes_pick(shoes *s, int width, int height, int x, int y, shoe_hit *found) 
         if (s->overrides[hit.object][i].part == hit.part)
             found->part = i < PART_COUNT ? i : trim[i - PART_COUNT].belongs_to;
     return true;
+}
+
+bool shoes_open(shoes *s, r3d_error *error) {
+    static const part_style first[PART_COUNT] = {
+        [SOLE] = {0xf4f1e8, RUBBER},  [UPPER] = {0x2f5d8a, CLOTH},  [TOE] = {0xa8643a, LEATHER},
+        [HEEL] = {0xa8643a, LEATHER}, [TONGUE] = {0x2f5d8a, CLOTH}, [LACES] = {0xf4f1e8, CLOTH}};
+    *s = (shoes){
+        .shown = {
+            "shoes", {.eye = {0.72, 0.62, 1}, .projection = R3D_ORTHOGRAPHIC}, scene_of, fit}};
+    s->shoe = r3d_mesh_create(&shoe_desc, error);
+    s->cloth = s->shoe ? r3d_pattern_create(R3D_PATTERN_CLOTH, NULL, error) : NULL;
+    s->leather = s->cloth ? r3d_pattern_create(R3D_PATTERN_LEATHER, NULL, error) : NULL;
+    if (!s->leather || !make_shadow(s, error))
+        return false;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        memcpy(s->styles[side], first, sizeof first);
+        s->objects[side] = (r3d_object){.mesh = s->shoe,
+                                        .world = placement(side),
+                                        .overrides = s->overrides[side],
+                                        .override_count = PART_COUNT + TRIM_COUNT};
+        s->objects[SIDE_COUNT + side] = (r3d_object){.mesh = s->shadow, .world = placement(side)};
+    }
+    return true;
+}
+
+void shoes_close(shoes *s) {
+    r3d_mesh_destroy(s->shoe);
+    r3d_mesh_destroy(s->shadow);
+    r3d_texture_destroy(s->shadow_texture);
+    r3d_pattern_destroy(s->cloth);
+    r3d_pattern_destroy(s->leather);
 }

@@ -2,7 +2,7 @@
 #ifndef CONFIGURATOR_SHOES_H
 #define CONFIGURATOR_SHOES_H
 
-#include <r3d/r3d.h>
+#include "showpiece.h"
 
 enum { LEFT, RIGHT, SIDE_COUNT, BOTH = SIDE_COUNT };
 enum { SOLE, UPPER, TOE, HEEL, TONGUE, LACES, PART_COUNT };
@@ -19,8 +19,8 @@ typedef struct part_style {
 } part_style;
 
 typedef struct shoes {
+    showpiece shown;
     part_style styles[SIDE_COUNT][PART_COUNT];
-    r3d_camera camera;
 
     r3d_mesh *shoe, *shadow;
     r3d_texture *shadow_texture;
@@ -36,10 +36,6 @@ void shoes_close(shoes *s);
 /* `side` may be BOTH. What is NULL stays as it is. */
 void shoes_restyle(shoes *s, int side, int part, const uint32_t *color, const int *finish);
 r3d_material shoes_material(const shoes *s, part_style choice);
-/* Fits the camera to a picture of this width / height, keeping its direction. */
-void shoes_fit(shoes *s, double aspect);
-/* The shoes as they look now. The scene points into `s`. */
-r3d_scene shoes_scene(shoes *s);
 
 typedef struct shoe_hit {
     int side, part;

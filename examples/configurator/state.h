@@ -1,27 +1,37 @@
-/* The state of the configurator's window: ui.c changes it, and panel.c shows it. */
+/* The state of the configurator's window, and the panel of controls beside its picture. */
 #ifndef CONFIGURATOR_STATE_H
 #define CONFIGURATOR_STATE_H
 
-#include "shoes.h"
+#include "showpiece.h"
 
 #include "window/orbit_controls.h"
 
+typedef struct label_text {
+    char text[120];
+} label_text;
+
 typedef struct ui_state {
-    shoes *shoes;
+    showpiece *shown;
+    const struct ui_panel *panel;
     r3d_renderer *renderer;
     r3d_backend *swatch_backend;
     orbit_controls controls;
     ui_rect picture;
     bool fitted; /* the camera follows the window's shape until the customer moves it */
 
-    int side, part; /* what a swatch changes */
-    bool has_label;
+    int side, part;    /* what a swatch changes */
+    int page;          /* of the variants */
+    label_text label;  /* of the chosen part, or empty */
     r3d_vec3 label_at; /* in the world */
     r3d_error status;  /* good news too, with the code R3D_OK */
 } ui_state;
 
-static inline part_style selected_style(const ui_state *s) {
-    return s->shoes->styles[s->side == BOTH ? RIGHT : s->side][s->part];
-}
+typedef struct ui_panel {
+    int first_side, first_part;
+    void (*paint)(ui_state *s, const ui_canvas *c); /* and sets the window's title */
+    void (*press)(ui_state *s, const ui_canvas *c, int x, int y);
+    /* Chooses and labels the part at a pixel of the picture, if one is there. */
+    void (*choose)(ui_state *s, int x, int y);
+} ui_panel;
 
 #endif

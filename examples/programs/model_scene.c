@@ -1,5 +1,7 @@
 #include "model_scene.h"
 
+#include "common/recolor.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,15 +18,6 @@ static void set_lights(model_scene *self, const program_options *options) {
         lights[1] = (r3d_light){.vector = options->light, .color = {1, 1, 1}};
     self->scene.lights = lights;
     self->scene.light_count = options->has_light ? 2 : R3D_DEFAULT_LIGHT_COUNT;
-}
-
-static r3d_material recolored(r3d_material material, r3d_color color) {
-    material.diffuse = color;
-    /* A texture with holes gives its surface a shape, so that one stays, and is tinted. */
-    if (material.texture && !material.mask_map.texture &&
-        r3d_texture_image(material.texture)->alpha == R3D_ALPHA_OPAQUE)
-        material.texture = NULL;
-    return material;
 }
 
 static bool is_named(const r3d_material *material, const material_color *wanted) {

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from desktop import App, Desktop, Picture, command, environment, near, need, run, until  # noqa: E402
+from desktop import HERE, App, Desktop, Picture, command, environment, near, need, run, until  # noqa: E402
 
 PROGRAM, CUBE = (sys.argv[1:] + [None])[:2]
 WINE = PROGRAM.endswith(".exe")
@@ -19,6 +19,9 @@ PANEL, BACKGROUND = 312, (0xE3, 0xE5, 0xE8)
 LEFT_TOE, RIGHT_TOE = (730, 385), (530, 510)
 LEFT_CHIP, LACES_CHIP = (930, 107), (1110, 213)
 FOREST_SWATCH, RED_SWATCH, RUBBER_SWATCH, SAVE = (1093, 379), (1093, 333), (1110, 465), (1020, 555)
+# With a model: its two parts, and its panel's chips in rows of two.
+SIGNS, WEST, EAST, OWN_COLOR, MODEL_RED_SWATCH = HERE / "models/signs.gltf", (280, 320), (620, 360), (1020, 475), (1093, 379)
+CHIPS = [(950 + 135 * (i % 2), 107 + 36 * (i // 2)) for i in range(10)]
 
 
 def is_green(pixel):
@@ -47,10 +50,10 @@ def call(*arguments):
     return subprocess.run(command(PROGRAM, *arguments), env=environment(), capture_output=True, text=True, timeout=300)
 
 
-def drawn(*flags):
+def drawn(*flags, model=()):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "paär.png")
-        result = call("--size", "600x450", *flags, "-o", path)
+        result = call(*model, "--size", "600x450", *flags, "-o", path)
         assert result.returncode == 0, result
         return Picture.of(path)
 
@@ -81,6 +84,18 @@ def wrong_flags_exit_2_and_name_the_choices():
                          (["--turn", "nan"], "angle"), (["-o", "a.jpg"], ".png"), (["-o"], "value"), (["-x"], "-x")):
         result = call(*flags)
         assert result.returncode == 2 and words in result.stderr, result
+
+
+def a_model_takes_a_variant_and_colours_from_flags():
+    blue = places(drawn(model=[SIGNS]), is_blue)
+    assert len(blue) > 2000 and len(places(drawn("--variant", "red", model=[SIGNS]), is_red) ^ blue) < 100
+    mixed = drawn("--variant", "green", "--set", "east=ff0000", model=[SIGNS])
+    assert max(places(mixed, is_green))[0] < min(places(mixed, is_red))[0]
+    for flags, status, words in (([SIGNS, "--variant", "gold"], 2, "spare 8"), ([SIGNS, "--set", "top=ff0000"], 2, "west"),
+                                 ([SIGNS, "--set", "west=cloth"], 2, "RRGGBB"), (["--variant", "red"], 2, "model"),
+                                 (["absent.glb"], 1, "absent.glb")):
+        result = call(*flags)
+        assert result.returncode == status and words in result.stderr, result
 
 
 def a_failed_write_exits_1():
@@ -156,6 +171,26 @@ def saving_writes_what_was_chosen(desktop):
         assert len(places(saved, is_red) ^ places(flags, is_red)) < 20 < len(places(saved, is_red))
 
 
+def a_models_variants_are_offered_and_a_painted_part_outlasts_them(desktop):
+    def shows(west, east):
+        app.shows("the signs change", lambda p: west(p.at(*beside(WEST))) and east(p.at(*beside(EAST))))
+
+    with App(desktop, PROGRAM, "default", SIGNS) as app:
+        shows(is_blue, is_blue)
+        app.click(*CHIPS[2])
+        shows(is_red, is_red)
+        app.click(*EAST)
+        app.click(*MODEL_RED_SWATCH)
+        app.titled(r"^red, east: red")
+        app.click(*CHIPS[9])
+        app.click(*CHIPS[2])
+        app.titled(r"^a green one")
+        shows(is_green, is_red)
+        app.click(*OWN_COLOR)
+        shows(is_green, is_green)
+        app.quit()
+
+
 def the_cube_is_a_wireframe_that_turns(desktop):
     def lit(picture):
         return places(picture, lambda pixel: min(pixel) > 150)
@@ -172,6 +207,7 @@ with Desktop(WINE) if CUBE else contextlib.nullcontext() as shared:
         one_shoe_can_differ_from_the_other,
         a_drag_a_wheel_step_and_a_resize_move_the_shoes,
         saving_writes_what_was_chosen,
+        a_models_variants_are_offered_and_a_painted_part_outlasts_them,
         the_cube_is_a_wireframe_that_turns,
     ] * bool(CUBE), shared)
     # These come last, because a run with no display resets the size of Wine's screen.
@@ -179,6 +215,7 @@ with Desktop(WINE) if CUBE else contextlib.nullcontext() as shared:
         each_part_of_each_shoe_takes_its_own_colour,
         finishes_differ_and_rubber_is_the_smoothest,
         wrong_flags_exit_2_and_name_the_choices,
+        a_model_takes_a_variant_and_colours_from_flags,
         a_failed_write_exits_1,
     ] + [with_no_display_both_say_so_and_exit_1] * bool(CUBE))
 sys.exit(failures > 0)

@@ -67,6 +67,19 @@ def flags_set_what_the_keys_would(desktop):
         app.shows("the die is unlit and orthographic", lambda p: p.box(TOP) and is_fitted(p) and is_parallel(p))
 
 
+def v_steps_through_a_gltf_files_variants(desktop):
+    def brightest(picture):
+        pixel = picture.at(picture.width // 3, picture.height // 2)
+        return max(pixel) > 3 * sorted(pixel)[1] and "rgb"[pixel.index(max(pixel))]
+
+    with App(desktop, PROGRAM, "signs.gltf", HERE / "models/signs.gltf", "--variant", "green") as app:
+        app.shows("the signs are green", lambda p: brightest(p) == "g")
+        app.keys("v")
+        app.shows("they are red", lambda p: brightest(p) == "r")
+        app.keys("v")
+        app.shows("they have their own colour", lambda p: brightest(p) == "b")
+
+
 def a_drag_turns_the_model_and_stops_at_the_pole(desktop):
     with die(desktop) as (app, _):
         app.drag(600, 300, -315, 0)
@@ -289,6 +302,7 @@ with Desktop(WINE) as shared:
     failures = run([
         a_model_opens_framed_with_its_facts_in_the_title,
         flags_set_what_the_keys_would,
+        v_steps_through_a_gltf_files_variants,
         a_drag_turns_the_model_and_stops_at_the_pole,
         a_right_drag_pans_by_its_own_length_and_f_fits_again,
         a_wheel_step_zooms_about_the_cursor,
