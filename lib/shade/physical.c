@@ -253,7 +253,7 @@ static void add_base(const shading_job *job, layer_rows *layer) {
     light_microfacets(job, layer);
 }
 
-/* A fit to the integral of `fibres` over all directions, within 0.03 from a roughness of 0.2 up. */
+/* A fit to the integral of `fibres` over all directions, within 0.05 from a roughness of 0.2 up. */
 INLINE vf sheen_albedo(vf nv, vf roughness) {
     const vf inverse = vf_div(vf_set(1), vf_max(roughness, vf_set(0.2f))), q = vf_mul(nv, inverse);
     const vf fall = vf_mad(q, vf_mad(vf_scale(q, 1.306f), q, vf_set(1.641f)), vf_set(1));

@@ -9,6 +9,7 @@ typedef enum scene_kind {
     PLAIN,
     LINES,
     SMOOTH,
+    PHYSICAL,
     TEXTURED,
     WRAPPED,
     CUT_OUT,
@@ -93,6 +94,7 @@ static void compare(conformance_test *f, r3d_scene scene, scene_kind kind, const
     } kinds[] = {[PLAIN] = {subject->plain, ERROR_PLAIN},
                  [LINES] = {subject->lines, ERROR_PLAIN},
                  [SMOOTH] = {subject->shaded, ERROR_SMOOTH},
+                 [PHYSICAL] = {subject->shaded, ERROR_PHYSICAL},
                  [TEXTURED] = {subject->textured, ERROR_TEXTURED},
                  [WRAPPED] = {subject->wrapped, ERROR_TEXTURED},
                  [CUT_OUT] = {subject->textured, ERROR_CUT_OUT},
@@ -293,6 +295,26 @@ static void each_shading_matches(void **state) {
         scene.shading = (r3d_shading)i;
         compare(f, scene, SMOOTH, names[i]);
     }
+}
+
+static void physical_and_classic_materials_mix(void **state) {
+    conformance_test *f = *state;
+    f->model->triangulated = true;
+    f->model->materials[YELLOW] = r3d_material_physical((r3d_color){1, 0.85f, 0.55f}, 1, 0.6f);
+    f->model->materials[RED] = r3d_material_physical((r3d_color){0.8f, 0.2f, 0.2f}, 0, 0.7f);
+    f->model->materials[RED].single_sided = true;
+    sketch_ball(f->model, YELLOW, (r3d_vec3){-0.7, 0, 0}, 0.7, 10);
+    sketch_ball(f->model, RED, (r3d_vec3){0.3, 0, 0}, 0.6, 10);
+    sketch_ball(f->model, BLUE, (r3d_vec3){1.1, 0, 0}, 0.5, 8);
+    SKETCH(f->model, RED, {-1, -1, 1}, {0, 1, 1}, {1, -1, 1});
+    r3d_scene scene = sketch_scene(f->model, aside);
+    /* A rim brightens up to the outline, so what lies beyond must be brighter still. */
+    scene.background = (r3d_color){1, 1, 1};
+    scene.shading = R3D_SHADING_PHONG;
+    if (!f->subject->lowers_physical)
+        compare(f, scene, PHYSICAL, "physical");
+    scene.shading = R3D_SHADING_GOURAUD;
+    compare(f, scene, PHYSICAL, "physical-at-vertices");
 }
 
 static void vertex_colours_blend_in_perspective(void **state) {
@@ -638,6 +660,7 @@ int conformance_run(const conformance_subject *subject) {
         CLAIM(coplanar_faces_show_by_their_layers),
         CLAIM(of_coplanar_translucent_faces_the_front_is_on_top),
         CLAIM(each_shading_matches),
+        CLAIM(physical_and_classic_materials_mix),
         CLAIM(vertex_colours_blend_in_perspective),
         CLAIM(lamps_light_both_sides_of_mirrored_and_stretched_objects),
         CLAIM(each_wire_mode_matches),

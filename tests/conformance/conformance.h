@@ -17,10 +17,11 @@ typedef struct conformance_subject {
     void (*read)(void *user, r3d_backend *backend, uint8_t *rgba);
     void (*destroy)(void *user, r3d_backend *backend); /* Default: r3d_backend_destroy */
     void *user;
-    r3d_order order;    /* for the subject's frames */
-    r3d_simd simd;      /* for the renderer */
-    uint32_t samples;   /* per pixel, 1 or 4. Default: 1 */
-    bool lights_pixels; /* else R3D_SHADING_PHONG is compared with R3D_SHADING_GOURAUD */
+    r3d_order order;      /* for the subject's frames */
+    r3d_simd simd;        /* for the renderer */
+    uint32_t samples;     /* per pixel, 1 or 4. Default: 1 */
+    bool lights_pixels;   /* else R3D_SHADING_PHONG is compared with R3D_SHADING_GOURAUD */
+    bool lowers_physical; /* though it lights the pixels of classic materials */
     /* Zeros allow only what the reference does, and the rounding of colours to bytes. */
     tolerance plain;    /* for faces of one colour each */
     tolerance shaded;   /* for lit faces and vertex colours */

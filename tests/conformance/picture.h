@@ -56,6 +56,8 @@ void assert_pictures_match(picture actual, picture expected, tolerance allowed, 
 /* The levels by which a sample's colour may be off before it is rounded to bytes. */
 #define ERROR_PLAIN 0.0  /* a colour that is bytes to begin with */
 #define ERROR_SMOOTH 0.5 /* floats, and the power in a highlight, which is good to 1/2000 */
+/* That, and the fits to sRGB's curve, whose error the tone map doubles in dark colours. */
+#define ERROR_PHYSICAL (ERROR_SMOOTH + 0.3)
 /* A half for each axis's weights, which are in 256ths. */
 #define ERROR_TEXTURED 1.0
 #define ERROR_CUT_OUT (2 * ERROR_TEXTURED) /* it is divided by an alpha as low as a half */

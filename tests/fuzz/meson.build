@@ -1,5 +1,12 @@
 # tests/fuzz/run adds the sanitizers and the coverage hooks to the whole build.
-targets = {'obj': 'model.obj', 'mtl': 'model.mtl', 'stl': 'model.stl', 'max_text': 'model.txt', 'image': 'quad.png'}
+targets = {
+  'obj': 'model.obj',
+  'mtl': 'model.mtl',
+  'stl': 'model.stl',
+  'gltf': 'model.gltf',
+  'max_text': 'model.txt',
+  'image': 'quad.png',
+}
 foreach name, file : targets
   executable(
     'fuzz_' + name,

@@ -52,6 +52,8 @@ static void check_names(const r3d_mesh_info *info) {
         require_printable(info->parts[i]);
     for (uint32_t i = 0; i < info->material_count; i++)
         require_printable(info->materials[i].name);
+    for (uint32_t i = 0; i < info->variant_count; i++)
+        require_printable(info->variants[i]);
     for (uint32_t i = 0; i < info->warning_count; i++)
         require_printable(info->warnings[i]);
 }
@@ -62,7 +64,11 @@ static void draw(const r3d_mesh *mesh, size_t size) {
     const r3d_memory_desc target = {.width = 24, .height = 16, .samples = size % 5 ? 1 : 4};
     r3d_backend *backend = r3d_memory_backend(&target, &error);
     r3d_renderer *renderer = r3d_renderer_create(&(r3d_renderer_desc){.threads.count = 1}, &error);
-    const r3d_object object = {.mesh = mesh};
+    const r3d_mesh_info *info = r3d_mesh_get_info(mesh);
+    const r3d_object object = {.mesh = mesh,
+                               .variant = info->variant_count && size % 3
+                                              ? info->variants[size % info->variant_count]
+                                              : NULL};
     r3d_scene scene = {.objects = &object,
                        .object_count = 1,
                        .shading = (r3d_shading)(size % 4),
@@ -84,16 +90,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const r3d_load_options options = {
         .threads.count = 1,
         .scope = size % 11 > R3D_LOAD_FILES ? R3D_LOAD_ALL : (r3d_load_scope)(size % 11),
+        .only_variant = size % 13 ? NULL : "v",
         .decoders = &tiff,
         .decoder_count = 1,
         .files = {.open = serve, .user = &input},
-        .limits = {.max_texture_size = 256, .max_memory = 1 << 28},
+        .limits = {.max_texture_size = 256, .max_memory = 1 << 28, .max_triangles = 1 << 20},
         .format = max && size % 2 ? R3D_FORMAT_MAX_TEXT : R3D_FORMAT_AUTO};
     r3d_error error = {0};
-    r3d_mesh *mesh = r3d_load(max                                ? "model.txt"
-                              : strcmp(FUZZED, "model.stl") == 0 ? "model.stl"
-                                                                 : "model.obj",
-                              &options, &error);
+    const bool is_model = strstr(FUZZED, "model") && !strstr(FUZZED, ".mtl");
+    r3d_mesh *mesh = r3d_load(is_model ? FUZZED : "model.obj", &options, &error);
     require(mesh || (error.code && error.message[0]), "a failure has a message");
     require_printable(error.message);
     if (mesh) {

@@ -6,6 +6,7 @@
 #include "support/support.h"
 
 #define CASES SOURCE_DIR "/tests/load/cases/"
+#define GLTF_SEEDS SOURCE_DIR "/tests/fuzz/seeds/gltf/"
 #define IMAGES SOURCE_DIR "/tests/load/images/"
 #define TWINS SOURCE_DIR "/tests/load/twins/"
 

@@ -18,6 +18,7 @@ foreach name : [
   'finding',
   'format_table',
   'formats',
+  'gltf',
   'images',
   'limits',
   'masks',

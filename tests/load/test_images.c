@@ -132,6 +132,58 @@ static void a_png_may_start_with_empty_data_chunks(void **state) {
     assert_decodes_as(file, IMAGES "opaque.png", 0);
 }
 
+/* With a checksum of 0, which no decoder here reads. */
+static void put_chunk(buffer *png, const char *type, const void *data, size_t size) {
+    put_bytes(png, (uint8_t[]){0, 0, (uint8_t)(size >> 8), (uint8_t)size}, 4);
+    put_bytes(png, type, 4);
+    put_bytes(png, data, size);
+    put_bytes(png, "\0\0\0", 4);
+}
+
+/* Random bytes in one stored block, and each filter after each other. stb takes a stream that is
+ * too long, and so is the reference for the faster path. */
+static buffer make_png(uint8_t width, bool has_alpha, size_t excess) {
+    enum { HEIGHT = 50 };
+    const size_t row = (size_t)width * (3 + has_alpha) + 1, size = HEIGHT * row + excess;
+    buffer stream = {0}, png = {0};
+    put_bytes(&stream,
+              (uint8_t[]){0x78, 1, 1, (uint8_t)size, (uint8_t)(size >> 8), (uint8_t)~size,
+                          (uint8_t)(~size >> 8)},
+              7);
+    uint64_t seed = width;
+    for (size_t i = 0; i < size + 4; i++) {
+        const size_t y = i / row;
+        put_bytes(&stream,
+                  &(uint8_t){i % row ? (uint8_t)random_in(&seed, 0, 256)
+                                     : (uint8_t)((width + (y % 2 ? y / 10 : y / 2)) % 5)},
+                  1);
+    }
+    put_bytes(&png, "\x89PNG\r\n\x1A\n", 8);
+    put_chunk(&png, "IHDR",
+              (uint8_t[]){0, 0, 0, width, 0, 0, 0, HEIGHT, 8, has_alpha ? 6 : 2, 0, 0, 0}, 13);
+    put_chunk(&png, "IDAT", stream.data, 9);
+    put_chunk(&png, "IDAT", stream.data + 9, stream.size - 9);
+    put_chunk(&png, "IEND", "", 0);
+    free(stream.data);
+    return png;
+}
+
+static void every_png_filter_is_undone_at_any_width(void **state) {
+    (void)state;
+    for (uint8_t i = 2; i < 80; i++) {
+        uint64_t hashes[2];
+        for (size_t excess = 0; excess < 2; excess++) {
+            buffer png = make_png(i / 2, i % 2, excess);
+            r3d_mesh *mesh = load_image(png.data, png.size);
+            assert_warning(mesh, NULL);
+            hashes[excess] = r3d_texture_image(mesh->info.materials[0].texture)->hash;
+            r3d_mesh_destroy(mesh);
+            free(png.data);
+        }
+        assert_true(hashes[0] == hashes[1]);
+    }
+}
+
 static void gif_is_read(void **state) {
     (void)state;
     assert_decodes_as(read_file(IMAGES "plain.gif"), IMAGES "opaque.png", 0);
@@ -308,6 +360,7 @@ int main(void) {
         cmocka_unit_test(a_huffman_table_that_is_too_large_is_not_decoded),
         cmocka_unit_test(a_png_colour_key_cuts_holes),
         cmocka_unit_test(a_png_may_start_with_empty_data_chunks),
+        cmocka_unit_test(every_png_filter_is_undone_at_any_width),
         cmocka_unit_test(gif_is_read),
         cmocka_unit_test(bmp_is_read_with_any_header_and_with_a_gap),
         cmocka_unit_test(every_kind_of_bmp_run_is_read),

@@ -193,6 +193,13 @@ static void every_failed_allocation_is_an_error_with_no_leak(void **state) {
                                         TWINS "stl-endsolid-missing/quirk/model.stl",
                                         CASES "texture-outside-folder/model.obj",
                                         CASES "mtl-renamed/model.obj",
+                                        TWINS "gltf-uri-escapes/quirk/model.gltf",
+                                        TWINS "gltf-spec-gloss/quirk/model.gltf",
+                                        GLTF_SEEDS "all.gltf",
+                                        GLTF_SEEDS "all.glb",
+#ifdef R3D_HAVE_MESHOPT
+                                        GLTF_SEEDS "meshopt.glb",
+#endif
                                         CASES "point-cloud/model.obj",
                                         SOURCE_DIR "/tests/fuzz/seeds/stl/binary.stl",
                                         SOURCE_DIR "/tests/fuzz/seeds/stl/text.stl",
@@ -200,19 +207,20 @@ static void every_failed_allocation_is_an_error_with_no_leak(void **state) {
     for (size_t i = 0; i < COUNT(paths); i++)
         fail_each_allocation(load_and_draw, paths[i], NULL);
     buffer png = read_file(CASES "crlf/quad.png"), tga = make_tga(1, 1, (uint32_t[]){0x80808080});
-    served files[] = {{"model.obj",
-                       "mtllib model.mtl absent.mtl\n" SQUARE
-                       "v 0,5 2 0 1 0 0\nvn 0 0 1\n#MRGB ff102030\no thing\nusemtl a\ns 1\n"
-                       "f 1/2 2/1 3/3 5/1 4/4\nusemtl b\nf -1//1 -2//1 -3//9\nl 1 2\nusemtl c\np "
-                       "1\nusemtl d\np 2\noops\n",
-                       0, 0},
-                      {"model.mtl",
-                       "newmtl a\nKd 1,0\nmap_Kd a.png\nmap_d b.tga\nnewmtl b\nmap_Kd "
-                       "a.png\nnewmtl c\nmap_Kd absent.png\nmap_d model.obj\n",
-                       0, 0},
-                      {"a.png", png.data, png.size, 0},
-                      {"b.tga", tga.data, tga.size, 0},
-                      {0}};
+    served files[] = {
+        {"model.obj",
+         "mtllib model.mtl absent.mtl\n" SQUARE
+         "v 0,5 2 0 1 0 0\nvn 0 0 1\n#MRGB ff102030\no thing\nusemtl a\ns 1\n"
+         "f 1/2 2/1 3/3 5/1 4/4\nusemtl b\nf -1//1 -2//1 -3//9\nl 1 2\nusemtl c\np "
+         "1\nusemtl d\np 2\noops\n",
+         0, 0},
+        {"model.mtl",
+         "newmtl a\nKd 1,0\nmap_Kd a.png\nmap_d b.tga\nnewmtl b\nmap_Kd "
+         "a.png\nbump b.tga\nmap_Pr a.png\nnewmtl c\nmap_Kd absent.png\nmap_d model.obj\n",
+         0, 0},
+        {"a.png", png.data, png.size, 0},
+        {"b.tga", tga.data, tga.size, 0},
+        {0}};
     fail_each_allocation(load_and_draw, "model.obj", files);
     fail_each_allocation(load_palette, "model.mtl", files);
     fail_each_allocation(create_both, "arrays", NULL);
@@ -270,12 +278,7 @@ static void take_back(void *user, r3d_bytes file) {
     ((watcher *)user)->lent--;
 }
 
-static void progress_rises_to_one_and_can_cancel_at_every_step(void **state) {
-    (void)state;
-    buffer model = {0};
-    put(&model, "mtllib model.mtl\nusemtl paint\n" TETRAHEDRON);
-    for (int i = 0; i < 3000; i++)
-        put(&model, "#%200s\n", "");
+static void cancel_at_every_step(const char *name, buffer model) {
     for (int cancel_at = 0, steps = 1; cancel_at <= steps; cancel_at++) {
         watcher w = {.cancel_at = cancel_at, .model = model};
         allocation_counter counter = {0};
@@ -285,7 +288,7 @@ static void progress_rises_to_one_and_can_cancel_at_every_step(void **state) {
                                           .progress = watch,
                                           .progress_user = &w,
                                           .files = {lend, take_back, &w}};
-        r3d_mesh *mesh = r3d_load("model.obj", &options, &error);
+        r3d_mesh *mesh = r3d_load(name, &options, &error);
         assert_int_equal(error.code, cancel_at ? R3D_ERROR_CANCELLED : R3D_OK);
         assert_int_equal(w.lent, 0);
         assert_int_equal(counter.bytes, mesh ? mesh->info.bytes : 0);
@@ -294,6 +297,16 @@ static void progress_rises_to_one_and_can_cancel_at_every_step(void **state) {
         r3d_mesh_destroy(mesh);
     }
     free(model.data);
+}
+
+static void progress_rises_to_one_and_can_cancel_at_every_step(void **state) {
+    (void)state;
+    buffer model = {0};
+    put(&model, "mtllib model.mtl\nusemtl paint\n" TETRAHEDRON);
+    for (int i = 0; i < 3000; i++)
+        put(&model, "#%200s\n", "");
+    cancel_at_every_step("model.obj", model);
+    cancel_at_every_step("model.glb", read_file(GLTF_SEEDS "all.glb"));
 }
 
 int main(void) {

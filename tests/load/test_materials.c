@@ -45,6 +45,38 @@ static void every_term_is_read(void **state) {
     r3d_mesh_destroy(mesh);
 }
 
+static void bump_maps_hold_normals_or_heights_and_pr_or_pm_make_it_physical(void **state) {
+    (void)state;
+    buffer normals = make_tga(2, 1, (uint32_t[]){0xFF8080FF, 0xFFA070F8});
+    buffer heights = make_tga(4, 1, (uint32_t[]){0xFF000000, 0xFF404040, 0xFF808080, 0xFFC0C0C0});
+    served files[] = {
+        {"model.mtl",
+         "newmtl a\nKd 1 0 0\nnorm n.tga\nmap_Ke h.tga\nnewmtl b\nmap_Bump -bm 0.5 n.tga\nPr "
+         "0.25\nnewmtl c\nbump h.tga\nPm 1\nnewmtl d\nmap_Pr h.tga\n",
+         0, 0},
+        {"n.tga", normals.data, normals.size, 0},
+        {"h.tga", heights.data, heights.size, 0},
+        {0}};
+    r3d_palette *palette =
+        r3d_load_mtl("model.mtl", &(r3d_load_options){.files = serve(files)}, NULL);
+    const r3d_material *a = r3d_palette_find(palette, "a"), *b = r3d_palette_find(palette, "b"),
+                       *c = r3d_palette_find(palette, "c"), *d = r3d_palette_find(palette, "d");
+    assert_true(a->kind == R3D_MATERIAL_CLASSIC && a->emission_map.texture && a->emission.g == 1);
+    assert_int_equal(texel(r3d_texture_image(a->normal_map.texture), 0, 1, 0), 0xFFF870A0);
+    assert_true(b->normal_map.texture == a->normal_map.texture && b->normal_scale == 0.5f);
+    assert_true(b->kind == R3D_MATERIAL_PHYSICAL && b->physical.roughness == 0.25f &&
+                b->physical.metal == 0);
+    assert_true(c->kind == R3D_MATERIAL_PHYSICAL && c->physical.metal == 1);
+    /* The heights rise with u, so the normal leans the other way. */
+    const uint32_t slope = texel(r3d_texture_image(c->normal_map.texture), 0, 1, 0);
+    assert_true((slope & 255) < 128 && (slope >> 8 & 255) == 128 && (slope >> 16 & 255) > 128);
+    assert_true(d->kind == R3D_MATERIAL_PHYSICAL && d->physical.roughness == 1 &&
+                d->physical.roughness_map.texture);
+    r3d_palette_destroy(palette);
+    free(normals.data);
+    free(heights.data);
+}
+
 static void slips_in_a_material_are_warnings(void **state) {
     (void)state;
     assert_looks("newmtl paint\nKd 51 153 204\n", 0.5, 0x3399CC, "model.mtl:2: Kd is far above 1");
@@ -273,6 +305,7 @@ static void a_palette_repaints_the_materials_that_it_names(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_term_is_read),
+        cmocka_unit_test(bump_maps_hold_normals_or_heights_and_pr_or_pm_make_it_physical),
         cmocka_unit_test(slips_in_a_material_are_warnings),
         cmocka_unit_test(a_map_is_found_behind_options_quotes_and_foreign_paths),
         cmocka_unit_test(an_alpha_map_masks_by_its_alpha_or_its_brightness),

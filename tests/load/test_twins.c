@@ -34,12 +34,6 @@ static void draw(char **row, int column, pixels out) {
     r3d_mesh_destroy(mesh);
 }
 
-static double block_at(pixels image, int x, int y, int channel) {
-    return (image[y][x][channel] + image[y][x + 1][channel] + image[y + 1][x][channel] +
-            image[y + 1][x + 1][channel]) /
-           4.0;
-}
-
 static void looks_like_its_twin(void **state) {
     char **row = *state;
     static pixels quirk, clean;
@@ -49,25 +43,26 @@ static void looks_like_its_twin(void **state) {
         skip();
     }
 #endif
-    assert_string_equal(row[OUTCOME], "same");
+    if (strcmp(row[OUTCOME], "same") != 0) {
+        char path[1024];
+        r3d_error error;
+        (void)snprintf(path, sizeof path, TWINS "%s/%s", row[NAME], row[MODEL]);
+        assert_null(r3d_load(path, NULL, &error));
+        assert_contains(error.message, row[OUTCOME]);
+        return;
+    }
+#ifndef R3D_HAVE_WEBP
+    if (strcmp(row[NAME], "gltf-webp") == 0) {
+        print_message("skipped: this build has no libwebp\n");
+        skip();
+    }
+#endif
     draw(row, MODEL, quirk);
     draw(row, TWIN, clean);
-    double blocks = 0, sum = 0, far_off = 0;
-    for (int y = 0; y < SIZE; y += 2)
-        for (int x = 0; x < SIZE; x += 2) {
-            double worst = 0, brightest = 0;
-            for (int channel = 0; channel < 3; channel++) {
-                const double a = block_at(quirk, x, y, channel), b = block_at(clean, x, y, channel);
-                worst = fmax(worst, fabs(a - b));
-                brightest = fmax(brightest, fmax(a, b));
-            }
-            blocks += brightest > 0; /* the background is black */
-            sum += worst;
-            far_off += worst > 24;
-        }
-    assert_true(blocks > SIZE * SIZE / 40.0);
-    assert_near(sum / blocks, 0, 2);
-    assert_near(far_off / blocks, 0, 0.01);
+    const block_difference found = compare_blocks((void *)quirk, (void *)clean, SIZE, SIZE, 0);
+    assert_true(found.blocks > SIZE * SIZE / 40.0);
+    assert_near(found.mean, 0, 2);
+    assert_near(found.far_off, 0, 0.01);
 }
 
 int main(void) { return run_table(TWINS "expected.tsv", looks_like_its_twin, NULL, 0); }

@@ -69,6 +69,7 @@ static int run_memory(const char *name, memory_variant variant, r3d_order order,
     if (order == R3D_ORDER_EXACT)
         subject.lines = trimmed_lines;
     if (variant.lacking & R3D_CAN_MATERIAL) {
+        subject.lowers_physical = true;
         subject.shaded = stepped_colors;
         subject.textured = moved_texels;
         subject.wrapped = texels_as_colors;

@@ -194,7 +194,8 @@ static bool add_triangle(ref_geometry *self, const ref_section *section, ref_ver
               handedness(&section->to_view));
     const bool back =
         scene->camera.projection == R3D_PERSPECTIVE ? dot(front, a.position) > 0 : front.z < 0;
-    if (back && scene->cull == R3D_CULL_BACK)
+    if (back && (scene->cull == R3D_CULL_BACK ||
+                 (scene->cull == R3D_CULL_AUTO && section->material.single_sided)))
         return false;
     ref_primitive face = {
         .kind = R3D_TRIANGLES, .corners = {a, b, c}, .normal = times(front, back ? -1 : 1)};

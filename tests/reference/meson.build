@@ -1,5 +1,5 @@
 reference = static_library(
   'reference',
-  ['geometry.c', 'rays.c', 'reference.c', 'shading.c', 'texture.c'],
+  ['geometry.c', 'physical.c', 'rays.c', 'reference.c', 'shading.c', 'texture.c'],
   dependencies: test_dep,
 )

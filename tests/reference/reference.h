@@ -4,7 +4,8 @@
  *
  * What those rules do not settle, a scene must avoid: the default wire colour, projected textures,
  * computed normals (a vertex with none takes its face's), concave polygons, the diagonal of a quad
- * that has two alike, and an orthographic near plane that scenery moves back. One thread only. */
+ * that has two alike, and an orthographic near plane that scenery moves back. Of a physical
+ * material it draws no maps and no transmission. One thread only. */
 #ifndef TESTS_REFERENCE_H
 #define TESTS_REFERENCE_H
 

@@ -1,5 +1,6 @@
 #include "reference/shading.h"
 
+#include "reference/physical.h"
 #include "reference/vector.h"
 
 /* colour = texel * diffuse + glow */
@@ -23,12 +24,19 @@ static ref_terms illuminate(const ref_geometry *geometry, const r3d_material *ma
     const r3d_vec3 to_eye = scene->camera.projection == R3D_PERSPECTIVE
                                 ? unit(times(at.position, -1))
                                 : (r3d_vec3){0, 0, 1};
+    const ref_surface surface = {material, at.color, normal, to_eye};
+    const bool is_physical = material->kind == R3D_MATERIAL_PHYSICAL;
     r3d_vec3 diffuse = {0, 0, 0}, highlight = {0, 0, 0};
     for (uint32_t i = 0; i < scene->light_count; i++) {
         const r3d_light *light = &scene->lights[i];
         const r3d_vec3 color = rgb(light->color),
                        to_light = towards_light(geometry, light, at.position);
-        if (light->kind == R3D_LIGHT_AMBIENT) {
+        if (is_physical) {
+            diffuse =
+                plus(diffuse, product(color, ref_reflect(&surface, light->kind == R3D_LIGHT_AMBIENT
+                                                                       ? NULL
+                                                                       : &to_light)));
+        } else if (light->kind == R3D_LIGHT_AMBIENT) {
             diffuse = plus(diffuse, product(color, rgb(material->ambient)));
         } else if (dot(normal, to_light) > 0) {
             const double half = most(0, dot(normal, unit(plus(to_light, to_eye))));
@@ -37,6 +45,8 @@ static ref_terms illuminate(const ref_geometry *geometry, const r3d_material *ma
                 highlight = plus(highlight, times(color, pow(half, material->shininess)));
         }
     }
+    if (is_physical)
+        return (ref_terms){ref_display(&surface, diffuse), {0, 0, 0}};
     return (ref_terms){product(product(rgb(material->diffuse), at.color), diffuse),
                        plus(rgb(material->emission), product(rgb(material->specular), highlight))};
 }

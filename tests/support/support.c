@@ -66,3 +66,29 @@ const char *shared_file(const char *name) {
     (void)fclose(file);
     return path;
 }
+
+static double block_at(const uint8_t *channel, size_t stride) {
+    return (channel[0] + channel[4] + channel[stride] + channel[stride + 4]) / 4.0;
+}
+
+block_difference compare_blocks(const uint8_t *a, const uint8_t *b, int width, int height,
+                                uint32_t background) {
+    const size_t stride = 4 * (size_t)width;
+    double blocks = 0, sum = 0, far_off = 0;
+    for (size_t y = 0; y < (size_t)height; y += 2)
+        for (size_t at = y * stride; at < (y + 1) * stride; at += 8) {
+            double worst = 0;
+            bool shows = false;
+            for (size_t k = 0; k < 3; k++) {
+                const double first = block_at(a + at + k, stride),
+                             second = block_at(b + at + k, stride),
+                             blank = background >> (16 - 8 * k) & 255;
+                worst = fmax(worst, fabs(first - second));
+                shows |= first != blank || second != blank;
+            }
+            blocks += shows;
+            sum += worst;
+            far_off += worst > 24;
+        }
+    return (block_difference){blocks, sum / blocks, far_off / blocks};
+}

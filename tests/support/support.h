@@ -29,6 +29,15 @@ void *must_reallocate(void *block, size_t count, size_t size);
 double random_in(uint64_t *seed, double low, double high);
 r3d_vec3 random_vec3(uint64_t *seed, double reach);
 
+/* Two pictures of R, G, B, A bytes are averaged in blocks of 2x2. Those where either differs from
+ * the background are compared by their worst channel. */
+typedef struct block_difference {
+    double blocks, mean; /* in levels */
+    double far_off;      /* the share that are more than 24 apart */
+} block_difference;
+block_difference compare_blocks(const uint8_t *a, const uint8_t *b, int width, int height,
+                                uint32_t background);
+
 /* An allocator that counts, and fails its `fail_at`th allocation (from 1; 0 for never). */
 typedef struct allocation_counter {
     size_t allocations, fail_at, bytes, peak;

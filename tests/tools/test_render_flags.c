@@ -37,6 +37,17 @@ static void assert_uncropped(extent e) {
     assert_true(e.covered && e.left > 0 && e.top > 0 && e.right < e.width && e.bottom < e.height);
 }
 
+#define SIGNS "\"" SOURCE_DIR "/tests/sdk/models/signs.gltf\" "
+
+static void variant_chooses_a_gltf_files_materials(void **state) {
+    assert_int_equal(render(SIGNS PLAIN "--view front --shading unlit --variant red"), 0);
+    assert_int_equal(color_in("a.png", 0.25, 0.5), 0xE70000);
+    assert_int_equal(render(SIGNS PLAIN "--variant gold"), 1);
+    assert_contains(text_of("stderr"), "spare 8");
+    assert_int_equal(render(SIGNS "--info"), 0);
+    assert_contains(text_of("stdout"), "\"variants\": [\"green\", \"red\", ");
+}
+
 static void with_no_flags_the_model_fills_a_picture_named_after_it(void **state) {
     (void)state;
     assert_int_equal(render(LIGHTHOUSE), 0);

@@ -132,7 +132,9 @@ static bool apply_sparse(r3d_gltf_buffers *buffers, r3d_gltf_accessor *a, r3d_js
                              "counts %u elements, which is more than the buffers could hold",
                              a->count);
     const size_t size = element_size(a);
-    uint8_t *packed = r3d_json_alloc(json, a->count, size);
+    uint8_t *packed = r3d_gltf_spend(buffers, a->value, (uint64_t)a->count * size)
+                          ? r3d_json_alloc(json, a->count, size)
+                          : NULL;
     for (size_t i = 0; packed && !a->is_blank && i < a->count; i++)
         memcpy(packed + i * size, a->data + i * a->stride, size);
     for (size_t i = 0; packed && i < values.count; i++) {
@@ -190,6 +192,8 @@ r3d_box r3d_gltf_box_of(r3d_gltf_accessors *self, const r3d_gltf_accessor *acces
         return own->box;
     own->has_box = true;
     own->box = r3d_box_empty();
+    if (!r3d_gltf_spend(self->buffers, own->value, own->count))
+        return own->box;
     for (uint32_t i = 0; i < own->count; i++) {
         float point[16];
         r3d_gltf_read(own, i, own->normalized, point);

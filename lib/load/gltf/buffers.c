@@ -10,7 +10,10 @@ static const r3d_bytes NO_BYTES = {NULL, 0};
 bool r3d_gltf_buffers_init(r3d_gltf_buffers *self, r3d_gltf_document *document,
                            r3d_bytes binary_chunk) {
     r3d_json *json = &document->json;
-    *self = (r3d_gltf_buffers){.document = document, .binary_chunk = binary_chunk};
+    *self = (r3d_gltf_buffers){.document = document,
+                               .binary_chunk = binary_chunk,
+                               .size = binary_chunk.size,
+                               .stored = binary_chunk.size};
     self->buffers = r3d_json_alloc(json, document->counts[R3D_GLTF_BUFFERS], sizeof *self->buffers);
     self->views =
         r3d_json_alloc(json, document->counts[R3D_GLTF_BUFFER_VIEWS], sizeof *self->views);
@@ -58,6 +61,7 @@ static r3d_bytes buffer_of(r3d_gltf_buffers *self, r3d_json_value object) {
         return NO_BYTES;
     }
     r3d_bytes *bytes = &self->buffers[index];
+    const uint32_t known_files = self->paths.count;
     if (bytes->data || !r3d_json_is_sound(json))
         return *bytes;
     const r3d_json_value buffer = r3d_gltf_item(self->document, R3D_GLTF_BUFFERS, index);
@@ -71,7 +75,9 @@ static r3d_bytes buffer_of(r3d_gltf_buffers *self, r3d_json_value object) {
     else
         r3d_json_fail(json, R3D_ERROR_FORMAT, buffer,
                       "has no \"uri\", and the file no binary chunk");
-    self->size += bytes->size;
+    const bool is_new = r3d_is_data_uri(json, uri) || self->paths.count > known_files;
+    self->size += is_new ? bytes->size : 0;
+    self->stored += is_new ? bytes->size : 0;
     return *bytes;
 }
 
@@ -106,7 +112,17 @@ static bool can_do_without(const r3d_gltf_buffers *self, r3d_json_value view) {
 #endif
 }
 
-const r3d_gltf_view *r3d_gltf_view_of(r3d_gltf_buffers *self, r3d_json_value object) {
+bool r3d_gltf_spend(r3d_gltf_buffers *self, r3d_json_value object, uint64_t bytes) {
+    enum { MOST_TIMES = 256, ALLOWANCE = 64 << 20 };
+    self->spent += bytes;
+    return self->spent <= MOST_TIMES * self->stored + ALLOWANCE ||
+           r3d_json_fail(
+               &self->document->json, R3D_ERROR_LIMIT, object,
+               "is one too many: the file unpacks to more than the limit of %d times its buffers",
+               MOST_TIMES);
+}
+
+r3d_gltf_view *r3d_gltf_view_of(r3d_gltf_buffers *self, r3d_json_value object) {
     r3d_json *json = &self->document->json;
     const uint32_t index = r3d_gltf_index(
         self->document, r3d_json_member(json, object, "bufferView"), R3D_GLTF_BUFFER_VIEWS);
@@ -123,6 +139,8 @@ const r3d_gltf_view *r3d_gltf_view_of(r3d_gltf_buffers *self, r3d_json_value obj
     if (packed && !can_do_without(self, value)) {
         view->bytes = r3d_gltf_decompress(json, packed, bytes_of(self, packed));
         self->size += view->bytes.size;
+        if (!r3d_gltf_spend(self, value, view->bytes.size))
+            return NULL;
     } else {
         view->bytes = bytes_of(self, value);
     }

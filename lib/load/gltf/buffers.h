@@ -8,6 +8,7 @@
 typedef struct r3d_gltf_view {
     r3d_bytes bytes;
     uint64_t stride; /* 0 if its elements are packed */
+    bool holds_image;
 } r3d_gltf_view;
 
 typedef struct r3d_gltf_buffers {
@@ -17,7 +18,8 @@ typedef struct r3d_gltf_buffers {
     r3d_gltf_view *views;
     r3d_names paths; /* of `files`, so that no file is held twice */
     r3d_input *files;
-    uint64_t size; /* of all that has been read or decompressed */
+    uint64_t size;          /* of all that has been read or decompressed */
+    uint64_t stored, spent; /* the bytes of the buffers, and of what has been made of them */
 } r3d_gltf_buffers;
 
 /* Call r3d_gltf_buffers_finish in any case. */
@@ -26,7 +28,11 @@ bool r3d_gltf_buffers_init(r3d_gltf_buffers *self, r3d_gltf_document *document,
 void r3d_gltf_buffers_finish(r3d_gltf_buffers *self);
 
 /* The view that an object's "bufferView" names. NULL on failure. */
-const r3d_gltf_view *r3d_gltf_view_of(r3d_gltf_buffers *self, r3d_json_value object);
+r3d_gltf_view *r3d_gltf_view_of(r3d_gltf_buffers *self, r3d_json_value object);
+
+/* Any number of views and accessors may name the same bytes. So before `object` costs so many bytes
+ * of memory or of reading, this checks that all such costs stay in proportion to the buffers. */
+bool r3d_gltf_spend(r3d_gltf_buffers *self, r3d_json_value object, uint64_t bytes);
 
 /* Adds the files of the buffers that were not read to the mesh's. */
 bool r3d_gltf_list_buffers(r3d_gltf_buffers *self);

@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+/* About what decoding makes of an image's bytes. */
+enum { IMAGE_GROWTH = 32 };
+
 /* OpenGL's numbers. */
 enum {
     NEAREST = 9728,
@@ -130,8 +133,13 @@ static bool request(r3d_gltf_textures *self, uint32_t index) {
     if (!reference->is_requested && r3d_is_data_uri(json, uri)) {
         reference->embedded = r3d_read_data_uri(json, uri);
     } else if (!reference->is_requested && r3d_json_member(json, image, "bufferView")) {
-        const r3d_gltf_view *view = r3d_gltf_view_of(self->buffers, image);
-        reference->embedded = view ? view->bytes : reference->embedded;
+        r3d_gltf_view *view = r3d_gltf_view_of(self->buffers, image);
+        if (!view ||
+            !r3d_gltf_spend(self->buffers, image,
+                            (view->holds_image ? 1 : IMAGE_GROWTH) * (uint64_t)view->bytes.size))
+            return false;
+        view->holds_image = true;
+        reference->embedded = view->bytes;
     }
     return r3d_json_is_sound(json) && r3d_image_set_request(&self->set, self->references[index], 0);
 }
