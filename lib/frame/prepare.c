@@ -55,7 +55,7 @@ typedef struct state_request {
 
 typedef struct call_lister {
     r3d_plan *plan;
-    r3d_cursor *cursor;
+    r3d_cursor *cursors; /* one for each worker */
     r3d_override_index overrides;
     state_request *requests;
     uint32_t request_count;
@@ -67,20 +67,19 @@ static uint32_t variant_of(const r3d_group *group) {
     return group->attributes << 2 | (uint32_t)group->kind;
 }
 
-/* It is filled in later. */
-static const r3d_draw_state *state_for(call_lister *lister, const r3d_group *group,
-                                       const r3d_material *material) {
+/* Returns its index. The material is not read yet, since that waits for memory. */
+static uint32_t request_for(call_lister *lister, const r3d_group *group,
+                            const r3d_material *material) {
     const uint32_t variant = variant_of(group);
     r3d_probe probe = r3d_table_probe(lister->table, r3d_hash_step(variant, (uintptr_t)material));
     while (r3d_probe_next(&probe)) {
         const state_request *known = &lister->requests[probe.item];
         if (known->material == material && variant_of(known->group) == variant)
-            return known->state;
+            return probe.item;
     }
-    r3d_draw_state *state = r3d_cursor_alloc(lister->cursor, r3d_draw_state_size(material));
-    lister->requests[r3d_probe_add(&probe, lister->request_count++)] =
-        (state_request){material, group, state};
-    return state;
+    const uint32_t index = r3d_probe_add(&probe, lister->request_count++);
+    lister->requests[index] = (state_request){material, group, NULL};
+    return index;
 }
 
 /* Lists the instances from `next` on that share its node, and returns the one after them. They are
@@ -99,27 +98,38 @@ static uint32_t list_node(call_lister *lister, const r3d_object *object, uint32_
             continue;
         }
         const r3d_material *material = r3d_indexed_material(&lister->overrides, object, instance);
-        calls[lister->call_count++] = (r3d_draw_call){.object = object,
-                                                      .group = group,
-                                                      .state = state_for(lister, group, material),
-                                                      .node = node};
+        calls[lister->call_count++] =
+            (r3d_draw_call){.object = object,
+                            .group = group,
+                            .request = request_for(lister, group, material),
+                            .node = node};
     }
     for (size_t i = first; i < lister->call_count; i++)
         calls[i].solid = whole;
     return next;
 }
 
-enum { STATES_PER_JOB = 256 };
+enum { STATES_PER_JOB = 32, LOOK_AHEAD = 16 };
 
 static void fill_states(void *context, uint32_t index, uint32_t worker) {
-    (void)worker;
     const call_lister *lister = context;
     const r3d_plan *plan = lister->plan;
-    const size_t first = (size_t)index * STATES_PER_JOB;
-    for (size_t i = first; i < first + STATES_PER_JOB && i < lister->request_count; i++)
-        r3d_draw_state_init(lister->requests[i].state, plan->scene, plan->target.can,
-                            plan->depth_only, lister->requests[i].group,
-                            lister->requests[i].material);
+    state_request *const first = lister->requests + (size_t)index * STATES_PER_JOB;
+    const size_t left = lister->request_count - (size_t)index * STATES_PER_JOB;
+    const state_request *const end = first + (left < STATES_PER_JOB ? left : STATES_PER_JOB);
+    size_t size = R3D_DRAW_STATE_SLACK;
+    for (const state_request *r = first; r < end; r++) {
+        r3d_prefetch_bytes(r->material, R3D_CLASSIC_SIZE);
+        size += r3d_draw_state_size(r->material);
+    }
+    char *room = r3d_cursor_alloc(&lister->cursors[worker], size);
+    for (size_t i = 0; room && i < size; i += 64)
+        r3d_prefetch_to_write(room + i);
+    for (state_request *r = first; room && r < end; room += r3d_draw_state_size(r++->material)) {
+        r->state = (void *)room;
+        r3d_draw_state_init(r->state, plan->scene, plan->target.can, plan->depth_only, r->group,
+                            r->material);
+    }
 }
 
 static void add_call(r3d_plan *plan, r3d_draw_call call) {
@@ -149,6 +159,8 @@ static size_t add_node(r3d_plan *plan, size_t next, size_t end) {
     bool opaque = true;
     for (; next < end && plan->calls[next].object == object && plan->calls[next].node == node;
          next++) {
+        if (next + LOOK_AHEAD < end)
+            r3d_prefetch_bytes(&plan->calls[next + LOOK_AHEAD].state->paint, 2 * sizeof(r3d_paint));
         const bool triangles = plan->calls[next].group->kind == R3D_TRIANGLES;
         const r3d_alpha alpha = plan->calls[next].state->paint.alpha;
         opaque &= !triangles || alpha == R3D_ALPHA_OPAQUE;
@@ -168,7 +180,7 @@ static void list_calls(r3d_plan *plan, const r3d_pass *pass) {
     /* No arena has room for SIZE_MAX. */
     const size_t most = total < INT32_MAX ? (size_t)total : SIZE_MAX;
     call_lister lister = {.plan = plan,
-                          .cursor = pass->cursors,
+                          .cursors = pass->cursors,
                           .overrides.arena = pass->arena,
                           .requests = r3d_arena_alloc(pass->arena, most, sizeof(state_request))};
     plan->calls = r3d_arena_alloc(pass->arena, most, sizeof *plan->calls);
@@ -183,6 +195,12 @@ static void list_calls(r3d_plan *plan, const r3d_pass *pass) {
         return;
     r3d_jobs_run(pass->jobs, (lister.request_count + STATES_PER_JOB - 1) / STATES_PER_JOB,
                  fill_states, &lister);
+    if (pass->arena->failed)
+        return;
+    for (size_t i = 0; i < lister.call_count; i++) {
+        const r3d_draw_state *state = lister.requests[plan->calls[i].request].state;
+        plan->calls[i].state = state;
+    }
     for (size_t next = 0; next < lister.call_count;)
         next = add_node(plan, next, lister.call_count);
 }

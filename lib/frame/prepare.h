@@ -11,7 +11,10 @@
 typedef struct r3d_draw_call {
     const r3d_object *object;
     const r3d_group *group;
-    const r3d_draw_state *state;
+    union {
+        const r3d_draw_state *state;
+        uint32_t request; /* while the calls are listed */
+    };
     uint64_t first_meshlet; /* counting through all calls */
     uint32_t node;
     bool solid; /* the node is closed, whole and opaque */

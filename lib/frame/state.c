@@ -35,13 +35,6 @@ static void set_maps(r3d_draw_state *state) {
 
 /* ---- Light ---- */
 
-static bool has_maps(const r3d_material *material) {
-    bool any = false;
-    for (uint32_t slot = 0; slot < r3d_slot_count(material); slot++)
-        any |= r3d_map_in(material, slot)->texture != NULL;
-    return any;
-}
-
 static r3d_color scaled(r3d_color c, float factor) {
     return (r3d_color){c.r * factor, c.g * factor, c.b * factor};
 }
@@ -114,12 +107,12 @@ static void light_vertices(r3d_draw_state *state, r3d_shading shading) {
     state->flat = shading == R3D_SHADING_FLAT;
     state->has_facets |= state->flat;
     state->attributes |=
-        R3D_HAS_COLOR | (reflects && has_maps(&state->material) ? R3D_HAS_GLOW : 0);
+        R3D_HAS_COLOR | (reflects && r3d_has_maps(&state->material) ? R3D_HAS_GLOW : 0);
 }
 
 static void set_lighting(r3d_draw_state *state, r3d_shading shading, uint32_t can) {
     r3d_material *material = &state->material;
-    const bool is_physical = r3d_is_physical(material), is_mapped = has_maps(material);
+    const bool is_physical = r3d_is_physical(material), is_mapped = r3d_has_maps(material);
     const uint32_t needed = R3D_CAN_LIGHT | R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE |
                             (is_physical ? R3D_CAN_PHYSICAL | R3D_CAN_MATERIAL : 0);
     can = r3d_can_for(can, R3D_TRIANGLES, is_mapped ? R3D_HAS_UV : 0);
@@ -149,7 +142,7 @@ static bool colors_faces(const r3d_draw_state *state, const r3d_scene *scene, ui
     bool is_plain =
         !(state->attributes & R3D_HAS_GLOW) && !(state->group_attributes & R3D_HAS_COLOR);
     if (state->is_lowered)
-        is_plain &= !has_maps(state->lowered) && !(state->attributes & R3D_HAS_OPACITY);
+        is_plain &= !r3d_has_maps(state->lowered) && !(state->attributes & R3D_HAS_OPACITY);
     for (uint32_t set = 0; set < R3D_UV_SETS; set++)
         is_plain &= state->uvs[set].tile_size <= 0;
     return state->flat && is_plain && (can & needed) == needed && scene->order <= R3D_ORDER_DEPTH;
@@ -189,9 +182,10 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
                          bool depth_only, const r3d_group *group, const r3d_material *material) {
     const bool triangles = group->kind == R3D_TRIANGLES;
     /* The materials are large, and only a physical one needs all of its own. */
-    memset(state, 0, offsetof(r3d_draw_state, material));
-    memcpy(&state->material, material,
-           r3d_is_physical(material) ? sizeof *material : offsetof(r3d_material, physical));
+    memset((char *)state + offsetof(r3d_draw_state, paint), 0,
+           offsetof(r3d_draw_state, material) - offsetof(r3d_draw_state, paint));
+    memmove(&state->material, material,
+            r3d_is_physical(material) ? sizeof *material : R3D_CLASSIC_SIZE);
     state->paint = (r3d_paint){.name = material->name ? material->name : "",
                                .opacity = 1 - fminf(fmaxf(material->transparency, 0), 1),
                                .width = r3d_stroke_width(scene, group->kind),
@@ -222,14 +216,16 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
     paint->image = r3d_texture_image(state->material.texture);
     paint->clamp = state->material.clamp;
     set_lighting(state, triangles ? scene->shading : R3D_SHADING_UNLIT, can);
-    set_maps(state);
+    if (r3d_has_maps(&state->material))
+        set_maps(state);
     state->colors_faces = colors_faces(state, scene, can);
     paint->color = state->material.diffuse;
     if (state->attributes & (R3D_HAS_UV | R3D_HAS_NORMAL))
         paint->glow = r3d_even_emission(&state->material);
     else
         paint->color = add(paint->color, state->material.emission);
-    if (r3d_has_normal_map(&state->material)) {
+    state->has_back = r3d_has_normal_map(&state->material);
+    if (state->has_back) {
         state->back = *paint;
         state->back.is_back = true;
     }

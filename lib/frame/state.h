@@ -6,11 +6,11 @@
 #include "scene/material.h"
 
 typedef struct r3d_draw_state {
+    r3d_paint back; /* for the backs of faces; unset without `has_back` */
+    r3d_paint wire; /* for the polygons' edges; unset without `has_wire` */
     r3d_paint paint;
-    r3d_paint back;      /* for the backs of faces, if it has `is_back` */
-    r3d_paint wire;      /* for the polygons' edges */
     uint32_t attributes; /* of the batches */
-    bool has_faces, has_wire, hides_backs, lights_vertices, flat;
+    bool has_faces, has_back, has_wire, hides_backs, lights_vertices, flat;
     bool has_opacities; /* those of the mesh's vertices count */
     bool is_lowered;    /* a physical material lights the vertices: see `lowered` */
     bool has_facets;    /* its triangles cannot share vertices */
@@ -26,9 +26,14 @@ typedef struct r3d_draw_state {
     r3d_material lowered[];
 } r3d_draw_state;
 
+/* In whole cache lines. A classic material's `physical` is never set, so the next state may lie
+ * over it. After the last, it must still be there to be copied: that is R3D_DRAW_STATE_SLACK. */
 static inline size_t r3d_draw_state_size(const r3d_material *material) {
-    return sizeof(r3d_draw_state) + (r3d_is_physical(material) ? sizeof *material : 0);
+    const size_t size = r3d_is_physical(material) ? sizeof(r3d_draw_state) + sizeof *material
+                                                  : offsetof(r3d_draw_state, material.physical);
+    return (size + 63) & ~(size_t)63;
 }
+#define R3D_DRAW_STATE_SLACK sizeof(r3d_physical)
 
 /* What is in the glow: an emission with a map is added apart. */
 static inline r3d_color r3d_even_emission(const r3d_material *material) {

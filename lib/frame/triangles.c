@@ -198,7 +198,7 @@ static uint32_t emit_side(r3d_emitter *emitter, const r3d_vertex_input *input,
     r3d_batch crossing, *batch = count ? r3d_list_grow(list, emitter->cursor) : &crossing;
     if (!batch)
         return 0;
-    *batch = (r3d_batch){.paint = back && state->back.is_back ? &state->back : &state->paint,
+    *batch = (r3d_batch){.paint = back && state->has_back ? &state->back : &state->paint,
                          .vertices = rows,
                          .primitives = words,
                          .attributes = attributes,

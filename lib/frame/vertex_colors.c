@@ -11,7 +11,7 @@
 /* A vertex stands for about this much of a map. */
 #define UV_FOOTPRINT (1.0f / 128)
 
-static void place_vertices(const r3d_emitter *emitter, const r3d_vertex_input *input, bool back,
+INLINE void place_vertices(const r3d_emitter *emitter, const r3d_vertex_input *input, bool back,
                            const r3d_material *material, r3d_fragments *out) {
     const bool placed = r3d_needs_positions(&emitter->plan->view, material);
     for (uint32_t i = 0; i < input->vertex_count; i += LANES) {

@@ -59,6 +59,9 @@ static const r3d_slot_info r3d_slots[R3D_SLOT_COUNT] = {
 #undef FACTOR
 #undef AT
 
+/* The bytes of an r3d_material that a classic one uses. */
+#define R3D_CLASSIC_SIZE offsetof(r3d_material, physical)
+
 static inline bool r3d_is_physical(const r3d_material *material) {
     return material->kind == R3D_MATERIAL_PHYSICAL;
 }
@@ -86,6 +89,15 @@ _Static_assert(offsetof(r3d_material, uv_set) == offsetof(r3d_material, color_ma
 
 static inline const r3d_map *r3d_map_in(const r3d_material *material, uint32_t slot) {
     return (const void *)((const char *)material + r3d_slots[slot].offset);
+}
+
+static inline bool r3d_has_maps(const r3d_material *material) {
+    bool any = false;
+    for (uint32_t slot = 0; slot < R3D_CLASSIC_SLOTS; slot++)
+        any |= r3d_map_in(material, slot)->texture != NULL;
+    for (uint32_t slot = R3D_CLASSIC_SLOTS; slot < r3d_slot_count(material); slot++)
+        any |= r3d_map_in(material, slot)->texture != NULL;
+    return any;
 }
 
 static inline r3d_map *r3d_map_to_edit(r3d_material *material, uint32_t slot) {

@@ -214,6 +214,11 @@ void R3D_KERNEL(r3d_record_batch)(r3d_tile *tile, const r3d_batch *batch, uint32
     const uint32_t apart = thin[0].count + thin[1].count + small.list.count;
     if (!large.count && !apart)
         return;
+    /* Shading will read these, which in a crowd of materials are in no cache. */
+    const r3d_material *material = batch->paint->material;
+    r3d_prefetch(&material->shininess);
+    r3d_prefetch(&material->normal_map);
+    r3d_prefetch(&material->kind);
     R3D_KERNEL(r3d_load_attributes)(&tables, batch);
     /* Else no record outlasts its batch. */
     const bool is_deferred = (apart || !at_once) && !tile->pass->depth_only;

@@ -1,5 +1,6 @@
 #include "scene/check.h"
 
+#include "base/cpu.h"
 #include "base/matrix.h"
 
 #define REFUSE(...) r3d_error_set(error, R3D_ERROR_ARGUMENT, __VA_ARGS__)
@@ -13,6 +14,12 @@ static bool in_range(double value, double low, double high) {
 static bool has_same_overrides(const r3d_object *a, const r3d_object *b) {
     return a->mesh == b->mesh && a->overrides == b->overrides &&
            a->override_count == b->override_count;
+}
+
+/* Overrides are too far apart for the processor to see the next one coming. */
+enum { LOOK_AHEAD = 8 };
+static void prefetch_override(const r3d_override *change) {
+    r3d_prefetch_bytes(change, offsetof(r3d_override, material) + R3D_CLASSIC_SIZE + 63);
 }
 
 /* The objects before it have passed. */
@@ -30,6 +37,8 @@ static r3d_status check_object(const r3d_object *object, unsigned index, r3d_err
         return R3D_OK;
     for (unsigned i = 0; i < object->override_count; i++) {
         const r3d_override *change = &object->overrides[i];
+        if (i + LOOK_AHEAD < object->override_count)
+            prefetch_override(change + LOOK_AHEAD);
         if (change->part != R3D_ANY && change->part >= object->mesh->info.part_count)
             return REFUSE("override %u of object %u names a part that its mesh lacks", i, index);
         if (change->replaces != R3D_ANY && change->replaces >= object->mesh->info.material_count)
@@ -107,8 +116,11 @@ r3d_status r3d_check_objects(const r3d_scene *scene, r3d_error *error) {
         return REFUSE("the scene has an object_count, but its objects are NULL");
     r3d_status status = check_style(scene, error);
     status = status ? status : check_lights(scene, error);
-    for (uint32_t i = 0; !status && i < scene->object_count; i++)
+    for (uint32_t i = 0; !status && i < scene->object_count; i++) {
+        if (i + LOOK_AHEAD < scene->object_count && scene->objects[i + LOOK_AHEAD].overrides)
+            prefetch_override(scene->objects[i + LOOK_AHEAD].overrides);
         status = check_object(&scene->objects[i], i, error);
+    }
     return status;
 }
 

@@ -39,6 +39,10 @@ static bool makes_a_difference(const r3d_material *material, uint32_t slot,
 
 /* Returns what the alphas of the maps call for. */
 static r3d_alpha resolve_maps(r3d_material *material, const r3d_group *group) {
+    if (!r3d_has_maps(material)) {
+        material->color_map = (r3d_map){0};
+        return R3D_ALPHA_OPAQUE;
+    }
     const uint32_t count = r3d_slot_count(material);
     float tile_sizes[R3D_UV_SETS] = {0};
     for (uint32_t slot = 0; slot < count; slot++) {

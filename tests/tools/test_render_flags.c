@@ -321,6 +321,7 @@ static void root_widens_what_a_model_may_read(void **state) {
 int main(int argc, char **argv) {
     command_init(argc, argv);
     const struct CMUnitTest tests[] = {
+        cube_test(variant_chooses_a_gltf_files_materials),
         scratch_test(with_no_flags_the_model_fills_a_picture_named_after_it),
         cube_test(each_view_faces_its_side_for_either_up_axis),
         cube_test(each_model_stands_on_its_formats_axis_unless_up_is_given),
