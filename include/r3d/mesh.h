@@ -78,7 +78,7 @@ typedef struct r3d_mesh_info {
     uint32_t line_count, point_count;
     double area;    /* of the triangles */
     r3d_box bounds; /* in the file's coordinates; zero if nothing is drawn. Tight, but see
-                       docs/formats.md for glTF */
+                       docs/gltf.md */
     uint32_t material_count;
     const r3d_material *materials;
     uint32_t part_count;
