@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define UNREAD ", which r3d does not read; "
-#define BY_ASSIMP UNREAD "`assimp export IN OUT.glb` converts it"
+#define BY_ASSIMP UNREAD "`assimp export IN OUT.glb -embtex` converts it"
 
 static const char FBX[] = "an FBX model" BY_ASSIMP;
 static const char USD[] = "a USD scene" UNREAD "Blender imports it, and exports glTF";

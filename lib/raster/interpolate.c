@@ -206,7 +206,8 @@ void R3D_KERNEL(r3d_shade_packet)(const r3d_tile *tile, r3d_packet *packet, cons
         interpolate(&rows, tile, packet, attributes, false, has_point_light, shares_normals);
     if (attributes & R3D_HAS_NORMAL && r3d_needs_positions(view, paint->material))
         unproject(&rows, tile, packet, has_point_light);
-    if (r3d_has_normal_map(paint->material) && !(attributes & R3D_HAS_TANGENT))
+    if ((attributes & (R3D_HAS_UV | R3D_HAS_TANGENT)) == R3D_HAS_UV &&
+        r3d_has_normal_map(paint->material))
         find_position_steps(&rows, tile, packet);
     R3D_KERNEL(r3d_shade)
     (&rows, packet->count, view, paint, attributes & ~(uint32_t)R3D_HAS_FACE_COLOR, packet->colors);

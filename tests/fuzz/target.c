@@ -97,8 +97,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         .limits = {.max_texture_size = 256, .max_memory = 1 << 28, .max_triangles = 1 << 20},
         .format = max && size % 2 ? R3D_FORMAT_MAX_TEXT : R3D_FORMAT_AUTO};
     r3d_error error = {0};
-    const bool is_model = strstr(FUZZED, "model") && !strstr(FUZZED, ".mtl");
-    r3d_mesh *mesh = r3d_load(is_model ? FUZZED : "model.obj", &options, &error);
+    /* A material library or an image is reached through the OBJ file. */
+    const char *const models[] = {FUZZED, "model.obj"};
+    r3d_mesh *mesh =
+        r3d_load(models[strstr("model.mtl quad.png", FUZZED) != NULL], &options, &error);
     require(mesh || (error.code && error.message[0]), "a failure has a message");
     require_printable(error.message);
     if (mesh) {

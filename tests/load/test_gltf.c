@@ -1,6 +1,8 @@
 /* The glTF loader, on small files that are edits of one triangle. */
 #include "meshes.h"
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): pieces of JSON are joined within lists. */
+
 /* Bytes 0 to 47 are the corners of a unit square as floats, in the order of a strip. Then come the
  * indices 0, 1, 2, 9 as bytes, and the floats 0, 0, 2. */
 static const char TRIANGLE[] =
@@ -347,6 +349,8 @@ static void a_binary_file_that_is_cut_anywhere_says_so(void **state) {
     }
     free(file.data);
 }
+
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 int main(void) {
     const struct CMUnitTest tests[] = {

@@ -11,8 +11,8 @@ typedef struct ref_surface {
 } ref_surface;
 
 /* The share of a light's colour that reaches the eye. `to_light` is NULL for an ambient one. */
-r3d_vec3 ref_reflect(const ref_surface *at, const r3d_vec3 *to_light);
+r3d_vec3 ref_reflect(const ref_surface *surface, const r3d_vec3 *to_light);
 /* From all the reflected light to display values. It adds the emission. */
-r3d_vec3 ref_display(const ref_surface *at, r3d_vec3 reflected);
+r3d_vec3 ref_display(const ref_surface *surface, r3d_vec3 reflected);
 
 #endif

@@ -20,7 +20,8 @@ LEFT_TOE, RIGHT_TOE = (730, 385), (530, 510)
 LEFT_CHIP, LACES_CHIP = (930, 107), (1110, 213)
 FOREST_SWATCH, RED_SWATCH, RUBBER_SWATCH, SAVE = (1093, 379), (1093, 333), (1110, 465), (1020, 555)
 # With a model: its two parts, and its panel's chips in rows of two.
-SIGNS, WEST, EAST, OWN_COLOR, MODEL_RED_SWATCH = HERE / "models/signs.gltf", (280, 320), (620, 360), (1020, 475), (1093, 379)
+SIGNS, WEST, EAST = HERE / "models/signs.gltf", (280, 320), (620, 360)
+OWN_COLOR, MODEL_RED_SWATCH = (1020, 475), (1093, 379)
 CHIPS = [(950 + 135 * (i % 2), 107 + 36 * (i // 2)) for i in range(10)]
 
 
@@ -91,7 +92,8 @@ def a_model_takes_a_variant_and_colours_from_flags():
     assert len(blue) > 2000 and len(places(drawn("--variant", "red", model=[SIGNS]), is_red) ^ blue) < 100
     mixed = drawn("--variant", "green", "--set", "east=ff0000", model=[SIGNS])
     assert max(places(mixed, is_green))[0] < min(places(mixed, is_red))[0]
-    for flags, status, words in (([SIGNS, "--variant", "gold"], 2, "spare 8"), ([SIGNS, "--set", "top=ff0000"], 2, "west"),
+    for flags, status, words in (([SIGNS, "--variant", "gold"], 2, "spare 8"),
+                                 ([SIGNS, "--set", "top=ff0000"], 2, "west"),
                                  ([SIGNS, "--set", "west=cloth"], 2, "RRGGBB"), (["--variant", "red"], 2, "model"),
                                  (["absent.glb"], 1, "absent.glb")):
         result = call(*flags)

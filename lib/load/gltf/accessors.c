@@ -1,6 +1,7 @@
 #include "load/gltf/accessors.h"
 
 #include "base/bytes.h"
+#include "base/inline.h"
 
 enum { WIDEST = 16, WIDEST_STRIDE = 1 << 14 };
 /* A sparse accessor with no buffer view may have this many more elements than the buffers have
@@ -127,6 +128,7 @@ static bool apply_sparse(r3d_gltf_buffers *buffers, r3d_gltf_accessor *a, r3d_js
     indices.component = component_of(json, indices.value);
     if (!r3d_json_is_sound(json) || !place(buffers, &indices) || !place(buffers, &values))
         return false;
+    ASSUME(indices.data);
     if (a->count > buffers->size + UNBACKED_ELEMENTS)
         return r3d_json_fail(json, R3D_ERROR_FORMAT, a->value,
                              "counts %u elements, which is more than the buffers could hold",
@@ -195,7 +197,7 @@ r3d_box r3d_gltf_box_of(r3d_gltf_accessors *self, const r3d_gltf_accessor *acces
     if (!r3d_gltf_spend(self->buffers, own->value, own->count))
         return own->box;
     for (uint32_t i = 0; i < own->count; i++) {
-        float point[16];
+        float point[3] = {0};
         r3d_gltf_read(own, i, own->normalized, point);
         if (isfinite(point[0] + point[1] + point[2]))
             r3d_box_add(&own->box, r3d_vec3_load(point));

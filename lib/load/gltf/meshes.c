@@ -135,7 +135,8 @@ static bool add_primitive(r3d_gltf_accessors *accessors, const r3d_gltf_variants
                    first = r3d_builder_vertex_count(builder, R3D_POSITIONS);
     /* Many primitives may share one long accessor. Each corner then gets a vertex of its own, which
      * costs no more than the primitive's size, and which the builder merges again. */
-    if (request.count > corner_count) {
+    const bool is_unshared = request.count > corner_count;
+    if (is_unshared) {
         request.elements = corners;
         request.count = corner_count;
     }
@@ -143,7 +144,7 @@ static bool add_primitive(r3d_gltf_accessors *accessors, const r3d_gltf_variants
     if (!list_corners(json, &t, corners) || !r3d_gltf_add_vertices(accessors, &request, &vertices))
         return false;
     for (uint32_t i = 0; i < corner_count; i++)
-        corners[i] = first + (request.elements ? i : corners[i]);
+        corners[i] = first + (is_unshared ? i : corners[i]);
     for (size_t i = 0; vertices.is_mirrored && t.kind == R3D_TRIANGLES && i < corner_count;
          i += 3) {
         const uint32_t second = corners[i + 1];

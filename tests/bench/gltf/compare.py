@@ -1,4 +1,4 @@
-"""measure.py R3D_RENDER SHARED [FLAG...]: run it in a folder that has three.js's node_modules."""
+"""compare.py R3D_RENDER SHARED [FLAG...]: run it in a folder that has three.js's node_modules."""
 
 import csv
 import json
@@ -33,7 +33,8 @@ def main(render: str, shared: Path, own_flags: list[str]) -> None:
         commands = [render, *words, *own_flags], ["node", str(shared / "bench/three_peer.mjs"), *words]
         cells = [name]
         for measure in frame_ms, thumbnail_ms:
-            ours, theirs = map(median, zip(*[[measure(c) for c in commands] for _ in range(ROUNDS)]))
+            rounds = [[measure(command) for command in commands] for _ in range(ROUNDS)]
+            ours, theirs = (median(times[i] for times in rounds) for i in (0, 1))
             cells += [f"{ours:.2f}", f"{theirs:.0f}", f"{theirs / ours:.1f}"]
         print("|", " | ".join(cells), "|", flush=True)
 
