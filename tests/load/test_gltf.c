@@ -302,6 +302,19 @@ static void depth_and_what_multiplies_are_limited(void **state) {
     REFUSED(R3D_ERROR_LIMIT, "unpacks to more than", "{'attributes':{'POSITION':0},'indices':1",
             users, "{'bufferView':0", copies, "'accessors':[",
             "'accessors':[{'bufferView':1,'componentType':5121,'type':'SCALAR','count':3},");
+    char *poses = repeated("{'mesh':0,'weights':[%d]},", 2000, "{'mesh':0}"),
+         *padding = repeated("x%d", 20000, "','primitives'");
+    buffer named = {0};
+    put(&named, "'name':'");
+    put_bytes(&named, padding, strlen(padding) + 1);
+    REFUSED(R3D_ERROR_LIMIT, "unpacks to more than", "'scenes':[{'nodes':[0]}],", "", "{'mesh':0}",
+            poses, "'primitives'", named.data);
+    r3d_mesh *mesh = EDITED("'primitives'", named.data);
+    assert_int_equal(strlen(mesh->info.parts[0]), 1024);
+    r3d_mesh_destroy(mesh);
+    free(named.data);
+    free(padding);
+    free(poses);
     free(chain);
     free(nest);
     free(users);

@@ -108,8 +108,13 @@ r3d_json_value r3d_gltf_extension(const r3d_json *json, r3d_json_value object, c
 }
 
 const char *r3d_gltf_name(r3d_json *json, r3d_json_value object) {
+    enum { LONGEST_NAME = 1024 }; /* a mesh's is read again for each of its nodes */
     const r3d_json_value name = r3d_json_member(json, object, "name");
-    return json->tokens[name].type == R3D_JSON_STRING ? r3d_json_text(json, name) : "";
+    const char *text = json->tokens[name].type == R3D_JSON_STRING ? r3d_json_text(json, name) : "";
+    if (strlen(text) <= LONGEST_NAME)
+        return text;
+    char *cut = r3d_json_alloc(json, LONGEST_NAME + 1, 1);
+    return cut ? memcpy(cut, text, LONGEST_NAME) : "";
 }
 
 double r3d_gltf_number(const r3d_json *json, r3d_json_value object, const char *key, double usual) {

@@ -10,7 +10,7 @@
 typedef struct mesh_facts {
     const char *name; /* NULL until it has been measured */
     r3d_gltf_mesh_size size;
-    bool has_listed[2];
+    bool is_built, has_listed[2];
     r3d_box listed[2]; /* for a plain node, and for GPU instances */
 } mesh_facts;
 
@@ -157,9 +157,15 @@ static uint32_t geometry_of(scene_reader *r, const placed_mesh *p, r3d_json_valu
                                       &r->geometries, &none, sizeof none);
     if (!r3d_json_is_sound(r->json))
         return R3D_NONE;
-    if (r->geometries[shape] == R3D_NONE)
-        r->geometries[shape] = r3d_gltf_build_mesh(r->accessors, r->variants, mesh, pose, fraction);
-    return r->geometries[shape];
+    if (r->geometries[shape] != R3D_NONE)
+        return r->geometries[shape];
+    /* Each further shape goes through the mesh's JSON again. */
+    if (r->meshes[p->mesh].is_built &&
+        !r3d_gltf_spend(r->accessors->buffers, p->value, r3d_json_source(r->json, mesh).size))
+        return R3D_NONE;
+    r->meshes[p->mesh].is_built = true;
+    return r->geometries[shape] =
+               r3d_gltf_build_mesh(r->accessors, r->variants, mesh, pose, fraction);
 }
 
 /* A browser's bounds take in listed vertices that are not drawn, and each GPU instance's box. */
