@@ -5,7 +5,8 @@ if get_option('fuzz')
   subdir('fuzz')
 endif
 
-cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+wanted = get_option('tests').require('-DR3D_HAVE_JSMN' in library_args, error_message: 'the tests read glTF, and so need jsmn')
+cmocka = dependency('cmocka', required: wanted.disable_auto_if(meson.is_subproject()))
 if not cmocka.found()
   subdir_done()
 endif

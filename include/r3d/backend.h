@@ -151,6 +151,7 @@ typedef struct r3d_view {
     r3d_color ambient;
     uint32_t light_count;
     r3d_view_light lights[R3D_MAX_LIGHTS];
+    r3d_color behind_glass; /* what it is taken to tint: the background, as a display value */
 } r3d_view;
 
 typedef struct r3d_draw_list {

@@ -1,6 +1,7 @@
 #include "frame/prepare.h"
 
 #include "base/hash.h"
+#include "base/simd.h"
 #include "scene/check.h"
 #include "scene/overrides.h"
 
@@ -39,6 +40,10 @@ static void set_view(r3d_plan *plan) {
                             .depth_offset = (float)plan->depth_offset,
                             .pixel_size = (float)plan->pixel_size};
     const r3d_scene *scene = plan->scene;
+    /* A see-through background is most often shown on a light page. */
+    const vf3 behind = vf3_mix(vf3_color(scene->background), vf3_all(0.9f),
+                               vf_clamp(scene->background_transparency, 0, 1));
+    plan->view.behind_glass = (r3d_color){behind.x, behind.y, behind.z};
     const r3d_light *lights = scene->light_count ? scene->lights : r3d_default_lights();
     const uint32_t count = scene->light_count ? scene->light_count : R3D_DEFAULT_LIGHT_COUNT;
     for (uint32_t i = 0; i < count; i++)

@@ -21,6 +21,7 @@ typedef struct layer_rows {
     float a2[ROW], masking[ROW];     /* the roughness to the fourth, and the root with N.V in Vis */
     float matt[3][ROW];              /* for the sheen, its colour */
     float f0[3][ROW], f90[ROW];      /* the reflectance head on, and at a grazing angle */
+    float through[3][ROW];           /* the share of what is behind that gets through the base */
     float own_f0[ROW], own_f90[ROW]; /* those of what is not metal, which the matt part loses */
 } layer_rows;
 
@@ -187,18 +188,6 @@ INLINE vf3 start_layer(layer_rows *layer, size_t i, v_microfacets m, vf *kept) {
                          ambient_fresnel(m.f0.z, grazing, rim)});
 }
 
-/* Blending can neither blur nor tint what is behind. So rough glass stays partly matt, and coloured
- * glass keeps some of its colour. Returns the share of what is behind that shows, in display
- * values, which are about the roots of linear ones. */
-INLINE vf transmit(vf3 *matt, vf transmission, vf roughness) {
-    const vf clear =
-        vf_mul(transmission, vf_one_minus(vf_scale(vf_mul(roughness, roughness), 0.6f)));
-    const vf lightness = vf_sqrt(vf_max(vf3_dot(*matt, vf3_all(vf_set(1.0f / 3))), vf_set(0)));
-    const vf3 hue = vf3_scale(vf3_sub(*matt, vf3_all(vf3_least(*matt))), vf_set(0.25f));
-    *matt = vf3_mix(*matt, hue, clear);
-    return vf_mul(clear, lightness);
-}
-
 INLINE void start_base(const shading_job *job, layer_rows *restrict layer, bool is_plain) {
     const r3d_fragments *restrict rows = job->rows;
     const r3d_material *material = job->paint->material;
@@ -223,16 +212,18 @@ INLINE void start_base(const shading_job *job, layer_rows *restrict layer, bool 
         m.f0 = vf3_mix(own, base, metal);
         m.f90 = is_plain ? m.own_f90 : vf_mix(m.own_f90, vf_set(1), metal);
         const bool transmits = !is_plain && p->transmission > 0;
-        const vf shows =
-            transmits ? transmit(&m.matt, share_of(rows, R3D_SLOT_TRANSMISSION, p->transmission, i),
-                                 m.roughness)
-                      : vf_set(0);
+        const vf3 through =
+            transmits ? vf3_scale(m.matt, share_of(rows, R3D_SLOT_TRANSMISSION, p->transmission, i))
+                      : vf3_set(0, 0, 0);
+        m.matt = vf3_sub(m.matt, through);
         vf kept;
         const vf3 reflected = vf3_mul(start_layer(layer, i, m, &kept), ambient_at(job, i));
         vf3_store(job->out->color[0] + i, ROW,
                   vf3_add(reflected, color_of(rows, R3D_SLOT_EMISSION, material->emission, i)));
-        if (transmits)
-            vf_store(job->out->opacity + i, vf_one_minus(vf_mul(shows, kept)));
+        if (transmits) {
+            vf3_store(layer->through[0] + i, ROW, vf3_scale(through, kept));
+            vf_store(job->out->opacity + i, m.roughness);
+        }
     }
 }
 
@@ -299,6 +290,33 @@ static void add_clearcoat(const shading_job *job, layer_rows *layer) {
     light_microfacets(job, layer);
 }
 
+/* Blending can neither tint nor blur what is behind. So glass gets the colour that is right over
+ * the background, and an opacity with which less shows through the more coloured or rough it is. On
+ * entry, the opacities hold the roughness. */
+static void finish_glass(const shading_job *job, const layer_rows *layer) {
+    const vf3 behind = vf3_clamp(vf3_color(job->view->behind_glass), 0, 1),
+              its_light = decode_srgb(behind);
+    r3d_physical_colors *out = job->out;
+    for (size_t i = 0; i < job->count; i += LANES) {
+        const vf3 through = vf3_clamp(vf3_load(layer->through[0] + i, ROW), 0, 1);
+        const vf3 own = tone_map(vf3_load(out->color[0] + i, ROW));
+        const vf3 wanted = encode_srgb(vf3_clamp(vf3_add(own, vf3_mul(through, its_light)), 0, 1));
+        const vf roughness = vf_load(out->opacity + i);
+        /* A display value is about the root of a linear one. */
+        const vf clear = vf_sqrt(vf_mix(vf3_least(through), vf3_most(through), vf_set(0.12f)));
+        vf shows = vf_mul(clear, vf_one_minus(vf_scale(vf_mul(roughness, roughness), 0.6f)));
+        /* A premultiplied colour cannot exceed its alpha, so a bright reflection hides more. */
+        const vf3 white = vf3_all(vf_set(1.001f)), room = vf3_sub(white, wanted),
+                  needed = vf3_sub(white, behind);
+        shows = vf_min(shows, vf3_least((vf3){vf_div(room.x, needed.x), vf_div(room.y, needed.y),
+                                              vf_div(room.z, needed.z)}));
+        shows = vf_clamp(shows, 0, 254.0f / 255);
+        vf3_store(out->color[0] + i, ROW,
+                  vf3_clamp(vf3_sub(wanted, vf3_scale(behind, shows)), 0, 1));
+        vf_store(out->opacity + i, vf_one_minus(shows));
+    }
+}
+
 void R3D_KERNEL(r3d_illuminate_physical)(const r3d_fragments *rows, uint32_t count,
                                          const r3d_view *view, const r3d_paint *paint,
                                          uint32_t attributes, r3d_physical_colors *out) {
@@ -316,12 +334,10 @@ void R3D_KERNEL(r3d_illuminate_physical)(const r3d_fragments *rows, uint32_t cou
         if (material->physical.clearcoat > 0)
             add_clearcoat(&job, &layer);
     }
-    for (size_t i = 0; i < count; i += LANES)
-        vf3_store(out->color[0] + i, ROW, encode_srgb(tone_map(vf3_load(out->color[0] + i, ROW))));
-    /* A premultiplied colour cannot exceed its alpha, so a bright reflection hides what is behind.
-     */
-    for (size_t i = 0; material->physical.transmission > 0 && i < count; i += LANES)
-        vf_store(out->opacity + i, vf_clamp(vf_max(vf_load(out->opacity + i),
-                                                   vf3_most(vf3_load(out->color[0] + i, ROW))),
-                                            1.0f / 255, 1));
+    if (material->physical.transmission > 0)
+        finish_glass(&job, &layer);
+    else
+        for (size_t i = 0; i < count; i += LANES)
+            vf3_store(out->color[0] + i, ROW,
+                      encode_srgb(tone_map(vf3_load(out->color[0] + i, ROW))));
 }

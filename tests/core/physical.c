@@ -245,6 +245,26 @@ static void glass_shows_what_is_behind_and_keeps_its_highlight(void **state) {
                 240);
 }
 
+static void coloured_glass_tints_the_background_and_shows_what_is_before_that(void **state) {
+    r3d_material glass = r3d_material_physical((r3d_color){1, 0.8f, 0.6f}, 0, 0.5f);
+    glass.physical.transmission = 1;
+    r3d_mesh *pane = make_square(glass), *card = make_square(colored(0, 0, 0));
+    const r3d_object objects[] = {{.mesh = pane}, {.mesh = card, .world = placed(1, 0, -1, 1)}};
+    const picture p = draw(&(r3d_scene){.objects = objects,
+                                        .object_count = 2,
+                                        .camera = flat_camera(4),
+                                        .lights = &(r3d_light){.kind = R3D_LIGHT_AMBIENT},
+                                        .light_count = 1,
+                                        .background = {1, 1, 1}},
+                           SIZE, SIZE);
+    const double kept = pow(0.96, 1 / 2.2); /* the rest is reflected */
+    assert_pixel(p, MIDDLE - 9, MIDDLE, kept, 0.8 * kept, 0.6 * kept, 2);
+    assert_true(pixel_at(p, MIDDLE + 9, MIDDLE)[0] < 128);
+    free(p.pixels);
+    r3d_mesh_destroy(pane);
+    r3d_mesh_destroy(card);
+}
+
 static void a_maps_filters_can_be_turned_off(void **state) {
     r3d_texture *texture = must_create_texture(2, 1, (uint8_t[]){0, 0, 0, 255, 255, 255, 255, 255});
     r3d_material m = colored(1, 1, 1);
@@ -314,6 +334,7 @@ int main(void) {
         cmocka_unit_test(each_alpha_mode_treats_coverage_its_own_way),
         cmocka_unit_test(a_single_sided_face_is_not_seen_or_picked_from_behind),
         cmocka_unit_test(glass_shows_what_is_behind_and_keeps_its_highlight),
+        cmocka_unit_test(coloured_glass_tints_the_background_and_shows_what_is_before_that),
         cmocka_unit_test(a_maps_filters_can_be_turned_off),
         cmocka_unit_test(every_instruction_set_draws_the_same_bytes),
         cmocka_unit_test(a_backend_that_can_do_less_draws_nearly_the_same),
