@@ -129,11 +129,9 @@ static void many_nodes_and_instances_share_one_copy(void **state) {
 }
 
 static void a_named_node_is_a_part_that_holds_those_within_it(void **state) {
-    r3d_mesh *mesh = EDITED("{'mesh':0}", "{'name':'car','children':[1,2]},{'name':'wh\\u00e9el\\n'"
-                                          ",'mesh':0},{'mesh':0,'translation':[2,0,0]}");
-    const uint32_t car = r3d_mesh_find_part(mesh, "car"),
-                   wheel = r3d_mesh_find_part(mesh, "wh\xC3\xA9"
-                                                    "el?");
+    r3d_mesh *mesh = EDITED("{'mesh':0}", "{'name':'car','children':[1,2]},{'name':'wheel','mesh':"
+                                          "0},{'mesh':0,'translation':[2,0,0]}");
+    const uint32_t car = r3d_mesh_find_part(mesh, "car"), wheel = r3d_mesh_find_part(mesh, "wheel");
     assert_true(mesh->info.part_count == 2 && car < 2 && wheel < 2);
     bool hidden[2] = {false};
     const r3d_override red = {car, R3D_ANY, {.diffuse = {1, 0, 0}}};
@@ -146,6 +144,13 @@ static void a_named_node_is_a_part_that_holds_those_within_it(void **state) {
     hidden[wheel] = false;
     hidden[car] = true;
     assert_color(probe(&object, 0.2, 0.2), 0);
+    r3d_mesh_destroy(mesh);
+}
+
+static void a_names_escapes_become_printable_text(void **state) {
+    require_utf16();
+    r3d_mesh *mesh = EDITED("{'mesh':0}", "{'mesh':0,'name':'\\u00e9\\ud83d\\ude00\\/\\n'}");
+    assert_string_equal(mesh->info.parts[0], "\xC3\xA9\xF0\x9F\x98\x80/?");
     r3d_mesh_destroy(mesh);
 }
 
@@ -372,6 +377,7 @@ int main(void) {
         cmocka_unit_test(only_the_default_scene_is_drawn),
         cmocka_unit_test(many_nodes_and_instances_share_one_copy),
         cmocka_unit_test(a_named_node_is_a_part_that_holds_those_within_it),
+        cmocka_unit_test(a_names_escapes_become_printable_text),
         cmocka_unit_test(each_object_shows_its_own_variant),
         cmocka_unit_test(only_images_that_can_show_are_decoded_and_each_once),
         cmocka_unit_test(every_material_extension_is_read),
