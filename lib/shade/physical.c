@@ -322,19 +322,20 @@ void R3D_KERNEL(r3d_illuminate_physical)(const r3d_fragments *rows, uint32_t cou
                                          uint32_t attributes, r3d_physical_colors *out) {
     const shading_job job = {rows, count, view, paint, attributes, out};
     const r3d_material *material = paint->material;
+    const bool is_unlit = material->unlit;
     layer_rows layer;
-    for (size_t i = 0; material->unlit && i < count; i += LANES)
+    for (size_t i = 0; is_unlit && i < count; i += LANES)
         vf3_store(out->color[0] + i, ROW,
                   vf3_add(vf3_load(rows->at[R3D_RED] + i, ROW),
                           color_of(rows, R3D_SLOT_EMISSION, material->emission, i)));
-    if (!material->unlit) {
+    if (!is_unlit) {
         add_base(&job, &layer);
         if (!r3d_is_black(material->physical.sheen))
             add_sheen(&job, &layer);
         if (material->physical.clearcoat > 0)
             add_clearcoat(&job, &layer);
     }
-    if (material->physical.transmission > 0)
+    if (!is_unlit && material->physical.transmission > 0)
         finish_glass(&job, &layer);
     else
         for (size_t i = 0; i < count; i += LANES)
