@@ -22,14 +22,14 @@ static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, 
     self->pass.background = 0;
     for (uint32_t i = 0; i < 4; i++)
         self->pass.background |= (uint32_t)r3d_color_byte(fminf(channels[i], 1) * alpha) << 8 * i;
-    *target =
-        (r3d_target){.width = self->pass.width,
-                     .height = self->pass.height,
-                     .can = R3D_CAN_DEPTH | R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE |
-                            R3D_CAN_LIGHT | R3D_CAN_ERASE | R3D_CAN_BAND | R3D_CAN_SUBPIXEL |
-                            R3D_CAN_SORT | R3D_CAN_MATERIAL | R3D_CAN_LINES | R3D_CAN_HIDE_LINES |
-                            R3D_CAN_FACE_COLORS | R3D_CAN_TANGENTS | R3D_CAN_PHYSICAL,
-                     .samples = self->pass.samples};
+    *target = (r3d_target){
+        .width = self->pass.width,
+        .height = self->pass.height,
+        .can = R3D_CAN_DEPTH | R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE |
+               R3D_CAN_LIGHT | R3D_CAN_ERASE | R3D_CAN_BAND | R3D_CAN_SUBPIXEL | R3D_CAN_SORT |
+               R3D_CAN_MATERIAL | R3D_CAN_LINES | R3D_CAN_HIDE_LINES | R3D_CAN_FACE_COLORS |
+               R3D_CAN_TANGENTS | R3D_CAN_PHYSICAL | R3D_CAN_STUDIO,
+        .samples = self->pass.samples};
     return R3D_OK;
 }
 

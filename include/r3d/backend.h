@@ -152,6 +152,7 @@ typedef struct r3d_view {
     uint32_t light_count;
     r3d_view_light lights[R3D_MAX_LIGHTS];
     r3d_color behind_glass; /* what it is taken to tint: the background, as a display value */
+    const struct r3d_studio *studio; /* see R3D_CAN_STUDIO; NULL if the scene needs none */
 } r3d_view;
 
 typedef struct r3d_draw_list {
@@ -275,14 +276,18 @@ enum {
     /* Take a mesh's tangents beside its normal maps; else they are left out. */
     R3D_CAN_TANGENTS = 1 << 12,
     /* Shade triangles that have maps as if with R3D_CAN_SMOOTH, _TEXTURE, _PERSPECTIVE, _LIGHT,
-     * _MATERIAL, _TANGENTS and _PHYSICAL; those flags then say only what it can do with the other
-     * primitives. */
+     * _MATERIAL, _TANGENTS, _PHYSICAL and _STUDIO; those flags then say only what it can do with
+     * the other primitives. */
     R3D_CAN_SHADE_MAPS = 1 << 13,
     /* Take a batch's face_colors; else flat shading gives each triangle vertices of its own. */
     R3D_CAN_FACE_COLORS = 1 << 14,
     /* With R3D_CAN_LIGHT and R3D_CAN_MATERIAL: shade pixels by the physical equation; else the core
      * lights the vertices, and the paint is classic. */
-    R3D_CAN_PHYSICAL = 1 << 15
+    R3D_CAN_PHYSICAL = 1 << 15,
+    /* With R3D_CAN_PHYSICAL: take the scene's environment, shadows, occlusion and ground from the
+     * view's `studio`, which only r3d's own backends can read. Else the core lights the vertices,
+     * and the ground is a textured rectangle. */
+    R3D_CAN_STUDIO = 1 << 16
 };
 
 #define R3D_MAX_TARGET_SIZE 16384
@@ -300,6 +305,9 @@ typedef struct r3d_target {
     /* 1 if the backend samples exactly at pixel centres, 4 if at R3D_SAMPLES_X and _Y: the core
      * may then leave out triangles that cover no sample. 0 keeps them all. */
     uint32_t samples;
+    /* For supersampling: so many of these pixels, each way, become one of the picture's. The core
+     * makes lines and points that much wider. Default: 1 */
+    uint32_t scale;
 } r3d_target;
 
 /* The renderer's threads. */

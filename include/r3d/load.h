@@ -89,6 +89,10 @@ r3d_mesh *r3d_load_gltf(const char *path, const r3d_load_options *options, r3d_e
 r3d_mesh *r3d_load_memory(const void *data, size_t size, const char *name,
                           const r3d_load_options *options, r3d_error *error);
 
+/* Loads a panorama from a Radiance .hdr file. Returns NULL on failure; free it with
+ * r3d_environment_destroy. */
+r3d_environment *r3d_load_hdr(const char *path, const r3d_load_options *options, r3d_error *error);
+
 /* ---- Another look for a mesh ---- */
 
 /* The materials of an MTL file. It owns them and their textures, and is immutable. */

@@ -2,6 +2,7 @@
 #ifndef R3D_SCENE_H
 #define R3D_SCENE_H
 
+#include "r3d/environment.h"
 #include "r3d/mesh.h"
 
 #ifdef __cplusplus
@@ -66,6 +67,8 @@ typedef struct r3d_light {
 /* The rig of a scene with no lights: ambient, key and fill, in that order. */
 #define R3D_DEFAULT_LIGHT_COUNT 3
 const r3d_light *r3d_default_lights(void);
+/* The one light of a scene that has none of its own and is in r3d_studio_environment(). */
+const r3d_light *r3d_studio_light(void);
 
 typedef enum r3d_shading {
     R3D_SHADING_PHONG = 0, /* per pixel where the backend can, else per vertex */
@@ -99,7 +102,9 @@ typedef struct r3d_scene {
     const r3d_object *objects;
     uint32_t object_count;
     r3d_camera camera;
-    const r3d_light *lights; /* Default: r3d_default_lights() */
+    /* Default: r3d_default_lights(); in the studio r3d_studio_light(); in another environment none.
+     */
+    const r3d_light *lights;
     uint32_t light_count;
     r3d_color background;
     /* At 1 a buffer or SVG is left transparent, and a window or DC keeps what it showed. */
@@ -112,7 +117,21 @@ typedef struct r3d_scene {
     const r3d_color *wire_color;
     float line_width; /* pixels, up to R3D_MAX_LINE_WIDTH. Default: 1 */
     float point_size; /* pixels, up to R3D_MAX_LINE_WIDTH. Default: 3 */
+
+    /* The rest is off when it is zero, and with R3D_SHADING_UNLIT, R3D_MODE_WIRE and
+     * R3D_MODE_HIDDEN_LINE. docs/light.md describes it. */
+
+    /* Borrowed. In one, a classic material is lit as the physical one that is most like it. */
+    const r3d_environment *environment;
+    float shadows;       /* 0 to 1: how much of a directional light its soft shadows take away */
+    float occlusion;     /* 0 to 1: likewise, of the ambient light in holes and creases */
+    float ground_shadow; /* 0 to 1: the opacity of the contact shadow on an invisible ground */
+    float exposure;      /* multiplies all light. Default: 1 */
+    r3d_vec3 up;         /* of the ground and of a panorama. Default: the camera's */
 } r3d_scene;
+
+/* Sets `environment`, `shadows`, `occlusion`, `ground_shadow` and `exposure` to the studio look. */
+void r3d_scene_use_studio(r3d_scene *scene);
 
 #define R3D_MAX_LINE_WIDTH 256
 

@@ -18,7 +18,7 @@ bool r3d_depth_pass(const r3d_pass *pass, r3d_rasterizer *rasterizer, const r3d_
                             .shading = R3D_SHADING_UNLIT,
                             .cull = scene->cull};
     r3d_pass own = *pass;
-    own.target = (r3d_target){map->width, map->height, R3D_CAN_DEPTH, 1};
+    own.target = (r3d_target){map->width, map->height, R3D_CAN_DEPTH, 1, 1};
     const r3d_plan plan = r3d_prepare(&own, &seen, true);
     r3d_layers layers = r3d_transform(&own, &plan, (r3d_band){0, map->height});
     for (uint32_t i = 1; i < R3D_LAYER_COUNT; i++)

@@ -172,6 +172,14 @@ static uint32_t rows_per_band(const r3d_plan *plan) {
     return (uint32_t)((steps + bands - 1) / bands) * R3D_BAND_ROWS;
 }
 
+static r3d_scene with_strokes_scaled(const r3d_scene *scene, uint32_t scale) {
+    r3d_scene scaled = *scene;
+    const float by = scale ? (float)scale : 1;
+    scaled.line_width = fminf(r3d_stroke_width(scene, R3D_LINES) * by, R3D_MAX_LINE_WIDTH);
+    scaled.point_size = fminf(r3d_stroke_width(scene, R3D_POINTS) * by, R3D_MAX_LINE_WIDTH);
+    return scaled;
+}
+
 static r3d_status draw_scene(r3d_renderer *renderer, const r3d_scene *scene, r3d_target target,
                              const r3d_backend *backend, r3d_error *error) {
     if (target.width > R3D_MAX_TARGET_SIZE || target.height > R3D_MAX_TARGET_SIZE)
@@ -189,7 +197,8 @@ static r3d_status draw_scene(r3d_renderer *renderer, const r3d_scene *scene, r3d
                              "the scene asks for depth order, but the backend has no depth buffer");
 
     const r3d_pass pass = start_pass(renderer, &renderer->plan_arena, target);
-    const r3d_plan plan = r3d_prepare(&pass, scene, false);
+    const r3d_scene scaled = with_strokes_scaled(scene, target.scale);
+    const r3d_plan plan = r3d_prepare(&pass, &scaled, false);
     if (pass.arena->failed)
         return out_of_memory(error);
     renderer->stats.triangles_given = renderer->stats.triangles_culled = plan.triangle_count;

@@ -3,6 +3,7 @@
 #include "r3d/camera.h"
 #include "scene/check.h"
 #include "scene/extreme.h"
+#include "scene/lens.h"
 
 #define FILL 0.9
 /* The least gap between the eye and the nearest vertex, as a share of the scene's depth. */
@@ -49,10 +50,7 @@ static double centered(const picture_axis *p, tangent_planes w, double eye_depth
 }
 
 static r3d_vec3 three_quarter_view(r3d_vec3 up) {
-    /* The front is +z, or -y where z is up, so that +x is on the right in both. */
-    const r3d_vec3 ahead = fabs(up.z) < 0.9 ? (r3d_vec3){.z = 1} : (r3d_vec3){.y = -up.z};
-    const r3d_vec3 right = r3d_vec3_normalize(r3d_vec3_cross(up, ahead));
-    const r3d_vec3 front = r3d_vec3_cross(right, up);
+    const r3d_vec3 front = r3d_front_of(up), right = r3d_vec3_cross(up, front);
     const r3d_vec3 level = r3d_vec3_add(r3d_vec3_scale(right, 0.6), r3d_vec3_scale(front, 0.8));
     return r3d_vec3_normalize(r3d_vec3_add_scaled(level, up, 0.4));
 }

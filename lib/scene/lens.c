@@ -97,6 +97,12 @@ static double orthographic_near(const r3d_lens *lens, const r3d_scene *scene, r3
     return 0;
 }
 
+r3d_vec3 r3d_front_of(r3d_vec3 up) {
+    /* It is +z, or -y where z is up, so that +x is on the right in both. */
+    const r3d_vec3 ahead = fabs(up.z) < 0.9 ? (r3d_vec3){.z = 1} : (r3d_vec3){.y = -up.z};
+    return r3d_vec3_cross(r3d_vec3_normalize(r3d_vec3_cross(up, ahead)), up);
+}
+
 r3d_lens r3d_lens_of(const r3d_scene *scene) {
     const r3d_camera *camera = &scene->camera;
     const r3d_vec3 up = r3d_vec3_length(camera->up) > 0 ? camera->up : (r3d_vec3){.y = 1};

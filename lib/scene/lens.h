@@ -16,6 +16,9 @@ typedef struct r3d_lens {
 /* For a scene that has passed r3d_check_scene. */
 r3d_lens r3d_lens_of(const r3d_scene *scene);
 
+/* The unit direction that a model's front faces, for a unit up axis. */
+r3d_vec3 r3d_front_of(r3d_vec3 up);
+
 typedef struct r3d_distances {
     double nearest, farthest;
 } r3d_distances;
