@@ -16,7 +16,7 @@ typedef struct first_batch {
 } first_batch;
 
 static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, r3d_error *error) {
-    *target = (r3d_target){64, 64, ((first_batch *)user)->can, 0};
+    *target = (r3d_target){.width = 64, .height = 64, .can = ((first_batch *)user)->can};
     return R3D_OK;
 }
 

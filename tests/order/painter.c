@@ -11,7 +11,8 @@ static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, 
         self->layers[i] = 0;
     }
     self->hash = self->triangles = 0;
-    *target = (r3d_target){self->image.width, self->image.height, self->can, 0};
+    *target =
+        (r3d_target){.width = self->image.width, .height = self->image.height, .can = self->can};
     return R3D_OK;
 }
 
