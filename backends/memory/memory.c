@@ -29,7 +29,8 @@ static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, 
                R3D_CAN_LIGHT | R3D_CAN_ERASE | R3D_CAN_BAND | R3D_CAN_SUBPIXEL | R3D_CAN_SORT |
                R3D_CAN_MATERIAL | R3D_CAN_LINES | R3D_CAN_HIDE_LINES | R3D_CAN_FACE_COLORS |
                R3D_CAN_TANGENTS | R3D_CAN_PHYSICAL | R3D_CAN_STUDIO,
-        .samples = self->pass.samples};
+        .samples = self->pass.samples,
+        .scale = self->canvas.scale};
     return R3D_OK;
 }
 
@@ -59,6 +60,9 @@ static memory_state *backend_of(const r3d_backend *backend) {
     return backend && backend->destroy == destroy ? backend->user : NULL;
 }
 
+/* Sixteen samples are four in each pixel of a picture twice as wide and as high. */
+static uint32_t scale_of(const r3d_memory_desc *desc) { return desc->samples == 16 ? 2 : 1; }
+
 static r3d_status check(const r3d_memory_desc *desc, r3d_error *error) {
     if (!desc)
         return r3d_error_set(error, R3D_ERROR_ARGUMENT, "the memory backend's desc is NULL");
@@ -67,14 +71,16 @@ static r3d_status check(const r3d_memory_desc *desc, r3d_error *error) {
         return r3d_error_set(error, R3D_ERROR_ARGUMENT,
                              "a size of %ux%u has no pixels: width and height must not be zero",
                              width, height);
-    if (width > R3D_MAX_TARGET_SIZE || height > R3D_MAX_TARGET_SIZE)
-        return r3d_error_set(error, R3D_ERROR_LIMIT,
-                             "a size of %ux%u is past the limit of %d pixels for width and height",
-                             width, height, R3D_MAX_TARGET_SIZE);
+    const unsigned longest = R3D_MAX_TARGET_SIZE / scale_of(desc);
+    if (width > longest || height > longest)
+        return r3d_error_set(
+            error, R3D_ERROR_LIMIT,
+            "a size of %ux%u is past the limit of %u pixels for width and height%s", width, height,
+            longest, scale_of(desc) > 1 ? " at 16 samples" : "");
     if ((uint32_t)desc->format > R3D_RGB565)
         return r3d_error_set(error, R3D_ERROR_ARGUMENT, "the pixel format is unknown");
-    if (desc->samples > 1 && desc->samples != 4)
-        return r3d_error_set(error, R3D_ERROR_ARGUMENT, "samples is %u; it must be 1 or 4",
+    if (desc->samples > 1 && desc->samples != 4 && desc->samples != 16)
+        return r3d_error_set(error, R3D_ERROR_ARGUMENT, "samples is %u; it must be 1, 4 or 16",
                              (unsigned)desc->samples);
     const ptrdiff_t row = (ptrdiff_t)width * (ptrdiff_t)r3d_pixel_size(desc->format),
                     most = PTRDIFF_MAX / (ptrdiff_t)height;
@@ -124,13 +130,16 @@ static r3d_status configure(memory_state *self, r3d_memory_desc desc, r3d_error 
         desc.pixels = pixels + (LINE - (uintptr_t)pixels % LINE) +
                       (desc.stride < 0 ? row * (desc.height - 1) : 0);
     self->own_pixels = pixels;
+    const uint32_t scale = scale_of(&desc);
     self->canvas =
         (r3d_memory_canvas){{desc.width, desc.height, desc.format, desc.pixels, desc.stride,
                              desc.premultiplied, distances, heap->allocator},
                             distances,
-                            desc.overlay};
-    self->pass = (r3d_raster_pass){
-        .width = desc.width, .height = desc.height, .samples = desc.samples ? desc.samples : 4};
+                            desc.overlay,
+                            scale};
+    self->pass = (r3d_raster_pass){.width = desc.width * scale,
+                                   .height = desc.height * scale,
+                                   .samples = desc.samples == 1 ? 1 : 4};
     return R3D_OK;
 }
 

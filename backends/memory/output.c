@@ -5,11 +5,19 @@
 #include "image/convert.h"
 #include "shade/color.h"
 
+/* A tile's share of the picture. */
+typedef struct pixel_block {
+    uint32_t x, y, width, height;
+    uint32_t background;
+    /* In strips. If NULL, the block is all background, and may be wider than TILE. */
+    const uint32_t *colors;
+} pixel_block;
+
 /* A large picture outgrows the cache anyway. Streaming it spares reading each line only to replace
  * it, and leaves the cache to the draw list and the textures. */
-static bool can_stream(const r3d_memory_canvas *canvas, const r3d_tile *tile) {
+static bool can_stream(const r3d_memory_canvas *canvas, const pixel_block *block) {
     const r3d_memory_image *image = &canvas->image;
-    const uintptr_t row = (uintptr_t)r3d_pixel_size(image->format) * tile->width;
+    const uintptr_t row = (uintptr_t)r3d_pixel_size(image->format) * block->width;
     return image->width * image->height >= 1 << 20 &&
            ((uintptr_t)image->pixels | (uintptr_t)image->stride | row) % 64 == 0;
 }
@@ -78,26 +86,26 @@ static void to_straight(tile_row *row) {
             vi_store(row->words + x, unpremultiply(vi_load(row->words + x)));
 }
 
-/* An empty tile is all background, and may be wider than TILE. */
-static void write_rows(const r3d_memory_canvas *canvas, const r3d_tile *tile, bool empty) {
+static void write_rows(const r3d_memory_canvas *canvas, const pixel_block *block) {
     const r3d_memory_image *image = &canvas->image;
-    const uint32_t *const colors = tile->colors, width = tile->width;
-    const vi background = vi_set((int32_t)tile->pass->background);
+    const uint32_t *const colors = block->colors, width = block->width;
+    const bool empty = !colors;
+    const vi background = vi_set((int32_t)block->background);
     /* On an opaque background every pixel is opaque. */
-    const bool is_opaque = tile->pass->background >> 24 == 255;
+    const bool is_opaque = block->background >> 24 == 255;
     const bool swap = image->format == R3D_BGRA8, is_565 = image->format == R3D_RGB565;
     const bool overlays = canvas->overlay && !is_opaque;
     const bool divides = !is_opaque && !overlays && !is_565 && !image->premultiplied;
     const bool direct = !empty && !overlays && !divides && !is_565 && width == TILE;
-    const bool stream = !overlays && can_stream(canvas, tile);
+    const bool stream = !overlays && can_stream(canvas, block);
     const size_t pixel = r3d_pixel_size(image->format);
     tile_row rows[2], *row = rows;
     if (!direct)
         memset(rows, 0, sizeof rows);
     const void *bytes = NULL;
-    for (uint32_t y = 0; y < tile->height; y++) {
+    for (uint32_t y = 0; y < block->height; y++) {
         for (uint32_t first = 0; first < width; first += TILE) {
-            uint8_t *to = r3d_pixel_at(image, tile->x + first, tile->y + y);
+            uint8_t *to = r3d_pixel_at(image, block->x + first, block->y + y);
             const uint32_t count = row->count = width - first < TILE ? width - first : TILE;
             if (!empty || overlays || !bytes) {
                 uint8_t *words = direct ? to : (uint8_t *)row->words;
@@ -119,31 +127,73 @@ static void write_rows(const r3d_memory_canvas *canvas, const r3d_tile *tile, bo
     }
 }
 
-static void write_distances(const r3d_memory_canvas *canvas, const r3d_tile *tile, bool empty) {
+/* The depths of what is nearest in row `y` of the picture's pixels that the tile holds. */
+static void find_nearest(const r3d_tile *tile, uint32_t scale, uint32_t y, float depths[TILE]) {
+    for (uint32_t x = 0; x < tile->width; x += LANES) {
+        const vf upper = nearest_in_row(tile, x, y * scale);
+        vf_store(depths + x, scale > 1 ? vf_max(nearest_in_row(tile, x, 2 * y + 1), upper) : upper);
+    }
+    for (size_t x = 0; scale > 1 && x < tile->width / 2; x++)
+        depths[x] = depths[2 * x] > depths[2 * x + 1] ? depths[2 * x] : depths[2 * x + 1];
+}
+
+static void write_distances(const r3d_memory_canvas *canvas, const r3d_tile *tile,
+                            const pixel_block *block) {
     const r3d_view *view = &tile->list->view;
     const vf scale = vf_set(view->depth_scale), offset = vf_set(view->depth_offset);
-    for (uint32_t y = 0; y < tile->height; y++) {
-        float *row = canvas->distances + (size_t)(tile->y + y) * canvas->image.width + tile->x,
+    for (uint32_t y = 0; y < block->height; y++) {
+        float *row = canvas->distances + (size_t)(block->y + y) * canvas->image.width + block->x,
               own[TILE];
-        if (empty) {
-            vi_fill(row, tile->width, r3d_float_key(INFINITY));
+        if (!block->colors) {
+            vi_fill(row, block->width, r3d_float_key(INFINITY));
             continue;
         }
-        for (uint32_t x = 0; x < tile->width; x += LANES) {
-            const vf depth = nearest_in_row(tile, x, y);
+        find_nearest(tile, canvas->scale, y, own);
+        for (uint32_t x = 0; x < block->width; x += LANES) {
+            const vf depth = vf_load(own + x);
             const vf distance =
                 view->perspective ? vf_div(scale, depth) : vf_sub(offset, vf_mul(depth, scale));
             vf_store(own + x, vf_select(vf_lt(vf_set(0), depth), distance, vf_set(INFINITY)));
         }
-        memcpy(row, own, tile->width * sizeof *row);
+        memcpy(row, own, block->width * sizeof *row);
     }
+}
+
+/* Gives `means`, which are in strips as a tile's colours are, the mean of each 2 by 2 of those. */
+static void average_fours(const pixel_block *block, uint32_t *means) {
+    const vi half = vi_set(0x00020002), bytes = vi_set(0x00FF00FF);
+    for (uint32_t strip = 0; strip < STRIPS / 2; strip++)
+        for (uint32_t at = strip * STRIP; at < strip * STRIP + 4 * block->height; at += LANES) {
+            const vi address = vi_add(vi_lane_numbers(), vi_set((int32_t)at));
+            uint32_t corners[LANES];
+            vi_store(corners, vi_address_of(vi_shl(vi_column_of(address), 1),
+                                            vi_shl(vi_row_of(address), 1)));
+            vi rb = half, ga = half;
+            for (uint32_t row = 0; row < 2; row++) {
+                vi pair[2];
+                vi_gather_pairs(block->colors + address_of(0, row), corners, pair);
+                rb = vi_add(rb, vi_add(red_blue(pair[0]), red_blue(pair[1])));
+                ga = vi_add(ga, vi_add(green_alpha(pair[0]), green_alpha(pair[1])));
+            }
+            vi_store(means + at,
+                     join_channels(vi_and(vi_shr(rb, 2), bytes), vi_and(vi_shr(ga, 2), bytes)));
+        }
 }
 
 void R3D_KERNEL(r3d_write_tile)(void *user, const r3d_tile *tile, bool empty) {
     const r3d_memory_canvas *canvas = user;
-    if (!empty || !canvas->overlay || tile->pass->background >> 24)
-        write_rows(canvas, tile, empty);
+    const uint32_t shift = canvas->scale / 2;
+    pixel_block block = {tile->x >> shift,       tile->y >> shift,
+                         tile->width >> shift,   tile->height >> shift,
+                         tile->pass->background, empty ? NULL : tile->colors};
+    _Alignas(64) uint32_t means[STRIPS / 2 * STRIP];
+    if (shift && !empty) {
+        average_fours(&block, means);
+        block.colors = means;
+    }
+    if (!empty || !canvas->overlay || block.background >> 24)
+        write_rows(canvas, &block);
     v_end_streams();
     if (canvas->distances)
-        write_distances(canvas, tile, empty);
+        write_distances(canvas, tile, &block);
 }

@@ -9,6 +9,7 @@ typedef struct r3d_memory_canvas {
     r3d_memory_image image;
     float *distances; /* the image's `depth` */
     bool overlay;
+    uint32_t scale; /* 1, or 2 if each pixel is the mean of 2 by 2 of the tiles' */
 } r3d_memory_canvas;
 
 r3d_tile_output R3D_KERNEL_NAMES(r3d_write_tile);

@@ -60,8 +60,8 @@ r3d_status r3d_win32_check(const r3d_win32_desc *desc, const char *surface, r3d_
                              "only one of window, %s and read_back may be set", surface);
     if (desc->mode != R3D_WIN32_RASTER && desc->mode != R3D_WIN32_NATIVE)
         return r3d_error_set(error, R3D_ERROR_ARGUMENT, "there is no mode %d", (int)desc->mode);
-    if (desc->samples > 1 && desc->samples != 4)
-        return r3d_error_set(error, R3D_ERROR_ARGUMENT, "samples must be 1 or 4, not %u",
+    if (desc->samples > 1 && desc->samples != 4 && desc->samples != 16)
+        return r3d_error_set(error, R3D_ERROR_ARGUMENT, "samples must be 1, 4 or 16, not %u",
                              desc->samples);
     r3d_rect rect = desc->rect;
     if (!is_within(rect.x, -REACH) || !is_within(rect.y, -REACH) || !is_within(rect.width, 0) ||

@@ -25,7 +25,7 @@ typedef struct r3d_d2d_desc {
     r3d_backend *read_back;
     r3d_rect rect;
     r3d_win32_mode mode;
-    uint32_t samples; /* per pixel in raster mode: 1 or 4. Default: 4 */
+    uint32_t samples; /* per pixel in raster mode: 1, 4 or 16. Default: 4 */
     r3d_allocator allocator;
 } r3d_d2d_desc;
 

@@ -11,11 +11,11 @@ extern "C" {
 #endif
 
 typedef struct r3d_memory_desc {
-    uint32_t width, height; /* pixels, 1 to R3D_MAX_TARGET_SIZE */
+    uint32_t width, height; /* pixels, 1 to R3D_MAX_TARGET_SIZE; at 16 samples, to half that */
     r3d_pixel_format format;
     void *pixels;       /* the top row of the caller's buffer. Default: the backend's own */
     ptrdiff_t stride;   /* bytes to the row below; negative if bottom-up. Default: packed rows */
-    uint32_t samples;   /* per pixel: 1, or 4 for anti-aliasing. Default: 4 */
+    uint32_t samples;   /* per pixel: 1, or 4 or 16 for anti-aliasing. Default: 4 */
     bool keep_depth;    /* also fill r3d_memory_image.depth */
     bool premultiplied; /* store colours times alpha */
     bool overlay;       /* where the background is see-through, keep what the buffer held */

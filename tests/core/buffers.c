@@ -30,10 +30,9 @@ static int tear_down(void **state) {
     return 0;
 }
 
-static void every_format_and_stride_holds_the_same_picture(void **state) {
-    const fixture *f = *state;
-    const picture plain =
-        draw_with(&f->scene, (r3d_memory_desc){.width = WIDTH, .height = HEIGHT}, NULL);
+static void check_formats_and_strides(const fixture *f, uint32_t samples) {
+    const picture plain = draw_with(
+        &f->scene, (r3d_memory_desc){.width = WIDTH, .height = HEIGHT, .samples = samples}, NULL);
     for (int i = 0; i < 6; i++) {
         const r3d_pixel_format format = (r3d_pixel_format)(i / 2);
         const ptrdiff_t size = format == R3D_RGB565 ? 2 : 4, pitch = WIDTH * size + 7,
@@ -44,7 +43,8 @@ static void every_format_and_stride_holds_the_same_picture(void **state) {
                                                                      .height = HEIGHT,
                                                                      .format = format,
                                                                      .pixels = top,
-                                                                     .stride = stride},
+                                                                     .stride = stride,
+                                                                     .samples = samples},
                                                   NULL);
         assert_int_equal(r3d_render(f->renderer, &f->scene, backend, NULL), R3D_OK);
         for (uint32_t y = 0; y < HEIGHT; y++) {
@@ -67,6 +67,11 @@ static void every_format_and_stride_holds_the_same_picture(void **state) {
         free(buffer);
     }
     free(plain.pixels);
+}
+
+static void every_format_and_stride_holds_the_same_picture(void **state) {
+    check_formats_and_strides(*state, 4);
+    check_formats_and_strides(*state, 16);
 }
 
 static void an_edge_is_anti_aliased_and_has_no_dark_fringe(void **state) {
@@ -167,9 +172,10 @@ static void see_through_pixels_are_converted_as_a_slow_reference_does(void **sta
                        .camera = flat_camera(HEIGHT),
                        .shading = R3D_SHADING_UNLIT,
                        .background = {0.2f, 0.9f, 0.5f}};
-    for (int clear = 0; clear < 2; clear++) {
-        scene.background_transparency = clear ? 1 : 0.6f;
-        r3d_memory_desc desc = {.width = 263, .height = HEIGHT, .premultiplied = true};
+    for (int kind = 0; kind < 4; kind++) {
+        scene.background_transparency = kind % 2 ? 1 : 0.6f;
+        r3d_memory_desc desc = {
+            .width = 263, .height = HEIGHT, .samples = kind / 2 ? 16 : 4, .premultiplied = true};
         const picture colors = draw_with(&scene, desc, NULL);
         for (r3d_simd simd = R3D_SIMD_SCALAR; simd < R3D_SIMD_COUNT; simd++) {
             r3d_renderer *renderer = r3d_renderer_create(&(r3d_renderer_desc){.simd = simd}, NULL);

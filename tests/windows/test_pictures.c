@@ -183,7 +183,9 @@ static void raster_mode_gives_the_memory_backends_bytes(void **state) {
                                 .format = i & 1 ? R3D_BGRA8 : R3D_RGBA8,
                                 .pixels = expected[HEIGHT - 1],
                                 .stride = -STRIDE,
-                                .samples = i & 2 ? 1 : 0,
+                                .samples = i & 8   ? 16
+                                           : i & 2 ? 1
+                                                   : 0,
                                 .premultiplied = i & 4};
         r3d_backend *memory = r3d_memory_backend(&desc, NULL);
         render(s, memory);
