@@ -2,6 +2,7 @@
 
 #include "common/values.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -74,6 +75,23 @@ static bool as_size(const flag *f, const char *text, void *options) {
     return read_size(text, &o->width, &o->height);
 }
 
+/* A side is a pair of angles, either of which a later flag may change. */
+static bool as_side(const flag *f, const char *text, void *options) {
+    static const r3d_view_angles sides[] = {{0, 0}, {180, 0}, {-90, 0}, {90, 0}, {0, 90}, {0, -90}};
+    program_options *o = options;
+    uint32_t side;
+    if (!read_choice(text, f->value, &side))
+        return false;
+    o->angles = sides[side];
+    return true;
+}
+
+static bool as_eye(const flag *f, const char *text, void *options) {
+    program_options *o = options;
+    o->angles = (r3d_view_angles){NAN, NAN};
+    return as_point(f, text, &o->eye);
+}
+
 static bool as_background(const flag *f, const char *text, void *field) {
     r3d_scene *style = field;
     const bool none = strcmp(text, "none") == 0;
@@ -106,7 +124,7 @@ static bool as_hidden_part(const flag *f, const char *text, void *options) {
 #define COUNT(member, what, most) as_count, INTO(member), what " " UP_TO(most), .high = (most)
 #define SETS(member, type, to)                                                                     \
     .constant = {offsetof(program_options, member), sizeof(type), (type const[]){(to)}}
-#define POINT(member) as_point, INTO(member), "three finite numbers, as X,Y,Z"
+#define A_POINT "three finite numbers, as X,Y,Z"
 
 /* A test holds docs/r3d-render.md, docs/programs.md and the man page to these names and values. */
 /* clang-format off */
@@ -125,17 +143,24 @@ static const flag flags[] = {
      COUNT(turntable_frames, "a number of frames", 1000000)},
 
     {.help = "Camera (default: a three-quarter view that fills the picture)"},
-    {"--view", "front|back|left|right|top|bottom", "look from that side", CHOICE(view)},
+    {"--view", "front|back|left|right|top|bottom", "look from that side",
+     as_side, SETS(has_eye, bool, false)},
+    {"--azimuth", "DEGREES", "look from so far round: 0 is the front, and 90 the right",
+     as_number, INTO(angles.azimuth_degrees), "an angle in degrees", -DBL_MAX, DBL_MAX,
+     SETS(has_eye, bool, false)},
+    {"--elevation", "DEGREES", "look from so high: 0 is level, and 90 straight above",
+     as_number, INTO(angles.elevation_degrees), "an angle from -90 to 90 degrees", -90, 90,
+     SETS(has_eye, bool, false)},
     {"--eye", "X,Y,Z", "where the camera is, in the file's coordinates",
-     POINT(eye), SETS(view, render_view, VIEW_FROM_EYE)},
+     as_eye, .wants = A_POINT, SETS(has_eye, bool, true)},
     {"--target", "X,Y,Z", "what it looks at (default: the model's middle)",
-     POINT(target), SETS(has_target, bool, true)},
+     as_point, INTO(target), A_POINT, SETS(has_target, bool, true)},
     {"--fov", "DEGREES", "vertical field of view (default: 35)",
      as_number_between, INTO(style.camera.fov_degrees), "an angle above 0 and below 180 degrees",
      .high = 180, .in_view = true},
     {"--ortho", NULL, "orthographic projection",
      SETS(style.camera.projection, r3d_projection, R3D_ORTHOGRAPHIC), .in_view = true},
-    {"--up", "y|z", "the axis that points up (default: z for STL, else y)",
+    {"--up", "x|y|z|-x|-y|-z", "the axis that points up (default: z for STL, else y)",
      CHOICE(up), .in_view = true},
 
     {.help = "Look"},
@@ -232,7 +257,7 @@ r3d_status flags_parse(program_options *options, flag_set set, int count, char *
                                  .height = 768,
                                  .samples = 4,
                                  .style.background = r3d_color_hex(DEFAULT_BACKGROUND),
-                                 .view = VIEW_THREE_QUARTER,
+                                 .angles = {NAN, NAN},
                                  .up = UP_OF_FORMAT};
     if (!options->models || !options->colors || !options->hidden)
         return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory");

@@ -7,6 +7,8 @@
 
 /* What --light gets without --ambient, so that faces turned away from it are not black. */
 #define DEFAULT_AMBIENT 0.2f
+/* Degrees of elevation. */
+#define STEEPEST_TURN 89.995
 
 static void set_lights(model_scene *self, const program_options *options) {
     r3d_light *lights = self->lights;
@@ -84,23 +86,21 @@ static r3d_status choose_variant(model_scene *self, const char *name, r3d_error 
                : R3D_OK;
 }
 
-/* From a y-up direction to the file's. The front of a z-up model faces -y. */
-static r3d_vec3 from_y_up(r3d_vec3 axis, r3d_vec3 v) {
-    return axis.z > 0 ? r3d_vec3_make(v.x, -v.z, v.y) : v;
+/* What the flags leave open is as in the default view. */
+static r3d_view_angles view_of(const r3d_scene *scene, r3d_view_angles given) {
+    if (!isnan(given.azimuth_degrees) && !isnan(given.elevation_degrees))
+        return given;
+    const r3d_view_angles usual = r3d_scene_default_view(scene);
+    return (r3d_view_angles){
+        isnan(given.azimuth_degrees) ? usual.azimuth_degrees : given.azimuth_degrees,
+        isnan(given.elevation_degrees) ? usual.elevation_degrees : given.elevation_degrees};
 }
 
-/* Gives the camera the direction of --view, which fitting keeps. */
-static void look_from_side(r3d_camera *camera, r3d_vec3 axis, const program_options *options) {
-    static const r3d_vec3 sides[] = {{0, 0, 1}, {0, 0, -1}, {-1, 0, 0},
-                                     {1, 0, 0}, {0, 1, 0},  {0, -1, 0}};
-    r3d_vec3 side = sides[options->view];
-    /* Looking along the axis, the front is at the bottom from above and at the top from below. A
-     * turntable must keep the axis as its up, and gets the same by leaning a little. */
-    if (side.y != 0 && options->turntable_frames)
-        side.z = 1e-4;
-    else if (side.y != 0)
-        camera->up = from_y_up(axis, r3d_vec3_make(0, 0, -side.y));
-    camera->eye = from_y_up(axis, side);
+/* A turntable must keep the axis as its up, so it leans a little from a pole. */
+static r3d_camera fit_turntable(r3d_scene scene, double aspect, r3d_view_angles view) {
+    view.elevation_degrees = fmax(-STEEPEST_TURN, fmin(view.elevation_degrees, STEEPEST_TURN));
+    scene.camera.eye = r3d_view_direction(scene.up, view);
+    return r3d_camera_fit_turntable(&scene, aspect);
 }
 
 /* Centres a fitted camera on another point, and backs away far enough to still show everything. */
@@ -124,32 +124,31 @@ static r3d_vec3 middle_seen_from(const r3d_scene *scene, const program_options *
     const double size = r3d_vec3_length(r3d_vec3_sub(box.high, box.low));
     if (r3d_vec3_length(r3d_vec3_sub(middle, options->eye)) > size * 1e-6)
         return middle;
-    return r3d_vec3_add(
-        middle, from_y_up(scene->camera.up, r3d_vec3_make(0, 0, size > 0 ? -size / 2 : -1)));
+    const r3d_vec3 front = r3d_view_direction(scene->up, (r3d_view_angles){0, 0});
+    return r3d_vec3_add(middle, r3d_vec3_scale(front, size > 0 ? -size / 2 : -1));
 }
 
 static void set_camera(model_scene *self, const program_options *options) {
     r3d_scene *scene = &self->scene;
     r3d_camera *camera = &scene->camera;
-    camera->up = self->axis;
-    if (options->view == VIEW_FROM_EYE) {
+    camera->up = scene->up;
+    if (options->has_eye) {
         camera->eye = options->eye;
         camera->target = options->has_target ? options->target : middle_seen_from(scene, options);
         return;
     }
-    if (options->view != VIEW_THREE_QUARTER)
-        look_from_side(camera, self->axis, options);
+    const r3d_view_angles view = view_of(scene, options->angles);
     const double aspect = (double)options->width / options->height;
-    *camera = options->turntable_frames ? r3d_camera_fit_turntable(scene, aspect)
-                                        : r3d_camera_fit(scene, aspect);
+    *camera = options->turntable_frames ? fit_turntable(*scene, aspect, view)
+                                        : r3d_camera_fit_from(scene, aspect, view);
     if (options->has_target)
         move_target(camera, options->target, aspect);
 }
 
 r3d_status model_scene_init(model_scene *self, const program_options *options, const r3d_mesh *mesh,
                             r3d_error *error) {
-    *self = (model_scene){
-        .scene = options->style, .object.mesh = mesh, .axis = options_up_axis(options, mesh)};
+    *self = (model_scene){.scene = options->style, .object.mesh = mesh};
+    self->scene.up = options_up_axis(options, mesh);
     self->scene.objects = &self->object;
     self->scene.object_count = 1;
     r3d_status status = choose_variant(self, options->variant, error);
@@ -173,7 +172,7 @@ void model_scene_turn(model_scene *self, uint32_t step, uint32_t steps) {
     *camera = self->first_camera;
     if (step % steps == 0)
         return;
-    const r3d_quat turn = r3d_quat_axis_angle(self->axis, 2 * R3D_PI * step / steps);
+    const r3d_quat turn = r3d_quat_axis_angle(self->scene.up, 2 * R3D_PI * step / steps);
     const r3d_vec3 back = r3d_vec3_sub(camera->eye, camera->target);
     camera->eye = r3d_vec3_add(camera->target, r3d_quat_rotate(turn, back));
     camera->up = r3d_quat_rotate(turn, camera->up);

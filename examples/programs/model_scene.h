@@ -12,7 +12,6 @@ typedef struct model_scene {
     r3d_override *overrides;
     bool *hidden_parts;
     r3d_camera first_camera;
-    r3d_vec3 axis;     /* the world's up */
     name_kind unknown; /* after a failure: what the mesh lacks, if that was the cause */
 } model_scene;
 

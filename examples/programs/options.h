@@ -14,18 +14,15 @@ typedef enum render_action {
     ACTION_VERSION
 } render_action;
 
-typedef enum render_view {
-    VIEW_FRONT,
-    VIEW_BACK,
-    VIEW_LEFT,
-    VIEW_RIGHT,
-    VIEW_TOP,
-    VIEW_BOTTOM,
-    VIEW_THREE_QUARTER,
-    VIEW_FROM_EYE
-} render_view;
-
-typedef enum render_up { UP_Y, UP_Z, UP_OF_FORMAT } render_up;
+typedef enum render_up {
+    UP_X,
+    UP_Y,
+    UP_Z,
+    UP_MINUS_X,
+    UP_MINUS_Y,
+    UP_MINUS_Z,
+    UP_OF_FORMAT
+} render_up;
 typedef enum render_format { FORMAT_PNG, FORMAT_SVG, FORMAT_FROM_NAME } render_format;
 typedef enum render_backend { BACKEND_MEMORY, BACKEND_GDI, BACKEND_D2D } render_backend;
 
@@ -55,12 +52,12 @@ typedef struct program_options {
     uint32_t max_megabytes;                  /* likewise */
     r3d_renderer_desc renderer;
 
-    r3d_scene style; /* all but objects, lights, and the camera's eye, target and up */
-    render_view view;
+    r3d_scene style;        /* all but objects, lights, and the camera's eye, target and up */
+    r3d_view_angles angles; /* NaN where not given */
     render_up up;
     r3d_vec3 eye, target, light;
     double ambient;
-    bool has_target, has_light, has_ambient;
+    bool has_eye, has_target, has_light, has_ambient;
 
     material_color *colors;
     uint32_t color_count;
@@ -81,7 +78,9 @@ static inline uint32_t options_frame_count(const program_options *options) {
 static inline r3d_vec3 options_up_axis(const program_options *options, const r3d_mesh *mesh) {
     if (options->up == UP_OF_FORMAT)
         return r3d_mesh_get_info(mesh)->up;
-    return r3d_vec3_make(0, options->up == UP_Y, options->up == UP_Z);
+    static const r3d_vec3 axes[] = {{1, 0, 0},  {0, 1, 0},  {0, 0, 1},
+                                    {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
+    return axes[options->up];
 }
 
 #endif

@@ -18,8 +18,9 @@ bool r3d_scene_bounds(const r3d_scene *scene, r3d_box *bounds);
 
 /* A camera that shows all of the scene, centred and filling 90% of the width or of the height of a
  * picture of this width / height. It keeps the projection, field of view, up and viewing direction
- * of `scene->camera`; where that has no direction, it takes a three-quarter view. The near and far
- * planes go back to their defaults. Faults in the scene are left for r3d_render to report.
+ * of `scene->camera`; where that has no direction, it chooses as r3d_scene_default_view does, about
+ * the camera's up. The near and far planes go back to their defaults. Faults in the scene are left
+ * for r3d_render to report.
  *
  * Specks that lie far from the rest of their mesh are left out, unless only they are shown. */
 r3d_camera r3d_camera_fit(const r3d_scene *scene, double aspect);
@@ -27,6 +28,27 @@ r3d_camera r3d_camera_fit(const r3d_scene *scene, double aspect);
 /* Likewise, but the scene stays in the picture however far r3d_orbit_rotate turns the camera about
  * its up axis. */
 r3d_camera r3d_camera_fit_turntable(const r3d_scene *scene, double aspect);
+
+/* The side from which a model is seen. Its front faces +z where up is x, -x, y or -y; it faces -y
+ * where up is z, and +y where up is -z. */
+typedef struct r3d_view_angles {
+    double azimuth_degrees;   /* about the up axis: 0 is the front, and 90 the right */
+    double elevation_degrees; /* from -90, straight below, to 90, straight above */
+} r3d_view_angles;
+
+/* As r3d_camera_fit, but from this side. The angles are about `scene->up`, or the camera's up if
+ * that is zero, and the camera gets that axis as its up. From straight above or below it cannot,
+ * and gets the level direction that the top of the picture has tilted to. */
+r3d_camera r3d_camera_fit_from(const r3d_scene *scene, double aspect, r3d_view_angles view);
+
+/* A three-quarter view, at an azimuth of 37 degrees and an elevation of 22, about the same axis.
+ * If the scene is flat, and that would show it at a grazing angle or from its culled back, it is
+ * the nearest view that shows its broad side at a slant. */
+r3d_view_angles r3d_scene_default_view(const r3d_scene *scene);
+
+/* The unit vector from a model towards an eye on this side of it. A zero `up` is +y. As the `eye`
+ * of a camera whose target is zero, it gives r3d_camera_fit_turntable its direction. */
+r3d_vec3 r3d_view_direction(r3d_vec3 up, r3d_view_angles view);
 
 /* ---- Orbiting ----
  * A step that is not finite, or that would leave the camera unusable, is ignored. */

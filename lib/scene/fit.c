@@ -3,7 +3,7 @@
 #include "r3d/camera.h"
 #include "scene/check.h"
 #include "scene/extreme.h"
-#include "scene/lens.h"
+#include "scene/view.h"
 
 #define FILL 0.9
 /* The least gap between the eye and the nearest vertex, as a share of the scene's depth. */
@@ -47,12 +47,6 @@ static double centered(const picture_axis *p, tangent_planes w, double eye_depth
         slope = next;
     }
     return w.middle + slope * w.tilt;
-}
-
-static r3d_vec3 three_quarter_view(r3d_vec3 up) {
-    const r3d_vec3 front = r3d_front_of(up), right = r3d_vec3_cross(up, front);
-    const r3d_vec3 level = r3d_vec3_add(r3d_vec3_scale(right, 0.6), r3d_vec3_scale(front, 0.8));
-    return r3d_vec3_normalize(r3d_vec3_add_scaled(level, up, 0.4));
 }
 
 static r3d_vec3 unit_or(r3d_vec3 v, r3d_vec3 fallback) {
@@ -142,14 +136,16 @@ static bool choose_vertices(const r3d_scene *scene, r3d_vertex_set *set) {
 }
 
 static r3d_camera fit(const r3d_scene *scene, double aspect, bool turntable) {
+    r3d_vertex_set set;
+    const bool shown = choose_vertices(scene, &set);
     r3d_camera camera = scene ? scene->camera : (r3d_camera){0};
     const r3d_vec3 up = unit_or(camera.up, (r3d_vec3){.y = 1});
-    const r3d_vec3 back = unit_or(r3d_vec3_sub(camera.eye, camera.target), three_quarter_view(up));
+    r3d_vec3 back = unit_or(r3d_vec3_sub(camera.eye, camera.target), (r3d_vec3){0, 0, 0});
+    if (r3d_vec3_length(back) == 0)
+        back = r3d_view_direction(up, r3d_choose_view(shown ? &set : NULL, up));
     const r3d_mat4 view = r3d_mat4_look_at(back, (r3d_vec3){0, 0, 0}, up);
     const bool has_fov = camera.fov_degrees > 0 && camera.fov_degrees < 180;
 
-    r3d_vertex_set set;
-    const bool shown = choose_vertices(scene, &set);
     set.axis = turntable ? up : (r3d_vec3){0, 0, 0};
     const double offset = r3d_vec3_length(set.origin);
     const framing f = {.x = {&set, {view.m[0], view.m[4], view.m[8]}, back},
@@ -175,6 +171,29 @@ r3d_camera r3d_camera_fit(const r3d_scene *scene, double aspect) {
 
 r3d_camera r3d_camera_fit_turntable(const r3d_scene *scene, double aspect) {
     return fit(scene, aspect, true);
+}
+
+static r3d_vec3 up_axis_of(const r3d_scene *scene) {
+    const r3d_vec3 y = {.y = 1};
+    return scene ? unit_or(scene->up, unit_or(scene->camera.up, y)) : y;
+}
+
+r3d_camera r3d_camera_fit_from(const r3d_scene *scene, double aspect, r3d_view_angles view) {
+    r3d_scene aimed = scene ? *scene : (r3d_scene){0};
+    const r3d_vec3 up = up_axis_of(scene);
+    aimed.camera.target = (r3d_vec3){0, 0, 0};
+    aimed.camera.eye = r3d_view_direction(up, view);
+    aimed.camera.up = up;
+    if (fabs(view.elevation_degrees) >= 90) {
+        const r3d_vec3 level = r3d_view_direction(up, (r3d_view_angles){view.azimuth_degrees, 0});
+        aimed.camera.up = r3d_vec3_scale(level, view.elevation_degrees > 0 ? -1 : 1);
+    }
+    return fit(&aimed, aspect, false);
+}
+
+r3d_view_angles r3d_scene_default_view(const r3d_scene *scene) {
+    r3d_vertex_set set;
+    return r3d_choose_view(choose_vertices(scene, &set) ? &set : NULL, up_axis_of(scene));
 }
 
 bool r3d_scene_bounds(const r3d_scene *scene, r3d_box *bounds) {

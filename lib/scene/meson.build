@@ -1,2 +1,3 @@
 sources += files('extreme.c', 'lens.c', 'lights.c', 'margins.c', 'material.c', 'pattern.c', 'pick.c', 'pick_hole.c')
 cold_sources += files('check.c', 'fit.c', 'orbit.c', 'overrides.c')
+cold_sources += files('slab.c', 'view.c')

@@ -93,6 +93,129 @@ static void the_default_view_is_from_the_front_right_and_above(void **state) {
     assert_vec3_near(z_up, r3d_vec3_make(y_up.x, -y_up.z, y_up.y), 1e-9);
 }
 
+static r3d_vec3 way_to_eye(r3d_camera camera) {
+    return r3d_vec3_normalize(r3d_vec3_sub(camera.eye, camera.target));
+}
+
+static void angles_go_from_the_front_to_the_right_and_up(void **state) {
+    (void)state;
+    static const struct {
+        r3d_vec3 up, front, right;
+    } frames[] = {{{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}, {{-1, 0, 0}, {0, 0, 1}, {0, 1, 0}},
+                  {{0, 1, 0}, {0, 0, 1}, {1, 0, 0}},  {{0, -1, 0}, {0, 0, 1}, {-1, 0, 0}},
+                  {{0, 0, 1}, {0, -1, 0}, {1, 0, 0}}, {{0, 0, -1}, {0, 1, 0}, {1, 0, 0}}};
+    uint64_t seed = 3;
+    for (size_t i = 0; i < COUNT(frames); i++) {
+        const r3d_vec3 up = frames[i].up, front = frames[i].front, right = frames[i].right;
+        assert_vec3_near(r3d_view_direction(up, (r3d_view_angles){-360, 0}), front, 0);
+        assert_vec3_near(r3d_view_direction(up, (r3d_view_angles){450, 0}), right, 0);
+        assert_vec3_near(r3d_view_direction(up, (r3d_view_angles){12, 100}), up, 0);
+        const r3d_view_angles view = {random_in(&seed, -700, 700), random_in(&seed, -90, 90)};
+        const double round = r3d_radians(view.azimuth_degrees);
+        const double high = r3d_radians(view.elevation_degrees);
+        const r3d_vec3 way = way_to_eye(r3d_camera_fit_from(&(r3d_scene){.up = up}, 1, view));
+        assert_near(r3d_vec3_dot(way, up), sin(high), 1e-9);
+        assert_near(r3d_vec3_dot(way, front), cos(high) * cos(round), 1e-9);
+        assert_near(r3d_vec3_dot(way, right), cos(high) * sin(round), 1e-9);
+    }
+    const r3d_camera lost = r3d_camera_fit_from(NULL, 1, (r3d_view_angles){INFINITY, NAN});
+    assert_vec3_near(way_to_eye(lost), r3d_vec3_make(0, 0, 1), 1e-9);
+}
+
+static void a_view_from_a_pole_fills_the_picture_and_keeps_its_azimuth(void **state) {
+    (void)state;
+    uint64_t seed = 4;
+    float *positions = scatter(&seed, 100, 0.2);
+    r3d_mesh *mesh = mesh_of(positions, 300, 3);
+    r3d_scene scene = {.objects = &(r3d_object){mesh}, .object_count = 1, .up.y = 1};
+    for (int sign = -1; sign < 2; sign += 2) {
+        scene.camera = r3d_camera_fit_from(&scene, aspect, (r3d_view_angles){90, 90 * sign});
+        assert_vec3_near(way_to_eye(scene.camera), r3d_vec3_make(0, sign, 0), 1e-12);
+        assert_vec3_near(scene.camera.up, r3d_vec3_make(-sign, 0, 0), 0);
+        const r3d_box box = footprint(&scene.camera, (r3d_mat4){{0}}, positions, 300);
+        assert_near(fmax(box.high.x, box.high.y), 0.9, 1e-3);
+    }
+    r3d_mesh_destroy(mesh);
+    free(positions);
+}
+
+/* The rims of a cylinder about z, of radius 1 and from -1 to 1, as points. */
+static r3d_mesh *drum(void) {
+    float positions[64][3];
+    for (int i = 0; i < 64; i++) {
+        positions[i][0] = (float)cos((i >> 1) * R3D_PI / 16);
+        positions[i][1] = (float)sin((i >> 1) * R3D_PI / 16);
+        positions[i][2] = i % 2 ? 1 : -1;
+    }
+    return mesh_of(positions[0], 64, 1);
+}
+
+static r3d_vec3 default_way(const r3d_mesh *mesh, r3d_mat4 turn, r3d_vec3 size, r3d_cull cull) {
+    const r3d_object object = {mesh, r3d_mat4_mul(turn, r3d_mat4_scaling(size))};
+    const r3d_scene scene = {.objects = &object, .object_count = 1, .cull = cull};
+    const r3d_vec3 way = way_to_eye(r3d_camera_fit(&scene, aspect));
+    assert_vec3_near(way, r3d_view_direction(scene.up, r3d_scene_default_view(&scene)), 1e-6);
+    return way;
+}
+
+static r3d_mat4 any_turn(uint64_t *seed) {
+    const r3d_vec3 axis = random_vec3(seed, 1);
+    return r3d_mat4_rotation(axis, random_in(seed, 0, 2 * R3D_PI));
+}
+
+static const r3d_vec3 three_quarters = {0.557086, 0.371391, 0.742781};
+
+static void a_flat_model_shows_its_broad_side_from_above_however_it_lies(void **state) {
+    (void)state;
+    static const r3d_vec3 sizes[] = {
+        {1, 1, 1e-6}, {1e-5, 1e-5, 1e-6}, {3e4, 1e4, 2e3}, {20, 1, 0.1}};
+    r3d_mesh *mesh = drum();
+    uint64_t seed = 5;
+    for (size_t i = 0; i < 400; i++) {
+        const r3d_mat4 turn = any_turn(&seed);
+        const r3d_vec3 way = default_way(mesh, turn, sizes[i % COUNT(sizes)], R3D_CULL_AUTO);
+        const double facing = fabs(r3d_vec3_dot(way, r3d_mat4_direction(turn, (r3d_vec3){.z = 1})));
+        assert_true(facing > 0.65 && way.y > 0.3);
+        assert_true(facing < 0.95 || r3d_vec3_dot(way, three_quarters) > 0.9999);
+    }
+    /* One that lies on the ground is still seen from the front right. */
+    const r3d_mat4 lying = r3d_mat4_rotation((r3d_vec3){.x = 1}, R3D_PI / 2);
+    const r3d_vec3 way = default_way(mesh, lying, sizes[0], R3D_CULL_AUTO);
+    assert_near(way.x / way.z, 0.75, 1e-6);
+    r3d_mesh_destroy(mesh);
+}
+
+static void blocks_rods_and_upright_sheets_keep_the_three_quarter_view(void **state) {
+    (void)state;
+    static const r3d_vec3 sizes[] = {{1, 1, 1}, {1, 1, 0.3}, {1, 1, 50}, {9, 1, 0.4}};
+    r3d_mesh *mesh = drum();
+    uint64_t seed = 6;
+    for (size_t i = 0; i < 400; i++)
+        assert_vec3_near(default_way(mesh, any_turn(&seed), sizes[i % COUNT(sizes)], R3D_CULL_AUTO),
+                         three_quarters, 1e-5);
+    assert_vec3_near(default_way(mesh, (r3d_mat4){{0}}, (r3d_vec3){1, 1, 0.01}, R3D_CULL_AUTO),
+                     three_quarters, 1e-5);
+    r3d_mesh_destroy(mesh);
+}
+
+static void a_single_sided_face_is_seen_from_its_front(void **state) {
+    (void)state;
+    r3d_material material = painted(0xFFFFFF);
+    material.single_sided = true;
+    r3d_mesh *mesh = square_of(&material);
+    uint64_t seed = 7;
+    for (int i = 0; i < 200; i++) {
+        const r3d_mat4 turn = any_turn(&seed);
+        const r3d_vec3 way =
+            default_way(mesh, turn, (r3d_vec3){i % 2 ? 1 : -1, 1, 1}, R3D_CULL_AUTO);
+        assert_true(r3d_vec3_dot(way, r3d_mat4_direction(turn, (r3d_vec3){.z = 1})) > 0.65);
+    }
+    const r3d_mat4 away = r3d_mat4_rotation((r3d_vec3){.y = 1}, R3D_PI);
+    assert_vec3_near(default_way(mesh, away, (r3d_vec3){1, 1, 1}, R3D_CULL_NONE), three_quarters,
+                     1e-5);
+    r3d_mesh_destroy(mesh);
+}
+
 static void bounds_and_fit_cover_all_objects_but_no_hidden_part(void **state) {
     (void)state;
     const float positions[] = {0, 0, 0, 1, 0, 0, 0, 2, 0, 50, 0, 0, 51, 0, 0, 50, 1, 0};
@@ -159,6 +282,11 @@ int main(void) {
         cmocka_unit_test(flat_thin_and_lone_shapes_are_framed),
         cmocka_unit_test(fit_keeps_the_direction_and_resets_the_planes),
         cmocka_unit_test(the_default_view_is_from_the_front_right_and_above),
+        cmocka_unit_test(angles_go_from_the_front_to_the_right_and_up),
+        cmocka_unit_test(a_view_from_a_pole_fills_the_picture_and_keeps_its_azimuth),
+        cmocka_unit_test(a_flat_model_shows_its_broad_side_from_above_however_it_lies),
+        cmocka_unit_test(blocks_rods_and_upright_sheets_keep_the_three_quarter_view),
+        cmocka_unit_test(a_single_sided_face_is_seen_from_its_front),
         cmocka_unit_test(bounds_and_fit_cover_all_objects_but_no_hidden_part),
         cmocka_unit_test(a_turntable_stays_in_the_picture_and_reaches_its_margin),
         cmocka_unit_test(bad_input_still_gives_a_camera_that_draws),

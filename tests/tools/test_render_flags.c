@@ -74,6 +74,71 @@ static void each_view_faces_its_side_for_either_up_axis(void **state) {
     }
 }
 
+static void each_of_six_up_axes_has_its_top_front_and_right(void **state) {
+    (void)state;
+    static const struct {
+        const char *up;
+        uint32_t sides[3];
+    } axes[] = {{"x", {RED, BLUE, MAGENTA}}, {"-x", {CYAN, BLUE, GREEN}},
+                {"y", {GREEN, BLUE, RED}},   {"-y", {MAGENTA, BLUE, CYAN}},
+                {"z", {BLUE, MAGENTA, RED}}, {"-z", {YELLOW, GREEN, RED}}};
+    for (size_t i = 0; i < COUNT(axes); i++) {
+        assert_int_equal(render("cube.obj " PLAIN "--shading unlit --up %s", axes[i].up), 0);
+        assert_int_equal(color_in("a.png", 0.5, 0.15), axes[i].sides[0]);
+        assert_int_equal(color_in("a.png", 0.3, 0.55), axes[i].sides[1]);
+        assert_int_equal(color_in("a.png", 0.75, 0.55), axes[i].sides[2]);
+    }
+}
+
+static void assert_same_picture(const char *first, const char *second) {
+    assert_int_equal(render("cube.obj " PLAIN "%s", first), 0);
+    assert_int_equal(render("cube.obj " PLAIN "%s -o b.png", second), 0);
+    assert_true(same_pixels("a.png", "b.png"));
+}
+
+static void azimuth_and_elevation_turn_a_view_that_fills_the_picture(void **state) {
+    (void)state;
+    /* Corner on, the cube is 2 * sqrt(2) wide and 2 high. */
+    middle_with("--shading unlit --ortho --azimuth 135 --elevation 0");
+    const extent e = extent_in("a.png");
+    assert_near(e.right - e.left, 0.9 * 64, 1);
+    assert_near(e.bottom - e.top, 0.9 * 64 / sqrt(2), 1);
+    assert_int_equal(color_in("a.png", 0.3, 0.5), RED);
+    assert_int_equal(color_in("a.png", 0.7, 0.5), YELLOW);
+    /* From above, the side of the azimuth is at the bottom, on a turntable too. */
+    middle_with("--shading unlit --fov 90 --hide +y --azimuth 90 --elevation 90");
+    assert_int_equal(color_in("a.png", 0.5, 0.85), RED);
+    middle_with("--shading unlit --fov 90 --hide -y --azimuth 90 --elevation -90 --turntable 4");
+    assert_int_equal(color_in("a-000.png", 0.5, 0.25), RED);
+    assert_int_equal(color_in("a-001.png", 0.5, 0.25), YELLOW);
+    middle_with("--shading unlit --azimuth 180 --elevation 0 --target 3,0,0");
+    assert_uncropped(extent_in("a.png"));
+    assert_true(extent_in("a.png").left > 32);
+    assert_int_equal(render("cube.obj --elevation 91"), 2);
+    assert_int_equal(render("cube.obj --azimuth nan"), 2);
+}
+
+static void an_angle_alone_keeps_the_other_and_a_later_camera_flag_wins(void **state) {
+    (void)state;
+    assert_same_picture("--azimuth 200", "--azimuth 200 --elevation 21.80140949");
+    assert_same_picture("--elevation -40", "--azimuth 36.86989765 --elevation -40");
+    assert_same_picture("--azimuth 10 --elevation 10 --view left", "--view left");
+    assert_same_picture("--view left --elevation 30", "--azimuth 270 --elevation 30");
+    assert_same_picture("--azimuth 10 --eye 3,4,5", "--eye 3,4,5");
+    assert_same_picture("--view top --eye 3,4,5 --azimuth 10", "--azimuth 10");
+}
+
+static void a_floor_is_seen_from_higher_up_unless_an_elevation_is_given(void **state) {
+    (void)state;
+    write_text("floor.obj", "v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nf 1 2 3 4\n");
+    static const char *const flags[] = {"", "--azimuth 45", "--elevation 10"};
+    for (size_t i = 0; i < COUNT(flags); i++) {
+        assert_int_equal(render("floor.obj " PLAIN "--ortho %s", flags[i]), 0);
+        const extent e = extent_in("a.png");
+        assert_int_equal(e.bottom - e.top > 0.65 * (e.right - e.left), i < 2);
+    }
+}
+
 static void each_model_stands_on_its_formats_axis_unless_up_is_given(void **state) {
     write_text("a.stl", "solid\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\n"
                         "vertex 0 1 4\nendloop\nendfacet\nendsolid\n");
@@ -324,6 +389,10 @@ int main(int argc, char **argv) {
         cube_test(variant_chooses_a_gltf_files_materials),
         scratch_test(with_no_flags_the_model_fills_a_picture_named_after_it),
         cube_test(each_view_faces_its_side_for_either_up_axis),
+        cube_test(each_of_six_up_axes_has_its_top_front_and_right),
+        cube_test(azimuth_and_elevation_turn_a_view_that_fills_the_picture),
+        cube_test(an_angle_alone_keeps_the_other_and_a_later_camera_flag_wins),
+        cube_test(a_floor_is_seen_from_higher_up_unless_an_elevation_is_given),
         cube_test(each_model_stands_on_its_formats_axis_unless_up_is_given),
         cube_test(a_tiff_texture_is_drawn),
         cube_test(from_the_top_the_front_is_at_the_bottom),

@@ -46,7 +46,7 @@ static void show_model(viewer *v, r3d_mesh *mesh) {
     const char *variant = v->options->variant;
     const bool lacks_variant = variant && r3d_mesh_find_variant(mesh, variant) == R3D_NONE;
     v->object.variant = lacks_variant ? NULL : variant;
-    v->scene.camera.up = options_up_axis(v->options, mesh);
+    v->scene.up = v->scene.camera.up = options_up_axis(v->options, mesh);
     reset_view(v);
 
     const char *hint = model_print_warnings("r3d-view", info);
@@ -141,7 +141,7 @@ static bool press_key(viewer *v, int key) {
         next_variant(v);
     } else if (key == 'u') {
         const bool z = scene->camera.up.z == 0;
-        scene->camera.up = (r3d_vec3){0, !z, z};
+        scene->up = scene->camera.up = (r3d_vec3){0, !z, z};
         reset_view(v);
         SET_STATUS(v, "Up axis: %s", z ? "z" : "y");
     } else if (key == 'b' || key == 'n') {
