@@ -24,7 +24,7 @@ static picture draw_flat(const r3d_mesh *mesh, r3d_scene scene, uint32_t samples
 static void a_slanted_edge_has_17_levels_whose_sum_is_the_area(void **state) {
     r3d_mesh *mesh = r3d_mesh_create(
         &(r3d_mesh_desc){.vertex_count = 3,
-                         .positions = (float[]){-60.5f, -20, 0, 59.5f, -20, 0, 59.5f, -2.7f, 0}},
+                         .positions = (float[]){-60.5f, -20, 0, 59.5f, -20, 0, 59.5f, -12.7f, 0}},
         NULL);
     const picture drawn = draw_flat(mesh, (r3d_scene){0}, 16);
     uint32_t levels = 0;
@@ -34,7 +34,7 @@ static void a_slanted_edge_has_17_levels_whose_sum_is_the_area(void **state) {
         levels |= 1u << lround(sixteenths);
     }
     assert_int_equal(levels, (1u << 17) - 1);
-    assert_near(covered_area(drawn), 120 * 17.3 / 2, 1);
+    assert_near(covered_area(drawn), 120 * 7.3 / 2, 1);
     r3d_mesh_destroy(mesh);
 }
 
