@@ -47,6 +47,7 @@ typedef struct r3d_stats {
     double total_ms;
     r3d_simd simd;
     uint32_t threads;
+    double studio_ms; /* drawing the maps of shadows, occlusion and the ground; part of the total */
 } r3d_stats;
 
 /* Of the last frame. Before the first, only `simd` and `threads` are set. */

@@ -66,7 +66,7 @@ void r3d_arena_reset(r3d_arena *arena) {
 }
 
 void r3d_arena_settle(r3d_arena *arena, uint32_t workers) {
-    if (!arena->grew || workers == 1)
+    if (!arena->grew || (workers == 1 && arena->capacity < 2 * arena->most_used + SMALLEST_SLAB))
         return;
     const size_t size = arena->most_used + arena->most_used / 8 + (size_t)workers * 2 * PIECE;
     r3d_arena_finish(arena);

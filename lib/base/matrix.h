@@ -31,6 +31,13 @@ static inline r3d_vec3 r3d_matrix_point(const r3d_mat4 *matrix, r3d_vec3 p) {
                       m[2] * p.x + m[6] * p.y + m[10] * p.z + m[14]};
 }
 
+/* By the transpose: what measures a direction before the matrix as `along` does after it. */
+static inline r3d_vec3 r3d_matrix_pull_back(const r3d_mat4 *matrix, r3d_vec3 along) {
+    return (r3d_vec3){r3d_vec3_dot(along, r3d_matrix_column(matrix, 0)),
+                      r3d_vec3_dot(along, r3d_matrix_column(matrix, 1)),
+                      r3d_vec3_dot(along, r3d_matrix_column(matrix, 2))};
+}
+
 /* Of an affine matrix. It is below 0 if the matrix mirrors. */
 static inline double r3d_matrix_determinant(const r3d_mat4 *matrix) {
     return r3d_vec3_dot(r3d_matrix_column(matrix, 0),

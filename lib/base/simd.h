@@ -94,6 +94,12 @@ INLINE vf vf_clamp(vf v, float low, float high) {
 INLINE vf vf_mix(vf from, vf to, vf share) { return vf_mad(vf_sub(to, from), share, from); }
 INLINE vf vf_one_minus(vf v) { return vf_sub(vf_set(1), v); }
 
+/* From 0 at 0 to 1 at 1, and level at both. */
+INLINE vf smooth_step(vf x) {
+    const vf t = vf_clamp(x, 0, 1);
+    return vf_mul(vf_mul(t, t), vf_mad(t, vf_set(-2), vf_set(3)));
+}
+
 /* To the nearest whole number, for magnitudes below 2^22. */
 INLINE vf vf_round(vf v) {
     const vf no_fraction = vf_set(12582912.0f);
@@ -181,6 +187,17 @@ INLINE vf vf3_least(vf3 v) { return vf_min(vf_min(v.x, v.y), v.z); }
 INLINE vf vf3_most(vf3 v) { return vf_max(vf_max(v.x, v.y), v.z); }
 INLINE vf3 vf3_clamp(vf3 v, float low, float high) {
     return (vf3){vf_clamp(v.x, low, high), vf_clamp(v.y, low, high), vf_clamp(v.z, low, high)};
+}
+
+/* By the rows of a matrix: a direction, and a point. */
+INLINE vf vf3_along(const float row[4], vf3 v) {
+    return vf3_dot(vf3_set(row[0], row[1], row[2]), v);
+}
+INLINE vf3 vf3_turn(const float rows[3][4], vf3 v) {
+    return (vf3){vf3_along(rows[0], v), vf3_along(rows[1], v), vf3_along(rows[2], v)};
+}
+INLINE vf3 vf3_move(const float rows[3][4], vf3 v) {
+    return vf3_add(vf3_turn(rows, v), vf3_set(rows[0][3], rows[1][3], rows[2][3]));
 }
 
 /* 1 / length, and finite for the zero vector. */

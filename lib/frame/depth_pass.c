@@ -2,24 +2,21 @@
 
 #include "frame/transform.h"
 
-static void keep_tile(void *depths, const r3d_tile *tile, bool empty) {
-    for (uint32_t y = 0; y < tile->height; y++) {
-        float *row = (float *)depths + (size_t)(tile->y + y) * tile->pass->width + tile->x;
-        for (uint32_t x = 0; x < tile->width; x++)
-            row[x] = empty ? 0 : nearest_in_row(tile, x, y);
-    }
-}
-
 bool r3d_depth_pass(const r3d_pass *pass, r3d_rasterizer *rasterizer, const r3d_scene *scene,
                     const r3d_camera *camera, r3d_depth_map *map) {
+    static r3d_tile_output *const outputs[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_keep_depths);
     const r3d_scene seen = {.objects = scene->objects,
                             .object_count = scene->object_count,
                             .camera = *camera,
                             .shading = R3D_SHADING_UNLIT,
-                            .cull = scene->cull};
+                            .cull = scene->cull,
+                            .exposure = 1};
     r3d_pass own = *pass;
     own.target = (r3d_target){map->width, map->height, R3D_CAN_DEPTH, 1, 1};
-    const r3d_plan plan = r3d_prepare(&own, &seen, true);
+    const r3d_plan plan =
+        r3d_prepare(&own, &seen, map->least_opacity > 0 ? map->least_opacity : INFINITY);
+    if (pass->arena->failed)
+        return false;
     r3d_layers layers = r3d_transform(&own, &plan, (r3d_band){0, map->height});
     for (uint32_t i = 1; i < R3D_LAYER_COUNT; i++)
         r3d_list_join(layers.lists, &layers.lists[i]);
@@ -29,5 +26,6 @@ bool r3d_depth_pass(const r3d_pass *pass, r3d_rasterizer *rasterizer, const r3d_
                                     0,     true,       pass->jobs,  pass->simd};
     map->to_view = plan.lens.view;
     map->view = plan.view;
-    return !pass->arena->failed && r3d_rasterize(rasterizer, &raster, keep_tile, map->depths);
+    map->pitch = map->pitch ? map->pitch : map->width;
+    return !pass->arena->failed && r3d_rasterize(rasterizer, &raster, outputs[pass->simd], map);
 }

@@ -3,13 +3,14 @@
 #include "base/hash.h"
 #include "base/simd.h"
 #include "scene/check.h"
+#include "scene/lights.h"
 #include "scene/overrides.h"
 
-static void add_light(r3d_view *view, const r3d_lens *lens, const r3d_light *light) {
+static void add_light(r3d_view *view, const r3d_lens *lens, const r3d_light *light,
+                      float exposure) {
+    const r3d_color color = r3d_color_scaled(light->color, exposure);
     if (light->kind == R3D_LIGHT_AMBIENT) {
-        view->ambient.r += light->color.r;
-        view->ambient.g += light->color.g;
-        view->ambient.b += light->color.b;
+        view->ambient = r3d_color_sum(view->ambient, color);
         return;
     }
     const bool is_point = light->kind == R3D_LIGHT_POINT;
@@ -17,7 +18,7 @@ static void add_light(r3d_view *view, const r3d_lens *lens, const r3d_light *lig
     if (!light->follows_camera)
         v = is_point ? r3d_mat4_point(lens->view, v) : r3d_mat4_direction(lens->view, v);
     view->lights[view->light_count++] =
-        (r3d_view_light){{(float)v.x, (float)v.y, (float)v.z}, is_point, light->color};
+        (r3d_view_light){{(float)v.x, (float)v.y, (float)v.z}, is_point, color};
 }
 
 static void set_view(r3d_plan *plan) {
@@ -44,10 +45,10 @@ static void set_view(r3d_plan *plan) {
     const vf3 behind = vf3_mix(vf3_color(scene->background), vf3_all(0.9f),
                                vf_clamp(scene->background_transparency, 0, 1));
     plan->view.behind_glass = (r3d_color){behind.x, behind.y, behind.z};
-    const r3d_light *lights = scene->light_count ? scene->lights : r3d_default_lights();
-    const uint32_t count = scene->light_count ? scene->light_count : R3D_DEFAULT_LIGHT_COUNT;
+    const r3d_light *lights;
+    const uint32_t count = r3d_lights_of(scene, &lights);
     for (uint32_t i = 0; i < count; i++)
-        add_light(&plan->view, lens, &lights[i]);
+        add_light(&plan->view, lens, &lights[i], scene->exposure);
 }
 
 /* One material on one kind of group. Calls that look alike share a state, so that backends see few
@@ -125,14 +126,15 @@ static void fill_states(void *context, uint32_t index, uint32_t worker) {
     size_t size = R3D_DRAW_STATE_SLACK;
     for (const state_request *r = first; r < end; r++) {
         r3d_prefetch_bytes(r->material, R3D_CLASSIC_SIZE);
-        size += r3d_draw_state_size(r->material);
+        size += r3d_draw_state_size(plan->scene, r->material);
     }
     char *room = r3d_cursor_alloc(&lister->cursors[worker], size);
     for (size_t i = 0; room && i < size; i += 64)
         r3d_prefetch_to_write(room + i);
-    for (state_request *r = first; room && r < end; room += r3d_draw_state_size(r++->material)) {
+    for (state_request *r = first; room && r < end;
+         room += r3d_draw_state_size(plan->scene, r++->material)) {
         r->state = (void *)room;
-        r3d_draw_state_init(r->state, plan->scene, plan->target.can, plan->depth_only, r->group,
+        r3d_draw_state_init(r->state, plan->scene, plan->target.can, plan->least_opacity, r->group,
                             r->material);
     }
 }
@@ -169,7 +171,7 @@ static size_t add_node(r3d_plan *plan, size_t next, size_t end) {
         const bool triangles = plan->calls[next].group->kind == R3D_TRIANGLES;
         const r3d_alpha alpha = plan->calls[next].state->paint.alpha;
         opaque &= !triangles || alpha == R3D_ALPHA_OPAQUE;
-        if (!plan->depth_only || (triangles && alpha != R3D_ALPHA_BLEND))
+        if (plan->least_opacity == 0 || (triangles && alpha != R3D_ALPHA_BLEND))
             add_call(plan, plan->calls[next]);
     }
     for (size_t i = first; !opaque && i < plan->call_count; i++)
@@ -210,8 +212,8 @@ static void list_calls(r3d_plan *plan, const r3d_pass *pass) {
         next = add_node(plan, next, lister.call_count);
 }
 
-r3d_plan r3d_prepare(const r3d_pass *pass, const r3d_scene *scene, bool depth_only) {
-    r3d_plan plan = {.depth_only = depth_only,
+r3d_plan r3d_prepare(const r3d_pass *pass, const r3d_scene *scene, float least_opacity) {
+    r3d_plan plan = {.least_opacity = least_opacity,
                      .scene = scene,
                      .target = pass->target,
                      .lens = r3d_lens_of(scene)};

@@ -31,13 +31,15 @@ typedef struct r3d_plan {
     size_t call_count;
     uint64_t meshlet_count, triangle_count;
     uint64_t most_bytes; /* roughly what the draw list would take if nothing were culled */
-    bool depth_only;     /* it has only opaque and cut-out faces, and no colours */
+    /* Above 0 in a depth pass, which has no colours, and only faces that are this opaque. */
+    float least_opacity;
+    const r3d_batch *ground; /* for a backend that cannot draw the studio's; or NULL */
     bool tests_depth;
     bool orders_blends; /* some paint blends, and the backend cannot sort it */
     bool pulls_strokes; /* nothing later will test them by their centre lines */
 } r3d_plan;
 
 /* If memory runs out, the arena is marked. */
-r3d_plan r3d_prepare(const r3d_pass *pass, const r3d_scene *scene, bool depth_only);
+r3d_plan r3d_prepare(const r3d_pass *pass, const r3d_scene *scene, float least_opacity);
 
 #endif

@@ -29,7 +29,7 @@ void R3D_KERNEL(r3d_project)(const r3d_emitter *emitter, const r3d_vertex_input 
     float matrix[3][4];
     memcpy(matrix, emitter->placement.clip, sizeof matrix);
     for (uint32_t i = 0; i < own.vertex_count; i += LANES) {
-        const vf3 clip = move((const float(*)[4])matrix, load_rows(&own, own.data, i));
+        const vf3 clip = vf3_move((const float(*)[4])matrix, load_rows(&own, own.data, i));
         vf3_store(out->screen[0] + i, ROW,
                   (vf3){clip.x, clip.y, perspective ? vf_div(vf_set(1), clip.z) : clip.z});
         vf_store(

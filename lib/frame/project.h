@@ -30,14 +30,6 @@ INLINE vf3 load_attribute(const r3d_vertex_input *input, r3d_attribute attribute
     return load_rows(input, r3d_input_row(input, attribute), first);
 }
 
-INLINE vf along(const float row[4], vf3 v) { return vf3_dot(vf3_set(row[0], row[1], row[2]), v); }
-INLINE vf3 turn(const float rows[3][4], vf3 v) {
-    return (vf3){along(rows[0], v), along(rows[1], v), along(rows[2], v)};
-}
-INLINE vf3 move(const float rows[3][4], vf3 v) {
-    return vf3_add(turn(rows, v), vf3_set(rows[0][3], rows[1][3], rows[2][3]));
-}
-
 /* With `needs_clipping`, the box and the nearest depth are of the vertices that are in view. */
 void R3D_KERNEL(r3d_project)(const r3d_emitter *emitter, const r3d_vertex_input *input,
                              bool needs_clipping, projected_vertices *out);

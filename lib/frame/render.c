@@ -1,8 +1,9 @@
-/* The pipeline, top to bottom: check, prepare, transform, order, adapt, draw. */
+/* The pipeline, top to bottom: check, prepare, light the studio, transform, order, adapt, draw. */
 #include "r3d/r3d.h"
 
 #include "base/cpu.h"
 #include "base/jobs.h"
+#include "frame/studio.h"
 #include "frame/transform.h"
 #include "lower/widen.h"
 #include "lower/exact.h"
@@ -17,6 +18,7 @@ struct r3d_renderer {
     r3d_heap heap;
     r3d_jobs *jobs;
     r3d_arena plan_arena, list_arena; /* the first lasts a frame, the second a band */
+    r3d_rasterizer rasterizer;        /* for the depth passes */
     uint32_t max_pieces;
     r3d_stats stats;
     double lap_start;
@@ -36,6 +38,7 @@ r3d_renderer *r3d_renderer_create(const r3d_renderer_desc *desc, r3d_error *erro
     if (!renderer)
         return NULL;
     renderer->plan_arena.heap = renderer->list_arena.heap = &renderer->heap;
+    renderer->rasterizer.bins.heap = &renderer->heap;
     renderer->max_pieces = wanted.max_pieces ? wanted.max_pieces : R3D_DEFAULT_MAX_PIECES;
     renderer->max_pieces =
         renderer->max_pieces < R3D_MOST_PIECES ? renderer->max_pieces : R3D_MOST_PIECES;
@@ -51,6 +54,7 @@ void r3d_renderer_destroy(r3d_renderer *renderer) {
     if (!renderer)
         return;
     r3d_jobs_destroy(renderer->jobs);
+    r3d_rasterizer_finish(&renderer->rasterizer);
     r3d_arena_finish(&renderer->plan_arena);
     r3d_arena_finish(&renderer->list_arena);
     r3d_heap_destroy_owner(&renderer->heap);
@@ -88,6 +92,8 @@ static r3d_status order(const r3d_pass *pass, const r3d_plan *plan, r3d_layers *
         starts[i] = to_order.count;
         r3d_list_join(i < first_ordered ? &as_given : &to_order, &layers->lists[i]);
     }
+    if (plan->ground)
+        r3d_list_push(&as_given, pass->cursors, plan->ground);
     r3d_status status = R3D_OK;
     if (to_order.count) {
         *batches = r3d_list_flatten(&to_order, pass->arena);
@@ -124,15 +130,14 @@ static void count(r3d_stats *stats, const r3d_layers *layers, r3d_batches batche
 }
 
 static r3d_pass start_pass(r3d_renderer *renderer, r3d_arena *arena, r3d_target target) {
-    r3d_arena_reset(arena);
-    for (uint32_t i = 0; i < r3d_jobs_worker_count(renderer->jobs); i++)
-        renderer->cursors[i] = (r3d_cursor){.arena = arena};
-    return (r3d_pass){.target = target,
-                      .simd = renderer->stats.simd,
-                      .max_pieces = renderer->max_pieces,
-                      .jobs = renderer->jobs,
-                      .arena = arena,
-                      .cursors = renderer->cursors};
+    const r3d_pass pass = {.target = target,
+                           .simd = renderer->stats.simd,
+                           .max_pieces = renderer->max_pieces,
+                           .jobs = renderer->jobs,
+                           .arena = arena,
+                           .cursors = renderer->cursors};
+    r3d_pass_restart(&pass);
+    return pass;
 }
 
 static r3d_status draw_band(r3d_renderer *renderer, const r3d_plan *plan, r3d_band band,
@@ -172,12 +177,19 @@ static uint32_t rows_per_band(const r3d_plan *plan) {
     return (uint32_t)((steps + bands - 1) / bands) * R3D_BAND_ROWS;
 }
 
-static r3d_scene with_strokes_scaled(const r3d_scene *scene, uint32_t scale) {
-    r3d_scene scaled = *scene;
+/* With its strokes in the target's pixels, and only the light that its mode has a use for. */
+static r3d_scene scene_to_draw(const r3d_scene *given, uint32_t scale) {
+    r3d_scene scene = *given;
     const float by = scale ? (float)scale : 1;
-    scaled.line_width = fminf(r3d_stroke_width(scene, R3D_LINES) * by, R3D_MAX_LINE_WIDTH);
-    scaled.point_size = fminf(r3d_stroke_width(scene, R3D_POINTS) * by, R3D_MAX_LINE_WIDTH);
-    return scaled;
+    scene.line_width = fminf(r3d_stroke_width(given, R3D_LINES) * by, R3D_MAX_LINE_WIDTH);
+    scene.point_size = fminf(r3d_stroke_width(given, R3D_POINTS) * by, R3D_MAX_LINE_WIDTH);
+    if (scene.shading == R3D_SHADING_UNLIT || scene.mode == R3D_MODE_WIRE ||
+        scene.mode == R3D_MODE_HIDDEN_LINE) {
+        scene.environment = NULL;
+        scene.shadows = scene.occlusion = scene.ground_shadow = scene.exposure = 0;
+    }
+    scene.exposure = scene.exposure > 0 ? scene.exposure : 1;
+    return scene;
 }
 
 static r3d_status draw_scene(r3d_renderer *renderer, const r3d_scene *scene, r3d_target target,
@@ -197,12 +209,18 @@ static r3d_status draw_scene(r3d_renderer *renderer, const r3d_scene *scene, r3d
                              "the scene asks for depth order, but the backend has no depth buffer");
 
     const r3d_pass pass = start_pass(renderer, &renderer->plan_arena, target);
-    const r3d_scene scaled = with_strokes_scaled(scene, target.scale);
-    const r3d_plan plan = r3d_prepare(&pass, &scaled, false);
+    const r3d_scene drawn = scene_to_draw(scene, target.scale);
+    r3d_plan plan = r3d_prepare(&pass, &drawn, 0);
     if (pass.arena->failed)
         return out_of_memory(error);
     renderer->stats.triangles_given = renderer->stats.triangles_culled = plan.triangle_count;
     lap(renderer, &renderer->stats.prepare_ms);
+
+    if (!r3d_set_up_studio(&plan, pass.arena, start_pass(renderer, &renderer->list_arena, target),
+                           &renderer->rasterizer))
+        return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the frame's shadows");
+    if (plan.view.studio)
+        lap(renderer, &renderer->stats.studio_ms);
 
     const uint32_t rows = rows_per_band(&plan);
     r3d_status status = R3D_OK;
@@ -230,6 +248,7 @@ static r3d_status draw_frame(r3d_renderer *renderer, const r3d_scene *scene,
     stats->threads = r3d_jobs_worker_count(renderer->jobs);
     if (status || ended)
         return status ? status : ended;
+    r3d_arena_settle(&renderer->plan_arena, 1);
     r3d_arena_settle(&renderer->list_arena, stats->threads);
     return R3D_OK;
 }

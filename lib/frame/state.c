@@ -5,9 +5,6 @@
 #include "raster/rectangle.h"
 #include "scene/check.h"
 
-static r3d_color add(r3d_color a, r3d_color b) {
-    return (r3d_color){a.r + b.r, a.g + b.g, a.b + b.b};
-}
 static float brightness(r3d_color c) { return 0.3f * c.r + 0.59f * c.g + 0.11f * c.b; }
 
 /* Numbers the UV sets in the order of their first maps. Where all maps of a set have one transform,
@@ -35,10 +32,6 @@ static void set_maps(r3d_draw_state *state) {
 
 /* ---- Light ---- */
 
-static r3d_color scaled(r3d_color c, float factor) {
-    return (r3d_color){c.r * factor, c.g * factor, c.b * factor};
-}
-
 static r3d_color linear(r3d_color c) {
     const vf3 decoded = decode_srgb(vf3_clamp(vf3_color(c), 0, 1));
     return (r3d_color){decoded.x, decoded.y, decoded.z};
@@ -47,7 +40,7 @@ static r3d_color linear(r3d_color c) {
 static void make_linear(r3d_material *material) {
     r3d_physical *physical = &material->physical;
     material->diffuse = linear(material->diffuse);
-    material->emission = scaled(linear(material->emission), physical->emission_strength);
+    material->emission = r3d_color_scaled(linear(material->emission), physical->emission_strength);
     physical->emission_strength = 1;
     physical->specular_color = linear(physical->specular_color);
     physical->sheen = linear(physical->sheen);
@@ -56,7 +49,20 @@ static void make_linear(r3d_material *material) {
 /* Keeps what does not depend on light. A display value is about the root of a linear one. */
 static void make_classic(r3d_material *material) {
     material->kind = R3D_MATERIAL_CLASSIC;
-    material->emission = scaled(material->emission, sqrtf(material->physical.emission_strength));
+    material->emission =
+        r3d_color_scaled(material->emission, sqrtf(material->physical.emission_strength));
+}
+
+/* Of a classic material that has no highlight. */
+#define MATT_ROUGHNESS 0.55f
+
+/* It becomes the plastic whose highlight is as wide as its own. */
+static void make_physical(r3d_material *material) {
+    const float gloss =
+        material->shininess >= 1 ? vf_clamp(3 * vf3_most(vf3_color(material->specular)), 0, 1) : 0;
+    const float roughness = sqrtf(sqrtf(2 / (vf_max(material->shininess, 1) + 2)));
+    material->kind = R3D_MATERIAL_PHYSICAL;
+    material->physical = (r3d_physical){.roughness = vf_mix(MATT_ROUGHNESS, roughness, gloss)};
 }
 
 /* The paint keeps the maps that need no light. The others are sampled at the vertices. */
@@ -99,38 +105,52 @@ static void light_pixels(r3d_draw_state *state, uint32_t can) {
         state->attributes |= state->group_attributes & R3D_HAS_TANGENT;
 }
 
-static void light_vertices(r3d_draw_state *state, r3d_shading shading) {
+static void light_vertices(r3d_draw_state *state) {
     if (r3d_is_physical(&state->material))
         lower_physical(state);
     const bool reflects = state->is_lowered || state->material.shininess > 0;
     state->lights_vertices = true;
-    state->flat = shading == R3D_SHADING_FLAT;
-    state->has_facets |= state->flat;
     state->attributes |=
         R3D_HAS_COLOR | (reflects && r3d_has_maps(&state->material) ? R3D_HAS_GLOW : 0);
 }
 
-static void set_lighting(r3d_draw_state *state, r3d_shading shading, uint32_t can) {
+static void expose(r3d_material *material, float exposure) {
+    if (r3d_is_physical(material))
+        material->physical.emission_strength *= exposure;
+    else
+        material->emission = r3d_color_scaled(material->emission, exposure);
+}
+
+static void set_lighting(r3d_draw_state *state, const r3d_scene *scene, r3d_shading shading,
+                         uint32_t can) {
     r3d_material *material = &state->material;
     const bool is_physical = r3d_is_physical(material), is_mapped = r3d_has_maps(material);
+    const bool is_darkened = scene->shadows > 0 || scene->occlusion > 0;
     const uint32_t needed = R3D_CAN_LIGHT | R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE |
-                            (is_physical ? R3D_CAN_PHYSICAL | R3D_CAN_MATERIAL : 0);
+                            (is_physical ? R3D_CAN_PHYSICAL | R3D_CAN_MATERIAL : 0) |
+                            (is_darkened || scene->environment ? R3D_CAN_STUDIO : 0);
     can = r3d_can_for(can, R3D_TRIANGLES, is_mapped ? R3D_HAS_UV : 0);
+    /* A shadow may cross a flat face. */
     const bool per_pixel =
-        shading == R3D_SHADING_PHONG && (can & needed) == needed && (is_mapped || !material->unlit);
-    if (!per_pixel || !(can & R3D_CAN_MATERIAL))
+        (shading == R3D_SHADING_PHONG || (shading == R3D_SHADING_FLAT && is_darkened)) &&
+        (can & needed) == needed && (is_mapped || !material->unlit);
+    if (!per_pixel || shading == R3D_SHADING_FLAT || !(can & R3D_CAN_MATERIAL))
         material->normal_map = (r3d_map){0};
     if (shading == R3D_SHADING_UNLIT || (material->unlit && !is_physical)) {
         leave_unlit(state);
         return;
     }
+    if (!material->unlit)
+        expose(material, scene->exposure);
+    state->flat = shading == R3D_SHADING_FLAT;
+    state->has_facets |= state->flat;
     state->paint.ambient = material->ambient;
     state->paint.specular = material->specular;
     state->paint.shininess = material->shininess;
     if (per_pixel && r3d_can_sample(can, &state->paint))
         light_pixels(state, can);
     else
-        light_vertices(state, shading);
+        light_vertices(state);
 }
 
 /* ---- The rest ---- */
@@ -145,6 +165,7 @@ static bool colors_faces(const r3d_draw_state *state, const r3d_scene *scene, ui
         is_plain &= !r3d_has_maps(state->lowered) && !(state->attributes & R3D_HAS_OPACITY);
     for (uint32_t set = 0; set < R3D_UV_SETS; set++)
         is_plain &= state->uvs[set].tile_size <= 0;
+    is_plain &= scene->shadows == 0 && scene->occlusion == 0;
     return state->flat && is_plain && (can & needed) == needed && scene->order <= R3D_ORDER_DEPTH;
 }
 
@@ -162,7 +183,8 @@ static r3d_paint wire_paint(const r3d_scene *scene, const r3d_draw_state *state)
     /* A see-through background is most often shown on a light page. */
     bool on_dark = brightness(scene->background) < 0.45f && scene->background_transparency < 0.5f;
     if (scene->mode == R3D_MODE_SOLID_WIRE)
-        on_dark = brightness(add(state->material.diffuse, state->material.emission)) < 0.2f;
+        on_dark =
+            brightness(r3d_color_sum(state->material.diffuse, state->material.emission)) < 0.2f;
     return (r3d_paint){.name = state->paint.name,
                        .color = scene->wire_color ? *scene->wire_color
                                 : on_dark         ? light
@@ -172,20 +194,36 @@ static r3d_paint wire_paint(const r3d_scene *scene, const r3d_draw_state *state)
                        .material = &r3d_empty_material};
 }
 
-static void keep_only_coverage(r3d_draw_state *state) {
+/* A translucent face is a cut-out of where it is opaque enough. */
+static void keep_only_coverage(r3d_draw_state *state, float least_opacity) {
+    r3d_paint *paint = &state->paint;
+    r3d_material *material = &state->material;
+    leave_unlit(state);
+    if (paint->alpha == R3D_ALPHA_BLEND && paint->opacity >= least_opacity) {
+        const r3d_image *image = r3d_texture_image(material->texture);
+        const bool varies = state->has_opacities || material->mask_map.texture ||
+                            (image && image->alpha != R3D_ALPHA_OPAQUE &&
+                             material->alpha_mode != R3D_ALPHA_MODE_OPAQUE);
+        paint->alpha = varies ? R3D_ALPHA_CUTOUT : R3D_ALPHA_OPAQUE;
+        material->alpha_cutoff = fmaxf(material->alpha_cutoff, least_opacity / paint->opacity);
+        paint->opacity = 1;
+    }
     for (uint32_t slot = 0; slot < R3D_UNLIT_SLOTS; slot++)
-        if (!r3d_slots[slot].covers || state->paint.alpha != R3D_ALPHA_CUTOUT)
-            r3d_map_to_edit(&state->material, slot)->texture = NULL;
+        if (!r3d_slots[slot].covers || paint->alpha != R3D_ALPHA_CUTOUT)
+            r3d_map_to_edit(material, slot)->texture = NULL;
 }
 
 void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t can,
-                         bool depth_only, const r3d_group *group, const r3d_material *material) {
+                         float least_opacity, const r3d_group *group,
+                         const r3d_material *material) {
     const bool triangles = group->kind == R3D_TRIANGLES;
     /* The materials are large, and only a physical one needs all of its own. */
     memset((char *)state + offsetof(r3d_draw_state, paint), 0,
            offsetof(r3d_draw_state, material) - offsetof(r3d_draw_state, paint));
     memmove(&state->material, material,
             r3d_is_physical(material) ? sizeof *material : R3D_CLASSIC_SIZE);
+    if (scene->environment && triangles && !material->unlit && !r3d_is_physical(material))
+        make_physical(&state->material);
     state->paint = (r3d_paint){.name = material->name ? material->name : "",
                                .opacity = 1 - fminf(fmaxf(material->transparency, 0), 1),
                                .width = r3d_stroke_width(scene, group->kind),
@@ -207,15 +245,15 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
         set_blank(paint, scene, can);
         return;
     }
-    if (depth_only)
-        keep_only_coverage(state);
+    state->has_opacities = r3d_has_opacities(material, group);
+    if (least_opacity > 0)
+        keep_only_coverage(state, least_opacity);
     else
         state->attributes |= group->attributes & R3D_HAS_COLOR;
-    state->has_opacities = r3d_has_opacities(material, group);
     state->attributes |= state->has_opacities ? R3D_HAS_OPACITY : 0;
     paint->image = r3d_texture_image(state->material.texture);
     paint->clamp = state->material.clamp;
-    set_lighting(state, triangles ? scene->shading : R3D_SHADING_UNLIT, can);
+    set_lighting(state, scene, triangles ? scene->shading : R3D_SHADING_UNLIT, can);
     if (r3d_has_maps(&state->material))
         set_maps(state);
     state->colors_faces = colors_faces(state, scene, can);
@@ -223,7 +261,7 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
     if (state->attributes & (R3D_HAS_UV | R3D_HAS_NORMAL))
         paint->glow = r3d_even_emission(&state->material);
     else
-        paint->color = add(paint->color, state->material.emission);
+        paint->color = r3d_color_sum(paint->color, state->material.emission);
     state->has_back = r3d_has_normal_map(&state->material);
     if (state->has_back) {
         state->back = *paint;

@@ -28,9 +28,10 @@ typedef struct r3d_draw_state {
 
 /* In whole cache lines. A classic material's `physical` is never set, so the next state may lie
  * over it. After the last, it must still be there to be copied: that is R3D_DRAW_STATE_SLACK. */
-static inline size_t r3d_draw_state_size(const r3d_material *material) {
-    const size_t size = r3d_is_physical(material) ? sizeof(r3d_draw_state) + sizeof *material
-                                                  : offsetof(r3d_draw_state, material.physical);
+static inline size_t r3d_draw_state_size(const r3d_scene *scene, const r3d_material *material) {
+    const size_t size = r3d_is_physical(material) || scene->environment
+                            ? sizeof(r3d_draw_state) + sizeof *material
+                            : offsetof(r3d_draw_state, material.physical);
     return (size + 63) & ~(size_t)63;
 }
 #define R3D_DRAW_STATE_SLACK sizeof(r3d_physical)
@@ -44,9 +45,10 @@ static inline bool r3d_has_face_colors(const r3d_draw_state *state, bool needs_c
     return state->colors_faces && !needs_clipping;
 }
 
-/* `can` is the target's. A depth-only state has only what decides where a face is. The state points
- * into itself, and so must stay where it is. */
+/* `can` is the target's. With a `least_opacity` it is for a depth pass: it has only what decides
+ * where a face is, and is still blended only if it is to be left out. The state points into itself,
+ * and so must stay where it is. */
 void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t can,
-                         bool depth_only, const r3d_group *group, const r3d_material *material);
+                         float least_opacity, const r3d_group *group, const r3d_material *material);
 
 #endif

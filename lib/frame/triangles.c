@@ -93,7 +93,7 @@ NOINLINE float *write_directions(const float matrix[3][4], float sign,
                                  size_t stride) {
     const r3d_vertex_input own = *input;
     for (uint32_t i = 0; i < own.vertex_count; i += LANES) {
-        const vf3 turned = turn(matrix, load_attribute(&own, attribute, i));
+        const vf3 turned = vf3_turn(matrix, load_attribute(&own, attribute, i));
         vf3_store(row + i, stride, vf3_scale(turned, vf_scale(vf3_inverse_length(turned), sign)));
     }
     return row + 3 * stride;

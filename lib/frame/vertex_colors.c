@@ -2,6 +2,7 @@
 #include "frame/vertex_colors.h"
 
 #include "image/srgb.h"
+#include "shade/darkening.h"
 #include "shade/light.h"
 #include "shade/maps.h"
 #include "shade/physical.h"
@@ -11,19 +12,59 @@
 /* A vertex stands for about this much of a map. */
 #define UV_FOOTPRINT (1.0f / 128)
 
+/* Of the scene's size: an edge up to this long shows the shadows at its ends, and one three times
+ * as long would only smear them. */
+#define SHORT_EDGE 0.04f
+
+SELDOM void darken_vertices(const r3d_emitter *emitter, const r3d_vertex_input *input,
+                            r3d_fragments *rows) {
+    const r3d_view *view = &emitter->plan->view;
+    R3D_KERNEL(r3d_darken)(rows, input->vertex_count, view);
+    _Alignas(64) float longest[R3D_BATCH_VERTICES] = {0}, places[3][R3D_BATCH_VERTICES];
+    for (uint32_t i = 0; i < input->vertex_count; i += LANES)
+        vf3_store(places[0] + i, R3D_BATCH_VERTICES,
+                  vf3_turn(emitter->placement.camera, load_rows(input, input->data, i)));
+    for (uint32_t i = 0; i < input->primitive_count; i++) {
+        const uint32_t word = input->primitives[i];
+        const uint32_t corners[4] = {word & 255, word >> 8 & 255, word >> 16 & 255, word & 255};
+        for (size_t k = 0; k < 3; k++) {
+            float square = 0;
+            for (size_t axis = 0; axis < 3; axis++) {
+                const float step = places[axis][corners[k]] - places[axis][corners[k + 1]];
+                square += step * step;
+            }
+            for (size_t end = 0; end < 3; end++)
+                longest[corners[end]] =
+                    square > longest[corners[end]] ? square : longest[corners[end]];
+        }
+    }
+    const float per_length = 0.5f / (SHORT_EDGE * view->studio->scene_size);
+    for (uint32_t i = 0; i < input->vertex_count; i += LANES) {
+        const vf lost = vf_clamp(
+            vf_mad(vf_sqrt(vf_load(longest + i)), vf_set(per_length), vf_set(-0.5f)), 0, 1);
+        for (uint32_t k = 0; k <= view->light_count; k++) {
+            float *const shares = (k ? rows->unshadowed[k - 1] : rows->open) + i;
+            vf_store(shares, vf_mix(vf_load(shares), vf_set(1), lost));
+        }
+    }
+}
+
 INLINE void place_vertices(const r3d_emitter *emitter, const r3d_vertex_input *input, bool back,
                            const r3d_material *material, r3d_fragments *out) {
     const bool placed = r3d_needs_positions(&emitter->plan->view, material);
     for (uint32_t i = 0; i < input->vertex_count; i += LANES) {
-        const vf3 normal = turn(emitter->placement.normal, load_attribute(input, R3D_NORMAL_X, i));
+        const vf3 normal =
+            vf3_turn(emitter->placement.normal, load_attribute(input, R3D_NORMAL_X, i));
         out->normal_of[i] = (uint8_t)i;
         vf3_store(out->at[R3D_NORMAL_X] + i, R3D_ROW,
                   back ? vf3_scale(normal, vf_set(-1)) : normal);
         if (placed)
             vf3_store(out->at[R3D_X] + i, R3D_ROW,
-                      move(emitter->placement.camera, load_rows(input, input->lit_at, i)));
+                      vf3_move(emitter->placement.camera, load_rows(input, input->lit_at, i)));
     }
     out->normal_count = input->vertex_count;
+    if (r3d_is_darkened(&emitter->plan->view))
+        darken_vertices(emitter, input, out);
 }
 
 /* For the material's kind: linear if it is physical. */

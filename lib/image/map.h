@@ -81,6 +81,14 @@ static inline bool r3d_has_normal_map(const r3d_material *material) {
            (r3d_is_physical(material) && material->physical.clearcoat_normal_map.texture);
 }
 
+static inline r3d_color r3d_color_sum(r3d_color a, r3d_color b) {
+    return (r3d_color){a.r + b.r, a.g + b.g, a.b + b.b};
+}
+
+static inline r3d_color r3d_color_scaled(r3d_color c, float factor) {
+    return (r3d_color){c.r * factor, c.g * factor, c.b * factor};
+}
+
 static inline bool r3d_is_black(r3d_color c) { return c.r <= 0 && c.g <= 0 && c.b <= 0; }
 
 _Static_assert(offsetof(r3d_material, uv_set) == offsetof(r3d_material, color_map.uv_set) &&

@@ -1,6 +1,8 @@
 sources += files('mips.c', 'pixels.c', 'png_encoder.c', 'rows.c', 'sampler.c', 'stb.c')
 sources += files('texture.c', 'tiff.c')
 cold_sources += files('bmp.c', 'decode.c', 'jpeg.c', 'map.c', 'png.c', 'srgb.c')
+sources += files('environment.c', 'radiance.c')
+kernels += files('convolve.c', 'pyramid.c')
 
 deflate = dependency('libdeflate', required: get_option('deflate'))
 library_deps += deflate

@@ -8,3 +8,4 @@ endforeach
 if not windows
   library_deps += dependency('iconv')
 endif
+cold_sources += files('hdr.c')

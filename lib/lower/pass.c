@@ -1,5 +1,11 @@
 #include "lower/pass.h"
 
+void r3d_pass_restart(const r3d_pass *pass) {
+    r3d_arena_reset(pass->arena);
+    for (uint32_t i = 0; i < r3d_jobs_worker_count(pass->jobs); i++)
+        pass->cursors[i] = (r3d_cursor){.arena = pass->arena};
+}
+
 typedef struct list_jobs {
     const r3d_pass *pass;
     uint32_t count, per_job;

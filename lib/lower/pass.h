@@ -15,6 +15,9 @@ typedef struct r3d_pass {
     r3d_cursor *cursors; /* one for each worker */
 } r3d_pass;
 
+/* Takes back all that the arena has given. */
+void r3d_pass_restart(const r3d_pass *pass);
+
 /* Writes the batches for the items from `first` up to `end`. */
 typedef void r3d_list_job(void *context, uint32_t first, uint32_t end, r3d_writer *writer,
                           uint32_t worker);
@@ -31,7 +34,8 @@ static inline bool r3d_can_hide_lines(uint32_t can) {
 /* What a target can do with primitives of this kind that have these attributes. */
 static inline uint32_t r3d_can_for(uint32_t can, uint32_t kind, uint32_t attributes) {
     const uint32_t shading = R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE |
-                             R3D_CAN_LIGHT | R3D_CAN_MATERIAL | R3D_CAN_TANGENTS | R3D_CAN_PHYSICAL;
+                             R3D_CAN_LIGHT | R3D_CAN_MATERIAL | R3D_CAN_TANGENTS |
+                             R3D_CAN_PHYSICAL | R3D_CAN_STUDIO;
     const bool has_maps = kind == R3D_TRIANGLES && attributes & R3D_HAS_UV;
     return can & R3D_CAN_SHADE_MAPS && has_maps ? can | shading : can;
 }

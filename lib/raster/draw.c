@@ -10,6 +10,7 @@
 #include "raster/strokes.h"
 #include "raster/visibility.h"
 #include "shade/color.h"
+#include "shade/ground.h"
 
 static void average_samples(uint32_t *colors) {
     for (uint32_t at = 0; at < TILE_PIXELS; at += LANES) {
@@ -87,11 +88,31 @@ NOINLINE bool blend_within(r3d_tile *tile, const uint32_t *batches, uint32_t cou
            blend_within(tile, batches, count, second, halvings - 1);
 }
 
+/* Clears so many samples to the background, under the contact shadow. */
+NOINLINE void clear_to_ground(r3d_tile *tile, const r3d_ground *ground, uint32_t samples) {
+    const r3d_ground own = *ground;
+    const vi background = vi_set((int32_t)tile->pass->background);
+    const vf left = vf_set((float)tile->x), top = vf_set((float)tile->y);
+    uint32_t *const colors = tile->colors;
+    for (uint32_t at = 0; at < TILE_PIXELS; at += LANES) {
+        const vf3 place = centers_at(at);
+        const vi color =
+            over(ground_color(&own, vf_add(place.x, left), vf_add(place.y, top)), background);
+        for (size_t s = 0; s < samples; s++)
+            vi_store(colors + s * SAMPLE_WORDS + at, color);
+    }
+}
+
 bool R3D_KERNEL(r3d_draw_tile)(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
     const size_t words = (size_t)tile->samples * SAMPLE_WORDS;
+    const r3d_ground *ground = r3d_ground_in(tile->list, tile->x, tile->y);
     vi_fill(tile->depths, words, 0);
-    if (!tile->pass->depth_only)
+    if (ground)
+        clear_to_ground(tile, ground, count ? tile->samples : 1);
+    else if (!tile->pass->depth_only)
         vi_fill(tile->colors, words, tile->pass->background);
+    if (!count)
+        return true;
     if (tile->strokes)
         vi_fill(r3d_stroke_depths(tile), words, 0);
     tile->scissor = (r3d_scissor){0, 0, tile->width, tile->height};

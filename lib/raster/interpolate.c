@@ -118,12 +118,12 @@ INLINE void interpolate_vector(r3d_fragments *rows, v_fragments at, size_t i, ui
 
 INLINE void interpolate(r3d_fragments *restrict rows, const r3d_tile *tile,
                         const r3d_packet *restrict packet, uint32_t attributes, bool is_textured,
-                        bool has_point_light, bool shares_normals) {
+                        bool light_varies, bool shares_normals) {
     const bool perspective = is_textured || tile->list->view.perspective;
     const float *const planes = tile->planes;
     const size_t plane_size = tile->plane_size;
     /* A normal's length is of no account, so it needs no perspective. */
-    const bool needs_depth = attributes != LIT || has_point_light;
+    const bool needs_depth = attributes != LIT || light_varies;
     normal_list normals = {0, shares_normals, UINT32_MAX};
     for (size_t i = 0, count = packet->count; i < count; i += LANES) {
         const uint32_t *const own = packet->records + i;
@@ -157,20 +157,20 @@ INLINE vf3 ray_through(const r3d_tile *tile, const r3d_packet *packet, size_t i,
                  vf_mul(vf_sub(middle_y, vf_load(packet->y + i)), size), vf_set(-1)};
 }
 
-/* Positions in the camera's frame, or with no point light their directions. The row of depths has
+/* Positions in the camera's frame, or under an even light their directions. The row of depths has
  * distances if they are in perspective. */
 static void unproject(r3d_fragments *restrict rows, const r3d_tile *tile,
-                      const r3d_packet *restrict packet, bool has_point_light) {
+                      const r3d_packet *restrict packet, bool light_varies) {
     const r3d_view *view = &tile->list->view;
     const bool perspective = view->perspective;
     const vf size = depth_per_pixel(view, vf_set(1));
     const vf at_eye = vf_set(view->depth_offset / view->depth_scale);
     for (size_t i = 0, count = packet->count; i < count; i += LANES) {
-        const vf depth = has_point_light ? vf_load(rows->at[R3D_DEPTH] + i) : vf_set(1);
+        const vf depth = light_varies ? vf_load(rows->at[R3D_DEPTH] + i) : vf_set(1);
         vf3 ray = ray_through(tile, packet, i, size);
         ray.z = perspective ? ray.z : vf_sub(depth, at_eye);
         vf3_store(rows->at[R3D_X] + i, R3D_ROW,
-                  perspective && has_point_light ? vf3_scale(ray, depth) : ray);
+                  perspective && light_varies ? vf3_scale(ray, depth) : ray);
     }
 }
 
@@ -196,16 +196,16 @@ static void find_position_steps(r3d_fragments *restrict rows, const r3d_tile *ti
 void R3D_KERNEL(r3d_shade_packet)(const r3d_tile *tile, r3d_packet *packet, const r3d_paint *paint,
                                   uint32_t attributes) {
     const r3d_view *view = &tile->list->view;
-    const bool has_point_light = r3d_has_point_light(view);
-    const bool shares_normals = r3d_may_share_normals(paint->material, has_point_light);
+    const bool light_varies = r3d_light_varies(view);
+    const bool shares_normals = r3d_may_share_normals(paint->material, light_varies);
     r3d_fragments rows;
     /* What is textured, lit and in perspective has its constants folded in. */
     if (LANES > 4 && attributes == TEXTURED && view->perspective)
-        interpolate(&rows, tile, packet, attributes, true, has_point_light, shares_normals);
+        interpolate(&rows, tile, packet, attributes, true, light_varies, shares_normals);
     else if (attributes != R3D_HAS_POSITION)
-        interpolate(&rows, tile, packet, attributes, false, has_point_light, shares_normals);
+        interpolate(&rows, tile, packet, attributes, false, light_varies, shares_normals);
     if (attributes & R3D_HAS_NORMAL && r3d_needs_positions(view, paint->material))
-        unproject(&rows, tile, packet, has_point_light);
+        unproject(&rows, tile, packet, light_varies);
     if ((attributes & (R3D_HAS_UV | R3D_HAS_TANGENT)) == R3D_HAS_UV &&
         r3d_has_normal_map(paint->material))
         find_position_steps(&rows, tile, packet);

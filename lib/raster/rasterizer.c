@@ -81,7 +81,10 @@ static bool fill_bins(bins *self, r3d_arena *arena) {
 }
 
 static bool is_empty(const bins *self, uint32_t tile) {
-    return self->starts[tile] == self->starts[tile + 1];
+    return self->starts[tile] == self->starts[tile + 1] &&
+           !(self->list->view.studio &&
+             r3d_ground_in(self->list, tile % self->columns * TILE,
+                           tile / self->columns * TILE + self->list->top));
 }
 
 /* Empty tiles wait only on memory, and the others on the processor. So the first are spread among
@@ -170,9 +173,10 @@ static void draw_job(void *context, uint32_t index, uint32_t worker) {
     tile->y = work->first_tile / self->columns * TILE + self->list->top;
     tile->width = smaller(work->tile_count * TILE, self->pass->width - tile->x);
     tile->height = smaller(TILE, self->list->bottom - tile->y);
-    work->done = !count || kernels[self->pass->simd](tile, batches, count);
+    const bool empty = is_empty(self, work->first_tile);
+    work->done = empty || kernels[self->pass->simd](tile, batches, count);
     if (work->done)
-        self->output(self->user, tile, !count);
+        self->output(self->user, tile, empty);
 }
 
 /* Tiles with hundreds of layers in one pixel are drawn again, with a larger A-buffer. */

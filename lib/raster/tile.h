@@ -5,6 +5,7 @@
 #include "raster/abuffer.h"
 #include "scene/margins.h"
 #include "raster/rectangle.h"
+#include "shade/studio.h"
 
 /* A list, and the picture to draw it in. */
 typedef struct r3d_raster_pass {
@@ -78,6 +79,15 @@ typedef struct r3d_tile {
     r3d_bucket buckets[BUCKETS];
     r3d_abuffer abuffer;
 } r3d_tile;
+
+/* The contact shadow, if it may darken the tile whose corner is at this pixel; else NULL. */
+static inline const r3d_ground *r3d_ground_in(const r3d_draw_list *list, uint32_t x, uint32_t y) {
+    const r3d_ground *ground = list->view.studio ? &list->view.studio->ground : NULL;
+    return ground && x < ground->right && x + TILE > ground->left && y < ground->bottom &&
+                   y + TILE > ground->top
+               ? ground
+               : NULL;
+}
 
 /* The words of one buffer. */
 static inline size_t r3d_buffer_words(uint32_t samples) { return (size_t)samples * SAMPLE_WORDS; }

@@ -80,6 +80,13 @@ static r3d_status check_style(const r3d_scene *scene, r3d_error *error) {
         return REFUSE("the background holds a NaN, or its transparency is outside 0 to 1");
     if (scene->wire_color && !finite_color(*scene->wire_color))
         return REFUSE("the wire colour holds a NaN or an infinity");
+    if (!in_range(scene->shadows, 0, 1) || !in_range(scene->occlusion, 0, 1) ||
+        !in_range(scene->ground_shadow, 0, 1))
+        return REFUSE("the scene's shadows, occlusion and ground_shadow must be from 0 to 1");
+    if (!in_range(scene->exposure, 0, 1e6))
+        return REFUSE("the exposure must be from 0 to a million");
+    if (!finite_vec3(scene->up))
+        return REFUSE("the scene's up holds a NaN or an infinity");
     if (!in_range(scene->line_width, 0, R3D_MAX_LINE_WIDTH) ||
         !in_range(scene->point_size, 0, R3D_MAX_LINE_WIDTH))
         return REFUSE("the line width and point size must be from 0 to %d pixels",

@@ -32,13 +32,6 @@ static r3d_vec3 off_axis(r3d_vec3 v, r3d_vec3 axis) {
     return r3d_vec3_sub(v, r3d_vec3_scale(axis, r3d_vec3_dot(v, axis)));
 }
 
-/* The direction that scores before the matrix as `along` does after it. */
-static r3d_vec3 pull_back(r3d_vec3 along, const r3d_mat4 *matrix) {
-    return (r3d_vec3){r3d_vec3_dot(along, r3d_matrix_column(matrix, 0)),
-                      r3d_vec3_dot(along, r3d_matrix_column(matrix, 1)),
-                      r3d_vec3_dot(along, r3d_matrix_column(matrix, 2))};
-}
-
 static void set_place(const extreme_search *s, node_score *g, const r3d_mat4 *world) {
     r3d_matrix_mul(&g->place, world, &g->node->matrix);
     g->place.m[12] -= s->set->origin.x;
@@ -106,12 +99,12 @@ static void search_groups(extreme_search *s, const node_score *g, const r3d_obje
 static void search_object(extreme_search *s, node_score *g, const r3d_object *object,
                           uint32_t step) {
     const r3d_mat4 *world = r3d_matrix_or_identity(&object->world);
-    const r3d_vec3 along = pull_back(s->along, world);
+    const r3d_vec3 along = r3d_matrix_pull_back(world, s->along);
     g->mesh = object->mesh;
     for (uint32_t i = 0; i < g->mesh->node_count; i += step) {
         g->node = &g->mesh->nodes[i];
         const r3d_vec3 at = r3d_matrix_point(world, r3d_matrix_column(&g->node->matrix, 3));
-        g->along = pull_back(along, &g->node->matrix);
+        g->along = r3d_matrix_pull_back(&g->node->matrix, along);
         g->offset = r3d_vec3_dot(s->along, r3d_vec3_sub(at, s->set->origin));
         if (s->outward != 0)
             set_place(s, g, world);

@@ -1,4 +1,6 @@
-#include "r3d/scene.h"
+#include "scene/lights.h"
+
+#include "image/panorama.h"
 
 const r3d_light *r3d_default_lights(void) {
     /* A key from the upper left and a fill from the right. They are far enough apart that together
@@ -9,4 +11,32 @@ const r3d_light *r3d_default_lights(void) {
         {R3D_LIGHT_DIRECTIONAL, {0.82, 0, 0.57}, {0.19f, 0.193f, 0.197f}, true},
     };
     return rig;
+}
+
+const r3d_light *r3d_studio_light(void) {
+    static const r3d_light key = {
+        R3D_LIGHT_DIRECTIONAL, {-0.48, 0.6, 0.64}, {0.55f, 0.55f, 0.55f}, true};
+    return &key;
+}
+
+const r3d_environment *r3d_studio_environment(void) {
+    static const r3d_environment studio = {.panorama.quads = NULL};
+    return &studio;
+}
+
+void r3d_scene_use_studio(r3d_scene *scene) {
+    if (!scene)
+        return;
+    scene->environment = r3d_studio_environment();
+    scene->shadows = scene->occlusion = scene->exposure = 1;
+    scene->ground_shadow = 0.7f;
+}
+
+uint32_t r3d_lights_of(const r3d_scene *scene, const r3d_light **lights) {
+    *lights = scene->light_count   ? scene->lights
+              : scene->environment ? r3d_studio_light()
+                                   : r3d_default_lights();
+    return scene->light_count   ? scene->light_count
+           : scene->environment ? scene->environment == r3d_studio_environment()
+                                : R3D_DEFAULT_LIGHT_COUNT;
 }

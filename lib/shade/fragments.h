@@ -31,6 +31,9 @@ typedef struct r3d_fragments {
     };
     bool has_highlight; /* if not, its rows are not filled in */
 
+    /* From r3d_darken: the shares of the ambient light and of each other that get there. */
+    _Alignas(64) float open[R3D_ROW], unshadowed[R3D_MAX_LIGHTS][R3D_ROW];
+
     /* From r3d_sample_maps. */
     bool has_alpha;                            /* the colour map's counts */
     const uint32_t *texels_of[R3D_SLOT_COUNT]; /* in `texels`; NULL for an empty slot */

@@ -69,18 +69,31 @@ INLINE bool find_highlights(const r3d_fragments *rows, terms *t, size_t count, l
 }
 
 INLINE void add_highlights(r3d_fragments *rows, const terms *t, size_t count, vf3 tint,
-                           float shininess) {
+                           float shininess, const float *unshadowed) {
     const bool first = !rows->has_highlight;
     for (size_t i = 0; i < count; i += LANES) {
         const vf square = vf_load(t->squares + i);
         const vf strength =
             vf_select(vf_lt(vf_set(0), square),
                       power(vf_min(square, vf_set(1)), vf_set(shininess / 2)), vf_set(0));
-        const vf3 own = vf3_scale(tint, strength);
+        const vf3 own =
+            vf3_scale(tint, unshadowed ? vf_mul(strength, vf_load(unshadowed + i)) : strength);
         vf3_store(rows->highlight[0] + i, ROW,
                   first ? own : vf3_add(vf3_load(rows->highlight[0] + i, ROW), own));
     }
     rows->has_highlight = true;
+}
+
+/* Takes back what does not get there, of a light that has been added times `factors`, or times 1.
+ */
+static void take_back(r3d_fragments *rows, size_t count, vf3 color, const float *factors,
+                      const float *shares) {
+    for (size_t i = 0; i < count; i += LANES) {
+        const vf lost = vf_sub(vf_load(shares + i), vf_set(1));
+        vf3_store(rows->diffuse[0] + i, ROW,
+                  vf3_mad(color, factors ? vf_mul(lost, vf_load(factors + i)) : lost,
+                          vf3_load(rows->diffuse[0] + i, ROW)));
+    }
 }
 
 void R3D_KERNEL(r3d_illuminate)(r3d_fragments *rows, uint32_t count, const r3d_view *view,
@@ -88,6 +101,7 @@ void R3D_KERNEL(r3d_illuminate)(r3d_fragments *rows, uint32_t count, const r3d_v
     terms t;
     const float shininess = material->shininess;
     const vf3 ambient = vf3_mul(vf3_color(view->ambient), vf3_color(material->ambient));
+    const bool is_darkened = r3d_is_darkened(view);
     rows->has_highlight = false;
     for (size_t i = 0; !view->light_count && i < count; i += LANES)
         vf3_store(rows->diffuse[0] + i, ROW, ambient);
@@ -101,9 +115,13 @@ void R3D_KERNEL(r3d_illuminate)(r3d_fragments *rows, uint32_t count, const r3d_v
         const size_t normals = light->is_point ? count : rows->normal_count;
         const bool is_lit = k == 0 ? add_diffuse(rows, &t, normals, way, color, &ambient)
                                    : add_diffuse(rows, &t, normals, way, color, NULL);
+        if (is_darkened)
+            take_back(rows, count, color, t.facing, rows->unshadowed[k]);
         if (is_lit && shininess > 0 &&
             find_highlights(rows, &t, count, way, view->perspective, shininess))
             add_highlights(rows, &t, count, vf3_mul(color, vf3_color(material->specular)),
-                           shininess);
+                           shininess, is_darkened ? rows->unshadowed[k] : NULL);
     }
+    if (is_darkened)
+        take_back(rows, count, ambient, NULL, rows->open);
 }

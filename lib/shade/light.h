@@ -3,23 +3,25 @@
 #define R3D_SHADE_LIGHT_H
 
 #include "shade/fragments.h"
+#include "shade/studio.h"
 
-INLINE bool r3d_has_point_light(const r3d_view *view) {
-    bool any = false;
+/* Whether the light differs from place to place. */
+INLINE bool r3d_light_varies(const r3d_view *view) {
+    bool any = r3d_is_darkened(view);
     for (uint32_t i = 0; i < view->light_count; i++)
         any |= view->lights[i].is_point;
     return any;
 }
 
-/* With no point light, only the positions' directions count, and then only for reflections. */
+/* Unless the light varies, only the positions' directions count, and then only for reflections. */
 INLINE bool r3d_needs_positions(const r3d_view *view, const r3d_material *material) {
     return ((material->shininess > 0 || r3d_is_physical(material)) && view->perspective) ||
-           r3d_has_point_light(view);
+           r3d_light_varies(view);
 }
 
 /* Whether all fragments of a flat face get one diffuse light. */
-INLINE bool r3d_may_share_normals(const r3d_material *material, bool has_point_light) {
-    return !has_point_light && !material->normal_map.texture && !r3d_is_physical(material);
+INLINE bool r3d_may_share_normals(const r3d_material *material, bool light_varies) {
+    return !light_varies && !material->normal_map.texture && !r3d_is_physical(material);
 }
 
 /* Of a point light, in the positions' unit. */

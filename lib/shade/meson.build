@@ -1,1 +1,2 @@
-kernels += files('light.c', 'maps.c', 'normal_map.c', 'physical.c', 'shader.c')
+kernels += files('darkening.c', 'environment.c', 'light.c', 'maps.c', 'normal_map.c', 'physical.c')
+kernels += files('shader.c', 'shadows.c')

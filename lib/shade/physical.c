@@ -4,6 +4,7 @@
 #include "shade/physical.h"
 
 #include "image/srgb.h"
+#include "shade/environment.h"
 #include "shade/light.h"
 #include "shade/normal_map.h"
 #include "shade/tone_map.h"
@@ -23,6 +24,7 @@ typedef struct layer_rows {
     float f0[3][ROW], f90[ROW];      /* the reflectance head on, and at a grazing angle */
     float through[3][ROW];           /* the share of what is behind that gets through the base */
     float own_f0[ROW], own_f90[ROW]; /* those of what is not metal, which the matt part loses */
+    float irradiance[3][ROW];        /* the environment's on the base, over pi */
 } layer_rows;
 
 typedef struct shading_job {
@@ -31,6 +33,7 @@ typedef struct shading_job {
     const r3d_view *view;
     const r3d_paint *paint;
     uint32_t attributes;
+    const r3d_studio *studio; /* NULL if it has no environment */
     r3d_physical_colors *out; /* linear light, until the end */
 } shading_job;
 
@@ -48,11 +51,17 @@ INLINE vf3 color_of(const r3d_fragments *rows, r3d_slot slot, r3d_color factor, 
                : vf3_color(factor);
 }
 
-INLINE vf3 ambient_at(const shading_job *job, size_t i) {
+/* The share of the light from all round that gets there. */
+INLINE vf open_at(const shading_job *job, size_t i) {
     const float strength = job->paint->material->physical.occlusion_strength;
     const vf open =
         vf_add(share_of(job->rows, R3D_SLOT_OCCLUSION, strength, i), vf_set(1 - strength));
-    return vf3_scale(vf3_color(job->view->ambient), open);
+    /* A map of occlusion has in it much of what the frame finds. */
+    return r3d_is_darkened(job->view) ? vf_min(open, vf_load(job->rows->open + i)) : open;
+}
+
+INLINE vf3 ambient_at(const shading_job *job, size_t i) {
+    return vf3_scale(vf3_color(job->view->ambient), open_at(job, i));
 }
 
 /* ---- Directions ---- */
@@ -139,14 +148,17 @@ INLINE void add_lights(const shading_job *job, const layer_rows *restrict layer,
         const bool is_point = light->is_point;
         const vf3 vector = place_of(light, is_point ? view->depth_scale : 1);
         const vf3 color = vf3_color(light->color);
+        const float *const unshadowed =
+            r3d_is_darkened(view) ? job->rows->unshadowed[light - view->lights] : NULL;
         for (size_t i = 0, count = job->count; i < count; i += LANES) {
             const v_angles at =
                 angles_at(layer, i, is_point ? toward_point(job->rows, vector, i) : vector);
-            if (!vm_bits(vf_lt(vf_set(0), at.nl)))
+            const vf strength = unshadowed ? vf_mul(at.nl, vf_load(unshadowed + i)) : at.nl;
+            if (!vm_bits(vf_lt(vf_set(0), strength)))
                 continue;
             const vf3 reflected = is_sheen ? fibres(layer, i, at) : microfacets(layer, i, at);
             vf3_store(sums + i, ROW,
-                      vf3_mad(vf3_mul(reflected, color), at.nl, vf3_load(sums + i, ROW)));
+                      vf3_mad(vf3_mul(reflected, color), strength, vf3_load(sums + i, ROW)));
         }
     }
 }
@@ -167,11 +179,20 @@ INLINE vf ambient_fresnel(vf f0, vf grazing, vf rim) {
     return vf_mix(f0, vf_max(grazing, f0), rim);
 }
 
-/* Readies the layer for the lights, and returns the share of the ambient light that it reflects.
- * `kept` is the share that gets past its surface. */
+/* The share of the light from all round that a surface mirrors. `kept` is the share that gets past.
+ */
+INLINE vf3 mirrored_share(v_microfacets m, vf nv, vf *kept) {
+    const vf rim = schlick(nv), smoothness = vf_one_minus(m.roughness);
+    const vf grazing = vf_mul(m.f90, smoothness);
+    *kept = vf_one_minus(ambient_fresnel(m.own_f0, vf_mul(m.own_f90, smoothness), rim));
+    return (vf3){ambient_fresnel(m.f0.x, grazing, rim), ambient_fresnel(m.f0.y, grazing, rim),
+                 ambient_fresnel(m.f0.z, grazing, rim)};
+}
+
+/* Readies the layer for the lights, and returns the share of the ambient light that it reflects. */
 INLINE vf3 start_layer(layer_rows *layer, size_t i, v_microfacets m, vf *kept) {
-    const vf roughness = vf_max(m.roughness, vf_set(LEAST_ROUGHNESS));
-    const vf a = vf_mul(roughness, roughness), a2 = vf_mul(a, a), nv = facing_at(layer, i);
+    m.roughness = vf_max(m.roughness, vf_set(LEAST_ROUGHNESS));
+    const vf a = vf_mul(m.roughness, m.roughness), a2 = vf_mul(a, a), nv = facing_at(layer, i);
     vf_store(layer->a2 + i, a2);
     vf_store(layer->masking + i, vf_sqrt(vf_mix(vf_mul(nv, nv), vf_set(1), a2)));
     vf3_store(layer->matt[0] + i, ROW, m.matt);
@@ -179,13 +200,40 @@ INLINE vf3 start_layer(layer_rows *layer, size_t i, v_microfacets m, vf *kept) {
     vf_store(layer->f90 + i, m.f90);
     vf_store(layer->own_f0 + i, m.own_f0);
     vf_store(layer->own_f90 + i, m.own_f90);
-    const vf rim = schlick(nv), smoothness = vf_one_minus(roughness);
-    const vf grazing = vf_mul(m.f90, smoothness);
-    *kept = vf_one_minus(ambient_fresnel(m.own_f0, vf_mul(m.own_f90, smoothness), rim));
-    return vf3_mad(m.matt, *kept,
-                   (vf3){ambient_fresnel(m.f0.x, grazing, rim),
-                         ambient_fresnel(m.f0.y, grazing, rim),
-                         ambient_fresnel(m.f0.z, grazing, rim)});
+    const vf3 mirrored = mirrored_share(m, nv, kept);
+    return vf3_mad(m.matt, *kept, mirrored);
+}
+
+/* What the layer mirrors of the environment, and what its matt part scatters. */
+NOINLINE void add_environment(const shading_job *job, const layer_rows *restrict layer,
+                              bool has_matt) {
+    _Alignas(64) float ways[3][ROW], blurs[ROW], radiance[3][ROW];
+    float *restrict const sums = job->out->color[0];
+    const size_t count = job->count;
+    ASSUME(count > 0);
+    for (size_t i = 0; i < count; i += LANES) {
+        const vf3 normal = vf3_load(layer->normal[0] + i, ROW);
+        const vf3 mirrored = vf3_sub(vf3_scale(normal, vf_scale(vf_load(layer->facing + i), 2)),
+                                     vf3_load(layer->to_eye[0] + i, ROW));
+        /* A rough surface's lobe leans towards its normal. */
+        vf3_store(ways[0] + i, ROW,
+                  vf3_normalize(vf3_mix(mirrored, normal, vf_load(layer->a2 + i))));
+        vf_store(blurs + i, vf_sqrt(vf_load(layer->a2 + i)));
+    }
+    R3D_KERNEL(r3d_look_round)(job->studio, (uint32_t)count, ways[0], blurs, radiance[0]);
+    for (size_t i = 0; i < count; i += LANES) {
+        const v_microfacets m = {vf3_load(layer->matt[0] + i, ROW), vf3_load(layer->f0[0] + i, ROW),
+                                 vf_load(layer->f90 + i),           vf_load(layer->own_f0 + i),
+                                 vf_load(layer->own_f90 + i),       vf_sqrt(vf_load(blurs + i))};
+        vf kept;
+        vf3 light =
+            vf3_mul(mirrored_share(m, facing_at(layer, i), &kept), vf3_load(radiance[0] + i, ROW));
+        if (has_matt)
+            light = vf3_mad(vf3_mul(m.matt, vf3_load(layer->irradiance[0] + i, ROW)), kept, light);
+        vf3_store(sums + i, ROW,
+                  vf3_mad(light, vf_scale(open_at(job, i), job->studio->exposure),
+                          vf3_load(sums + i, ROW)));
+    }
 }
 
 INLINE void start_base(const shading_job *job, layer_rows *restrict layer, bool is_plain) {
@@ -241,6 +289,11 @@ static void add_base(const shading_job *job, layer_rows *layer) {
         start_base(job, layer, true);
     else
         start_base(job, layer, false);
+    if (job->studio) {
+        R3D_KERNEL(r3d_look_round)
+        (job->studio, (uint32_t)job->count, layer->normal[0], NULL, layer->irradiance[0]);
+        add_environment(job, layer, true);
+    }
     light_microfacets(job, layer);
 }
 
@@ -261,11 +314,15 @@ static void add_sheen(const shading_job *job, layer_rows *layer) {
             vf_max(share_of(job->rows, R3D_SLOT_SHEEN_ROUGHNESS, p->sheen_roughness, i),
                    vf_set(LEAST_ROUGHNESS));
         const vf3 reflected = vf3_scale(color, sheen_albedo(facing_at(layer, i), roughness));
+        vf3 around = ambient_at(job, i);
+        if (job->studio)
+            around = vf3_mad(vf3_load(layer->irradiance[0] + i, ROW),
+                             vf_scale(open_at(job, i), job->studio->exposure), around);
         vf3_store(layer->matt[0] + i, ROW, color);
         vf_store(layer->a2 + i, vf_div(vf_set(1), vf_mul(roughness, roughness)));
         vf3_store(sums + i, ROW,
                   vf3_mad(vf3_load(sums + i, ROW), vf_one_minus(vf3_most(reflected)),
-                          vf3_mul(reflected, ambient_at(job, i))));
+                          vf3_mul(reflected, around)));
     }
     add_lights(job, layer, true);
 }
@@ -287,6 +344,8 @@ static void add_clearcoat(const shading_job *job, layer_rows *layer) {
         vf3_store(sums + i, ROW,
                   vf3_mad(vf3_load(sums + i, ROW), kept, vf3_mul(reflected, ambient_at(job, i))));
     }
+    if (job->studio)
+        add_environment(job, layer, false);
     light_microfacets(job, layer);
 }
 
@@ -320,7 +379,8 @@ static void finish_glass(const shading_job *job, const layer_rows *layer) {
 void R3D_KERNEL(r3d_illuminate_physical)(const r3d_fragments *rows, uint32_t count,
                                          const r3d_view *view, const r3d_paint *paint,
                                          uint32_t attributes, r3d_physical_colors *out) {
-    const shading_job job = {rows, count, view, paint, attributes, out};
+    const r3d_studio *studio = view->studio && view->studio->environment ? view->studio : NULL;
+    const shading_job job = {rows, count, view, paint, attributes, studio, out};
     const r3d_material *material = paint->material;
     const bool is_unlit = material->unlit;
     layer_rows layer;

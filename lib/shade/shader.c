@@ -2,6 +2,7 @@
 #include "shade/shader.h"
 
 #include "image/srgb.h"
+#include "shade/darkening.h"
 #include "shade/light.h"
 #include "shade/maps.h"
 #include "shade/normal_map.h"
@@ -44,6 +45,8 @@ NOINLINE void shade_physically(r3d_fragments *restrict rows, uint32_t count, con
 void R3D_KERNEL(r3d_shade)(r3d_fragments *rows, uint32_t count, const r3d_view *view,
                            const r3d_paint *paint, uint32_t attributes, uint32_t *colors) {
     const r3d_material *material = paint->material;
+    if (r3d_is_darkened(view) && attributes & R3D_HAS_NORMAL)
+        R3D_KERNEL(r3d_darken)(rows, count, view);
     if (r3d_is_physical(material)) {
         shade_physically(rows, count, view, paint, attributes, colors);
         return;

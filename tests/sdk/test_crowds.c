@@ -93,7 +93,7 @@ static void shared_overrides_are_checked_against_each_mesh(void **state) {
 }
 
 static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, r3d_error *error) {
-    *target = (r3d_target){64, 64, R3D_CAN_DEPTH, 0};
+    *target = (r3d_target){.width = 64, .height = 64, .can = R3D_CAN_DEPTH};
     return R3D_OK;
 }
 

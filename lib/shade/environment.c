@@ -1,0 +1,107 @@
+/* Kernel. The studio is a grey room with a pale floor and some softboxes, in the camera's frame. */
+#include "shade/environment.h"
+
+#include "image/panorama.h"
+
+enum { ROW = R3D_ROW };
+
+typedef struct softbox {
+    float axes[3][4];   /* unit vectors: across it, up it, and towards it */
+    float half_size[2]; /* as sines */
+    float radiance;
+} softbox;
+
+static const softbox softboxes[] = {
+    /* The key, round r3d_studio_light. */
+    {{{0.8f, 0, 0.6f}, {0.36f, 0.8f, -0.48f}, {-0.48f, 0.6f, 0.64f}}, {0.26f, 0.3f}, 3.2f},
+    /* A tall fill on the right. */
+    {{{0.436f, 0, -0.9f}, {-0.09f, 0.995f, -0.044f}, {0.895f, 0.1f, 0.434f}}, {0.13f, 0.5f}, 3.2f},
+    /* Above and behind, which what faces up reflects. */
+    {{{1, 0, 0}, {0, 0.39f, 0.921f}, {0, 0.921f, -0.39f}}, {0.5f, 0.26f}, 2.4f},
+    /* A rim light on the left. */
+    {{{-0.35f, 0, 0.937f}, {0, 1, 0}, {-0.937f, 0, -0.35f}}, {0.12f, 0.5f}, 2.6f},
+    /* A card beside the camera, so that no metal that faces it is dark. */
+    {{{0.995f, 0, -0.1f}, {0, 1, 0}, {0.1f, 0, 0.995f}}, {0.4f, 0.32f}, 0.9f},
+};
+
+#define WALL 0.2f
+#define FLOOR 0.42f
+#define CEILING 0.4f
+
+/* The room's up axis, as a camera sees it that looks a little down. */
+INLINE vf height_of(vf3 way) { return vf3_dot(way, vf3_set(0, 0.96f, 0.28f)); }
+
+static void studio_irradiance(size_t count, const float *ways, float *out) {
+    for (size_t i = 0; i < count; i += LANES) {
+        const vf3 way = vf3_load(ways + i, ROW);
+        const vf height = height_of(way);
+        vf sum = vf_mad(vf_mad(height, vf_set(0.04f), vf_set(-0.03f)), height, vf_set(0.33f));
+        ROLLED
+        for (const softbox *box = softboxes; box < softboxes + sizeof softboxes / sizeof *box;
+             box++) {
+            /* The cosine, rounded where the box sinks below the surface's horizon. */
+            const vf cosine = vf3_along(box->axes[2], way);
+            const vf rise = vf_clamp(vf_add(cosine, vf_set(0.35f)), 0, 0.7f);
+            const float share = box->radiance * box->half_size[0] * box->half_size[1] * 1.2732f;
+            sum =
+                vf_mad(vf_max(cosine, vf_scale(vf_mul(rise, rise), 1 / 1.4f)), vf_set(share), sum);
+        }
+        vf_store(out + i, sum);
+    }
+}
+
+/* Roughness widens each edge, and keeps each box's power. The long tails of GGX are a share of the
+ * irradiance, which `out` holds on entry. */
+static void studio_radiance(size_t count, const float *ways, const float *blurs, float *out) {
+    for (size_t i = 0; i < count; i += LANES) {
+        const vf3 way = vf3_load(ways + i, ROW);
+        const vf blur = vf_load(blurs + i);
+        const vf edge = vf_min(vf_mad(blur, vf_set(2), vf_set(0.035f)), vf_set(0.5f));
+        const vf per_edge = vf_div(vf_set(0.5f), edge), height = height_of(way);
+        const vf below = smooth_step(
+            vf_mad(vf_add(height, vf_set(0.08f)), vf_scale(per_edge, -0.5f), vf_set(0.5f)));
+        vf sum = vf_mix(vf_mix(vf_set(WALL), vf_set(CEILING), vf_max(height, vf_set(0))),
+                        vf_set(FLOOR), below);
+        ROLLED
+        for (const softbox *box = softboxes; box < softboxes + sizeof softboxes / sizeof *box;
+             box++) {
+            vf light = vf_clamp(vf_scale(vf3_along(box->axes[2], way), 3), 0, 1), area = vf_set(1);
+            for (size_t k = 0; k < 2; k++) {
+                const vf half = vf_max(vf_set(box->half_size[k]), edge);
+                const vf inward = vf_sub(half, vf_abs(vf3_along(box->axes[k], way)));
+                light = vf_mul(light, smooth_step(vf_mad(inward, per_edge, vf_set(0.5f))));
+                area = vf_mul(area, half);
+            }
+            const float power = box->radiance * box->half_size[0] * box->half_size[1];
+            sum = vf_add(vf_div(vf_scale(light, power), area), sum);
+        }
+        vf_store(out + i, vf_mix(sum, vf_load(out + i), vf_min(vf_scale(blur, 1.4f), vf_set(1))));
+    }
+}
+
+static void look_at_panorama(const r3d_studio *studio, uint32_t count, const float *ways,
+                             const float *blurs, float *light) {
+    r3d_pyramid_query query;
+    query.spans_centers = true;
+    for (size_t i = 0; i < count; i += LANES) {
+        const vf size = vf_scale(blurs ? vf_load(blurs + i) : vf_set(1), R3D_PANORAMA_TOP);
+        aim_query(&query, i, vf3_turn(studio->to_panorama, vf3_load(ways + i, ROW)));
+        vf_store(query.size + i, vf_max(size, vf_mad(size, vf_set(0.5f), vf_set(1))));
+    }
+    R3D_KERNEL(r3d_sample_pyramid)(&studio->environment->panorama, &query, count);
+    for (size_t i = 0; i < count; i += LANES)
+        vf3_store(light + i, ROW, vf3_of(sampled_texel(&query, i)));
+}
+
+void R3D_KERNEL(r3d_look_round)(const r3d_studio *studio, uint32_t count, const float *ways,
+                                const float *blurs, float *light) {
+    if (studio->environment->panorama.quads) {
+        look_at_panorama(studio, count, ways, blurs, light);
+        return;
+    }
+    studio_irradiance(count, ways, light);
+    if (blurs)
+        studio_radiance(count, ways, blurs, light);
+    for (size_t i = 0; i < count; i += LANES)
+        vf3_store(light + i, ROW, vf3_all(vf_load(light + i)));
+}
