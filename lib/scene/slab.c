@@ -20,10 +20,10 @@ typedef struct partial_hull {
     uint32_t count;
 } partial_hull;
 
-typedef struct slab {
+typedef struct slab_fit {
     r3d_vec3 normal;
     double thickness;
-} slab;
+} slab_fit;
 
 /* Of the whole set. The two vertices that decide it join the hull. */
 static double measure(partial_hull *hull, r3d_vec3 direction) {
@@ -35,7 +35,7 @@ static double measure(partial_hull *hull, r3d_vec3 direction) {
 }
 
 /* Keeps the hull's slab along these two directions, if it is the thinnest yet. */
-static void try_slab(const partial_hull *hull, r3d_vec3 a, r3d_vec3 b, slab *best) {
+static void try_slab(const partial_hull *hull, r3d_vec3 a, r3d_vec3 b, slab_fit *best) {
     const r3d_vec3 normal = r3d_vec3_normalize(r3d_vec3_cross(a, b));
     if (!(r3d_vec3_dot(normal, normal) > 0.5))
         return;
@@ -46,12 +46,12 @@ static void try_slab(const partial_hull *hull, r3d_vec3 a, r3d_vec3 b, slab *bes
         high = height > high ? height : high;
     }
     if (high - low < best->thickness)
-        *best = (slab){normal, high - low};
+        *best = (slab_fit){normal, high - low};
 }
 
 /* The axes stand in for a second edge, in case the points are all in line. */
-static slab thinnest_of_hull(const partial_hull *hull, const r3d_vec3 *along) {
-    slab best = {axes[0], INFINITY};
+static slab_fit thinnest_of_hull(const partial_hull *hull, const r3d_vec3 *along) {
+    slab_fit best = {axes[0], INFINITY};
     for (uint32_t i = 0; i < hull->count; i++) {
         for (uint32_t j = 0; j < i; j++) {
             const r3d_vec3 edge = r3d_vec3_sub(hull->points[j], hull->points[i]);
@@ -68,15 +68,15 @@ static slab thinnest_of_hull(const partial_hull *hull, const r3d_vec3 *along) {
 
 /* Among the slabs that run `along` a direction, or among all if that is NULL. It gives up on
  * finding that none is as thin as `limit`. */
-static slab thinnest(partial_hull *hull, const r3d_vec3 *along, double limit) {
-    slab best = {axes[0], INFINITY};
+static slab_fit thinnest(partial_hull *hull, const r3d_vec3 *along, double limit) {
+    slab_fit best = {axes[0], INFINITY};
     for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
-        const slab bound = thinnest_of_hull(hull, along);
+        const slab_fit bound = thinnest_of_hull(hull, along);
         if (!(bound.thickness <= limit) || best.thickness <= bound.thickness * 1.05)
             break;
         const double thickness = measure(hull, bound.normal);
         if (thickness < best.thickness)
-            best = (slab){bound.normal, thickness};
+            best = (slab_fit){bound.normal, thickness};
     }
     return best;
 }
@@ -90,7 +90,7 @@ bool r3d_find_slab(const r3d_vertex_set *set, r3d_vec3 *normal) {
     const double length = r3d_vec3_length(size), longest = fmax(size.x, fmax(size.y, size.z));
     /* Any slab has a direction within it that is square to the box's longest side. */
     const double widest = sqrt(fmax(length * length - longest * longest, 0));
-    const slab flat = thinnest(&hull, NULL, FLAT * widest);
+    const slab_fit flat = thinnest(&hull, NULL, FLAT * widest);
     if (!(flat.thickness <= FLAT * widest))
         return false;
     const double width = thinnest(&hull, &flat.normal, length).thickness;
