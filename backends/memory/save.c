@@ -1,7 +1,8 @@
-/* The last frame as an image file. */
+/* The last frame as a PNG file. */
+#include "encode.h"
+
 #include "base/output.h"
 #include "image/png_encoder.h"
-#include "r3d/memory.h"
 
 static r3d_status write_file(const r3d_png *png, r3d_heap *heap, const char *path,
                              r3d_error *error) {
@@ -17,14 +18,13 @@ static r3d_status write_file(const r3d_png *png, r3d_heap *heap, const char *pat
 /* To `path`, or else to `write`. */
 static r3d_status save(const r3d_backend *backend, const char *path, r3d_write_function write,
                        void *user, r3d_error *error) {
-    const r3d_memory_image image = r3d_memory_get_image(backend);
-    if (!image.pixels)
-        return r3d_error_set(error, R3D_ERROR_ARGUMENT, "cannot write a PNG: the backend is %s",
-                             backend ? "not a memory backend" : "NULL");
+    r3d_memory_image image;
+    r3d_status status = r3d_memory_last_frame(backend, &image, "a PNG", error);
+    if (status)
+        return status;
     r3d_heap heap = {.allocator = image.allocator};
     r3d_arena arena = {.heap = &heap};
     r3d_png png;
-    r3d_status status = R3D_OK;
     /* Encoding comes first: it may take long, and an output must not stand idle. */
     if (!r3d_png_encode(&png, &arena, &image))
         status = r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for a PNG of %ux%u pixels",

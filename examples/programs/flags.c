@@ -65,6 +65,10 @@ static bool as_choice(const flag *f, const char *text, void *field) {
     return read_choice(text, f->value, field);
 }
 
+static bool as_format(const flag *f, const char *text, void *field) {
+    return as_choice(f, strcmp(text, "jpeg") == 0 ? "jpg" : text, field);
+}
+
 static bool as_listed_count(const flag *f, const char *text, void *field) {
     return as_choice(f, text, field) && read_count(text, UINT32_MAX, field);
 }
@@ -130,17 +134,23 @@ static bool as_hidden_part(const flag *f, const char *text, void *options) {
 /* clang-format off */
 static const flag flags[] = {
     {.help = "Output"},
-    {"-o", "FILE", "a .png or .svg file, or - for standard output",
+    {"-o", "FILE", "a .png, .jpg, .webp or .svg file, or - for standard output",
      as_text, INTO(output), "a file name, or - for standard output", SETS(out_dir, char *, NULL)},
     {"--out-dir", "DIR", "the folder for NAME-render.png; made if it is missing",
      as_text, INTO(out_dir), "a folder", SETS(output, char *, NULL)},
-    {"--format", "png|svg", "where no file name tells (default: png)", CHOICE(format)},
+    {"--format", "png|svg|jpg|webp", "where no file name tells (default: png)", as_format,
+     INTO(format)},
+    {"--quality", "N", "of a JPEG or WebP, from 1 to 100, at which WebP is lossless (default: 92)",
+     COUNT(quality, "a quality", 100)},
     {"--paths-only", NULL, "in SVG, textures become small triangles, and not bitmaps",
      SETS(paths_only, bool, true)},
     {"--size", "WxH", "pixels, up to 16384 each (default: 1024x768)",
      as_size, .wants = "WIDTHxHEIGHT, each " UP_TO(R3D_MAX_TARGET_SIZE)},
-    {"--turntable", "N", "N numbered frames of one turn, at a steady scale",
+    {"--turntable", "N", "N frames of one turn, at a steady scale: numbered files, or one "
+                         "animated WebP",
      COUNT(turntable_frames, "a number of frames", 1000000)},
+    {"--strict", NULL, "a model that gets a warning fails, and gets no picture",
+     SETS(strict, bool, true)},
 
     {.help = "Camera (default: a three-quarter view that fills the picture)"},
     {"--view", "front|back|left|right|top|bottom", "look from that side",
@@ -184,7 +194,7 @@ static const flag flags[] = {
      as_hidden_part, .wants = "the name of a part"},
 
     {.help = "Drawing"},
-    {"--aa", "1|4", "samples per pixel (default: 4)", as_listed_count, INTO(samples)},
+    {"--aa", "1|4|16", "samples per pixel (default: 4)", as_listed_count, INTO(samples)},
     {"--cull", "auto|back|none", "auto skips only back faces that cannot be seen",
      CHOICE(style.cull), .in_view = true},
     {"--order", "auto|depth|exact|fast", "exact and fast paint back to front, with no depth "

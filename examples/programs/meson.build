@@ -21,9 +21,11 @@ r3d_render = executable(
   'render/main.c',
   'render/names.c',
   'render/output.c',
+  'render/pictures.c',
   'render/print.c',
   windows ? 'render/system_windows.c' : 'render/system_posix.c',
   'render/usage.c',
+  'render/wanted.c',
   dependencies: flags_dep,
   # wsetargv expands wildcards.
   link_args: program_link_args + (msvc ? ['wsetargv.obj'] : []),

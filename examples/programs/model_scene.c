@@ -22,27 +22,14 @@ static void set_lights(model_scene *self, const program_options *options) {
     self->scene.light_count = options->has_light ? 2 : R3D_DEFAULT_LIGHT_COUNT;
 }
 
-static bool is_named(const r3d_material *material, const material_color *wanted) {
-    return strlen(material->name) == wanted->name_length &&
-           strncmp(material->name, wanted->name, wanted->name_length) == 0;
-}
-
-static r3d_status lacks(model_scene *self, name_kind kind, const char *what, const char *name,
-                        size_t length, r3d_error *error) {
-    self->unknown = kind;
-    return r3d_error_set(error, R3D_ERROR_ARGUMENT, "no %s is named \"%.*s\"", what, (int)length,
-                         name);
-}
-
 /* Several materials may have one name. Of several colours for it, the last counts. */
 static r3d_status recolor(model_scene *self, const program_options *options, r3d_error *error) {
     const r3d_mesh_info *info = r3d_mesh_get_info(self->object.mesh);
     uint32_t *count = &self->object.override_count;
     for (const material_color *wanted = options->colors;
          wanted < options->colors + options->color_count; wanted++) {
-        const uint32_t before = *count;
         for (uint32_t i = 0; i < info->material_count; i++) {
-            if (!is_named(&info->materials[i], wanted))
+            if (!material_is_named(&info->materials[i], wanted->name, wanted->name_length))
                 continue;
             /* It doubles whenever it is full. */
             r3d_override *grown =
@@ -55,8 +42,6 @@ static r3d_status recolor(model_scene *self, const program_options *options, r3d
             grown[(*count)++] =
                 (r3d_override){R3D_ANY, i, recolored(info->materials[i], wanted->color)};
         }
-        if (*count == before)
-            return lacks(self, NAME_MATERIAL, "material", wanted->name, wanted->name_length, error);
     }
     return R3D_OK;
 }
@@ -70,20 +55,11 @@ static r3d_status hide(model_scene *self, const program_options *options, r3d_er
     if (!self->hidden_parts)
         return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory");
     for (uint32_t i = 0; i < options->hidden_count; i++) {
-        const char *name = options->hidden[i];
-        const uint32_t part = r3d_mesh_find_part(self->object.mesh, name);
-        if (part == R3D_NONE)
-            return lacks(self, NAME_PART, "part", name, strlen(name), error);
-        self->hidden_parts[part] = true;
+        const uint32_t part = r3d_mesh_find_part(self->object.mesh, options->hidden[i]);
+        if (part != R3D_NONE)
+            self->hidden_parts[part] = true;
     }
     return R3D_OK;
-}
-
-static r3d_status choose_variant(model_scene *self, const char *name, r3d_error *error) {
-    self->object.variant = name;
-    return name && r3d_mesh_find_variant(self->object.mesh, name) == R3D_NONE
-               ? lacks(self, NAME_VARIANT, "variant", name, strlen(name), error)
-               : R3D_OK;
 }
 
 /* What the flags leave open is as in the default view. */
@@ -151,8 +127,9 @@ r3d_status model_scene_init(model_scene *self, const program_options *options, c
     self->scene.up = options_up_axis(options, mesh);
     self->scene.objects = &self->object;
     self->scene.object_count = 1;
-    r3d_status status = choose_variant(self, options->variant, error);
-    status = status ? status : recolor(self, options, error);
+    if (options->variant && r3d_mesh_find_variant(mesh, options->variant) != R3D_NONE)
+        self->object.variant = options->variant;
+    r3d_status status = recolor(self, options, error);
     status = status ? status : hide(self, options, error);
     if (status)
         return status;

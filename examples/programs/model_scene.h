@@ -12,10 +12,9 @@ typedef struct model_scene {
     r3d_override *overrides;
     bool *hidden_parts;
     r3d_camera first_camera;
-    name_kind unknown; /* after a failure: what the mesh lacks, if that was the cause */
 } model_scene;
 
-/* Call model_scene_free whatever the result. */
+/* It passes over the names that the mesh lacks. Call model_scene_free whatever the result. */
 r3d_status model_scene_init(model_scene *self, const program_options *options, const r3d_mesh *mesh,
                             r3d_error *error);
 void model_scene_free(model_scene *self);

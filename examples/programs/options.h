@@ -23,10 +23,16 @@ typedef enum render_up {
     UP_MINUS_Z,
     UP_OF_FORMAT
 } render_up;
-typedef enum render_format { FORMAT_PNG, FORMAT_SVG, FORMAT_FROM_NAME } render_format;
+typedef enum render_format {
+    FORMAT_PNG,
+    FORMAT_SVG,
+    FORMAT_JPEG,
+    FORMAT_WEBP,
+    FORMAT_FROM_NAME
+} render_format;
 typedef enum render_backend { BACKEND_MEMORY, BACKEND_GDI, BACKEND_D2D } render_backend;
 
-typedef enum name_kind { NAME_NONE, NAME_MATERIAL, NAME_PART, NAME_VARIANT } name_kind;
+typedef enum name_kind { NAME_MATERIAL, NAME_PART, NAME_VARIANT } name_kind;
 
 /* One --material. */
 typedef struct material_color {
@@ -34,6 +40,11 @@ typedef struct material_color {
     size_t name_length;
     r3d_color color;
 } material_color;
+
+static inline bool material_is_named(const r3d_material *material, const char *name,
+                                     size_t length) {
+    return strlen(material->name) == length && strncmp(material->name, name, length) == 0;
+}
 
 /* Strings point into the arguments. */
 typedef struct program_options {
@@ -47,7 +58,8 @@ typedef struct program_options {
     render_format format;
     render_backend backend;
     uint32_t width, height, samples;
-    bool paths_only;
+    uint32_t quality; /* 0 for the default */
+    bool paths_only, strict;
     uint32_t turntable_frames, bench_frames; /* 0 if not asked for */
     uint32_t max_megabytes;                  /* likewise */
     r3d_renderer_desc renderer;
@@ -70,9 +82,30 @@ static inline bool options_to_stdout(const program_options *options) {
     return options->output && strcmp(options->output, "-") == 0;
 }
 
-/* The pictures of each model. */
+/* The frames of each model. */
 static inline uint32_t options_frame_count(const program_options *options) {
     return options->turntable_frames ? options->turntable_frames : 1;
+}
+
+/* Whether a turntable's frames go into one file. */
+static inline bool options_animate(const program_options *options) {
+    return options->turntable_frames && options->format == FORMAT_WEBP;
+}
+
+/* Whether they get a file each. */
+static inline bool options_number_files(const program_options *options) {
+    return options->turntable_frames && !options_animate(options);
+}
+
+static inline uint32_t options_frames_per_file(const program_options *options) {
+    return options_animate(options) ? options->turntable_frames : 1;
+}
+
+static inline r3d_status options_check_strict(const program_options *options, bool warned,
+                                              r3d_error *error) {
+    return options->strict && warned
+               ? r3d_error_set(error, R3D_ERROR_FORMAT, "--strict makes a warning a failure")
+               : R3D_OK;
 }
 
 static inline r3d_vec3 options_up_axis(const program_options *options, const r3d_mesh *mesh) {

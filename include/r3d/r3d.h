@@ -4,6 +4,7 @@
 #define R3D_R3D_H
 
 #include "r3d/camera.h"
+#include "r3d/encode.h"
 #include "r3d/load.h"
 #include "r3d/memory.h"
 #include "r3d/pattern.h"

@@ -29,3 +29,5 @@ if tiff.found()
   library_deps += tiff
   library_args += '-DR3D_HAVE_TIFF'
 endif
+
+subdir('encoders')

@@ -5,11 +5,13 @@ endif
 
 install_subdir(meson.project_source_root() / 'include/r3d', install_dir: get_option('includedir'))
 
-# Only an app that calls r3d_tiff_decoder is to depend on libtiff, and only one that reads glTF on
-# meshoptimizer, also where the linker's default is to keep every library that it is given.
+# Only an app that calls r3d_tiff_decoder is to depend on libtiff, only one that reads glTF on
+# meshoptimizer, and only one that writes animations on libwebpmux, also where the linker's default
+# is to keep every library that it is given.
 as_needed = ['-Wl,--push-state,--as-needed', '-Wl,--pop-state']
 as_needed = cc.has_multi_link_arguments(as_needed) ? as_needed : []
 seldom_needed = (tiff.found() ? ['tiff'] : []) + (meshopt.found() ? ['meshoptimizer'] : [])
+seldom_needed += webpmux.found() ? ['webpmux'] : []
 seldom_flags = []
 foreach name : seldom_needed
   seldom_flags += '-l' + name
@@ -19,7 +21,7 @@ if seldom_flags != [] and as_needed != []
 endif
 needed_deps = []
 foreach dep : library_deps
-  if dep.type_name() == 'library' or dep.name() != 'libtiff-4'
+  if dep.type_name() == 'library' or dep.name() not in ['libtiff-4', 'libwebpmux']
     needed_deps += dep
   endif
 endforeach

@@ -1,10 +1,10 @@
 tools_dep = declare_dependency(
-  link_with: static_library('tools_support', 'command.c', 'scratch.c', dependencies: [test_dep, stb]),
+  link_with: static_library('tools_support', 'command.c', 'readers.c', 'scratch.c', dependencies: [test_dep, stb]),
   dependencies: test_dep,
 )
 here = meson.current_build_dir()
 
-foreach name : ['output', 'png']
+foreach name : ['encode', 'output', 'png']
   test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: tools_dep), workdir: here)
 endforeach
 
@@ -32,7 +32,7 @@ if 'avx512' in instruction_sets and not windows
 endif
 
 if examples
-  foreach name : ['render_batch', 'render_blank', 'render_files', 'render_flags', 'render_guard']
+  foreach name : ['render_batch', 'render_blank', 'render_files', 'render_flags', 'render_formats', 'render_guard']
     program = executable('test_' + name, 'test_' + name + '.c', dependencies: tools_dep)
     test(name, program, args: r3d_render, workdir: here, timeout: 60)
   endforeach
@@ -40,6 +40,9 @@ if examples
     program = executable('test_render_samples', 'test_render_samples.c', dependencies: tools_dep)
     test('render_samples', program, args: r3d_render, workdir: here, suite: 'script', timeout: 300)
     test('manual', find_program('manual.py'), args: [r3d_render] + (has_window ? [r3d_view] : []), suite: 'script')
+  endif
+  if is_variable('hello')
+    test('links_no_encoder', find_program('links-no-encoder'), args: [hello, r3d_render], suite: 'script')
   endif
   executable('picture-hash', 'picture_hash.c', dependencies: flags_dep)
 endif

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_JPEG
 #define STBI_ONLY_PNG
 #include <stb_image.h>
 

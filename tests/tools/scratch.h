@@ -24,6 +24,7 @@ typedef struct picture {
     uint8_t *rgba;               /* the caller frees it */
 } picture;
 
+/* These read a JPEG too. */
 picture decode_png(const void *bytes, size_t size);
 picture read_png(const char *path);
 /* As 0xRRGGBBAA. */

@@ -54,9 +54,29 @@ static void threads_change_no_message_picture_or_status(void **state) {
     assert_contains(text_of("stderr"), "nothing of blank.obj shows");
     assert_int_equal(assert_same_as_on_one_thread(MIXED "--format svg", 1), 6);
     assert_int_equal(assert_same_as_on_one_thread(MIXED "--turntable 3", 1), 18);
-    assert_int_equal(assert_same_as_on_one_thread(MIXED "--hide +x", 1), 2);
+    assert_int_equal(assert_same_as_on_one_thread(MIXED "--hide +x", 1), 6);
+    assert_int_equal(assert_same_as_on_one_thread(MIXED "--hide +x --strict", 1), 2);
+    assert_int_equal(assert_same_as_on_one_thread(MIXED "--strict --turntable 2", 1), 6);
     assert_int_equal(assert_same_as_on_one_thread(MIXED "--max-memory 8", 1), 6);
     assert_int_equal(assert_same_as_on_one_thread(MIXED "--info", 1), 0);
+}
+
+#define SIGNS "\"" SOURCE_DIR "/tests/sdk/models/signs.gltf\" "
+
+static void a_model_that_lacks_a_name_is_drawn_and_only_a_name_that_none_has_fails(void **state) {
+    write_triangle("a", "Kd 1 0 0");
+#define THREE "cube.obj a.obj " SIGNS "--view front --shading unlit" SMALL
+    assert_int_equal(render(THREE "--hide +z --material m=00ff00 --variant red"), 0);
+    assert_contains(text_of("stderr"), "warning: cube.obj has no material named \"m\"");
+    assert_contains(text_of("stderr"), "warning: a.obj has no part named \"+z\"");
+    assert_contains(text_of("stderr"), "warning: a.obj has no variant named \"red\"");
+    assert_int_equal(color_in("cube-render.png", 0.5, 0.5), YELLOW);
+    assert_int_equal(color_in("a-render.png", 0.5, 0.5), GREEN);
+    assert_int_equal(assert_same_as_on_one_thread(THREE "--hide +z --hide lid --variant gold", 1),
+                     3);
+    assert_contains(text_of("stderr"), "no model has a part named \"lid\"");
+    assert_contains(text_of("stderr"), "no model has a variant named \"gold\"");
+    assert_null(strstr(text_of("stderr"), "no model has a part named \"+z\""));
 }
 
 static void write_models(int first, int end, bool broken) {
@@ -117,6 +137,7 @@ int main(int argc, char **argv) {
     command_init(argc, argv);
     const struct CMUnitTest tests[] = {
         cube_test(threads_change_no_message_picture_or_status),
+        cube_test(a_model_that_lacks_a_name_is_drawn_and_only_a_name_that_none_has_fails),
         scratch_test(a_long_batch_keeps_its_order_past_a_run_of_failures),
         cube_test(a_model_finds_the_picture_that_an_earlier_one_wrote),
 #ifndef _WIN32

@@ -22,12 +22,17 @@ static void wrong_usage_exits_2_and_names_the_cause(void **state) {
         {"--background fff", "RRGGBB"},
         {"--material red", "NAME=RRGGBB"},
         {"--mode solid+", "solid|wire|solid+wire|hidden-line"},
-        {"--aa 2", "1|4"},
+        {"--aa 2", "1|4|16"},
         {"--threads 0", "--threads"},
         {"--max-memory 0", "--max-memory"},
         {"--max-memory 2G", "megabytes"},
         {"--turntable -3", "--turntable"},
-        {"-o a.jpg", ".png or .svg"},
+        {"-o a.gif", ".png, .jpg, .webp or .svg"},
+        {"-o a.jpg --background none", "JPEG has no transparency"},
+        {"-o a.webp --size 1x16384", "16383"},
+        {"-o a.webp --format jpg", "--format"},
+        {"--quality 0", "1 to 100"},
+        {"--quality 101", "1 to 100"},
         {"-o a.png --format svg", "--format"},
         {"-o a.png other.obj", "--out-dir"},
         {"-o - --turntable 2", "--turntable"},
@@ -89,6 +94,28 @@ static void a_batch_goes_on_past_a_bad_file_and_keeps_namesakes_apart(void **sta
     assert_false(same_pixels("out/new/cube-render.png", "out/new/CUBE-render-2.png"));
     assert_int_equal(render("cube.obj cube.stl --out-dir out/new --turntable 2" SMALL), 0);
     assert_int_equal(count_files("out/new"), 7);
+}
+
+static void strict_fails_a_model_for_any_warning_and_writes_nothing_for_it(void **state) {
+    write_triangle("warned", "map_Kd gone.png");
+    write_triangle("a", "");
+    static const char *const cases[][2] = {
+        {"warned.obj -o old.png", "gone.png"},
+        {"warned.obj --info", "gone.png"},
+        {"a.obj --view top -o old.png", "edge-on"},
+        {"a.obj --view top -o - --format svg", "edge-on"},
+        {"a.obj --view front --ortho --turntable 4 -o old.png", "old-003.png"}};
+    write_text("old.png", "old");
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        assert_int_equal(render("%s --strict" SMALL, cases[i][0]), 1);
+        assert_contains(text_of("stderr"), cases[i][1]);
+        assert_contains(text_of("stderr"), "--strict");
+        assert_true(!*text_of("stdout") || strstr(cases[i][0], "--info"));
+    }
+    assert_string_equal(text_of("old.png"), "old");
+    assert_int_equal(count_files("."), FILES_AT_START + 5);
+    assert_int_equal(render("cube.obj --strict --turntable 2 -o new.png" SMALL), 0);
+    assert_int_equal(count_files("."), FILES_AT_START + 7);
 }
 
 static void standard_output_gets_the_picture_and_nothing_else(void **state) {
@@ -248,6 +275,7 @@ int main(int argc, char **argv) {
         scratch_test(help_and_version_need_no_model),
         cube_test(a_failure_exits_1_and_leaves_the_old_picture),
         cube_test(a_batch_goes_on_past_a_bad_file_and_keeps_namesakes_apart),
+        cube_test(strict_fails_a_model_for_any_warning_and_writes_nothing_for_it),
         cube_test(standard_output_gets_the_picture_and_nothing_else),
         scratch_test(names_may_be_any_unicode),
         cube_test(info_prints_json_and_draws_nothing),

@@ -233,7 +233,7 @@ static void each_mode_shading_and_sampling_draws_another_picture(void **state) {
     (void)state;
     static const char *const flags[] = {"--aa 1",         "--shading unlit",   "--shading gouraud",
                                         "--shading flat", "--mode solid+wire", "--mode hidden-line",
-                                        "--mode wire",    "--mode solid"};
+                                        "--mode wire",    "--mode solid",      "--aa 16"};
     char names[COUNT(flags)][8];
     for (size_t i = 0; i < COUNT(flags); i++) {
         (void)snprintf(names[i], sizeof names[i], "%c.png", (int)('a' + i));

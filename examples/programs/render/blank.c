@@ -58,7 +58,7 @@ static bool svg_is_blank(const render_output *output, const r3d_scene *scene) {
            draw_offscreen(output, scene, 1, 4) == BLANK;
 }
 
-/* The picture has been written, so its pixels are free for this. */
+/* This takes the picture's own pixels, and so no more memory. It is drawn again afterwards. */
 static bool would_show(const render_output *output, const r3d_scene *scene) {
     return (output->pixels ? draw_on(output, scene, output->pixels)
                            : draw_offscreen(output, scene, 1, output->options->samples)) == SHOWS;
@@ -156,8 +156,13 @@ static const char *find_cause(const render_output *output, r3d_scene scene) {
     return blame_geometry(output, scene, bounds);
 }
 
-const char *blank_reason(const render_output *output, const r3d_scene *scene) {
-    const bool blank =
-        output->pixels ? !shows_something(output->pixels, scene) : svg_is_blank(output, scene);
-    return blank ? find_cause(output, *scene) : NULL;
+r3d_status blank_draw(render_output *output, const r3d_scene *scene, uint32_t frame,
+                      const char **reason, r3d_error *error) {
+    r3d_status status = output_draw(output, scene, error);
+    const bool blank = !status && (output->pixels ? !shows_something(output->pixels, scene)
+                                                  : svg_is_blank(output, scene));
+    *reason = blank ? find_cause(output, *scene) : NULL;
+    if (blank)
+        status = output_draw(output, scene, error);
+    return status ? status : output_keep_frame(output, frame, error);
 }

@@ -4,8 +4,9 @@
 
 #include "output.h"
 
-/* For a scene of one object, which is the last that the output drew: why the picture is all
- * background, as a clause that lasts. NULL if something shows. */
-const char *blank_reason(const render_output *output, const r3d_scene *scene);
+/* Draws a scene of one object on the output, and keeps it as this frame. Sets `reason` to why the
+ * picture is all background, as a clause that lasts; or to NULL if something shows. */
+r3d_status blank_draw(render_output *output, const r3d_scene *scene, uint32_t frame,
+                      const char **reason, r3d_error *error);
 
 #endif

@@ -20,7 +20,7 @@ enum {
     MOST_PICTURE_BYTES = 32 << 20
 };
 
-static uint32_t picture_count(const program_options *options) {
+static uint32_t frames_to_draw(const program_options *options) {
     return options->action == ACTION_INFO ? 0 : options_frame_count(options);
 }
 
@@ -31,7 +31,7 @@ bool drafts_suit(const program_options *options) {
         return false;
     return options->action == ACTION_INFO ||
            (options->backend == BACKEND_MEMORY && pixels <= MOST_PIXELS &&
-            pixels * picture_count(options) <= MOST_PIXELS_OF_ALL_FRAMES);
+            pixels * frames_to_draw(options) <= MOST_PIXELS_OF_ALL_FRAMES);
 }
 
 void draft_maker_init(draft_maker *maker, const program_options *options, uint32_t threads) {
@@ -43,10 +43,10 @@ void draft_maker_init(draft_maker *maker, const program_options *options, uint32
 
 void draft_maker_finish(draft_maker *maker) { output_close(&maker->output); }
 
-/* To the draft's last picture. */
+/* To the draft's last frame. */
 static bool append(void *user, const void *bytes, size_t size) {
     model_draft *draft = user;
-    draft_picture *picture = &draft->pictures[draft->picture_count - 1];
+    draft_frame *picture = &draft->frames[draft->frame_count - 1];
     if (size > picture->capacity - picture->size) {
         const size_t more = size + picture->capacity / 2 + 64;
         char *grown = draft->bytes + more <= MOST_PICTURE_BYTES
@@ -65,17 +65,18 @@ static bool append(void *user, const void *bytes, size_t size) {
 
 static bool draw_pictures(draft_maker *maker, model_draft *draft) {
     const program_options *options = &maker->options;
-    const uint32_t frames = picture_count(options);
+    const uint32_t frames = frames_to_draw(options);
     r3d_error error;
     model_scene shown;
     bool good = !model_scene_init(&shown, options, draft->mesh, &error) &&
                 (maker->output.backend || !output_open(&maker->output, options, &error));
-    while (good && draft->picture_count < frames) {
-        const uint32_t frame = draft->picture_count++;
+    while (good && draft->frame_count < frames) {
+        const uint32_t frame = draft->frame_count++;
         model_scene_turn(&shown, frame, frames);
-        good = !output_encode(&maker->output, &shown.scene, append, draft, &error);
-        if (good)
-            draft->pictures[frame].blank_reason = blank_reason(&maker->output, &shown.scene);
+        good = !blank_draw(&maker->output, &shown.scene, frame, &draft->frames[frame].blank_reason,
+                           &error);
+        if (good && draft->frame_count % options_frames_per_file(options) == 0)
+            good = !output_encode(&maker->output, &shown.scene, append, draft, &error);
     }
     model_scene_free(&shown);
     if (!maker->budget.exceeded)
@@ -88,11 +89,11 @@ static bool draw_pictures(draft_maker *maker, model_draft *draft) {
 
 model_draft *draft_create(draft_maker *maker, uint32_t model) {
     const program_options *options = &maker->options;
-    const uint32_t frames = picture_count(options);
+    const uint32_t frames = frames_to_draw(options);
     /* A pipe could not be read a second time. */
     file_identity regular;
     model_draft *draft = system_identify(options->models[model], &regular)
-                             ? calloc(1, sizeof *draft + frames * sizeof(draft_picture))
+                             ? calloc(1, sizeof *draft + frames * sizeof(draft_frame))
                              : NULL;
     if (!draft)
         return NULL;
@@ -111,8 +112,8 @@ model_draft *draft_create(draft_maker *maker, uint32_t model) {
 void draft_destroy(model_draft *draft) {
     if (!draft)
         return;
-    for (uint32_t i = 0; i < draft->picture_count; i++)
-        free(draft->pictures[i].bytes);
+    for (uint32_t i = 0; i < draft->frame_count; i++)
+        free(draft->frames[i].bytes);
     r3d_mesh_destroy(draft->mesh);
     free(draft);
 }

@@ -6,17 +6,17 @@
 #include "budget.h"
 #include "output.h"
 
-typedef struct draft_picture {
-    char *bytes; /* of its file */
+typedef struct draft_frame {
+    char *bytes; /* of the file that ends with it, if one does */
     size_t size, capacity;
     const char *blank_reason;
-} draft_picture;
+} draft_frame;
 
 typedef struct model_draft {
     r3d_mesh *mesh;
     size_t bytes; /* of the mesh and the pictures */
-    uint32_t picture_count;
-    draft_picture pictures[]; /* one for each frame */
+    uint32_t frame_count;
+    draft_frame frames[];
 } model_draft;
 
 /* What one thread makes drafts with. It must stay where it is. */

@@ -29,7 +29,7 @@ static bool show_progress(void *user, float fraction) {
 
 /* With a depth buffer, one frame's back faces cost less to draw than to rule out. */
 static bool is_one_quick_frame(const program_options *options) {
-    return !options->bench_frames && !options->turntable_frames && options->format == FORMAT_PNG &&
+    return !options->bench_frames && !options->turntable_frames && options->format != FORMAT_SVG &&
            options->backend == BACKEND_MEMORY && options->style.order <= R3D_ORDER_DEPTH &&
            options->style.cull != R3D_CULL_BACK;
 }

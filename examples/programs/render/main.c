@@ -1,14 +1,15 @@
-/* r3d-render: draws models into PNG and SVG files. */
-#include "blank.h"
+/* r3d-render: draws models into PNG, JPEG, WebP and SVG files. */
 #include "budget.h"
 #include "draft_queue.h"
 #include "guard.h"
 #include "load.h"
 #include "names.h"
 #include "output.h"
+#include "pictures.h"
 #include "print.h"
 #include "system.h"
 #include "usage.h"
+#include "wanted.h"
 
 #include "common/path.h"
 #include "common/program.h"
@@ -26,6 +27,7 @@ typedef struct render_run {
     const program_options *options;
     render_output output;
     file_guard guard;
+    wanted_names wanted;
     uint32_t *duplicates; /* for each model */
     uint32_t model;       /* the one at hand */
     draft_queue *queue;
@@ -38,55 +40,15 @@ static r3d_status out_of_memory(render_run *run) {
     return r3d_error_set(&run->error, R3D_ERROR_MEMORY, "out of memory");
 }
 
-/* The draft's, or else the scene's. To standard output if `path` is NULL. */
-static r3d_status write_picture(render_run *run, model_scene *shown, uint32_t frame,
-                                const char *path) {
-    r3d_status status;
-    const char *reason;
-    if (run->draft) {
-        const draft_picture *picture = &run->draft->pictures[frame];
-        status = output_save(path, picture->bytes, picture->size, &run->error);
-        reason = status ? NULL : picture->blank_reason;
-    } else {
-        model_scene_turn(shown, frame, options_frame_count(run->options));
-        status = output_write(&run->output, &shown->scene, path, &run->error);
-        reason = status ? NULL : blank_reason(&run->output, &shown->scene);
-    }
-    if (reason) {
-        r3d_error warning;
-        r3d_error_set(&warning, R3D_OK, "nothing of %.180s shows in %.180s: %s",
-                      run->options->models[run->model], path ? path : "the picture", reason);
-        print_message("warning", warning.message);
-    }
-    return status;
-}
-
-static r3d_status write_file(render_run *run, model_scene *shown, uint32_t frame,
-                             const char *path) {
-    const bool named_by_user = run->options->output && !run->options->turntable_frames;
-    r3d_status status = guard_check(&run->guard, path, named_by_user, &run->error);
-    if (!status)
-        status = write_picture(run, shown, frame, path);
-    if (status)
-        return status;
-    if (!named_by_user) {
-        print_text(stdout, path, "\n");
-        (void)fflush(stdout);
-    }
-    return guard_add_picture(&run->guard, path, &run->error);
-}
-
 static r3d_status write_frames(render_run *run, model_scene *shown) {
-    const program_options *options = run->options;
-    if (options_to_stdout(options))
-        return write_picture(run, shown, 0, NULL);
-    r3d_status status = R3D_OK;
-    for (uint32_t frame = 0; frame < options_frame_count(options) && !status; frame++) {
-        char *path = picture_path(options, run->model, run->duplicates[run->model], frame);
-        status = path ? write_file(run, shown, frame, path) : out_of_memory(run);
-        free(path);
-    }
-    return status;
+    const picture_job job = {.options = run->options,
+                             .model = run->model,
+                             .duplicates = run->duplicates[run->model],
+                             .draft = run->draft,
+                             .shown = shown,
+                             .output = &run->output,
+                             .guard = &run->guard};
+    return pictures_write(&job, &run->error);
 }
 
 static int compare_times(const void *a, const void *b) {
@@ -140,8 +102,6 @@ static bool draw(render_run *run, const r3d_mesh *mesh) {
     /* The memory that one model's frames keep must not count against the next. */
     if (run->options->max_megabytes)
         output_close(&run->output);
-    if (shown.unknown)
-        print_known_names(info, shown.unknown);
     model_scene_free(&shown);
     return !status;
 }
@@ -149,11 +109,21 @@ static bool draw(render_run *run, const r3d_mesh *mesh) {
 /* Draws the model, or prints its facts. */
 static bool present(render_run *run, const r3d_mesh *mesh) {
     const r3d_mesh_info *info = r3d_mesh_get_info(mesh);
+    const program_options *options = run->options;
+    const char *model = options->models[run->model];
     (void)model_print_warnings("r3d-render", info);
-    if (run->options->action != ACTION_INFO)
-        return draw(run, mesh);
-    print_info(run->options->models[run->model], info);
-    return true;
+    uint32_t warnings = info->warning_count;
+    if (options->action == ACTION_INFO)
+        print_info(model, info);
+    else if (options->model_count > 1)
+        warnings += wanted_search(&run->wanted, model, mesh);
+    else if (!wanted_require(&run->wanted, model, mesh))
+        return false;
+    if (options_check_strict(options, warnings > 0, &run->error)) {
+        print_message(model, run->error.message);
+        return false;
+    }
+    return options->action == ACTION_INFO || draw(run, mesh);
 }
 
 /* With all threads on this one model. */
@@ -204,12 +174,18 @@ static r3d_status make_folders(render_run *run, const char *path) {
 /* What would fail for every model fails here, before any is loaded. */
 static r3d_status prepare(render_run *run) {
     const program_options *options = run->options;
-    if (options_to_stdout(options) && options->format == FORMAT_PNG && system_is_terminal(stdout))
+    static const char *const binary[] = {
+        [FORMAT_PNG] = "PNG", [FORMAT_JPEG] = "JPEG", [FORMAT_WEBP] = "WebP"};
+    if (options_to_stdout(options) && binary[options->format] && system_is_terminal(stdout))
         return r3d_error_set(&run->error, R3D_ERROR_FILE,
-                             "will not write a PNG to a terminal; redirect standard output");
+                             "will not write a %s to a terminal; redirect standard output",
+                             binary[options->format]);
     run->duplicates = count_duplicate_names(options);
-    r3d_status status =
-        run->duplicates ? output_open(&run->output, options, &run->error) : out_of_memory(run);
+    r3d_status status = run->duplicates && wanted_open(&run->wanted, options)
+                            ? output_check_format(options, &run->error)
+                            : out_of_memory(run);
+    if (!status)
+        status = output_open(&run->output, options, &run->error);
     if (status)
         budget_explain("a picture of this size", &run->error);
     else
@@ -236,13 +212,15 @@ static int process_models(const program_options *options) {
         }
         failures += !process_model(&run);
     }
+    const bool all_found = wanted_all_found(&run.wanted);
     if (failures && count > 1)
         fprintf(stderr, "r3d-render: %u of %u models failed\n", failures, count);
     draft_queue_destroy(run.queue);
     output_close(&run.output);
     guard_close(&run.guard);
+    wanted_close(&run.wanted);
     free(run.duplicates);
-    return ready && !failures ? EXIT_DONE : EXIT_FAILED;
+    return ready && all_found && !failures ? EXIT_DONE : EXIT_FAILED;
 }
 
 /* As a renderer finds it; or 0, which leaves each to find it again. */
@@ -255,7 +233,7 @@ static uint32_t default_thread_count(void) {
 
 static void print_help(void) {
     puts("Usage: r3d-render MODEL... [flags]\n\n"
-         "Draws OBJ, STL and 3ds Max text models, with no GPU. With no flags it writes\n"
+         "Draws glTF, OBJ, STL and 3ds Max text models, with no GPU. With no flags it writes\n"
          "NAME-render.png into the current folder. A later flag overrides an earlier one.");
     flags_print_help(FOR_RENDER);
     puts("\nExamples\n"
@@ -264,7 +242,7 @@ static void print_help(void) {
          "  r3d-render chair.obj --material seat=c03020 --hide cushion\n"
          "  r3d-render part.stl --view top --ortho --mode hidden-line -o plan.svg\n"
          "  r3d-render models/*.obj --out-dir thumbnails --size 256x256\n"
-         "  r3d-render chair.obj --turntable 36 --out-dir frames\n\n"
+         "  r3d-render chair.obj --turntable 36 -o chair.webp\n\n"
          "Exit status: 0 done, 1 failed, 2 wrong usage.");
 }
 

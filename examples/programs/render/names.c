@@ -11,6 +11,16 @@ typedef struct file_stem {
     uint32_t model;
 } file_stem;
 
+static const char *const extensions[] = {
+    [FORMAT_PNG] = ".png", [FORMAT_SVG] = ".svg", [FORMAT_JPEG] = ".jpg", [FORMAT_WEBP] = ".webp"};
+
+render_format format_of_extension(const char *extension) {
+    for (uint32_t format = 0; format < FORMAT_FROM_NAME; format++)
+        if (strcasecmp(extension, extensions[format]) == 0)
+            return (render_format)format;
+    return strcasecmp(extension, ".jpeg") == 0 ? FORMAT_JPEG : FORMAT_FROM_NAME;
+}
+
 static size_t stem_length(const char *name) { return (size_t)(path_extension(name) - name); }
 
 /* Case is ignored because the folder may ignore it, or be copied to one that does. */
@@ -49,15 +59,13 @@ char *picture_path(const program_options *options, uint32_t model, uint32_t dupl
     const char *folder = options->out_dir ? options->out_dir : "";
     const bool joined = !*folder || strchr(PATH_SEPARATORS, folder[strlen(folder) - 1]);
     const char *name = options->output ? options->output : path_base_name(options->models[model]);
-    const char *extension = options->format == FORMAT_SVG ? ".svg" : ".png";
-    if (options->output)
-        extension = path_extension(name);
+    const char *extension = options->output ? path_extension(name) : extensions[options->format];
 
     /* The number follows "-render", where no other model's name can put one. */
     char duplicate[16] = "", numbered[16] = "";
     if (duplicates)
         (void)snprintf(duplicate, sizeof duplicate, "-%u", duplicates + 1);
-    if (options->turntable_frames) {
+    if (options_number_files(options)) {
         const int digits = snprintf(NULL, 0, "%03u", options->turntable_frames - 1);
         (void)snprintf(numbered, sizeof numbered, "-%0*u", digits & 7, frame);
     }

@@ -1,5 +1,7 @@
 #include "usage.h"
 
+#include "names.h"
+
 #include "common/path.h"
 
 #define WRONG(...) r3d_error_set(error, R3D_ERROR_ARGUMENT, __VA_ARGS__)
@@ -7,15 +9,14 @@
 /* A name with no extension, such as /dev/stdout, gets a PNG. */
 static r3d_status settle_format(program_options *o, r3d_error *error) {
     const char *extension = o->output ? path_extension(o->output) : "";
-    const render_format named = strcasecmp(extension, ".svg") == 0   ? FORMAT_SVG
-                                : strcasecmp(extension, ".png") == 0 ? FORMAT_PNG
-                                                                     : FORMAT_FROM_NAME;
+    const render_format named = format_of_extension(extension);
     if (named != FORMAT_FROM_NAME && o->format != FORMAT_FROM_NAME && o->format != named)
         return WRONG("--format does not agree with the name %s", o->output);
     if (o->format == FORMAT_FROM_NAME && named == FORMAT_FROM_NAME && *extension)
-        return WRONG("-o needs a name that ends in .png or .svg, not \"%s\"", o->output);
+        return WRONG("-o needs a name that ends in .png, .jpg, .webp or .svg, not \"%s\"",
+                     o->output);
     if (o->format == FORMAT_FROM_NAME)
-        o->format = named == FORMAT_SVG ? FORMAT_SVG : FORMAT_PNG;
+        o->format = named == FORMAT_FROM_NAME ? FORMAT_PNG : named;
     return R3D_OK;
 }
 
@@ -29,8 +30,14 @@ static r3d_status check_together(const program_options *o, r3d_error *error) {
         return WRONG("--bench and --turntable cannot be used together");
     if (options_to_stdout(o) && o->action == ACTION_BENCH)
         return WRONG("--bench prints to standard output, so -o - cannot be used with it");
-    if (options_to_stdout(o) && o->turntable_frames)
-        return WRONG("--turntable writes numbered files, so -o - cannot be used with it");
+    if (options_to_stdout(o) && options_number_files(o))
+        return WRONG("--turntable writes numbered files, so -o - cannot be used with it, except "
+                     "with --format webp");
+    if (o->format == FORMAT_JPEG && o->style.background_transparency > 0)
+        return WRONG("JPEG has no transparency, so --background none needs PNG, WebP or SVG");
+    if (o->format == FORMAT_WEBP && (o->width > R3D_MAX_WEBP_SIZE || o->height > R3D_MAX_WEBP_SIZE))
+        return WRONG("--size %ux%u is too large for WebP, which allows %d pixels a side", o->width,
+                     o->height, R3D_MAX_WEBP_SIZE);
     if (o->format == FORMAT_SVG && o->backend != BACKEND_MEMORY)
         return WRONG("--backend gdi and d2d draw pixels, and cannot write SVG");
     if (o->style.order == R3D_ORDER_DEPTH &&
