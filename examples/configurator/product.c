@@ -5,12 +5,7 @@
 #include <stdlib.h>
 
 static r3d_scene scene_of(showpiece *shown) {
-    return (r3d_scene){.objects = &((product *)shown)->object,
-                       .object_count = 1,
-                       .camera = shown->camera,
-                       .lights = r3d_default_lights(),
-                       .light_count = R3D_DEFAULT_LIGHT_COUNT,
-                       .background = r3d_color_hex(SHOWPIECE_BACKGROUND)};
+    return showpiece_in_studio(shown, &((product *)shown)->object, 1);
 }
 
 static void fit(showpiece *shown, double aspect) {

@@ -17,38 +17,6 @@ static const struct {
                       {"stitches", {0xe9e2d2, RUBBER}, UPPER},
                       {"eyelets", {0xd8c9a0, RUBBER}, LACES}};
 
-/* A soft dark patch under one shoe, as a see-through texture on a rectangle. */
-static bool make_shadow(shoes *s, r3d_error *error) {
-    enum { WIDTH = 76, HEIGHT = 40 }; /* two texels to the centimetre */
-    uint8_t texels[HEIGHT][WIDTH][4] = {{{0}}};
-    for (int row = 0; row < HEIGHT; row++) {
-        for (int column = 0; column < WIDTH; column++) {
-            const double x = column / 2.0 - 4.75, z = row / 2.0 - 9.75;
-            const double along = fmax(3.5, fmin(x, 22));
-            const double gap = fmax(0, hypot(x - along, z) - (3.2 + 0.035 * along));
-            const double contact = exp(-gap * gap / 1.3), haze = pow(fmax(0, 1 - gap / 5), 2.5);
-            texels[row][column][3] = (uint8_t)(85 * contact + 55 * haze);
-        }
-    }
-    s->shadow_texture = r3d_texture_create(
-        &(r3d_texture_desc){.width = WIDTH, .height = HEIGHT, .pixels = texels}, error);
-    if (!s->shadow_texture)
-        return false;
-
-    static const float corners[] = {-5, -0.1f, 10, 33, -0.1f, 10, 33, -0.1f, -10, -5, -0.1f, -10};
-    static const float uvs[] = {0, 0, 1, 0, 1, 1, 0, 1};
-    const r3d_material material = {.texture = s->shadow_texture, .clamp = true};
-    const r3d_mesh_desc desc = {.vertex_count = 4,
-                                .positions = corners,
-                                .uvs = uvs,
-                                .section_count = 1,
-                                .sections = &(r3d_mesh_section){.index_count = 4, .corners = 4},
-                                .material_count = 1,
-                                .materials = &material};
-    s->shadow = r3d_mesh_create(&desc, error);
-    return s->shadow != NULL;
-}
-
 static r3d_mat4 placement(int side) {
     const bool left = side == LEFT;
     const r3d_mat4 mirror = r3d_mat4_scaling((r3d_vec3){1, 1, left ? -1 : 1});
@@ -87,30 +55,17 @@ static r3d_override override_of(const shoes *s, const char *part, part_style cho
 
 static r3d_scene scene_of(showpiece *shown) {
     shoes *s = (shoes *)shown;
-    /* A lamp above the photographer's left shoulder, a fill from the right and a rim light. */
-    static const r3d_light lights[] = {
-        {R3D_LIGHT_AMBIENT, {0, 0, 0}, {0.42f, 0.42f, 0.43f}, false},
-        {R3D_LIGHT_POINT, {-30, 38, 5}, {0.48f, 0.47f, 0.45f}, true},
-        {R3D_LIGHT_DIRECTIONAL, {0.25, -0.45, 0.85}, {0.25f, 0.25f, 0.26f}, true},
-        {R3D_LIGHT_DIRECTIONAL, {0.6, 0.7, -0.4}, {0.16f, 0.16f, 0.16f}, true}};
     for (int side = 0; side < SIDE_COUNT; side++) {
         for (int i = 0; i < PART_COUNT; i++)
             s->overrides[side][i] = override_of(s, part_names[i], s->styles[side][i]);
         for (int i = 0; i < TRIM_COUNT; i++)
             s->overrides[side][PART_COUNT + i] = override_of(s, trim[i].name, trim[i].style);
     }
-    const bool from_above = shown->camera.eye.y > shown->camera.target.y;
-    return (r3d_scene){.objects = s->objects,
-                       .object_count = from_above ? 2 * SIDE_COUNT : SIDE_COUNT,
-                       .camera = shown->camera,
-                       .lights = lights,
-                       .light_count = sizeof lights / sizeof *lights,
-                       .background = r3d_color_hex(SHOWPIECE_BACKGROUND)};
+    return showpiece_in_studio(shown, s->objects, SIDE_COUNT);
 }
 
 static void fit(showpiece *shown, double aspect) {
-    r3d_scene scene = scene_of(shown);
-    scene.object_count = SIDE_COUNT; /* no shadows */
+    const r3d_scene scene = scene_of(shown);
     shown->camera = r3d_camera_fit(&scene, aspect);
     shown->camera.height *= 1.06; /* room for the shadows */
 }
@@ -123,7 +78,6 @@ bool shoes_pick(shoes *s, int width, int height, int x, int y, shoe_hit *found) 
     bare[LEFT].hidden_parts = bare[RIGHT].hidden_parts = hidden;
     r3d_scene scene = scene_of(&s->shown);
     scene.objects = bare;
-    scene.object_count = SIDE_COUNT;
 
     r3d_hit hit;
     if (r3d_pick(&scene, (uint32_t)width, (uint32_t)height, x + 0.5, y + 0.5, &hit, NULL) ||
@@ -140,13 +94,14 @@ bool shoes_open(shoes *s, r3d_error *error) {
     static const part_style first[PART_COUNT] = {
         [SOLE] = {0xf4f1e8, RUBBER},  [UPPER] = {0x2f5d8a, CLOTH},  [TOE] = {0xa8643a, LEATHER},
         [HEEL] = {0xa8643a, LEATHER}, [TONGUE] = {0x2f5d8a, CLOTH}, [LACES] = {0xf4f1e8, CLOTH}};
-    *s = (shoes){
-        .shown = {
-            "shoes", {.eye = {0.72, 0.62, 1}, .projection = R3D_ORTHOGRAPHIC}, scene_of, fit}};
+    *s = (shoes){.shown = {"shoes",
+                           {.eye = {0.72, 0.62, 1}, .up.y = 1, .projection = R3D_ORTHOGRAPHIC},
+                           scene_of,
+                           fit}};
     s->shoe = r3d_mesh_create(&shoe_desc, error);
     s->cloth = s->shoe ? r3d_pattern_create(R3D_PATTERN_CLOTH, NULL, error) : NULL;
     s->leather = s->cloth ? r3d_pattern_create(R3D_PATTERN_LEATHER, NULL, error) : NULL;
-    if (!s->leather || !make_shadow(s, error))
+    if (!s->leather)
         return false;
     for (int side = 0; side < SIDE_COUNT; side++) {
         memcpy(s->styles[side], first, sizeof first);
@@ -154,15 +109,12 @@ bool shoes_open(shoes *s, r3d_error *error) {
                                         .world = placement(side),
                                         .overrides = s->overrides[side],
                                         .override_count = PART_COUNT + TRIM_COUNT};
-        s->objects[SIDE_COUNT + side] = (r3d_object){.mesh = s->shadow, .world = placement(side)};
     }
     return true;
 }
 
 void shoes_close(shoes *s) {
     r3d_mesh_destroy(s->shoe);
-    r3d_mesh_destroy(s->shadow);
-    r3d_texture_destroy(s->shadow_texture);
     r3d_pattern_destroy(s->cloth);
     r3d_pattern_destroy(s->leather);
 }

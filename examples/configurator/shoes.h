@@ -22,11 +22,10 @@ typedef struct shoes {
     showpiece shown;
     part_style styles[SIDE_COUNT][PART_COUNT];
 
-    r3d_mesh *shoe, *shadow;
-    r3d_texture *shadow_texture;
+    r3d_mesh *shoe;
     r3d_pattern *cloth, *leather;
     r3d_override overrides[SIDE_COUNT][PART_COUNT + TRIM_COUNT];
-    r3d_object objects[2 * SIDE_COUNT]; /* the shoes, then their shadows */
+    r3d_object objects[SIDE_COUNT];
 } shoes;
 
 /* Call shoes_close whether or not it succeeds. */

@@ -30,6 +30,7 @@ static void paint_finish(ui_state *s, const ui_canvas *c, ui_rect area, part_sty
     scene.objects =
         &(r3d_object){.mesh = shoes_of(s)->shoe, .overrides = &all, .override_count = 1};
     scene.object_count = 1;
+    scene.shadows = scene.occlusion = scene.ground_shadow = 0;
     scene.camera = (r3d_camera){.eye = {45, 55, -0.5},
                                 .target = {25.2, 5.6, -0.5},
                                 .up = {-1, 0, 0},

@@ -16,4 +16,16 @@ typedef struct showpiece {
     void (*fit)(struct showpiece *self, double aspect);
 } showpiece;
 
+/* What each one's scene starts from. Its camera's up is the ground's too. */
+static inline r3d_scene showpiece_in_studio(const showpiece *shown, const r3d_object *objects,
+                                            uint32_t count) {
+    r3d_scene scene = {.objects = objects,
+                       .object_count = count,
+                       .camera = shown->camera,
+                       .background = r3d_color_hex(SHOWPIECE_BACKGROUND),
+                       .up = shown->camera.up};
+    r3d_scene_use_studio(&scene);
+    return scene;
+}
+
 #endif

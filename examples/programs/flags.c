@@ -1,5 +1,6 @@
 #include "flags.h"
 
+#include "common/path.h"
 #include "common/values.h"
 
 #include <float.h>
@@ -96,6 +97,13 @@ static bool as_eye(const flag *f, const char *text, void *options) {
     return as_point(f, text, &o->eye);
 }
 
+static bool as_environment(const flag *f, const char *text, void *options) {
+    program_options *o = options;
+    o->environment = ENVIRONMENT_FILE;
+    o->panorama_path = text;
+    return strcasecmp(path_extension(text), ".hdr") == 0 || as_choice(f, text, &o->environment);
+}
+
 static bool as_background(const flag *f, const char *text, void *field) {
     r3d_scene *style = field;
     const bool none = strcmp(text, "none") == 0;
@@ -173,14 +181,25 @@ static const flag flags[] = {
     {"--up", "x|y|z|-x|-y|-z", "the axis that points up (default: z for STL, else y)",
      CHOICE(up), .in_view = true},
 
-    {.help = "Look"},
-    {"--light", "X,Y,Z", "one white light from that direction, in place of the key and fill lights "
-                         "that follow the camera",
+    {.help = "Light (default: a studio, with shadows, occlusion and a shadow on the ground)"},
+    {"--environment", "studio|none|FILE.hdr", "the light from all round, which surfaces reflect",
+     as_environment, .wants = "studio, none or a .hdr file", .in_view = true},
+    {"--shadows", "on|off", "soft shadows on the model", CHOICE(shadows), .in_view = true},
+    {"--occlusion", "on|off", "darker holes and creases", CHOICE(occlusion), .in_view = true},
+    {"--ground", "shadow|none", "a soft shadow under the model", CHOICE(ground), .in_view = true},
+    {"--exposure", "X", "multiplies all light (default: 1)",
+     as_number, INTO(exposure), "a number above 0 and up to 1000000, such as 1.5", FLT_MIN, 1e6,
+     .in_view = true},
+    {"--light", "X,Y,Z", "one white light from that direction; turns off the first four above, "
+                         "unless they are given too",
      as_direction, INTO(light), "a direction as X,Y,Z, finite and not all zero",
-     SETS(has_light, bool, true)},
-    {"--ambient", "A", "strength of the ambient light (0.2 with --light)",
+     SETS(has_light, bool, true), .in_view = true},
+    {"--ambient", "A", "white ambient light in place of the studio, or added to an --environment "
+                       "(0.2 with --light alone)",
      as_number, INTO(ambient), "a number from 0 to 100, such as 0.2", .high = 100,
-     SETS(has_ambient, bool, true)},
+     SETS(has_ambient, bool, true), .in_view = true},
+
+    {.help = "Look"},
     {"--background", "RRGGBB|none", "none is transparent (default: 566a86)",
      as_background, INTO(style), "a colour as RRGGBB, or none"},
     {"--shading", "phong|gouraud|flat|unlit", "(default: phong)",
@@ -268,7 +287,11 @@ r3d_status flags_parse(program_options *options, flag_set set, int count, char *
                                  .samples = 4,
                                  .style.background = r3d_color_hex(DEFAULT_BACKGROUND),
                                  .angles = {NAN, NAN},
-                                 .up = UP_OF_FORMAT};
+                                 .up = UP_OF_FORMAT,
+                                 .environment = ENVIRONMENT_NOT_GIVEN,
+                                 .shadows = SWITCH_NOT_GIVEN,
+                                 .occlusion = SWITCH_NOT_GIVEN,
+                                 .ground = SWITCH_NOT_GIVEN};
     if (!options->models || !options->colors || !options->hidden)
         return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory");
 
@@ -292,6 +315,7 @@ r3d_status flags_parse(program_options *options, flag_set set, int count, char *
 void flags_free(program_options *options) {
     free((void *)options->models);
     free(options->colors);
+    r3d_environment_destroy(options->panorama);
     free((void *)options->hidden);
 }
 

@@ -2,7 +2,7 @@
 flags_dep = declare_dependency(
   link_with: static_library(
     'flags',
-    ['flags.c', 'model.c', 'model_scene.c'],
+    ['flags.c', 'look.c', 'model.c', 'model_scene.c'],
     # A row of the table of flags gives only the fields that it needs.
     c_args: cc.get_supported_arguments('-Wno-missing-field-initializers'),
     dependencies: common_dep,

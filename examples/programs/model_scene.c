@@ -5,22 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What --light gets without --ambient, so that faces turned away from it are not black. */
-#define DEFAULT_AMBIENT 0.2f
 /* Degrees of elevation. */
 #define STEEPEST_TURN 89.995
-
-static void set_lights(model_scene *self, const program_options *options) {
-    r3d_light *lights = self->lights;
-    memcpy(lights, r3d_default_lights(), sizeof self->lights);
-    const float ambient = options->has_ambient ? (float)options->ambient : DEFAULT_AMBIENT;
-    if (options->has_ambient || options->has_light)
-        lights[0] = (r3d_light){.kind = R3D_LIGHT_AMBIENT, .color = {ambient, ambient, ambient}};
-    if (options->has_light)
-        lights[1] = (r3d_light){.vector = options->light, .color = {1, 1, 1}};
-    self->scene.lights = lights;
-    self->scene.light_count = options->has_light ? 2 : R3D_DEFAULT_LIGHT_COUNT;
-}
 
 /* Several materials may have one name. Of several colours for it, the last counts. */
 static r3d_status recolor(model_scene *self, const program_options *options, r3d_error *error) {
@@ -133,7 +119,7 @@ r3d_status model_scene_init(model_scene *self, const program_options *options, c
     status = status ? status : hide(self, options, error);
     if (status)
         return status;
-    set_lights(self, options);
+    look_apply(options, &self->scene, &self->lights);
     set_camera(self, options);
     self->first_camera = self->scene.camera;
     return R3D_OK;

@@ -2,13 +2,13 @@
 #ifndef PROGRAMS_MODEL_SCENE_H
 #define PROGRAMS_MODEL_SCENE_H
 
-#include "options.h"
+#include "look.h"
 
 /* The scene points into this, which must therefore stay where it is. */
 typedef struct model_scene {
     r3d_scene scene;
     r3d_object object;
-    r3d_light lights[R3D_DEFAULT_LIGHT_COUNT];
+    look_lights lights;
     r3d_override *overrides;
     bool *hidden_parts;
     r3d_camera first_camera;

@@ -32,6 +32,15 @@ typedef enum render_format {
 } render_format;
 typedef enum render_backend { BACKEND_MEMORY, BACKEND_GDI, BACKEND_D2D } render_backend;
 
+typedef enum render_switch { SWITCH_ON, SWITCH_OFF, SWITCH_NOT_GIVEN } render_switch;
+
+typedef enum render_environment {
+    ENVIRONMENT_STUDIO,
+    ENVIRONMENT_NONE,
+    ENVIRONMENT_FILE,
+    ENVIRONMENT_NOT_GIVEN
+} render_environment;
+
 typedef enum name_kind { NAME_MATERIAL, NAME_PART, NAME_VARIANT } name_kind;
 
 /* One --material. */
@@ -64,12 +73,17 @@ typedef struct program_options {
     uint32_t max_megabytes;                  /* likewise */
     r3d_renderer_desc renderer;
 
-    r3d_scene style;        /* all but objects, lights, and the camera's eye, target and up */
+    r3d_scene style;        /* all but objects, light, up, and the camera's eye, target and up */
     r3d_view_angles angles; /* NaN where not given */
     render_up up;
     r3d_vec3 eye, target, light;
     double ambient;
     bool has_eye, has_target, has_light, has_ambient;
+    render_environment environment;
+    const char *panorama_path; /* for ENVIRONMENT_FILE */
+    r3d_environment *panorama; /* once look_load_panorama has read that */
+    render_switch shadows, occlusion, ground;
+    double exposure; /* 0 if not given */
 
     material_color *colors;
     uint32_t color_count;

@@ -34,7 +34,7 @@ def is_red(pixel):
 
 
 def is_blue(pixel):
-    return pixel[2] > pixel[0] + 30
+    return pixel[2] > pixel[0] + 30 and pixel[2] > pixel[1]
 
 
 def places(picture, test, width=None):

@@ -67,6 +67,19 @@ def flags_set_what_the_keys_would(desktop):
         app.shows("the die is unlit and orthographic", lambda p: p.box(TOP) and is_fitted(p) and is_parallel(p))
 
 
+def the_studio_is_the_default_and_light_gives_the_equation(desktop):
+    with App(desktop, PROGRAM, "die.obj", HERE / "models/die.obj", "--light=0,0,1", "--ambient=0") as app:
+        app.shows("only the front is lit, and fully", lambda p: faces(p) == {FRONT})
+    with App(desktop, PROGRAM, "die.obj", HERE / "models/die.obj") as app:
+        app.shows("a shadow darkens the ground", lambda p: p.count((0x34 - 4, 0x3A - 5, 0x44 - 5)) > 50)
+
+
+def a_bad_panorama_exits_1_with_no_window():
+    result = subprocess.run(command(PROGRAM, "--environment", "gone.hdr"), env=environment(), capture_output=True,
+                            text=True, timeout=300)
+    assert result.returncode == 1 and "gone.hdr" in result.stderr, result
+
+
 def v_steps_through_a_gltf_files_variants(desktop):
     def brightest(picture):
         pixel = picture.at(picture.width // 3, picture.height // 2)
@@ -302,6 +315,7 @@ with Desktop(WINE) as shared:
     failures = run([
         a_model_opens_framed_with_its_facts_in_the_title,
         flags_set_what_the_keys_would,
+        the_studio_is_the_default_and_light_gives_the_equation,
         v_steps_through_a_gltf_files_variants,
         a_drag_turns_the_model_and_stops_at_the_pole,
         a_right_drag_pans_by_its_own_length_and_f_fits_again,
@@ -319,5 +333,5 @@ with Desktop(WINE) as shared:
         it_sleeps_while_nothing_moves,
         the_window_and_its_text_follow_the_dpi,
     ] + [each_backend_shows_the_same_die_and_takes_input if WINE else with_no_font_it_says_so_and_still_draws], shared)
-    failures += run([with_no_display_it_says_so_and_exits_1, wrong_usage_exits_2])
+    failures += run([with_no_display_it_says_so_and_exits_1, a_bad_panorama_exits_1_with_no_window, wrong_usage_exits_2])
 sys.exit(failures > 0)

@@ -50,7 +50,8 @@ static r3d_status print_hashes(const program_options *options, const r3d_mesh *m
 int main(int argc, char **argv) {
     r3d_error error = {0};
     program_options options;
-    const bool parsed = flags_parse(&options, FOR_RENDER, argc - 1, argv + 1, &error) == R3D_OK;
+    const bool parsed = flags_parse(&options, FOR_RENDER, argc - 1, argv + 1, &error) == R3D_OK &&
+                        look_load_panorama(&options, &error) == R3D_OK;
     r3d_mesh *mesh = parsed ? r3d_load(options.models[0], NULL, &error) : NULL;
     const bool good = mesh && print_hashes(&options, mesh, &error) == R3D_OK;
     if (!good)

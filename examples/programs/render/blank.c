@@ -7,7 +7,24 @@
 
 enum { PREVIEW_PIXELS = 64 };
 
-/* From the middle row on, where a model is usually found at once. */
+/* Whether the ground's shadow, which is black and of at most that opacity, may be all that is in
+ * the pixel. */
+static bool may_be_ground(const uint8_t *pixel, const uint8_t background[3], bool clear,
+                          float opacity) {
+    enum { ROUNDING = 2 };
+    if (clear)
+        return !(pixel[0] | pixel[1] | pixel[2]) && pixel[3] <= opacity * 255 + ROUNDING;
+    float least = 1 - opacity, most = 1; /* of the background's light that is left */
+    for (uint32_t c = 0; c < 3; c++) {
+        const float full = background[c] ? (float)background[c] : 1;
+        least = fmaxf(least, background[c] || pixel[c] ? (float)(pixel[c] - ROUNDING) / full : 0);
+        most = fminf(most, background[c] ? (float)(pixel[c] + ROUNDING) / full : 1);
+    }
+    return least <= most;
+}
+
+/* From the middle row on, where a model is usually found at once. What looks like the ground's
+ * shadow does not count. */
 static bool shows_something(const r3d_backend *pixels, const r3d_scene *scene) {
     const r3d_memory_image image = r3d_memory_get_image(pixels);
     const uint8_t background[] = {r3d_color_byte(scene->background.r),
@@ -18,7 +35,9 @@ static bool shows_something(const r3d_backend *pixels, const r3d_scene *scene) {
         const ptrdiff_t y = (image.height / 2 + i) % image.height;
         const uint8_t *pixel = (const uint8_t *)image.pixels + y * image.stride;
         for (uint32_t x = 0; x < image.width; x++, pixel += 4)
-            if (clear ? pixel[3] != 0 : memcmp(pixel, background, sizeof background) != 0)
+            if ((clear ? pixel[3] != 0 : memcmp(pixel, background, sizeof background) != 0) &&
+                !(scene->ground_shadow > 0 &&
+                  may_be_ground(pixel, background, clear, scene->ground_shadow)))
                 return true;
     }
     return false;
@@ -46,16 +65,28 @@ static test_result draw_offscreen(const render_output *output, const r3d_scene *
     return result;
 }
 
-/* An SVG has no pixels to look at, so the scene is drawn again: at a glance, which settles nearly
- * all, and then with the samples that a viewer may take. */
-static bool svg_is_blank(const render_output *output, const r3d_scene *scene) {
+/* A small, plain picture, which settles nearly all. */
+static bool shows_at_a_glance(const render_output *output, r3d_scene scene) {
     const uint32_t width = output->options->width, height = output->options->height;
-    r3d_scene quick = *scene;
-    quick.order = R3D_ORDER_DEPTH;
-    return draw_offscreen(output, &quick, (width < height ? width : height) / PREVIEW_PIXELS + 1,
-                          1) == BLANK &&
-           draw_offscreen(output, scene, 1, 1) == BLANK &&
-           draw_offscreen(output, scene, 1, 4) == BLANK;
+    scene.order = R3D_ORDER_DEPTH;
+    scene.shadows = scene.occlusion = 0;
+    return draw_offscreen(output, &scene, (width < height ? width : height) / PREVIEW_PIXELS + 1,
+                          1) == SHOWS;
+}
+
+/* `bare` is the scene with no ground. An SVG has no pixels to look at, so it is drawn again with
+ * the samples that a viewer may take. So is a picture whose model may be as grey as a shadow. */
+static bool is_blank(const render_output *output, const r3d_scene *scene, const r3d_scene *bare) {
+    if (output->pixels && shows_something(output->pixels, scene))
+        return false;
+    if (output->pixels && !(scene->ground_shadow > 0))
+        return true;
+    if (shows_at_a_glance(output, *bare))
+        return false;
+    if (output->pixels)
+        return draw_offscreen(output, bare, 1, output->options->samples) == BLANK;
+    return draw_offscreen(output, bare, 1, 1) == BLANK &&
+           draw_offscreen(output, bare, 1, 4) == BLANK;
 }
 
 /* This takes the picture's own pixels, and so no more memory. It is drawn again afterwards. */
@@ -159,9 +190,10 @@ static const char *find_cause(const render_output *output, r3d_scene scene) {
 r3d_status blank_draw(render_output *output, const r3d_scene *scene, uint32_t frame,
                       const char **reason, r3d_error *error) {
     r3d_status status = output_draw(output, scene, error);
-    const bool blank = !status && (output->pixels ? !shows_something(output->pixels, scene)
-                                                  : svg_is_blank(output, scene));
-    *reason = blank ? find_cause(output, *scene) : NULL;
+    r3d_scene bare = *scene;
+    bare.ground_shadow = 0;
+    const bool blank = !status && is_blank(output, scene, &bare);
+    *reason = blank ? find_cause(output, bare) : NULL;
     if (blank)
         status = output_draw(output, scene, error);
     return status ? status : output_keep_frame(output, frame, error);

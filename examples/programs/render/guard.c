@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-typedef enum file_role { ROLE_MODEL, ROLE_USED, ROLE_PICTURE } file_role;
+typedef enum file_role { ROLE_MODEL, ROLE_USED, ROLE_PANORAMA, ROLE_PICTURE } file_role;
 
 typedef struct guarded_file {
     file_identity identity;
@@ -45,6 +45,8 @@ r3d_status guard_open(file_guard *guard, const program_options *options, r3d_err
         guard->listed ? R3D_OK : r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory");
     for (uint32_t i = 0; i < options->model_count && !status; i++)
         status = add(guard, options->models[i], ROLE_MODEL, i, error);
+    if (!status && options->environment == ENVIRONMENT_FILE)
+        status = add(guard, options->panorama_path, ROLE_PANORAMA, 0, error);
     return status;
 }
 
@@ -124,7 +126,9 @@ r3d_status guard_check(file_guard *guard, const char *path, bool named_by_user, 
                       guard->options->models[file->user]);
     if (file)
         return REFUSE("it is %s", path,
-                      file->role == ROLE_MODEL ? "a model" : "another picture of this run");
+                      file->role == ROLE_MODEL      ? "a model"
+                      : file->role == ROLE_PANORAMA ? "the environment"
+                                                    : "another picture of this run");
     if (!named_by_user && system_is_link(path))
         return REFUSE("it is a symbolic link; remove it, or name it with -o", path);
     return R3D_OK;

@@ -1,4 +1,5 @@
-/* The files that a run must not write over: models, what they use, and its own pictures. */
+/* The files that a run must not write over: models, what they use, the environment, and its own
+ * pictures. */
 #ifndef RENDER_GUARD_H
 #define RENDER_GUARD_H
 
@@ -12,7 +13,7 @@ typedef struct file_guard {
     bool has_pictures;
 } file_guard;
 
-/* Guards the options' models. Call guard_close whatever the result. */
+/* Guards the options' models and environment. Call guard_close whatever the result. */
 r3d_status guard_open(file_guard *guard, const program_options *options, r3d_error *error);
 void guard_close(file_guard *guard);
 

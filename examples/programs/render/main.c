@@ -223,6 +223,14 @@ static int process_models(const program_options *options) {
     return ready && all_found && !failures ? EXIT_DONE : EXIT_FAILED;
 }
 
+static bool load_panorama(program_options *options) {
+    r3d_error error;
+    if (options->action == ACTION_INFO || !look_load_panorama(options, &error))
+        return true;
+    print_message(budget_explain("loading", &error) ? options->panorama_path : NULL, error.message);
+    return false;
+}
+
 /* As a renderer finds it; or 0, which leaves each to find it again. */
 static uint32_t default_thread_count(void) {
     r3d_renderer *renderer = r3d_renderer_create(NULL, NULL);
@@ -263,7 +271,7 @@ static int render_main(int count, char *const *words) {
         options.renderer.allocator = budget_start(options.max_megabytes);
         if (!options.renderer.threads.count)
             options.renderer.threads.count = default_thread_count();
-        status = process_models(&options);
+        status = load_panorama(&options) ? process_models(&options) : EXIT_FAILED;
     }
     flags_free(&options);
     const int failure = fflush(stdout) != 0 ? errno : ferror(stdout) ? EIO : 0;

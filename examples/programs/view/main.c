@@ -191,6 +191,7 @@ static void handle(void *user, const ui_event *e) {
 static int view(const program_options *options) {
     viewer v = {.options = options, .scene = options->style, .fitted = true};
     v.scene.objects = &v.object;
+    look_apply(options, &v.scene, &v.lights);
     v.scene.background = r3d_color_hex(0x343a44);
     const window_desc desc = {"r3d-view", 900, 660, 320, 240, viewer_paint, handle, &v};
     r3d_error error;
@@ -230,6 +231,9 @@ static int view_main(int count, char *const *words) {
         print_help();
     } else if (options.action == ACTION_VERSION) {
         puts("r3d-view " R3D_VERSION);
+    } else if (look_load_panorama(&options, &error)) {
+        fprintf(stderr, "r3d-view: %s\n", error.message);
+        status = 1;
     } else {
         status = view(&options);
     }

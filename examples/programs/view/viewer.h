@@ -4,7 +4,7 @@
 
 #include "load_thread.h"
 
-#include "programs/options.h"
+#include "programs/look.h"
 #include "window/orbit_controls.h"
 
 typedef struct viewer {
@@ -12,6 +12,7 @@ typedef struct viewer {
     r3d_mesh *mesh;
     r3d_object object;
     r3d_scene scene;
+    look_lights lights;
     ui_viewport view;
     orbit_controls controls;
     bool fitted; /* the camera is the fit's, so it follows the window's shape */
