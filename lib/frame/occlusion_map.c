@@ -1,41 +1,42 @@
 #include "frame/occlusion_map.h"
 
-#include "frame/horizons.h"
+#include "base/matrix.h"
+#include "frame/obscurance.h"
 
 /* A larger picture gets a map of a half, a third and so on of its size. */
 #define MOST_PIXELS 800000
 /* How far occlusion reaches: a share of the scene's diagonal, up to one of the picture's height. */
-#define RADIUS_IN_SCENE 0.16
+#define RADIUS_IN_SCENE 0.18
 #define RADIUS_IN_PICTURE 0.25
+#define REACH 2.0
 #define LEAST_OPACITY 0.75f
 
-/* Along each way the steps grow by one ratio, from a pixel to near the radius. Each way starts a
- * different part of a step out, so that all distances are met. */
-static void spread_taps(r3d_horizon_search *search) {
-    _Static_assert(R3D_HORIZON_WAYS == 16 && R3D_HORIZON_STEPS == 8, "the roots assume these");
-    const double ratio = sqrt(sqrt(sqrt(0.8 * (double)search->radius)));
-    const double nudge = sqrt(sqrt(sqrt(sqrt(ratio))));
-    /* Seven sixteenths of a turn, so that neighbouring ways have unlike distances. */
-    const double cosine = -0.92387953251128674, sine = 0.38268343236508978;
+/* Along a spiral that turns by the golden section of half a turn, so that the taps of each pattern,
+ * and of all together, lie evenly. */
+static void spread_taps(r3d_ring *ring, double inner, double outer, uint32_t patterns) {
+    const double cosine = -0.3623748900804801, sine = 0.9320324238132276;
+    const uint32_t count = patterns * R3D_RING_PAIRS;
     double x = 1, y = 0;
-    for (uint32_t way = 0; way < R3D_HORIZON_WAYS; way++) {
-        double length = 1;
-        for (uint32_t step = 0; step < R3D_HORIZON_STEPS; step++) {
-            search->taps[way][step] = (r3d_horizon_tap){(int32_t)floor(x * length + 0.5),
-                                                        (int32_t)floor(y * length + 0.5)};
-            length *= ratio;
-        }
-        const double turned = (x * cosine - y * sine) * nudge;
-        y = (x * sine + y * cosine) * nudge;
+    for (uint32_t i = 0; i < count; i++) {
+        const double length = inner + (outer - inner) * (i + 0.5) / count;
+        int16_t *tap = ring->taps[i % patterns][i / patterns];
+        tap[0] = (int16_t)floor(x * length + 0.5);
+        tap[1] = (int16_t)floor(y * length + 0.5);
+        const double turned = x * cosine - y * sine;
+        y = x * sine + y * cosine;
         x = turned;
     }
+    ring->reach = (float)(REACH * outer);
 }
 
 bool r3d_draw_occlusion_map(r3d_stage *stage, r3d_occlusion_map *out) {
-    static r3d_horizons_kernel *const kernels[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_find_horizons);
+    static r3d_obscurance_kernel *const finders[R3D_SIMD_COUNT] =
+        R3D_KERNEL_TABLE(r3d_find_obscurance);
+    static r3d_obscurance_kernel *const blurs[R3D_SIMD_COUNT] =
+        R3D_KERNEL_TABLE(r3d_blur_obscurance);
     const r3d_plan *plan = stage->plan;
     const r3d_target target = plan->target;
-    uint32_t step = target.scale ? target.scale : 1;
+    uint32_t step = 1;
     while (target.width / step * (target.height / step) > MOST_PIXELS)
         step++;
     const uint32_t height = target.height / step > 2 ? target.height / step : 2;
@@ -44,28 +45,32 @@ bool r3d_draw_occlusion_map(r3d_stage *stage, r3d_occlusion_map *out) {
         (uint32_t)fmin(ceil(target.width * shrink / MAX_LANES) * MAX_LANES, R3D_MAX_TARGET_SIZE);
     const double pixel = plan->pixel_size / shrink * (plan->lens.perspective ? plan->lens.unit : 1);
     const double radius =
-        fmax(fmin(RADIUS_IN_SCENE * stage->diagonal / pixel, RADIUS_IN_PICTURE * height), 3);
+        fmax(fmin(RADIUS_IN_SCENE * stage->diagonal / pixel, RADIUS_IN_PICTURE * height), 4);
     const uint32_t gap = ((uint32_t)radius / MAX_LANES + 1) * MAX_LANES, pitch = width + gap;
 
     r3d_pass_restart(&stage->pass);
-    float *const rows =
-        r3d_arena_alloc(stage->pass.arena, (size_t)(height + 1) * pitch + gap, sizeof *rows);
-    r3d_horizon_search search = {
+    const size_t floats = (size_t)(height + 1) * pitch + gap;
+    float *const rows = r3d_arena_alloc(stage->pass.arena, 2 * floats, sizeof *rows);
+    r3d_obscurance search = {
         .map = {.width = width, .height = height, .pitch = pitch, .least_opacity = LEAST_OPACITY},
-        .radius = (float)radius,
         .strength = plan->scene->occlusion,
         .words = r3d_arena_alloc(stage->lasting, (size_t)width * height, sizeof(uint32_t))};
     if (!rows || !search.words)
         return false;
     search.map.depths = rows + gap + pitch;
+    search.broad = search.map.depths + floats;
     memset(rows, 0, pitch * sizeof *rows);
     for (size_t y = 1; y <= height + 1; y++)
         memset(rows + y * pitch, 0, gap * sizeof *rows);
     if (!r3d_depth_pass(&stage->pass, stage->rasterizer, plan->scene, &plan->scene->camera,
                         &search.map))
         return false;
-    spread_taps(&search);
-    r3d_run_rows(stage, height, kernels[stage->pass.simd], &search);
+    const double near = fmin(4.5, radius / 2), middle = sqrt(near * radius);
+    spread_taps(&search.rings[0], 0.8, near, 1);
+    spread_taps(&search.rings[1], near / 2, middle, R3D_ROW_PATTERNS);
+    spread_taps(&search.rings[2], middle / 2, radius, R3D_ROW_PATTERNS);
+    r3d_run_rows(stage, height, finders[stage->pass.simd], &search);
+    r3d_run_rows(stage, height, blurs[stage->pass.simd], &search);
 
     const r3d_view *view = &search.map.view;
     const float unit = view->perspective ? 1 : plan->view.depth_scale;

@@ -12,7 +12,8 @@ typedef struct softbox {
 } softbox;
 
 static const softbox softboxes[] = {
-    /* The key, round r3d_studio_light. */
+    /* The key. It is only mirrored: r3d_studio_light gives its diffuse light, and can be shadowed.
+     */
     {{{0.8f, 0, 0.6f}, {0.36f, 0.8f, -0.48f}, {-0.48f, 0.6f, 0.64f}}, {0.26f, 0.3f}, 3.2f},
     /* A tall fill on the right. */
     {{{0.436f, 0, -0.9f}, {-0.09f, 0.995f, -0.044f}, {0.895f, 0.1f, 0.434f}}, {0.13f, 0.5f}, 3.2f},
@@ -37,7 +38,7 @@ static void studio_irradiance(size_t count, const float *ways, float *out) {
         const vf height = height_of(way);
         vf sum = vf_mad(vf_mad(height, vf_set(0.04f), vf_set(-0.03f)), height, vf_set(0.33f));
         ROLLED
-        for (const softbox *box = softboxes; box < softboxes + sizeof softboxes / sizeof *box;
+        for (const softbox *box = softboxes + 1; box < softboxes + sizeof softboxes / sizeof *box;
              box++) {
             /* The cosine, rounded where the box sinks below the surface's horizon. */
             const vf cosine = vf3_along(box->axes[2], way);
