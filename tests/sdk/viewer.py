@@ -74,7 +74,7 @@ def the_studio_is_the_default_and_light_gives_the_equation(desktop):
         app.shows("a shadow darkens the ground", lambda p: p.count((0x34 - 4, 0x3A - 5, 0x44 - 5)) > 50)
 
 
-def a_bad_panorama_exits_1_with_no_window():
+def a_bad_panorama_exits_1():
     result = subprocess.run(command(PROGRAM, "--environment", "gone.hdr"), env=environment(), capture_output=True,
                             text=True, timeout=300)
     assert result.returncode == 1 and "gone.hdr" in result.stderr, result
@@ -333,5 +333,5 @@ with Desktop(WINE) as shared:
         it_sleeps_while_nothing_moves,
         the_window_and_its_text_follow_the_dpi,
     ] + [each_backend_shows_the_same_die_and_takes_input if WINE else with_no_font_it_says_so_and_still_draws], shared)
-    failures += run([with_no_display_it_says_so_and_exits_1, a_bad_panorama_exits_1_with_no_window, wrong_usage_exits_2])
+    failures += run([with_no_display_it_says_so_and_exits_1, a_bad_panorama_exits_1, wrong_usage_exits_2])
 sys.exit(failures > 0)
