@@ -58,7 +58,7 @@ elif host_machine.cpu_family() == 'aarch64'
   instruction_sets += {'neon': []}
 endif
 
-# The smallest app stays under 600 KB, so only the optimisations that pay for their size are used.
+# The smallest app stays under 800 KB, so only the optimisations that pay for their size are used.
 # And an app's debug build is no reason to draw many times more slowly.
 optimization = get_option('optimization')
 tuned = not msvc and (optimization == '3' or (meson.is_subproject() and optimization in ['0', 'g']))
@@ -91,7 +91,7 @@ foreach name, flags : instruction_sets
   objects += static_library(
     'kernels_' + name,
     kernels,
-    c_args: flags + ['-DR3D_FOR_' + name.to_upper()] + compact_args + (for_size ? [] : loop_args),
+    c_args: flags + ['-DR3D_FOR_' + name.to_upper()] + compact_args + (for_size ? ['-DR3D_FOR_SIZE'] : loop_args),
     include_directories: private_include,
     override_options: tuned ? ['optimization=' + level] : [],
   ).extract_all_objects(recursive: false)

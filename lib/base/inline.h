@@ -6,6 +6,9 @@
 #ifdef _MSC_VER
 #define INLINE static __forceinline
 #define NOINLINE static __declspec(noinline)
+#elif defined(R3D_FOR_SIZE)
+#define INLINE static inline
+#define NOINLINE static __attribute__((noinline))
 #else
 #define INLINE static inline __attribute__((always_inline))
 #define NOINLINE static __attribute__((noinline))

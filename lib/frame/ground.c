@@ -90,7 +90,7 @@ bool r3d_draw_ground(r3d_stage *stage, r3d_ground *out) {
     r3d_ground_bands bands = {
         {NULL, ground.width, ground.height, LEVELS},
         two_sided.ground_shadow,
-        r3d_arena_alloc(stage->lasting, (size_t)ground.width * ground.height, sizeof(float))};
+        r3d_arena_alloc(stage->lasting, (size_t)ground.width * ground.height, sizeof(uint32_t))};
     if (!bands.opacities ||
         !r3d_draw_pyramid(stage, &two_sided, &window, LEAST_OPACITY, fades, &bands.pyramid))
         return false;

@@ -7,40 +7,53 @@ INLINE vf centers_from(size_t first) {
     return vf_add(vf_of(vi_lane_numbers()), vf_set((float)first + 0.5f));
 }
 
-void R3D_KERNEL(r3d_add_ground_bands)(void *work, uint32_t first, uint32_t end) {
+/* Returns in `clear` what the bands let through, for so many texels of a row. */
+static void add_bands(const r3d_pyramid *pyramid, size_t x, size_t y, uint32_t count,
+                      float *clear) {
     static const struct {
         float size, opacity;
     } bands[4] = {{1, 0.55f}, {4, 0.45f}, {8, 0.35f}, {16, 0.45f}};
-    enum { STRETCH = 64, RIM = 12 };
-    const r3d_ground_bands *self = work;
-    const float width = (float)self->pyramid.width, height = (float)self->pyramid.height;
     r3d_pyramid_query query;
     query.spans_centers = false;
-    for (size_t at = (size_t)first * self->pyramid.width; at < (size_t)end * self->pyramid.width;
-         at += STRETCH) {
-        const size_t x = at % self->pyramid.width, row = at / self->pyramid.width;
-        const float y = (float)row + 0.5f;
-        float *const out = self->opacities + at;
-        ROLLED
-        for (size_t k = 0; k < 4; k++) {
-            for (size_t i = 0; i < STRETCH; i += LANES) {
-                vf_store(query.u + i, vf_scale(centers_from(x + i), 1 / width));
-                vf_store(query.v + i, vf_set(y / height));
-                vf_store(query.size + i, vf_set(bands[k].size));
-            }
-            R3D_KERNEL(r3d_sample_pyramid)(&self->pyramid, &query, STRETCH);
-            for (size_t i = 0; i < STRETCH; i += LANES)
-                vf_store(out + i, vf_mul(k ? vf_load(out + i) : vf_set(1),
-                                         vf_one_minus(vf_scale(vf_load(query.texels[k] + i),
-                                                               bands[k].opacity))));
+    ROLLED
+    for (size_t k = 0; k < 4; k++) {
+        for (size_t i = 0; i < count; i += LANES) {
+            vf_store(query.u + i, vf_scale(centers_from(x + i), 1 / (float)pyramid->width));
+            vf_store(query.v + i, vf_set(((float)y + 0.5f) / (float)pyramid->height));
+            vf_store(query.size + i, vf_set(bands[k].size));
         }
-        for (size_t i = 0; i < STRETCH; i += LANES) {
-            const vf inward = vf_min(
-                vf_sub(vf_set(width / 2), vf_abs(vf_sub(centers_from(x + i), vf_set(width / 2)))),
-                vf_set(y < height - y ? y : height - y));
-            const vf kept = smooth_step(vf_scale(vf_sub(inward, vf_set(1.5f)), 1.0f / RIM));
-            vf_store(out + i,
-                     vf_mul(vf_one_minus(vf_load(out + i)), vf_scale(kept, self->strength)));
+        R3D_KERNEL(r3d_sample_pyramid)(pyramid, &query, count);
+        for (size_t i = 0; i < count; i += LANES)
+            vf_store(clear + i, vf_mul(k ? vf_load(clear + i) : vf_set(1),
+                                       vf_one_minus(vf_scale(vf_load(query.texels[k] + i),
+                                                             bands[k].opacity))));
+    }
+}
+
+void R3D_KERNEL(r3d_add_ground_bands)(void *work, uint32_t first, uint32_t end) {
+    enum { RIM = 12 };
+    const r3d_ground_bands *self = work;
+    const size_t width = self->pyramid.width, height = self->pyramid.height;
+    const vf middle = vf_set((float)width / 2);
+    _Alignas(64) float clear[R3D_ROW];
+    _Alignas(64) uint32_t below[R3D_ROW] = {0};
+    for (size_t x = 0; x < width; x += R3D_ROW) {
+        const uint32_t count = width - x < R3D_ROW ? (uint32_t)(width - x) : R3D_ROW;
+        for (size_t y = end + 1; y-- > first;) {
+            add_bands(&self->pyramid, x, y, count, clear);
+            const vf from_ends = vf_set(2 * y < height ? (float)y : (float)height - (float)y - 1);
+            for (size_t i = 0; i < count; i += LANES) {
+                const vf inward =
+                    vf_min(vf_sub(middle, vf_abs(vf_sub(centers_from(x + i), middle))), from_ends);
+                const vf kept = smooth_step(vf_scale(vf_sub(inward, vf_set(1.5f)), 1.0f / RIM));
+                const vi own = vi_of(vf_clamp(vf_mul(vf_one_minus(vf_load(clear + i)),
+                                                     vf_scale(kept, 65535 * self->strength)),
+                                              0, 65535));
+                if (y < end)
+                    vi_store(self->opacities + y * width + x + i,
+                             vi_or(own, vi_shl(vi_load(below + i), 16)));
+                vi_store(below + i, own);
+            }
         }
     }
 }
@@ -50,11 +63,12 @@ void R3D_KERNEL(r3d_picture_ground)(void *work, uint32_t first, uint32_t end) {
     const r3d_ground *ground = self->ground;
     const float across = (float)(ground->right - ground->left) / (float)self->width,
                 down = (float)(ground->bottom - ground->top) / (float)self->height;
-    for (size_t y = first; y < end; y++)
-        for (size_t x = 0; x < self->width; x += LANES)
-            vi_store(
-                self->texels + y * self->width + x,
-                ground_color(ground,
-                             vf_mad(centers_from(x), vf_set(across), vf_set((float)ground->left)),
-                             vf_set(((float)y + 0.5f) * down + (float)ground->top)));
+    for (size_t y = first; y < end; y++) {
+        for (size_t x = 0; x < self->width; x += LANES) {
+            float xs[LANES], ys[LANES];
+            vf_store(xs, vf_mad(centers_from(x), vf_set(across), vf_set((float)ground->left)));
+            vf_store(ys, vf_set(((float)y + 0.5f) * down + (float)ground->top));
+            R3D_KERNEL(r3d_shade_ground)(ground, xs, ys, LANES, self->texels + y * self->width + x);
+        }
+    }
 }

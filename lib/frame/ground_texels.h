@@ -9,7 +9,7 @@
 typedef struct r3d_ground_bands {
     r3d_pyramid pyramid;
     float strength;
-    float *opacities; /* the result, at the size of level 0 */
+    uint32_t *opacities; /* the result, at the size of level 0 */
 } r3d_ground_bands;
 
 /* The ground as the picture shows it, for a backend that takes it as a texture. */

@@ -23,7 +23,8 @@ typedef struct neighbors {
     ptrdiff_t steps[2 * BLUR + 1];
 } neighbors;
 
-SELDOM void find_neighbors(neighbors out[2], const r3d_depth_map *map, int32_t y) {
+NOINLINE void find_neighbors(neighbors out[2], const r3d_depth_map *map, int32_t y) {
+    ROLLED
     for (int32_t k = -BLUR; k <= BLUR; k++) {
         out[0].steps[k + BLUR] = k;
         out[1].steps[k + BLUR] = row_at(map, y + k) - row_at(map, y);
@@ -87,9 +88,11 @@ INLINE vf obscurance_of(const float *depths, const tap_pair *pairs, float reach,
     return vf_clamp(vf_mad(sum, vf_set(0.5f / R3D_RING_PAIRS), vf_set(-LEAST_OBSCURANCE)), 0, 1);
 }
 
-SELDOM void find_pairs(tap_pair *pair, const r3d_obscurance *self, int32_t y) {
+NOINLINE void find_pairs(tap_pair *pair, const r3d_obscurance *self, int32_t y) {
     const r3d_depth_map *map = &self->map;
+    ROLLED
     for (size_t ring = 0; ring < R3D_RINGS; ring++) {
+        ROLLED
         for (size_t i = 0; i < R3D_RING_PAIRS; i++, pair++) {
             const int16_t *tap = self->rings[ring].taps[ring ? y % R3D_ROW_PATTERNS : 0][i];
             *pair = (tap_pair){{row_at(map, y + tap[1]) - row_at(map, y) + tap[0],

@@ -16,8 +16,8 @@
  * as long would only smear them. */
 #define SHORT_EDGE 0.04f
 
-SELDOM void darken_vertices(const r3d_emitter *emitter, const r3d_vertex_input *input,
-                            r3d_fragments *rows) {
+NOINLINE void darken_vertices(const r3d_emitter *emitter, const r3d_vertex_input *input,
+                              r3d_fragments *rows) {
     const r3d_view *view = &emitter->plan->view;
     R3D_KERNEL(r3d_darken)(rows, input->vertex_count, view);
     _Alignas(64) float longest[R3D_BATCH_VERTICES] = {0}, places[3][R3D_BATCH_VERTICES];

@@ -14,7 +14,7 @@ typedef struct lobe_sample {
 static float sine(double radians) { return (float)r3d_cosine(radians - R3D_PI / 2); }
 
 /* Along a spiral that turns by the golden angle. Those below the horizon are left out. */
-SELDOM uint32_t list_samples(lobe_sample *samples, uint32_t level) {
+NOINLINE uint32_t list_samples(lobe_sample *samples, uint32_t level) {
     samples[0] = (lobe_sample){0, 0, 1, 1};
     const float a = (float)(1u << level) / R3D_PANORAMA_TOP, all = (float)(8u << level);
     uint32_t count = 0;

@@ -4,6 +4,7 @@
 void R3D_KERNEL(r3d_halve_columns)(r3d_summed_row *row, uint32_t width, float *out) {
     float *const quads = (float *)(void *)((char *)row + offsetof(r3d_summed_row, quads));
     float *const end = quads + 8 * (size_t)width;
+    ROLLED
     for (ptrdiff_t k = 0; k < 3; k++) {
         memcpy(quads - 4 * (k + 1), quads, 4 * sizeof *quads);
         memcpy(end + 4 * k, end - 4, 4 * sizeof *quads);
@@ -52,6 +53,10 @@ INLINE vf texel_before(vf coordinate, vf size, bool spans_centers, vf *share) {
     return whole;
 }
 
+INLINE vf4 vf4_of_quad(const float *quad) {
+    return (vf4){vf_set(quad[0]), vf_set(quad[1]), vf_set(quad[2]), vf_set(quad[3])};
+}
+
 /* One vector's bilinear sample of one level, and what it counts for. */
 typedef struct level_taps {
     uint32_t rows[2][LANES];
@@ -92,13 +97,20 @@ void R3D_KERNEL(r3d_sample_pyramid)(const r3d_pyramid *pyramid, r3d_pyramid_quer
             vf_store(query->texels[k] + i, vf_set(0));
     }
     for (const level_taps *taps = list; taps < end; taps++) {
+        /* On a coarse level, neighbouring pixels mostly lie between the same texels. */
+        const bool is_shared =
+            LANES > 4 &&
+            vm_bits(vi_eq(vi_load(taps->rows[0]), vi_set((int32_t)taps->rows[0][0]))) == ALL_LANES;
         vf4 sum = sampled_texel(query, taps->at);
         const vf lower = vf_mul(taps->weight, taps->down);
         vf weight = vf_sub(taps->weight, lower);
         ROLLED
         for (size_t row = 0; row < 2; row++, weight = lower) {
-            const vf4 texel = vf4_mix(vf4_gather_quads(quads, taps->rows[row]),
-                                      vf4_gather_quads(quads + 4, taps->rows[row]), taps->across);
+            const uint32_t *const index = taps->rows[row];
+            const vf4 texel = is_shared ? vf4_mix(vf4_of_quad(quads + *index),
+                                                  vf4_of_quad(quads + *index + 4), taps->across)
+                                        : vf4_mix(vf4_gather_quads(quads, index),
+                                                  vf4_gather_quads(quads + 4, index), taps->across);
             sum = (vf4){vf_mad(texel.x, weight, sum.x), vf_mad(texel.y, weight, sum.y),
                         vf_mad(texel.z, weight, sum.z), vf_mad(texel.w, weight, sum.w)};
         }

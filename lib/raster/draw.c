@@ -90,16 +90,25 @@ NOINLINE bool blend_within(r3d_tile *tile, const uint32_t *batches, uint32_t cou
 
 /* Clears so many samples to the background, under the contact shadow. */
 NOINLINE void clear_to_ground(r3d_tile *tile, const r3d_ground *ground, uint32_t samples) {
-    const r3d_ground own = *ground;
     const vi background = vi_set((int32_t)tile->pass->background);
     const vf left = vf_set((float)tile->x), top = vf_set((float)tile->y);
-    uint32_t *const colors = tile->colors;
-    for (uint32_t at = 0; at < TILE_PIXELS; at += LANES) {
-        const vf3 place = centers_at(at);
-        const vi color =
-            over(ground_color(&own, vf_add(place.x, left), vf_add(place.y, top)), background);
-        for (size_t s = 0; s < samples; s++)
-            vi_store(colors + s * SAMPLE_WORDS + at, color);
+    _Alignas(64) float xs[R3D_ROW], ys[R3D_ROW];
+    for (uint32_t first = 0; first < TILE_PIXELS; first += R3D_ROW) {
+        uint32_t *const colors = tile->colors + first;
+        ROLLED
+        for (uint32_t i = 0; i < R3D_ROW; i += LANES) {
+            const vf3 place = centers_at(first + i);
+            vf_store(xs + i, vf_add(place.x, left));
+            vf_store(ys + i, vf_add(place.y, top));
+        }
+        R3D_KERNEL(r3d_shade_ground)(ground, xs, ys, R3D_ROW, colors);
+        ROLLED
+        for (uint32_t i = 0; i < R3D_ROW; i += LANES) {
+            const vi color = over(vi_load(colors + i), background);
+            ROLLED
+            for (size_t s = 0; s < samples; s++)
+                vi_store(colors + s * SAMPLE_WORDS + i, color);
+        }
     }
 }
 

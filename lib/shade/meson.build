@@ -1,2 +1,2 @@
 kernels += files('darkening.c', 'environment.c', 'light.c', 'maps.c', 'normal_map.c', 'physical.c')
-kernels += files('shader.c', 'shadows.c')
+kernels += files('ground.c', 'shader.c', 'shadows.c')

@@ -27,7 +27,9 @@ typedef struct r3d_occlusion_map {
 
 /* The contact shadow, as it lies on the ground. */
 typedef struct r3d_ground {
-    const float *opacities; /* NULL if none shows. Those along the edges are 0 */
+    /* NULL if none shows. A word's low half is its own, and its high half that of the texel below.
+     * Those along the edges are 0. */
+    const uint32_t *opacities;
     uint32_t width, height;
     /* From a pixel position (x, y, 1) to a texel's (x, y, 1), times a number that is above 0 where
      * the line of sight meets the ground. */
