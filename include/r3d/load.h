@@ -74,6 +74,16 @@ typedef struct r3d_load_options {
     /* Gives the mesh only this variant's materials, and so reads no other textures; "" gives it
      * only the model's own. A name that the model lacks is ignored. Default: all can be shown. */
     const char *only_variant;
+    /* For small pictures: the most pixels that the longest side of the mesh's box will span, or
+     * would if it lay across the picture. Textures then lack the mip levels that such a picture
+     * does not sample, and look blurred in a larger one. Default: they keep all. */
+    uint32_t max_span;
+    /* In place of `max_span`, for a host that fits its camera to the model. Returns the most pixels
+     * that one of the mesh's units will span, where it is nearest; or 0 to keep all levels. It is
+     * called at most once, on the caller's thread, with a mesh that lacks only its textures and is
+     * lent for the call. */
+    double (*pixels_per_unit)(void *user, const r3d_mesh *mesh);
+    void *pixels_per_unit_user;
 } r3d_load_options;
 
 /* Loads a model in any known format. Returns NULL on failure; free it with r3d_mesh_destroy. The

@@ -167,8 +167,11 @@ r3d_status r3d_decode_image(r3d_heap *heap, const r3d_decode_options *options, r
     r3d_image_header header = {0};
     r3d_status status = read_header(decoder, file, &header, error);
     status = status ? status : check_size(&header, file.size, options->max_size, error);
-    *pixels = (r3d_pixels){
-        .width = header.width, .height = header.height, .channels = header.is_rgb ? 3 : 4};
+    *pixels = (r3d_pixels){.width = header.width,
+                           .height = header.height,
+                           .channels = header.is_rgb ? 3 : 4,
+                           .holds_light = options->holds_light,
+                           .least_size = options->least_size};
     if (status || options->header_only)
         return status;
     if (!decoder)

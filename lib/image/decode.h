@@ -10,6 +10,8 @@ typedef struct r3d_decode_options {
     uint32_t decoder_count;
     uint32_t max_size; /* texels a side */
     bool header_only;  /* gives the size, and no bytes */
+    float least_size;  /* as in r3d_pixels. A decoder may leave those levels out */
+    bool holds_light;  /* likewise */
 } r3d_decode_options;
 
 /* Gives pixels in a block of the heap. The message says what is wrong with the file, to follow its

@@ -44,13 +44,7 @@ static void halve_odd_row(uint32_t *row, const uint32_t *upper, const r3d_mip *f
     }
 }
 
-/* Between display values and linear light in 4096ths. */
-typedef struct light_tables {
-    uint16_t linear[256];
-    uint8_t display[4096];
-} light_tables;
-
-static void fill_tables(light_tables *tables) {
+void r3d_fill_light_tables(r3d_light_tables *tables) {
     for (uint32_t i = 0; i < 256; i++)
         tables->linear[i] = (uint16_t)(decode_srgb_channel((float)i / 255) * 4095 + 0.5f);
     for (uint32_t i = 0; i < 4096; i++)
@@ -60,7 +54,7 @@ static void fill_tables(light_tables *tables) {
 /* As in a browser, a faint texel's colour counts as much as a solid one's. But that of a nearly
  * clear texel has been lost. */
 static uint32_t mean_of_translucent(const uint32_t texels[4], uint32_t alpha,
-                                    const light_tables *tables) {
+                                    const r3d_light_tables *tables) {
     enum { FAINT = 16 };
     uint32_t sums[3] = {0}, total = 0, mean = alpha << 24;
     for (const uint32_t *texel = texels; texel < texels + 4; texel++) {
@@ -77,7 +71,7 @@ static uint32_t mean_of_translucent(const uint32_t texels[4], uint32_t alpha,
 
 /* Where solid texels differ much, the mean of their light is brighter than that of their values. */
 static void brighten_row(uint32_t *row, const uint32_t *upper, const uint32_t *lower, size_t width,
-                         const light_tables *tables) {
+                         const r3d_light_tables *tables) {
     for (size_t x = 0; x < width; x++) {
         const uint32_t a = upper[2 * x], b = upper[2 * x + 1], c = lower[2 * x],
                        d = lower[2 * x + 1];
@@ -103,18 +97,22 @@ static void brighten_row(uint32_t *row, const uint32_t *upper, const uint32_t *l
     }
 }
 
+void r3d_halve_row(uint32_t *row, const uint32_t *upper, const r3d_mip *from, uint32_t y,
+                   const r3d_light_tables *tables) {
+    const uint32_t width = from->width > 1 ? from->width / 2 : 1;
+    if (from->width % 2 || from->height % 2)
+        halve_odd_row(row, upper, from, y, width);
+    else
+        halve_even_row(row, upper, upper + from->width + 2, width);
+    if (tables)
+        brighten_row(row, upper, upper + from->width + 2, width, tables);
+}
+
 static void halve(uint32_t *texels, const r3d_mip *from, const r3d_mip *to,
-                  const light_tables *tables) {
-    for (uint32_t y = 0; y < to->height; y++) {
-        uint32_t *row = r3d_mip_row(texels, to, y);
-        const uint32_t *upper = r3d_mip_row(texels, from, 2 * y);
-        if (from->width % 2 || from->height % 2)
-            halve_odd_row(row, upper, from, y, to->width);
-        else
-            halve_even_row(row, upper, upper + from->width + 2, to->width);
-        if (tables)
-            brighten_row(row, upper, upper + from->width + 2, to->width, tables);
-    }
+                  const r3d_light_tables *tables) {
+    for (uint32_t y = 0; y < to->height; y++)
+        r3d_halve_row(r3d_mip_row(texels, to, y), r3d_mip_row(texels, from, 2 * y), from, y,
+                      tables);
 }
 
 static void wrap_border(uint32_t *texels, const r3d_mip *level) {
@@ -131,9 +129,9 @@ static void wrap_border(uint32_t *texels, const r3d_mip *level) {
 }
 
 void r3d_make_mips(const r3d_image *image, uint32_t *texels, bool holds_light) {
-    light_tables tables;
+    r3d_light_tables tables;
     if (holds_light)
-        fill_tables(&tables);
+        r3d_fill_light_tables(&tables);
     for (uint32_t i = 0; i < image->level_count; i++) {
         if (i > 0)
             halve(texels, &image->levels[i - 1], &image->levels[i], holds_light ? &tables : NULL);

@@ -84,7 +84,10 @@ r3d_relief r3d_pixels_relief(const r3d_pixels *pixels) {
 r3d_pixels r3d_pixels_slopes(r3d_heap *heap, const r3d_pixels *heights) {
     const size_t width = heights->width, height = heights->height, step = heights->channels;
     const float scale = (float)width / 128 / 255 / 2;
-    r3d_pixels normals = {.width = heights->width, .height = heights->height, .channels = 3};
+    r3d_pixels normals = {.width = heights->width,
+                          .height = heights->height,
+                          .channels = 3,
+                          .least_size = heights->least_size};
     r3d_pixels_alloc(heap, &normals);
     uint8_t *next = normals.bytes;
     for (size_t y = 0; next && y < height; y++) {

@@ -2,32 +2,43 @@
 
 #include "base/inline.h"
 
-#include <stdlib.h>
-
 typedef enum png_filter { NONE, SUB, UP, AVERAGE, PAETH } png_filter;
 
-/* The nearest of the three to left + above - corner, with no branch to mispredict. */
+/* The nearest of the three to left + above - corner. This form, which is stb_image's, compiles to
+ * four conditional moves. */
 INLINE int paeth(int left, int above, int corner) {
-    const int to_left = abs(above - corner), to_above = abs(left - corner),
-              to_corner = abs(left + above - 2 * corner);
-    const int other = above ^ ((above ^ corner) & -(to_corner < to_above));
-    const int nearer = to_corner < to_above ? to_corner : to_above;
-    return left ^ ((left ^ other) & -(nearer < to_left));
+    const int threshold = 3 * corner - above - left;
+    const int low = left < above ? left : above, high = left < above ? above : left;
+    const int other = high <= threshold ? low : corner;
+    return threshold <= low ? high : other;
 }
 
-/* Each channel's last value stays in a register. `above` is NULL for the first row. */
+/* What one channel's next byte is predicted from, besides the byte above. */
+typedef struct channel_past {
+    int left, corner;
+} channel_past;
+
+INLINE void predict_byte(uint8_t *restrict row, const uint8_t *restrict above, size_t at,
+                         png_filter filter, channel_past *past) {
+    const int up = above ? above[at] : 0;
+    const int guess = filter == SUB       ? past->left
+                      : filter == AVERAGE ? (past->left + up) >> 1
+                                          : paeth(past->left, up, past->corner);
+    past->left = row[at] = (uint8_t)(row[at] + guess);
+    past->corner = up;
+}
+
+/* The channels are spelt out, so that their pasts stay in registers. */
 INLINE void predict_row(uint8_t *restrict row, const uint8_t *restrict above, size_t size,
                         size_t channels, png_filter filter) {
-    int left[4] = {0}, corner[4] = {0};
-    for (size_t i = 0; i < size; i += channels)
-        for (size_t k = 0; k < channels; k++) {
-            const int up = above ? above[i + k] : 0;
-            const int guess = filter == SUB       ? left[k]
-                              : filter == AVERAGE ? (left[k] + up) >> 1
-                                                  : paeth(left[k], up, corner[k]);
-            left[k] = row[i + k] = (uint8_t)(row[i + k] + guess);
-            corner[k] = up;
-        }
+    channel_past red = {0}, green = {0}, blue = {0}, alpha = {0};
+    for (size_t i = 0; i < size; i += channels) {
+        predict_byte(row, above, i, filter, &red);
+        predict_byte(row, above, i + 1, filter, &green);
+        predict_byte(row, above, i + 2, filter, &blue);
+        if (channels == 4)
+            predict_byte(row, above, i + 3, filter, &alpha);
+    }
 }
 
 INLINE void unfilter_row(uint8_t *restrict row, const uint8_t *restrict above, size_t size,

@@ -1,6 +1,7 @@
 /* Premultiplied texels with their mip levels. */
 #include "image/texture.h"
 
+#include "base/bytes.h"
 #include "base/hash.h"
 #include "image/mips.h"
 
@@ -38,30 +39,39 @@ static r3d_alpha premultiply(uint32_t *row, uint32_t width) {
     return kind;
 }
 
-static r3d_alpha copy_texels(uint32_t *texels, const uint8_t *bytes, size_t count,
-                             size_t channels) {
+static inline uint32_t pack_texels(uint32_t *texels, const uint8_t *bytes, size_t count,
+                                   size_t channels) {
     const uint32_t solid = channels == 3 ? 0xFF000000 : 0;
     uint32_t common = UINT32_MAX;
     for (size_t x = 0; x < count; x++, bytes += channels) {
-        texels[x] = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 |
-                    (uint32_t)bytes[3] << 24 | solid;
+        texels[x] = r3d_little_endian(bytes) | solid;
         common &= texels[x];
     }
-    return common >> 24 == 255 ? R3D_ALPHA_OPAQUE : premultiply(texels, (uint32_t)count);
+    return common;
+}
+
+bool r3d_pack_texels(uint32_t *texels, const uint8_t *bytes, size_t count, size_t channels) {
+    if (channels == 4)
+        return pack_texels(texels, bytes, count, 4) >> 24 == 255;
+    /* No byte need follow the last pixel. */
+    const uint8_t *last = bytes + 3 * (count - 1);
+    pack_texels(texels, bytes, count - 1, 3);
+    pack_texels(texels + count - 1, (uint8_t[]){last[0], last[1], last[2], 0}, 1, 3);
+    return true;
 }
 
 /* From right to left and by way of a buffer, since the row may overlap its bytes. */
 static r3d_alpha copy_row(uint32_t *row, const uint8_t *bytes, size_t width, size_t channels) {
     enum { STRETCH = 1024 };
-    uint8_t buffer[4 * STRETCH + 1];
+    uint8_t buffer[4 * STRETCH];
     r3d_alpha kind = R3D_ALPHA_OPAQUE;
     for (size_t x = width; x > 0;) {
         const size_t count = x < STRETCH ? x : STRETCH;
         x -= count;
         memcpy(buffer, bytes + x * channels, count * channels);
-        buffer[count * channels] = 0;
-        const r3d_alpha alpha = channels == 3 ? copy_texels(row + x, buffer, count, 3)
-                                              : copy_texels(row + x, buffer, count, 4);
+        const r3d_alpha alpha = r3d_pack_texels(row + x, buffer, count, channels)
+                                    ? R3D_ALPHA_OPAQUE
+                                    : premultiply(row + x, (uint32_t)count);
         kind = alpha > kind ? alpha : kind;
     }
     return kind;
@@ -138,12 +148,39 @@ static r3d_texture *build(r3d_heap *heap, void *block, const r3d_pixels *size, c
     return texture;
 }
 
+uint32_t r3d_spare_levels(const r3d_pixels *pixels) {
+    const uint32_t side = pixels->width < pixels->height ? pixels->width : pixels->height;
+    uint32_t count = 0;
+    while (pixels->least_size > 0 && (float)(side >> (count + 1)) >= pixels->least_size)
+        count++;
+    return count;
+}
+
+/* Its alpha stays of the kind that the first level gave it. Frees it if memory runs out. */
+static r3d_texture *drop_levels(r3d_heap *heap, r3d_texture *texture, uint32_t count) {
+    r3d_image *image = &texture->image;
+    const r3d_mip first = image->levels[count];
+    image->hash = r3d_hash_step(image->hash, count);
+    image->level_count = 0;
+    const size_t kept = lay_out(image, first.width, first.height) + SLACK;
+    memmove(texture->texels, texture->texels + (first.offset - image->levels[0].offset),
+            kept * sizeof(uint32_t));
+    r3d_texture *smaller = r3d_heap_resize(heap, texture, sizeof *texture / 4 + kept, 4);
+    if (smaller)
+        smaller->image.texels = smaller->texels;
+    else
+        r3d_heap_free(heap, texture);
+    return smaller;
+}
+
 r3d_texture *r3d_texture_adopt(r3d_heap *heap, r3d_pixels *pixels) {
     r3d_texture *texture =
         build(heap, pixels->bytes, pixels, NULL, (size_t)pixels->width * pixels->channels);
-    if (texture)
-        pixels->bytes = NULL;
-    return texture;
+    if (!texture)
+        return NULL;
+    pixels->bytes = NULL;
+    const uint32_t spare = r3d_spare_levels(pixels);
+    return spare ? drop_levels(heap, texture, spare) : texture;
 }
 
 static r3d_status check_desc(const r3d_texture_desc *desc, r3d_error *error) {

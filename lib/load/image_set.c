@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "image/decode.h"
+#include "image/reduce.h"
 #include "load/intern.h"
 
 #include <stdio.h>
@@ -30,6 +31,12 @@ bool r3d_image_set_warn(const r3d_image_set *set, const r3d_image_reference *ref
 
 /* ---- Decoding ---- */
 
+static void join(r3d_image_demand *demand, r3d_image_demand more) {
+    demand->least_size = fmaxf(demand->least_size, more.least_size);
+    demand->holds_light |= more.holds_light;
+    demand->needs_every_texel |= more.needs_every_texel;
+}
+
 static void decode(void *context, uint32_t index, uint32_t worker) {
     (void)worker;
     const r3d_image_set *set = context;
@@ -37,8 +44,13 @@ static void decode(void *context, uint32_t index, uint32_t worker) {
     r3d_decoded_image *image = &set->images[set->decoded + index];
     const r3d_bytes file = {image->input.data, (size_t)image->input.end};
     const r3d_load_options *load = &set->loader->options;
-    const r3d_decode_options options = {load->decoders, load->decoder_count,
-                                        load->limits.max_texture_size, load->scope != R3D_LOAD_ALL};
+    const r3d_image_demand demand = image->demand;
+    const r3d_decode_options options = {load->decoders,
+                                        load->decoder_count,
+                                        load->limits.max_texture_size,
+                                        load->scope != R3D_LOAD_ALL,
+                                        demand.needs_every_texel ? 0 : demand.least_size,
+                                        demand.holds_light};
     image->error.code = r3d_decode_image(heap, &options, file, &image->pixels, &image->error);
     if (!image->pixels.bytes)
         return;
@@ -46,12 +58,18 @@ static void decode(void *context, uint32_t index, uint32_t worker) {
     image->is_blank = image->is_clear && r3d_pixels_are_blank(&image->pixels);
     r3d_pixels_average(&image->pixels, &image->mean);
     image->relief = r3d_pixels_relief(&image->pixels);
+    /* What alpha means depends on the use, so an image that has some is reduced as a texture. */
+    if (r3d_spare_levels(&image->pixels) && r3d_pixels_are_opaque(&image->pixels) &&
+        !r3d_pixels_reduce(heap, &image->pixels))
+        image->error.code = R3D_ERROR_MEMORY;
+    image->pixels.least_size = demand.least_size;
+    image->pixels.holds_light = false; /* until the loader says */
 }
 
-static bool decode_waiting(r3d_image_set *set) {
+static bool decode_up_to(r3d_image_set *set, uint32_t end) {
     r3d_task *task = &set->loader->task;
-    r3d_jobs_run(task->jobs, set->contents.count - set->decoded, decode, set);
-    for (; set->decoded < set->contents.count; set->decoded++) {
+    r3d_jobs_run(task->jobs, end - set->decoded, decode, set);
+    for (; set->decoded < end; set->decoded++) {
         const r3d_error *error = &set->images[set->decoded].error;
         r3d_input_close(set->loader, &set->images[set->decoded].input);
         if (task->error.code || (error->code != R3D_ERROR_MEMORY && error->code != R3D_ERROR_LIMIT))
@@ -64,11 +82,37 @@ static bool decode_waiting(r3d_image_set *set) {
     return !task->error.code;
 }
 
+/* More than there are threads, so that images of unlike sizes even out. */
+static uint32_t batch_size(const r3d_image_set *set) {
+    return r3d_jobs_worker_count(set->loader->task.jobs) > 1 ? MOST_AT_ONCE : 1;
+}
+
+static bool decode_waiting(r3d_image_set *set, float fraction) {
+    r3d_task *task = &set->loader->task;
+    for (uint32_t i = 0; r3d_image_set_decodes_last(set) && i < set->request_count; i++) {
+        const r3d_image_reference *reference = &set->references[set->requests[i]];
+        if (reference->image != R3D_NONE)
+            join(&set->images[reference->image].demand, reference->demand);
+    }
+    const float start = task->fraction;
+    const uint32_t count = set->contents.count, batch = batch_size(set);
+    while (set->decoded < count && !task->error.code)
+        if (decode_up_to(set, count - set->decoded > batch ? set->decoded + batch : count))
+            r3d_task_advance(task, start + (fraction - start) * (float)set->decoded / (float)count);
+    return !task->error.code;
+}
+
+/* The images before this may have been reduced too far for a new use. */
+static uint32_t first_reusable(const r3d_image_set *set) {
+    return r3d_image_set_decodes_last(set) ? set->decoded : 0;
+}
+
 /* Files with the same bytes are one image, so copies and links cost no memory. Takes over the
  * input, which is in memory, if the image is new. Returns R3D_NONE on failure. */
 static uint32_t add_image(r3d_image_set *set, r3d_input *input) {
     r3d_task *task = &set->loader->task;
-    const uint64_t key[] = {input->end, r3d_hash_bytes(input->data, (size_t)input->end)};
+    const uint64_t key[] = {input->end, r3d_hash_bytes(input->data, (size_t)input->end),
+                            first_reusable(set)};
     const uint32_t known = set->contents.count;
     const r3d_decoded_image image = {.input = *input};
     const uint32_t index =
@@ -81,9 +125,8 @@ static uint32_t add_image(r3d_image_set *set, r3d_input *input) {
 static bool decode_if_enough_wait(r3d_image_set *set) {
     const r3d_task *task = &set->loader->task;
     const uint32_t waiting = set->contents.count - set->decoded;
-    /* More wait than there are threads, so that images of unlike sizes even out. */
-    const uint32_t enough = r3d_jobs_worker_count(task->jobs) > 1 ? MOST_AT_ONCE : 1;
-    return !task->error.code && (waiting < enough || decode_waiting(set));
+    return !task->error.code && (r3d_image_set_decodes_last(set) || waiting < batch_size(set) ||
+                                 decode_up_to(set, set->contents.count));
 }
 
 /* ---- Files ---- */
@@ -112,16 +155,19 @@ static bool find(r3d_image_set *set, const r3d_image_reference *reference, r3d_f
 static void read_found(r3d_image_set *set, r3d_image_reference *reference, r3d_found_file *found) {
     const char *path = found->path.text;
     const uint32_t known = r3d_names_find(&set->paths, path, strlen(path));
-    const char *failure = known == R3D_NONE ? r3d_input_load(set->loader, &found->input) : NULL;
+    const bool is_read = known != R3D_NONE && set->path_images[known] >= first_reusable(set);
+    const char *failure = is_read ? NULL : r3d_input_load(set->loader, &found->input);
     if (failure) {
         (void)snprintf(found->failure, sizeof found->failure, "cannot be read: %s", failure);
         r3d_image_set_warn(set, reference, found->failure);
-    } else if (known != R3D_NONE) {
+    } else if (is_read) {
         reference->image = set->path_images[known];
     } else {
         reference->image = add_image(set, &found->input);
         r3d_intern(&set->loader->task, &set->paths, path, strlen(path), &set->path_images,
                    &reference->image, sizeof reference->image);
+        if (known != R3D_NONE)
+            set->path_images[known] = reference->image;
     }
 }
 
@@ -152,7 +198,7 @@ static bool take_converted_copies(r3d_image_set *set) {
             read_file(set, reference, R3D_FIND_CONVERTED,
                       set->images[reference->image].error.message);
     }
-    return decode_waiting(set);
+    return decode_waiting(set, set->loader->task.fraction);
 }
 
 static bool list_unrequested(r3d_image_set *set) {
@@ -184,6 +230,10 @@ uint32_t r3d_image_set_add(r3d_image_set *set, const char *file, const char *nam
                       sizeof reference);
 }
 
+void r3d_image_set_demand(r3d_image_set *set, uint32_t reference, r3d_image_demand demand) {
+    join(&set->references[reference].demand, demand);
+}
+
 bool r3d_image_set_request(r3d_image_set *set, uint32_t reference, uint64_t line) {
     r3d_image_reference *r = &set->references[reference];
     if (r->is_requested)
@@ -202,8 +252,8 @@ bool r3d_image_set_request(r3d_image_set *set, uint32_t reference, uint64_t line
     return decode_if_enough_wait(set);
 }
 
-bool r3d_image_set_complete(r3d_image_set *set) {
-    bool done = decode_waiting(set) && take_converted_copies(set);
+bool r3d_image_set_complete(r3d_image_set *set, float fraction) {
+    bool done = decode_waiting(set, fraction) && take_converted_copies(set);
     for (uint32_t i = 0; done && i < set->request_count; i++) {
         r3d_image_reference *reference = &set->references[set->requests[i]];
         if (reference->image != R3D_NONE && set->images[reference->image].error.code) {

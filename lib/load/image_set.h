@@ -15,8 +15,16 @@ typedef enum r3d_image_use {
     R3D_IMAGE_USES
 } r3d_image_use;
 
+/* What all of an image's uses ask of it. It counts only if the loader has `texture_sizes`. */
+typedef struct r3d_image_demand {
+    float least_size;       /* as in r3d_pixels */
+    bool holds_light;       /* likewise */
+    bool needs_every_texel; /* until its texture is made, as heights and masks do */
+} r3d_image_demand;
+
 typedef struct r3d_decoded_image {
     r3d_input input; /* open until it is decoded */
+    r3d_image_demand demand;
     r3d_error error;
     r3d_pixels pixels; /* the set's; a loader may change or free them */
     /* These are set only if pixels were decoded. */
@@ -32,6 +40,7 @@ typedef struct r3d_image_reference {
     const char *file, *name;
     /* May be set before the request, and is borrowed until the set is complete. */
     r3d_bytes embedded;
+    r3d_image_demand demand;
     bool is_requested;
     uint64_t line;  /* of the first request */
     uint32_t image; /* once the set is complete: R3D_NONE unless it was requested and is good */
@@ -52,13 +61,21 @@ typedef struct r3d_image_set {
     uint32_t decoded; /* the images before this have had their turn */
 } r3d_image_set;
 
+/* Whether images are to be reduced, and so wait until all that is asked of each is known. */
+static inline bool r3d_image_set_decodes_last(const r3d_image_set *set) {
+    return set->loader->texture_sizes != NULL;
+}
+
 /* Returns the number of the reference that `file`, a real path, makes to `name`; or R3D_NONE on
  * failure. Of an embedded image, the name is only for messages. */
 uint32_t r3d_image_set_add(r3d_image_set *set, const char *file, const char *name, size_t length);
+/* Adds to what is asked of a reference's image. */
+void r3d_image_set_demand(r3d_image_set *set, uint32_t reference, r3d_image_demand demand);
 bool r3d_image_set_request(r3d_image_set *set, uint32_t reference, uint64_t line);
-/* Decodes what is still waiting, and warns of what failed. Then adds to the mesh's files those
- * that were not requested: they are not drawn, but a program must know not to write over them. */
-bool r3d_image_set_complete(r3d_image_set *set);
+/* Decodes what is still waiting, with progress rising to `fraction`, and warns of what failed. Then
+ * adds to the mesh's files those that were not requested: they are not drawn, but a program must
+ * know not to write over them. */
+bool r3d_image_set_complete(r3d_image_set *set, float fraction);
 /* Warns that the reference's texture `is` something. */
 bool r3d_image_set_warn(const r3d_image_set *set, const r3d_image_reference *reference,
                         const char *is);

@@ -58,6 +58,7 @@ r3d_mesh *r3d_load_end(r3d_loader *loader, r3d_input *input, r3d_error *error) {
         r3d_input_close(loader, input);
         r3d_folders_finish(&loader->folders, loader->task.heap);
         r3d_names_finish(loader->task.heap, &loader->neighbors);
+        r3d_heap_free(loader->task.heap, loader->texture_sizes);
         r3d_builder_finish(&loader->builder);
         r3d_names_finish(loader->task.heap, &loader->warning_keys);
     }

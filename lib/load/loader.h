@@ -9,6 +9,11 @@
 /* The share of the progress that reading takes; building the mesh takes the rest. */
 #define R3D_READING_SHARE 0.55f
 
+/* The texels a side that a texture needs if its map has no transform; 0 if no face has the set. */
+typedef struct r3d_texture_sizes {
+    float of_set[R3D_UV_SETS];
+} r3d_texture_sizes;
+
 typedef struct r3d_loader {
     r3d_task task;
     r3d_load_options options; /* with every limit filled in */
@@ -24,6 +29,7 @@ typedef struct r3d_loader {
     r3d_folders folders;
     r3d_names neighbors; /* the folders round the model's in which a lost image may be */
     bool knows_neighbors;
+    r3d_texture_sizes *texture_sizes; /* each material's, or NULL to keep all mip levels */
 } r3d_loader;
 
 /* Lines count from 1; 0 is the file as a whole. */

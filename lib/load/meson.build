@@ -1,4 +1,4 @@
-sources += files('scanner.c', 'text_block.c', 'word_stream.c')
+sources += files('scanner.c', 'text_block.c', 'texture_sizes.c', 'word_stream.c')
 cold_sources += files('detect.c', 'find.c', 'folders.c', 'formats.c', 'image_set.c', 'input.c', 'intern.c', 'load.c', 'loader.c')
 
 foreach format : ['gltf', 'max_text', 'obj', 'stl']

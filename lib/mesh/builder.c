@@ -233,13 +233,20 @@ bool r3d_builder_add_node(r3d_builder *b, uint32_t geometry, r3d_part_link part,
     return true;
 }
 
-bool r3d_builder_build(r3d_builder *b) {
-    const bool done = (!b->open.run_count || r3d_builder_add_node(b, r3d_builder_end_geometry(b, 1),
-                                                                  R3D_OWN_PARTS, NULL)) &&
-                      r3d_build_nodes(b->task, b->mesh, b->prototypes, b->nodes, b->node_count);
+bool r3d_builder_place(r3d_builder *b, float fraction) {
+    if (b->mesh->nodes)
+        return true;
+    const bool done =
+        (!b->open.run_count ||
+         r3d_builder_add_node(b, r3d_builder_end_geometry(b, fraction), R3D_OWN_PARTS, NULL)) &&
+        r3d_build_nodes(b->task, b->mesh, b->prototypes, b->nodes, b->node_count);
     if (done && b->has_least_bounds)
         r3d_box_join(&b->mesh->info.bounds, &b->least_bounds);
-    return done && r3d_task_advance(b->task, 1);
+    return done;
+}
+
+bool r3d_builder_build(r3d_builder *b) {
+    return r3d_builder_place(b, 1) && r3d_task_advance(b->task, 1);
 }
 
 void r3d_builder_finish(r3d_builder *b) {

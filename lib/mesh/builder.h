@@ -88,7 +88,9 @@ bool r3d_builder_add_node(r3d_builder *b, uint32_t geometry, r3d_part_link part,
                           const r3d_mat4 *matrix);
 
 /* Draws the open geometry once where it is, and gives the mesh its nodes, bounds and area. Progress
- * rises to 1. The mesh may be empty. */
+ * rises to `fraction`. The mesh may be empty. Nothing can be added afterwards. */
+bool r3d_builder_place(r3d_builder *b, float fraction);
+/* Does that, unless it has been done, with progress rising to 1. */
 bool r3d_builder_build(r3d_builder *b);
 
 /* Frees what is not the mesh's. Call it in any case, before r3d_mesh_end. */

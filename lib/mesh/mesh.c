@@ -48,20 +48,13 @@ static void index_names(r3d_task *task, r3d_mesh *mesh, bool of_part, uint32_t c
     }
 }
 
-r3d_mesh *r3d_mesh_end(r3d_task *task, r3d_mesh *mesh, r3d_error *error) {
-    r3d_jobs_destroy(task->jobs);
-    if (mesh && !task->error.code) {
+bool r3d_mesh_publish(r3d_task *task, r3d_mesh *mesh) {
+    if (!mesh->parts_by_name.slots) {
         /* Only now: names that differ in bytes of an unknown code page are different parts. */
         for (uint32_t i = 0; i < mesh->parts.count; i++)
             r3d_make_printable(mesh->parts.items[i]);
         index_names(task, mesh, true, mesh->parts.count);
         index_names(task, mesh, false, mesh->info.material_count);
-    }
-    if (!mesh || task->error.code) {
-        if (error)
-            *error = task->error;
-        r3d_mesh_destroy(mesh);
-        return NULL;
     }
     r3d_mesh_info *info = &mesh->info;
     info->materials = mesh->materials;
@@ -74,7 +67,17 @@ r3d_mesh *r3d_mesh_end(r3d_task *task, r3d_mesh *mesh, r3d_error *error) {
     info->variant_count = mesh->variants.count;
     info->variants = (const char *const *)mesh->variants.items;
     info->bytes = mesh->heap.used;
-    return mesh;
+    return !task->error.code;
+}
+
+r3d_mesh *r3d_mesh_end(r3d_task *task, r3d_mesh *mesh, r3d_error *error) {
+    r3d_jobs_destroy(task->jobs);
+    if (mesh && !task->error.code && r3d_mesh_publish(task, mesh))
+        return mesh;
+    if (error)
+        *error = task->error;
+    r3d_mesh_destroy(mesh);
+    return NULL;
 }
 
 void r3d_mesh_destroy(r3d_mesh *mesh) {

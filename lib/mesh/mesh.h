@@ -135,6 +135,8 @@ uint32_t r3d_variant_material(const r3d_mesh *mesh, const r3d_group *group, cons
 
 /* An empty mesh, whose heap the task then uses. NULL on failure. */
 r3d_mesh *r3d_mesh_begin(r3d_task *task, r3d_heap heap, const r3d_threads *threads);
+/* Brings what the public calls read up to date. No part or material may be added afterwards. */
+bool r3d_mesh_publish(r3d_task *task, r3d_mesh *mesh);
 /* Returns the finished mesh. If the task failed, destroys it, passes on the error and returns NULL.
  */
 r3d_mesh *r3d_mesh_end(r3d_task *task, r3d_mesh *mesh, r3d_error *error);

@@ -26,11 +26,12 @@ foreach name : [
   'mesh',
   'obj',
   'polygons',
+  'reduction',
   'specks',
   'textures',
   'twins',
 ]
-  program = executable('test_' + name, 'test_' + name + '.c', dependencies: load_dep)
+  program = executable('test_' + name, 'test_' + name + '.c', dependencies: [load_dep, stb])
   test('load_' + name, program, workdir: here, env: {'LOCPATH': here}, depends: locale, timeout: 60)
 endforeach
 

@@ -21,7 +21,7 @@ static bool read_toy(r3d_loader *loader, const r3d_input *input) {
     set.references[0].embedded = (r3d_bytes){input->data + 4, (size_t)input->end - 4};
     for (uint32_t i = 0; i < COUNT(names); i++)
         assert_true(r3d_image_set_request(&set, i, 0));
-    assert_true(r3d_image_set_complete(&set));
+    assert_true(r3d_image_set_complete(&set, R3D_READING_SHARE));
     for (uint32_t i = 0; i < set.contents.count; i++)
         set.images[i].needs[R3D_USE_AS_IT_IS] = set.images[i].pixels.bytes != NULL;
     assert_true(r3d_image_set_make_textures(&set));

@@ -32,7 +32,7 @@ if 'avx512' in instruction_sets and not windows
 endif
 
 if examples
-  foreach name : ['render_batch', 'render_blank', 'render_files', 'render_flags', 'render_formats', 'render_guard', 'render_light']
+  foreach name : ['render_batch', 'render_blank', 'render_files', 'render_flags', 'render_formats', 'render_guard', 'render_light', 'render_textures']
     program = executable('test_' + name, 'test_' + name + '.c', dependencies: tools_dep)
     test(name, program, args: r3d_render, workdir: here, timeout: 60)
   endforeach

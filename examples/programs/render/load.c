@@ -39,12 +39,14 @@ r3d_load_scope load_scope_of(const program_options *options) {
 }
 
 r3d_load_options load_options_for(const program_options *options, r3d_load_scope scope) {
-    return (r3d_load_options){.draw_once =
-                                  options->action == ACTION_INFO || is_one_quick_frame(options),
-                              .scope = scope,
-                              .only_variant = options->action == ACTION_INFO ? NULL
-                                              : options->variant             ? options->variant
-                                                                             : ""};
+    r3d_load_options load = {.draw_once =
+                                 options->action == ACTION_INFO || is_one_quick_frame(options),
+                             .scope = scope,
+                             .only_variant = options->action == ACTION_INFO ? NULL
+                                             : options->variant             ? options->variant
+                                                                            : ""};
+    model_fit_textures(options, &load);
+    return load;
 }
 
 r3d_mesh *load_with_progress(const program_options *options, const char *path, r3d_load_scope scope,

@@ -2,6 +2,7 @@
 
 #include "image/decode.h"
 #include "load/gltf/data_uri.h"
+#include "load/texture_sizes.h"
 
 #include <stdio.h>
 
@@ -144,6 +145,15 @@ static bool request(r3d_gltf_textures *self, uint32_t index) {
     return r3d_json_is_sound(json) && r3d_image_set_request(&self->set, self->references[index], 0);
 }
 
+static void demand(r3d_gltf_textures *self, r3d_gltf_binding binding) {
+    const r3d_loader *loader = self->set.loader;
+    const r3d_map *map = r3d_map_in(&loader->mesh->materials[binding.material], binding.slot);
+    r3d_image_set_demand(
+        &self->set, self->references[binding.image],
+        (r3d_image_demand){.least_size = r3d_least_texture_size(loader, binding.material, map),
+                           .holds_light = r3d_holds_light(binding.slot)});
+}
+
 /* Runs twice: to ask for the slot's texture, and to put it in. */
 static void fill_slot(const r3d_gltf_textures *self, r3d_gltf_binding binding) {
     r3d_material *material = &self->set.loader->mesh->materials[binding.material];
@@ -168,12 +178,17 @@ static void fill_slot(const r3d_gltf_textures *self, r3d_gltf_binding binding) {
 bool r3d_gltf_load_textures(r3d_gltf_textures *self, float fraction) {
     r3d_loader *loader = self->set.loader;
     const float start = loader->task.fraction;
-    for (uint32_t i = 0; i < self->binding_count; i++)
+    if (self->binding_count && r3d_fits_textures(loader) &&
+        !r3d_measure_texture_sizes(loader, start))
+        return false;
+    const float share = r3d_image_set_decodes_last(&self->set) ? 0 : fraction - start;
+    for (uint32_t i = 0; i < self->binding_count; i++) {
+        demand(self, self->bindings[i]);
         if (!request(self, self->bindings[i].image) ||
-            !r3d_task_advance(&loader->task,
-                              start + (fraction - start) * (float)i / (float)self->binding_count))
+            !r3d_task_advance(&loader->task, start + share * (float)i / (float)self->binding_count))
             return false;
-    if (!r3d_image_set_complete(&self->set))
+    }
+    if (!r3d_image_set_complete(&self->set, fraction))
         return false;
     for (uint32_t i = 0; i < self->binding_count; i++)
         fill_slot(self, self->bindings[i]);

@@ -3,9 +3,13 @@
 
 #include "load/intern.h"
 #include "load/obj/colors.h"
+#include "load/texture_sizes.h"
 
 /* The texels that folding may add to a model by copying images that something else uses too. */
 enum { SPARE_TEXELS = 1 << 20 };
+
+/* Of the progress. */
+#define IMAGES_SHARE 0.1f
 
 /* The images that a texture is made of. Either may be R3D_NONE. */
 typedef struct image_pair {
@@ -58,17 +62,48 @@ static bool is_wanted(const map_loader *m, uint32_t material, uint32_t kind) {
            (r3d_mtl_statements[kind].slot != R3D_SLOT_NORMAL || map->bump_scale != 0);
 }
 
+static bool wants_images(const map_loader *m) {
+    bool any = false;
+    for (uint32_t i = 0; i < m->count; i++)
+        for (uint32_t kind = 0; kind < R3D_MTL_MAPS; kind++)
+            any |= is_wanted(m, i, kind);
+    return any;
+}
+
+static r3d_image_demand demand_of(const map_loader *m, uint32_t material, uint32_t kind) {
+    const r3d_loader *loader = m->set->loader;
+    const r3d_slot slot = r3d_mtl_statements[kind].slot;
+    const bool is_physical = r3d_is_physical(&m->materials[material]) ||
+                             is_wanted(m, material, R3D_MAP_PR) ||
+                             is_wanted(m, material, R3D_MAP_PM);
+    const bool is_masked = kind <= R3D_MAP_D && is_wanted(m, material, R3D_MAP_D);
+    float size = r3d_least_texture_size(loader, material, &map_of(m, material, kind)->options);
+    /* A mask is sampled where the colour map is. */
+    if (kind == R3D_MAP_D && is_wanted(m, material, R3D_MAP_KD))
+        size = fmaxf(size, r3d_least_texture_size(loader, material,
+                                                  &map_of(m, material, R3D_MAP_KD)->options));
+    return (r3d_image_demand){size, is_physical && r3d_holds_light(slot),
+                              is_masked || slot == R3D_SLOT_NORMAL};
+}
+
 static bool request_images(map_loader *m) {
+    r3d_loader *loader = m->set->loader;
+    if (r3d_fits_textures(loader) && wants_images(m) &&
+        !r3d_measure_texture_sizes(loader, 1 - 2 * IMAGES_SHARE))
+        return false;
     const float start = m->task->fraction;
+    const float share = r3d_image_set_decodes_last(m->set) ? 0 : IMAGES_SHARE;
     for (uint32_t i = 0; i < m->count; i++)
         for (uint32_t kind = 0; kind < R3D_MTL_MAPS; kind++) {
             const r3d_mtl_map *map = map_of(m, i, kind);
-            if (is_wanted(m, i, kind) &&
-                !(r3d_image_set_request(m->set, map->reference, map->line) &&
-                  r3d_task_advance(m->task, start + 0.1f * (float)i / (float)m->count)))
+            if (!is_wanted(m, i, kind))
+                continue;
+            r3d_image_set_demand(m->set, map->reference, demand_of(m, i, kind));
+            if (!r3d_image_set_request(m->set, map->reference, map->line) ||
+                !r3d_task_advance(m->task, start + share * (float)i / (float)m->count))
                 return false;
         }
-    return r3d_image_set_complete(m->set);
+    return r3d_image_set_complete(m->set, start + IMAGES_SHARE);
 }
 
 static bool is_blank(const r3d_decoded_image *image) { return image && image->is_blank; }
@@ -164,7 +199,7 @@ static const r3d_texture *fold(map_loader *m, image_pair pair) {
         return index == R3D_NONE ? NULL : m->folded[index];
     uint8_t white[4] = {255, 255, 255, 255};
     const r3d_pixels color =
-        pair.color == R3D_NONE ? (r3d_pixels){1, 1, 4, white, false} : images[pair.color].pixels;
+        pair.color == R3D_NONE ? (r3d_pixels){1, 1, 4, white, false, 0} : images[pair.color].pixels;
     r3d_pixels merged =
         r3d_pixels_masked(heap, &color, &images[pair.mask].pixels, (char)pair.channel);
     if (pair.color != R3D_NONE && m->pair_counts[pair.color] == 1)

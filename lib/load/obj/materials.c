@@ -233,7 +233,7 @@ bool r3d_obj_list_references(r3d_loader *loader, const r3d_obj_references *refer
     if (!references->libraries.names.count && names_material)
         try_library_of_same_name(&m, &same_name);
     if (find_files(&m, references))
-        r3d_image_set_complete(&m.set.images);
+        r3d_image_set_complete(&m.set.images, loader->task.fraction);
     return finish(&m);
 }
 
