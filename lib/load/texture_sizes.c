@@ -11,14 +11,12 @@
 /* In a fitted view, perspective makes a cube's nearest corner this much larger than its middle. */
 #define NEAR_ENLARGEMENT 1.4
 
-/* Nearly every model has a few slivers with no extent in its texture. Faces may get a level that
- * is too coarse if together they are within both of these, even when seen head on. */
-#define SPARE_PIXELS 64.0
+/* Nearly every model has a few faces with little or no extent in its texture. This share of a
+ * group's area may get a level that is smaller than it needs: by up to LEEWAY, which enlarges a
+ * texel to 1.8 pixels in place of 1.4; or by any factor, within SLIVER_PIXELS. */
 #define SPARE_SHARE 0.01
-
-/* That bound takes every face to be head on and as near as the nearest, and bins round it up. So a
- * level may be this much smaller, which at worst enlarges a texel to 1.8 pixels in place of 1.4. */
 #define LEEWAY 1.25f
+#define SLIVER_PIXELS 64.0
 
 /* Faces are counted by S^2, in bins that are the top bits of a float: four to a factor of two. */
 enum { BIN_SHIFT = 21, FIRST_BIN = 127 * 4, BINS = 4 * 2 * 15 + 1 };
@@ -70,6 +68,13 @@ static void count_faces(const r3d_meshlet *meshlet, const float *u, double scale
     }
 }
 
+static float size_for_all_but(const double areas[BINS], double pixels) {
+    uint32_t bin = BINS - 1;
+    for (; bin > 0 && areas[bin] <= pixels; bin--)
+        pixels -= areas[bin];
+    return largest_size_in(bin);
+}
+
 static float size_for(const r3d_mesh *mesh, const r3d_group *group, uint32_t set, double scale) {
     if (!(group->attributes & r3d_uv_bits(set)))
         return 0;
@@ -82,11 +87,9 @@ static float size_for(const r3d_mesh *mesh, const r3d_group *group, uint32_t set
     }
     for (uint32_t bin = 0; bin < BINS; bin++)
         total += areas[bin];
-    double spare = fmin(SPARE_PIXELS, SPARE_SHARE * total);
-    uint32_t bin = BINS - 1;
-    while (bin > 0 && (spare -= areas[bin]) >= 0)
-        bin--;
-    return largest_size_in(bin) / LEEWAY;
+    const double spare = SPARE_SHARE * total;
+    return fmaxf(size_for_all_but(areas, spare),
+                 size_for_all_but(areas, fmin(spare, SLIVER_PIXELS)) / LEEWAY);
 }
 
 static void measure_groups(void *context, r3d_slice slice) {

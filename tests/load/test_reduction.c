@@ -144,6 +144,13 @@ static void a_texture_is_about_as_large_as_its_face_is_drawn(void **state) {
     }
 }
 
+/* Head on, the sampler leaves a level once a pixel spans sqrt(2) of its texels. */
+static void a_level_that_a_flat_label_only_just_samples_is_kept(void **state) {
+    (void)state;
+    assert_int_equal(gltf_width_at((gltf_parts){0}, 128 / sqrt(2) * 1.01), 128);
+    assert_int_equal(gltf_width_at((gltf_parts){0}, 128 / sqrt(2) * 0.99), 64);
+}
+
 static void a_scale_that_is_no_number_above_0_keeps_every_level(void **state) {
     (void)state;
     const double scales[] = {0, -1, NAN, INFINITY, 1e300};
@@ -454,6 +461,7 @@ static void the_size_limit_is_on_the_file_and_not_on_what_is_kept(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_texture_is_about_as_large_as_its_face_is_drawn),
+        cmocka_unit_test(a_level_that_a_flat_label_only_just_samples_is_kept),
         cmocka_unit_test(a_scale_that_is_no_number_above_0_keeps_every_level),
         cmocka_unit_test(a_span_is_that_of_the_longest_side_in_any_unit),
         cmocka_unit_test(tiling_needs_less_and_a_part_of_an_atlas_more),
