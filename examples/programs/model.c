@@ -10,6 +10,7 @@ r3d_mesh *model_load(const program_options *options, const char *path, r3d_load_
     load.decoders = decoders;
     load.decoder_count = 1;
     load.threads = options->renderer.threads;
+    load.pixels_per_unit_user = &options;
     load.root = options->root;
     load.limits.max_memory = (uint64_t)options->max_megabytes << 20;
     return r3d_load(path, &load, error);
@@ -28,9 +29,9 @@ static double scale_in(const r3d_camera *camera, r3d_object object, uint32_t hei
     return seen.high.z < 0 ? height / (spread * -seen.high.z) : INFINITY;
 }
 
-/* The most in any of the pictures that the options, which are `user`, ask for. */
+/* The most in any of the pictures that the options ask for. model_load sets `user`. */
 static double pixels_per_unit(void *user, const r3d_mesh *mesh) {
-    const program_options *options = user;
+    const program_options *options = *(const program_options **)user;
     const uint32_t frames = options_frame_count(options);
     const uint32_t height = options->samples == 16 ? 2 * options->height : options->height;
     model_scene shown;
@@ -49,7 +50,6 @@ void model_fit_textures(const program_options *options, r3d_load_options *load) 
         options->format == FORMAT_SVG || options->backend != BACKEND_MEMORY)
         return;
     load->pixels_per_unit = pixels_per_unit;
-    load->pixels_per_unit_user = (void *)options;
 }
 
 const char *model_print_warnings(const char *program, const r3d_mesh_info *info) {

@@ -9,8 +9,8 @@
 r3d_mesh *model_load(const program_options *options, const char *path, r3d_load_options load,
                      r3d_error *error);
 
-/* Has the load leave out the mip levels that the flags' pictures would not sample, if those are
- * fitted to the whole model. `options` must outlive the load. */
+/* Has model_load leave out the mip levels that the flags' pictures would not sample, if those are
+ * fitted to the whole model. */
 void model_fit_textures(const program_options *options, r3d_load_options *load);
 
 /* On stderr. If a flag would cure one, a hint follows and is returned; otherwise NULL is. */

@@ -9,6 +9,11 @@
 enum { SIDE = 256 };
 
 typedef enum file_kind { TGA, PNG_RGB, PNG_RGBA, JPEG } file_kind;
+#ifdef R3D_HAVE_LIBJPEG
+#define JPEG_IF_BUILT JPEG
+#else
+#define JPEG_IF_BUILT PNG_RGB
+#endif
 typedef uint32_t pattern(uint32_t x, uint32_t y); /* 0xAARRGGBB */
 
 static uint32_t noise(uint32_t x, uint32_t y) {
@@ -23,6 +28,19 @@ static uint32_t ramps(uint32_t x, uint32_t y) { return 0xFF000080 | x / 2 << 16 
 
 static void append(void *out, void *bytes, int size) { put_bytes(out, bytes, (size_t)size); }
 
+static bool append_piece(void *out, const void *bytes, size_t size) {
+    put_bytes(out, bytes, size);
+    return true;
+}
+
+static void write_jpeg(buffer *file, uint32_t width, uint32_t height, uint32_t *words) {
+    r3d_backend *backend = r3d_memory_backend(
+        &(r3d_memory_desc){.width = width, .height = height, .format = R3D_BGRA8, .pixels = words},
+        NULL);
+    assert_int_equal(r3d_memory_write_jpeg(backend, append_piece, file, 95, NULL), R3D_OK);
+    r3d_backend_destroy(backend);
+}
+
 static buffer make_image(file_kind kind, uint32_t width, uint32_t height, pattern *color) {
     const size_t channels = kind == PNG_RGBA ? 4 : 3, count = (size_t)width * height;
     uint32_t *words = must_allocate(count, sizeof *words);
@@ -34,7 +52,7 @@ static buffer make_image(file_kind kind, uint32_t width, uint32_t height, patter
     }
     buffer file = kind == TGA ? make_tga(width, height, words) : (buffer){0};
     if (kind == JPEG)
-        stbi_write_jpg_to_func(append, &file, (int)width, (int)height, 3, bytes, 95);
+        write_jpeg(&file, width, height, words);
     else if (kind != TGA)
         stbi_write_png_to_func(append, &file, (int)width, (int)height, (int)channels, bytes, 0);
     free(words);
@@ -239,7 +257,7 @@ static void two_names_for_one_image_get_what_each_needs(void **state) {
 static void check_levels(model m, r3d_slot slot, int levels) {
     r3d_mesh *whole = load_at(&m, 0);
     const r3d_image *full = image_in(whole, slot);
-    for (double scale = 90; scale > 1; scale /= 2) {
+    for (uint32_t scale = 90; scale > 1; scale /= 2) {
         r3d_mesh *mesh = load_at(&m, scale);
         const r3d_image *image = image_in(mesh, slot);
         const uint32_t dropped = full->level_count - image->level_count;
@@ -298,13 +316,17 @@ static void masks_and_heights_are_read_at_their_full_size(void **state) {
     check_levels(make_obj(PAINTED_SQUARE, "map_Kd a\nmap_d b", make_image(TGA, SIDE, SIDE, noise),
                           make_image(PNG_RGB, SIDE, SIDE, stripes)),
                  R3D_SLOT_COLOR, 0);
-    check_levels(
-        make_obj(PAINTED_SQUARE, "bump a", make_image(JPEG, SIDE, SIDE, greys), (buffer){0}),
-        R3D_SLOT_NORMAL, 0);
+    check_levels(make_obj(PAINTED_SQUARE, "bump a", make_image(JPEG_IF_BUILT, SIDE, SIDE, greys),
+                          (buffer){0}),
+                 R3D_SLOT_NORMAL, 0);
 }
 
 static void a_jpeg_of_light_is_averaged_as_light_and_others_are_decoded_smaller(void **state) {
     (void)state;
+#ifndef R3D_HAVE_LIBJPEG
+    print_message("skipped: this build lacks libjpeg\n");
+    skip();
+#endif
     check_levels(make_gltf(make_image(JPEG, SIDE, 203, stripes), (gltf_parts){0}), R3D_SLOT_COLOR,
                  0);
     /* The transform rounds once, and halving at each level. */
@@ -435,7 +457,7 @@ static void stop_at_each_turn(model *m, r3d_status status) {
 
 static void a_failed_allocation_or_a_cancel_is_an_error_with_no_leak(void **state) {
     (void)state;
-    model models[] = {make_gltf(make_image(JPEG, 64, 64, noise), (gltf_parts){0}),
+    model models[] = {make_gltf(make_image(JPEG_IF_BUILT, 64, 64, noise), (gltf_parts){0}),
                       make_obj(PAINTED_SQUARE, "map_Kd a\nmap_Ke b",
                                make_image(PNG_RGBA, 64, 64, holed),
                                make_image(PNG_RGB, 64, 64, noise))};
@@ -448,7 +470,7 @@ static void a_failed_allocation_or_a_cancel_is_an_error_with_no_leak(void **stat
 
 static void the_size_limit_is_on_the_file_and_not_on_what_is_kept(void **state) {
     (void)state;
-    model m = make_gltf(make_image(JPEG, 64, 64, noise), (gltf_parts){0});
+    model m = make_gltf(make_image(JPEG_IF_BUILT, 64, 64, noise), (gltf_parts){0});
     r3d_error error;
     assert_null(r3d_load(
         "model.gltf",
