@@ -89,13 +89,13 @@ bool r3d_draw_ground(r3d_stage *stage, r3d_ground *out) {
     two_sided.cull = R3D_CULL_NONE;
     r3d_ground_bands bands = {
         {NULL, ground.width, ground.height, LEVELS},
-        two_sided.ground_shadow,
         r3d_arena_alloc(stage->lasting, (size_t)ground.width * ground.height, sizeof(uint32_t))};
     if (!bands.opacities ||
         !r3d_draw_pyramid(stage, &two_sided, &window, LEAST_OPACITY, fades, &bands.pyramid))
         return false;
     r3d_run_rows(stage, ground.height, kernels[stage->pass.simd], &bands);
     ground.opacities = bands.opacities;
+    ground.strength = two_sided.ground_shadow;
     *out = ground;
     return true;
 }

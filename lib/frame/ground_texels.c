@@ -12,7 +12,7 @@ static void add_bands(const r3d_pyramid *pyramid, size_t x, size_t y, uint32_t c
                       float *clear) {
     static const struct {
         float size, opacity;
-    } bands[4] = {{1, 0.55f}, {4, 0.45f}, {8, 0.35f}, {16, 0.45f}};
+    } bands[4] = {{1, 0.6f}, {4, 0.5f}, {8, 0.4f}, {16, 0.4f}};
     r3d_pyramid_query query;
     query.spans_centers = false;
     ROLLED
@@ -46,9 +46,8 @@ void R3D_KERNEL(r3d_add_ground_bands)(void *work, uint32_t first, uint32_t end) 
                 const vf inward =
                     vf_min(vf_sub(middle, vf_abs(vf_sub(centers_from(x + i), middle))), from_ends);
                 const vf kept = smooth_step(vf_scale(vf_sub(inward, vf_set(1.5f)), 1.0f / RIM));
-                const vi own = vi_of(vf_clamp(vf_mul(vf_one_minus(vf_load(clear + i)),
-                                                     vf_scale(kept, 65535 * self->strength)),
-                                              0, 65535));
+                const vi own = vi_of(vf_clamp(
+                    vf_mul(vf_one_minus(vf_load(clear + i)), vf_scale(kept, 65535)), 0, 65535));
                 if (y < end)
                     vi_store(self->opacities + y * width + x + i,
                              vi_or(own, vi_shl(vi_load(below + i), 16)));

@@ -8,7 +8,6 @@
  * its height, and the results are added up. */
 typedef struct r3d_ground_bands {
     r3d_pyramid pyramid;
-    float strength;
     uint32_t *opacities; /* the result, at the size of level 0 */
 } r3d_ground_bands;
 

@@ -54,15 +54,15 @@ typedef struct tap_pair {
     float x, y, square;
 } tap_pair;
 
-typedef struct v_surface {
+typedef struct v_receiver {
     vf depth, to_pixels, rise_x, rise_y;
     vf upright; /* the square of its normal's z */
-} v_surface;
+} v_receiver;
 
 /* The mean square of the sine of the taps' angles above the surface. What is far in front would
  * leave a halo: a dark one if it counted, and a light one if it did not. So the opposite tap stands
  * in for it, unless that is far in front too, as at the bottom of a hole. */
-INLINE vf obscurance_of(const float *depths, const tap_pair *pairs, float reach, v_surface at) {
+INLINE vf obscurance_of(const float *depths, const tap_pair *pairs, float reach, v_receiver at) {
     const vf fall = vf_set(1 / (reach * reach)), zero = vf_set(0);
     vf sum = zero;
     ROLLED
@@ -119,7 +119,7 @@ void R3D_KERNEL(r3d_find_obscurance)(void *work, uint32_t first, uint32_t end) {
         find_neighbors(lines, map, (int32_t)y);
         for (size_t x = 0, width = map->width; x < width; x += LANES) {
             const float *const depths = map->depths + y * map->pitch + x;
-            v_surface at = {.depth = vf_load(depths)};
+            v_receiver at = {.depth = vf_load(depths)};
             if (!vm_bits(vf_lt(vf_set(0), at.depth))) {
                 vi_store(self->words + y * width + x, vi_set(0));
                 continue;
@@ -149,8 +149,8 @@ void R3D_KERNEL(r3d_find_obscurance)(void *work, uint32_t first, uint32_t end) {
 
 /* A tent filter over those of the pixels that lie on the plane of its middle. `values` may hold
  * anything where there is no depth. */
-NOINLINE void blur(const r3d_depth_map *map, const float *depths, const float *values,
-                   const neighbors *line, size_t count, float *out) {
+NOINLINE void blur_on_plane(const r3d_depth_map *map, const float *depths, const float *values,
+                            const neighbors *line, size_t count, float *out) {
     for (size_t x = 0; x < count; x += LANES) {
         const vf depth = vf_load(depths + x), zero = vf_set(0);
         if (!vm_bits(vf_lt(zero, depth)))
@@ -183,9 +183,9 @@ void R3D_KERNEL(r3d_blur_obscurance)(void *work, uint32_t first, uint32_t end) {
         for (size_t x = 0; x < map->width; x += STRETCH) {
             const size_t count = map->width - x < STRETCH ? map->width - x : STRETCH,
                          at = y * map->pitch + x;
-            blur(map, map->depths + at - MAX_LANES, self->broad + at - MAX_LANES, &lines[1],
-                 count + 2 * (size_t)MAX_LANES, columns);
-            blur(map, map->depths + at, columns + MAX_LANES, &lines[0], count, both);
+            blur_on_plane(map, map->depths + at - MAX_LANES, self->broad + at - MAX_LANES,
+                          &lines[1], count + 2 * (size_t)MAX_LANES, columns);
+            blur_on_plane(map, map->depths + at, columns + MAX_LANES, &lines[0], count, both);
             uint32_t *const words = self->words + y * map->width + x;
             for (size_t i = 0; i < count; i += LANES) {
                 const vi word = vi_load(words + i);

@@ -54,13 +54,17 @@ static void make_classic(r3d_material *material) {
 }
 
 /* Of a classic material that has no highlight. */
-#define MATT_ROUGHNESS 0.55f
+#define MATT_ROUGHNESS 0.5f
+/* Classic colours are chosen for lights that add up to 1, and the studio is brighter. */
+#define CLASSIC_IN_STUDIO 0.9f
 
 /* It becomes the plastic whose highlight is as wide as its own. */
-static void make_physical(r3d_material *material) {
+static void make_physical(r3d_material *material, const r3d_environment *environment) {
     const float gloss =
         material->shininess >= 1 ? vf_clamp(3 * vf3_most(vf3_color(material->specular)), 0, 1) : 0;
     const float roughness = sqrtf(sqrtf(2 / (vf_max(material->shininess, 1) + 2)));
+    if (environment == r3d_studio_environment())
+        material->diffuse = r3d_color_scaled(material->diffuse, CLASSIC_IN_STUDIO);
     material->kind = R3D_MATERIAL_PHYSICAL;
     material->physical = (r3d_physical){.roughness = vf_mix(MATT_ROUGHNESS, roughness, gloss)};
 }
@@ -223,7 +227,7 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
     memmove(&state->material, material,
             r3d_is_physical(material) ? sizeof *material : R3D_CLASSIC_SIZE);
     if (scene->environment && triangles && !material->unlit && !r3d_is_physical(material))
-        make_physical(&state->material);
+        make_physical(&state->material, scene->environment);
     state->paint = (r3d_paint){.name = material->name ? material->name : "",
                                .opacity = 1 - fminf(fmaxf(material->transparency, 0), 1),
                                .width = r3d_stroke_width(scene, group->kind),

@@ -18,17 +18,17 @@ NOINLINE uint32_t list_samples(lobe_sample *samples, uint32_t level) {
     samples[0] = (lobe_sample){0, 0, 1, 1};
     const float a = (float)(1u << level) / R3D_PANORAMA_TOP, all = (float)(8u << level);
     uint32_t count = 0;
-    for (; level > 0; count++) {
+    for (; level > 0 && (float)count < all; count++) {
         const float share = ((float)count + 0.5f) / all, spread = 1 + (a * a - 1) * share;
         const float out = 2 * (1 - share) / spread - 1, aside = sqrtf(1 - out * out);
         if (out <= 0)
-            return count;
+            break;
         const float gap = 2 * a / spread * sqrtf((float)R3D_PI / all);
         const double angle = 2.399963229728653 * count;
         samples[count] = (lobe_sample){aside * (float)r3d_cosine(angle), aside * sine(angle), out,
                                        gap * (float)(R3D_PANORAMA_WIDTH / (4 * R3D_PI))};
     }
-    return 1;
+    return level ? count : 1;
 }
 
 void R3D_KERNEL(r3d_convolve)(const r3d_pyramid *source, const r3d_pyramid *panorama,

@@ -15,7 +15,7 @@ const r3d_light *r3d_default_lights(void) {
 
 const r3d_light *r3d_studio_light(void) {
     static const r3d_light key = {
-        R3D_LIGHT_DIRECTIONAL, {-0.48, 0.6, 0.64}, {0.7f, 0.7f, 0.7f}, true};
+        R3D_LIGHT_DIRECTIONAL, {-0.48, 0.6, 0.64}, {0.8f, 0.8f, 0.8f}, true};
     return &key;
 }
 

@@ -285,7 +285,7 @@ static bool has_plain_base(const r3d_physical *p) {
 
 static void add_base(const shading_job *job, layer_rows *layer) {
     face_layer(job, layer, R3D_SLOT_NORMAL);
-    if (has_plain_base(&job->paint->material->physical))
+    if (LANES > 4 && has_plain_base(&job->paint->material->physical))
         start_base(job, layer, true);
     else
         start_base(job, layer, false);

@@ -34,6 +34,7 @@ typedef struct r3d_ground {
     /* From a pixel position (x, y, 1) to a texel's (x, y, 1), times a number that is above 0 where
      * the line of sight meets the ground. */
     float to_texel[3][3];
+    float strength; /* multiplies the opacities */
     float picture_size[2];
     uint32_t left, top, right, bottom; /* the pixels that it may darken */
 } r3d_ground;
