@@ -33,6 +33,7 @@ stage *stage_of(r3d_mesh *mesh) {
                            .object_count = 1,
                            .background = r3d_color_hex(0x203040),
                            .shading = R3D_SHADING_GOURAUD};
+    s->scene.camera.eye = (r3d_vec3){0.6, 0.4, 0.8}; /* for a flat mesh too */
     s->scene.camera = r3d_camera_fit(&s->scene, 4.0 / 3);
     return s;
 }
