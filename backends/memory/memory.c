@@ -38,6 +38,7 @@ static r3d_status draw(void *user, const r3d_draw_list *list, r3d_error *error) 
     static r3d_tile_output *const outputs[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_write_tile);
     memory_state *self = user;
     self->pass.list = list;
+    self->pass.ground = r3d_ground_of(&list->view);
     if (!r3d_rasterize(&self->rasterizer, &self->pass, outputs[self->pass.simd], &self->canvas))
         return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the picture's tiles");
     return R3D_OK;

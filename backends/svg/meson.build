@@ -1,1 +1,1 @@
-sources += files('bake.c', 'bitmap.c', 'fills.c', 'patch.c', 'svg.c', 'xml.c')
+sources += files('bake.c', 'bitmap.c', 'fills.c', 'ground.c', 'patch.c', 'svg.c', 'xml.c')

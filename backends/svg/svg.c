@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/output.h"
 #include "fills.h"
+#include "ground.h"
 #include "raster/rectangle.h"
 #include "xml.h"
 
@@ -246,10 +247,11 @@ static r3d_status svg_begin(void *user, const r3d_frame *frame, r3d_target *targ
     self->started = false;
     self->fills = NULL;
     self->pattern_name = 0;
-    *target = (r3d_target){.width = self->desc.width,
-                           .height = self->desc.height,
-                           .can = R3D_CAN_LINES | R3D_CAN_ERASE | R3D_CAN_SUBPIXEL |
-                                  (self->desc.paths_only ? 0 : R3D_CAN_SHADE_MAPS)};
+    *target =
+        (r3d_target){.width = self->desc.width,
+                     .height = self->desc.height,
+                     .can = R3D_CAN_LINES | R3D_CAN_ERASE | R3D_CAN_SUBPIXEL | R3D_CAN_STUDIO |
+                            (self->desc.paths_only ? 0 : R3D_CAN_SHADE_MAPS)};
     return R3D_OK;
 }
 
@@ -319,6 +321,9 @@ static r3d_status svg_draw(void *user, const r3d_draw_list *list, r3d_error *err
     const r3d_status status = start_document(user, error);
     if (status)
         return status;
+    svg *self = user;
+    if (r3d_ground_of(&list->view))
+        r3d_svg_put_ground(&self->xml, r3d_ground_of(&list->view), self->frame.simd);
     if (erases)
         put_masked(user, list);
     else

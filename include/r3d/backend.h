@@ -284,9 +284,9 @@ enum {
     /* With R3D_CAN_LIGHT and R3D_CAN_MATERIAL: shade pixels by the physical equation; else the core
      * lights the vertices, and the paint is classic. */
     R3D_CAN_PHYSICAL = 1 << 15,
-    /* With R3D_CAN_PHYSICAL: take the scene's environment, shadows, occlusion and ground from the
-     * view's `studio`, which only r3d's own backends can read. Else the core lights the vertices,
-     * and the ground is a textured rectangle. */
+    /* Draw the ground from the view's `studio`, and with R3D_CAN_LIGHT take the environment,
+     * shadows and occlusion from it. Only r3d's own backends can read it. Else the core lights the
+     * vertices, and the ground is a grid of translucent triangles. */
     R3D_CAN_STUDIO = 1 << 16
 };
 

@@ -22,8 +22,8 @@ bool r3d_depth_pass(const r3d_pass *pass, r3d_rasterizer *rasterizer, const r3d_
         r3d_list_join(layers.lists, &layers.lists[i]);
     const r3d_batches batches = r3d_list_flatten(layers.lists, pass->arena);
     const r3d_draw_list list = {batches.items, batches.count, true, 0, map->height, plan.view};
-    const r3d_raster_pass raster = {&list, map->width, map->height, 1,
-                                    0,     true,       pass->jobs,  pass->simd};
+    const r3d_raster_pass raster = {&list, map->width, map->height, 1,   0,
+                                    true,  pass->jobs, pass->simd,  NULL};
     map->to_view = plan.lens.view;
     map->view = plan.view;
     map->pitch = map->pitch ? map->pitch : map->width;

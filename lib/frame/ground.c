@@ -3,10 +3,13 @@
 #include "frame/ground.h"
 
 #include "base/matrix.h"
-#include "frame/ground_texels.h"
+#include "frame/ground_bands.h"
+#include "shade/ground.h"
 
 /* In texels of level 0. */
 enum { LEVELS = 5, TOP = 1 << (LEVELS - 1), MARGIN = 3 * TOP };
+/* A row of corners is whole vectors. */
+enum { GRID_COLUMNS = 4 * MAX_LANES - 1, GRID_ROWS = 48 };
 #define LEAST_OPACITY 0.1f
 
 /* A flat thing casts a narrow shadow, however wide it is. */
@@ -100,65 +103,55 @@ bool r3d_draw_ground(r3d_stage *stage, r3d_ground *out) {
     return true;
 }
 
-/* For a texture, which is one block and is never destroyed. */
-static void *from_arena(void *arena, void *block, size_t old_size, size_t size) {
-    (void)block, (void)old_size;
-    return r3d_arena_alloc(arena, 1, size);
+/* The corners of one row of cells. */
+typedef struct grid_row {
+    _Alignas(64) float xs[GRID_COLUMNS + 1], ys[GRID_COLUMNS + 1];
+    uint32_t colors[GRID_COLUMNS + 1];
+} grid_row;
+
+static void add_cells(r3d_writer *writer, const grid_row *upper, const grid_row *lower,
+                      float depth) {
+    for (uint32_t x = 0; x < GRID_COLUMNS; x++) {
+        r3d_vertex corners[4];
+        uint32_t darkest = 0;
+        for (uint32_t k = 0; k < 4; k++) {
+            const grid_row *row = k < 2 ? upper : lower;
+            const uint32_t at = x + (k == 1 || k == 2), alpha = row->colors[at] >> 24;
+            corners[k] =
+                (r3d_vertex){{row->xs[at], row->ys[at], depth, [R3D_OPACITY] = (float)alpha / 255}};
+            darkest = alpha > darkest ? alpha : darkest;
+        }
+        if (darkest > 1)
+            r3d_writer_add(writer, corners, 4);
+    }
 }
 
-typedef struct ground_rectangle {
-    float rows[5][4]; /* x, y, depth, u and v */
-    uint32_t primitives[2];
-    r3d_batch batch;
-    r3d_paint paint;
-    r3d_material material;
-} ground_rectangle;
-
-const r3d_batch *r3d_ground_rectangle(r3d_stage *stage, const r3d_ground *ground) {
-    static r3d_ground_kernel *const kernels[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_picture_ground);
-    enum { MOST_TEXELS = 512 };
-    const uint32_t wide = (ground->right - ground->left) / 2,
-                   high = (ground->bottom - ground->top) / 2;
-    r3d_ground_picture picture = {
-        ground, wide < MOST_TEXELS ? (wide / MAX_LANES + 1) * MAX_LANES : MOST_TEXELS,
-        high < MOST_TEXELS ? high + 1 : MOST_TEXELS, NULL};
-    picture.texels = r3d_arena_alloc(stage->lasting, (size_t)picture.width * picture.height,
-                                     sizeof *picture.texels);
-    ground_rectangle *own = r3d_arena_alloc(stage->lasting, 1, sizeof *own);
-    if (!picture.texels || !own)
-        return NULL;
-    r3d_run_rows(stage, picture.height, kernels[stage->pass.simd], &picture);
-    const r3d_texture *texture = r3d_texture_create(
-        &(r3d_texture_desc){
-            picture.width, picture.height, picture.texels, 0, {from_arena, stage->lasting}},
-        NULL);
-    if (!texture)
-        return NULL;
-    const float left = (float)ground->left, top = (float)ground->top, right = (float)ground->right,
-                bottom = (float)ground->bottom, far = 1e-12f;
-    *own = (ground_rectangle){
-        {{left, right, right, left},
-         {top, top, bottom, bottom},
-         {far, far, far, far},
-         {0, 1, 1, 0},
-         {0, 0, 1, 1}},
-        {0x020100, 0x030200},
-        {.paint = &own->paint,
-         .vertices = own->rows[0],
-         .primitives = own->primitives,
-         .attributes = R3D_HAS_POSITION | R3D_HAS_UV,
-         .kind = R3D_TRIANGLES,
-         .count = 2,
-         .stride = 4},
-        {.name = "ground",
-         .opacity = 1,
-         .alpha = R3D_ALPHA_BLEND,
-         .image = r3d_texture_image(texture),
-         .clamp = true,
-         .material = &own->material},
-        {.color_map = r3d_map_resolve((r3d_map){.texture = texture, .clamp = true}),
-         .alpha_mode = R3D_ALPHA_MODE_BLEND}};
-    r3d_map_clear_transform(&own->material.color_map);
-    r3d_batch_fit(&own->batch);
-    return &own->batch;
+r3d_batches r3d_ground_grid(r3d_stage *stage, const r3d_ground *ground) {
+    static r3d_ground_shader *const shaders[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_shade_ground);
+    static const r3d_paint black = {
+        .name = "ground", .opacity = 1, .alpha = R3D_ALPHA_BLEND, .material = &r3d_empty_material};
+    const r3d_plan *plan = stage->plan;
+    const double beyond =
+        r3d_vec3_length(r3d_vec3_sub(stage->box.middle, plan->scene->camera.eye)) + stage->diagonal;
+    const float depth = plan->lens.perspective ? (float)(plan->depth_scale / beyond) : 0.25f;
+    r3d_list list = {0};
+    r3d_cursor cursor = {.arena = stage->lasting};
+    r3d_writer writer;
+    r3d_writer_start(&writer, &list, &cursor);
+    r3d_writer_use(&writer, &black, R3D_TRIANGLES, R3D_HAS_POSITION | R3D_HAS_OPACITY);
+    grid_row rows[2];
+    for (uint32_t y = 0; y <= GRID_ROWS; y++) {
+        grid_row *row = &rows[y % 2];
+        const uint32_t top = ground->top + (ground->bottom - ground->top) * y / GRID_ROWS;
+        for (uint32_t x = 0; x <= GRID_COLUMNS; x++) {
+            const uint32_t left = ground->left + (ground->right - ground->left) * x / GRID_COLUMNS;
+            row->xs[x] = (float)left;
+            row->ys[x] = (float)top;
+        }
+        shaders[stage->pass.simd](ground, row->xs, row->ys, GRID_COLUMNS + 1, row->colors);
+        if (y > 0)
+            add_cells(&writer, &rows[1 - y % 2], row, depth);
+    }
+    r3d_writer_flush(&writer);
+    return r3d_list_flatten(&list, stage->lasting);
 }

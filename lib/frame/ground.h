@@ -8,7 +8,8 @@
 /* Leaves `out` zeroed if the camera cannot see it. Returns false if memory ran out. */
 bool r3d_draw_ground(r3d_stage *stage, r3d_ground *out);
 
-/* The same as a translucent, textured rectangle behind all else. NULL if memory ran out. */
-const r3d_batch *r3d_ground_rectangle(r3d_stage *stage, const r3d_ground *ground);
+/* The same as a grid of translucent triangles behind all else. If memory runs out, the stage's
+ * lasting arena is marked. */
+r3d_batches r3d_ground_grid(r3d_stage *stage, const r3d_ground *ground);
 
 #endif

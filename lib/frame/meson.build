@@ -8,5 +8,5 @@ sources += files(
   'transform.c',
 )
 kernels += files('project.c', 'strokes.c', 'triangles.c', 'vertex_colors.c')
-kernels += files('depth_rows.c', 'ground_texels.c', 'obscurance.c')
+kernels += files('depth_rows.c', 'ground_bands.c', 'obscurance.c')
 cold_sources += files('depth_pass.c', 'ground.c', 'occlusion_map.c', 'render.c', 'shadow_maps.c', 'stage.c', 'studio.c')

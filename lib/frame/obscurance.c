@@ -31,8 +31,9 @@ NOINLINE void find_neighbors(neighbors out[2], const r3d_depth_map *map, int32_t
     }
 }
 
-/* The step in depth to the next pixel, from the side that goes on the more straight. */
-INLINE vf slope_at(const float *depths, const neighbors *line) {
+/* The step in depth to the next pixel, from the side that goes on the more straight. On a ridge
+ * with no straight side, it may be wrong by `doubt`. */
+INLINE vf slope_at(const float *depths, const neighbors *line, vf *doubt) {
     const ptrdiff_t *const steps = line->steps + BLUR;
     vf sides[2], bends[2];
     for (ptrdiff_t k = 0, way = -1; k < 2; k++, way = 1) {
@@ -41,6 +42,9 @@ INLINE vf slope_at(const float *depths, const neighbors *line) {
         bends[k] = vf_mad(vf_abs(sides[k]), vf_set(0.01f),
                           vf_abs(vf_sub(sides[k], vf_sub(vf_load(depths + steps[2 * way]), near))));
     }
+    *doubt =
+        vf_max(vf_min(vf_min(bends[0], bends[1]), vf_sub(vf_sub(vf_set(0), sides[0]), sides[1])),
+               vf_set(0));
     return vf_select(vf_lt(bends[0], bends[1]), vf_sub(vf_set(0), sides[0]), sides[1]);
 }
 
@@ -56,6 +60,7 @@ typedef struct tap_pair {
 
 typedef struct v_receiver {
     vf depth, to_pixels, rise_x, rise_y;
+    vf least;   /* of obscurance that counts */
     vf upright; /* the square of its normal's z */
 } v_receiver;
 
@@ -85,7 +90,7 @@ INLINE vf obscurance_of(const float *depths, const tap_pair *pairs, float reach,
         sum = vf_add(vf_add(vf_mad(near[0], far[1], near[0]), vf_mad(near[1], far[0], near[1])),
                      vf_mad(vf_mul(far[0], far[1]), shallow, sum));
     }
-    return vf_clamp(vf_mad(sum, vf_set(0.5f / R3D_RING_PAIRS), vf_set(-LEAST_OBSCURANCE)), 0, 1);
+    return vf_clamp(vf_sub(vf_scale(sum, 0.5f / R3D_RING_PAIRS), at.least), 0, 1);
 }
 
 NOINLINE void find_pairs(tap_pair *pair, const r3d_obscurance *self, int32_t y) {
@@ -124,11 +129,16 @@ void R3D_KERNEL(r3d_find_obscurance)(void *work, uint32_t first, uint32_t end) {
                 vi_store(self->words + y * width + x, vi_set(0));
                 continue;
             }
+            vf doubts[2];
             at.to_pixels = pixels_per_depth(map, at.depth);
-            at.rise_x = vf_mul(slope_at(depths, &lines[0]), at.to_pixels);
-            at.rise_y = vf_mul(slope_at(depths, &lines[1]), at.to_pixels);
+            at.rise_x = vf_mul(slope_at(depths, &lines[0], &doubts[0]), at.to_pixels);
+            at.rise_y = vf_mul(slope_at(depths, &lines[1], &doubts[1]), at.to_pixels);
             at.upright = vf_div(
                 vf_set(1), vf_mad(at.rise_x, at.rise_x, vf_mad(at.rise_y, at.rise_y, vf_set(1))));
+            const vf doubt = vf_mul(vf_add(doubts[0], doubts[1]), at.to_pixels);
+            at.least = vf_min(
+                vf_mad(vf_mul(doubt, doubt), vf_scale(at.upright, 0.25f), vf_set(LEAST_OBSCURANCE)),
+                vf_set(0.06f));
             vf open = vf_set(1);
             ROLLED
             for (size_t ring = R3D_RINGS; ring-- > 0;) {
@@ -155,7 +165,8 @@ NOINLINE void blur_on_plane(const r3d_depth_map *map, const float *depths, const
         const vf depth = vf_load(depths + x), zero = vf_set(0);
         if (!vm_bits(vf_lt(zero, depth)))
             continue;
-        const vf to_pixels = pixels_per_depth(map, depth), slope = slope_at(depths + x, line);
+        const vf to_pixels = pixels_per_depth(map, depth),
+                 slope = slope_at(depths + x, line, &(vf){0});
         vf sum = zero, weights = vf_set(1e-20f), plane = vf_mad(slope, vf_set(-BLUR), depth);
         ROLLED
         for (int32_t k = 1; k < 2 * BLUR; k++) {

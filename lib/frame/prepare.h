@@ -33,7 +33,7 @@ typedef struct r3d_plan {
     uint64_t most_bytes; /* roughly what the draw list would take if nothing were culled */
     /* Above 0 in a depth pass, which has no colours, and only faces that are this opaque. */
     float least_opacity;
-    const r3d_batch *ground; /* for a backend that cannot draw the studio's; or NULL */
+    r3d_batches ground; /* for a backend that cannot draw the studio's */
     bool tests_depth;
     bool orders_blends; /* some paint blends, and the backend cannot sort it */
     bool pulls_strokes; /* nothing later will test them by their centre lines */

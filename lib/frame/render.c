@@ -88,12 +88,11 @@ static r3d_status order(const r3d_pass *pass, const r3d_plan *plan, r3d_layers *
                                                          : R3D_LAYER_COUNT;
     r3d_list as_given = {0}, to_order = {0};
     uint32_t starts[R3D_LAYER_COUNT];
+    r3d_list_push_all(&layers->lists[R3D_LAYER_BLEND_BACK], pass->cursors, plan->ground);
     for (uint32_t i = 0; i < R3D_LAYER_COUNT; i++) {
         starts[i] = to_order.count;
         r3d_list_join(i < first_ordered ? &as_given : &to_order, &layers->lists[i]);
     }
-    if (plan->ground)
-        r3d_list_push(&as_given, pass->cursors, plan->ground);
     r3d_status status = R3D_OK;
     if (to_order.count) {
         *batches = r3d_list_flatten(&to_order, pass->arena);

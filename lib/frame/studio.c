@@ -52,8 +52,9 @@ static bool draw_maps(r3d_stage *stage, r3d_plan *plan, r3d_studio *studio) {
         studio->ground = ground;
         return true;
     }
-    plan->ground = r3d_ground_rectangle(stage, &ground);
-    return plan->ground != NULL;
+    plan->orders_blends |= !(plan->target.can & R3D_CAN_SORT);
+    plan->ground = r3d_ground_grid(stage, &ground);
+    return !stage->lasting->failed;
 }
 
 bool r3d_set_up_studio(r3d_plan *plan, r3d_arena *lasting, r3d_pass pass,

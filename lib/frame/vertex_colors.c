@@ -7,14 +7,15 @@
 #include "shade/maps.h"
 #include "shade/physical.h"
 
-/* The texel, as a display value, for which a lowered material's vertices are exact. */
-#define USUAL_TEXEL 0.6f
+/* The texels, as display values, for which a lowered material's vertices are exact. */
+#define DARK_TEXEL 0.2f
+#define LIGHT_TEXEL 0.7f
 /* A vertex stands for about this much of a map. */
 #define UV_FOOTPRINT (1.0f / 128)
 
 /* Of the scene's size: an edge up to this long shows the shadows at its ends, and one three times
  * as long would only smear them. */
-#define SHORT_EDGE 0.04f
+#define SHORT_EDGE 0.015f
 
 NOINLINE void darken_vertices(const r3d_emitter *emitter, const r3d_vertex_input *input,
                               r3d_fragments *rows) {
@@ -109,28 +110,33 @@ static void light_under_texel(const r3d_emitter *emitter, const r3d_vertex_input
     (rows, input->vertex_count, &emitter->plan->view, &paint, 0, out);
 }
 
-/* The paint gives color * texel + glow. That is made right for a black texel and for a usual one.
+/* The paint gives color * texel + glow. That is made right for a dark texel and for a light one.
  */
 NOINLINE void write_lowered(const r3d_emitter *emitter, const r3d_vertex_input *input, bool back,
                             float *row, size_t stride) {
     const r3d_draw_state *state = emitter->state;
     const bool is_textured = state->paint.image,
                transmits = state->lowered->physical.transmission > 0;
-    const float texel = is_textured ? USUAL_TEXEL : 1;
+    const float texel = is_textured ? LIGHT_TEXEL : 1;
     r3d_fragments rows;
-    r3d_physical_colors usual, black;
+    r3d_physical_colors bright, dark;
     place_vertices(emitter, input, back, state->lowered, &rows);
     sample_at_vertices(&rows, input, state->lowered);
-    light_under_texel(emitter, input, &rows, texel, &usual);
+    light_under_texel(emitter, input, &rows, texel, &bright);
     if (is_textured)
-        light_under_texel(emitter, input, &rows, 0, &black);
+        light_under_texel(emitter, input, &rows, DARK_TEXEL, &dark);
     const uint32_t before_opacity = ((1u << R3D_OPACITY) - 1) & ~(uint32_t)R3D_HAS_POSITION;
     const size_t opacities = r3d_count_bits(state->attributes & before_opacity) * stride;
     for (uint32_t i = 0; i < input->vertex_count; i += LANES) {
-        vf opacity = transmits ? vf_load(usual.opacity + i) : vf_set(1);
+        vf opacity = transmits ? vf_load(bright.opacity + i) : vf_set(1);
         const vf straight = vf_div(vf_set(1), opacity);
-        const vf3 glow = is_textured ? vf3_load(black.color[0] + i, R3D_ROW) : vf3_set(0, 0, 0);
-        const vf3 rise = vf3_clamp(vf3_sub(vf3_load(usual.color[0] + i, R3D_ROW), glow), 0, 1);
+        const vf3 light = vf3_load(bright.color[0] + i, R3D_ROW);
+        const vf3 glow = is_textured
+                             ? vf3_clamp(vf3_mix(light, vf3_load(dark.color[0] + i, R3D_ROW),
+                                                 vf_set(LIGHT_TEXEL / (LIGHT_TEXEL - DARK_TEXEL))),
+                                         0, 1)
+                             : vf3_set(0, 0, 0);
+        const vf3 rise = vf3_clamp(vf3_sub(light, glow), 0, 1);
         vf3_store(row + i, stride, vf3_scale(rise, vf_scale(straight, 1 / texel)));
         if (state->attributes & R3D_HAS_GLOW)
             vf3_store(row + 3 * stride + i, stride, vf3_scale(glow, straight));

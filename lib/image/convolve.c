@@ -4,7 +4,7 @@
 
 #include "base/matrix.h"
 
-enum { STRETCH = R3D_PANORAMA_WIDTH / R3D_PANORAMA_TOP, MOST_SAMPLES = 8 * R3D_PANORAMA_TOP };
+enum { STRETCH = R3D_PANORAMA_WIDTH / R3D_PANORAMA_TOP, MOST_SAMPLES = 32 * R3D_PANORAMA_TOP };
 
 typedef struct lobe_sample {
     float east, south, out; /* a unit direction */
@@ -16,7 +16,8 @@ static float sine(double radians) { return (float)r3d_cosine(radians - R3D_PI / 
 /* Along a spiral that turns by the golden angle. Those below the horizon are left out. */
 NOINLINE uint32_t list_samples(lobe_sample *samples, uint32_t level) {
     samples[0] = (lobe_sample){0, 0, 1, 1};
-    const float a = (float)(1u << level) / R3D_PANORAMA_TOP, all = (float)(8u << level);
+    const float a = (float)(1u << level) / R3D_PANORAMA_TOP,
+                all = (float)((level < 3 ? 8u : 32u) << level);
     uint32_t count = 0;
     for (; level > 0 && (float)count < all; count++) {
         const float share = ((float)count + 0.5f) / all, spread = 1 + (a * a - 1) * share;
@@ -26,7 +27,7 @@ NOINLINE uint32_t list_samples(lobe_sample *samples, uint32_t level) {
         const float gap = 2 * a / spread * sqrtf((float)R3D_PI / all);
         const double angle = 2.399963229728653 * count;
         samples[count] = (lobe_sample){aside * (float)r3d_cosine(angle), aside * sine(angle), out,
-                                       gap * (float)(R3D_PANORAMA_WIDTH / (4 * R3D_PI))};
+                                       gap * (float)(R3D_PANORAMA_WIDTH / (2.5 * R3D_PI))};
     }
     return level ? count : 1;
 }

@@ -114,7 +114,7 @@ NOINLINE void clear_to_ground(r3d_tile *tile, const r3d_ground *ground, uint32_t
 
 bool R3D_KERNEL(r3d_draw_tile)(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
     const size_t words = (size_t)tile->samples * SAMPLE_WORDS;
-    const r3d_ground *ground = r3d_ground_in(tile->list, tile->x, tile->y);
+    const r3d_ground *ground = r3d_ground_in(tile->pass, tile->x, tile->y);
     vi_fill(tile->depths, words, 0);
     if (ground)
         clear_to_ground(tile, ground, count ? tile->samples : 1);

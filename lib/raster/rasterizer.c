@@ -82,9 +82,8 @@ static bool fill_bins(bins *self, r3d_arena *arena) {
 
 static bool is_empty(const bins *self, uint32_t tile) {
     return self->starts[tile] == self->starts[tile + 1] &&
-           !(self->list->view.studio &&
-             r3d_ground_in(self->list, tile % self->columns * TILE,
-                           tile / self->columns * TILE + self->list->top));
+           !(self->pass->ground && r3d_ground_in(self->pass, tile % self->columns * TILE,
+                                                 tile / self->columns * TILE + self->list->top));
 }
 
 /* Empty tiles wait only on memory, and the others on the processor. So the first are spread among

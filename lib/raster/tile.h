@@ -15,6 +15,7 @@ typedef struct r3d_raster_pass {
     bool depth_only;     /* the tiles' colours are left undefined */
     r3d_jobs *jobs;
     r3d_simd simd;
+    const r3d_ground *ground; /* darkens the background; or NULL */
 } r3d_raster_pass;
 
 enum {
@@ -81,8 +82,8 @@ typedef struct r3d_tile {
 } r3d_tile;
 
 /* The contact shadow, if it may darken the tile whose corner is at this pixel; else NULL. */
-static inline const r3d_ground *r3d_ground_in(const r3d_draw_list *list, uint32_t x, uint32_t y) {
-    const r3d_ground *ground = list->view.studio ? &list->view.studio->ground : NULL;
+static inline const r3d_ground *r3d_ground_in(const r3d_raster_pass *pass, uint32_t x, uint32_t y) {
+    const r3d_ground *ground = pass->ground;
     return ground && x < ground->right && x + TILE > ground->left && y < ground->bottom &&
                    y + TILE > ground->top
                ? ground

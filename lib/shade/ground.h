@@ -7,7 +7,8 @@
 
 /* For up to R3D_ROW pixel positions, in whole vectors: black at the shadow's opacity, packed as a
  * texel is. It fades out towards the picture's edges. */
-void R3D_KERNEL(r3d_shade_ground)(const r3d_ground *ground, const float *xs, const float *ys,
-                                  uint32_t count, uint32_t *colors);
+typedef void r3d_ground_shader(const r3d_ground *ground, const float *xs, const float *ys,
+                               uint32_t count, uint32_t *colors);
+r3d_ground_shader R3D_KERNEL_NAMES(r3d_shade_ground);
 
 #endif

@@ -51,6 +51,11 @@ typedef struct r3d_studio {
     r3d_ground ground; /* only for a backend with R3D_CAN_STUDIO */
 } r3d_studio;
 
+/* NULL if none shows. */
+static inline const r3d_ground *r3d_ground_of(const r3d_view *view) {
+    return view->studio && view->studio->ground.opacities ? &view->studio->ground : NULL;
+}
+
 static inline bool r3d_is_darkened(const r3d_view *view) {
     return view->studio && view->studio->darkens;
 }

@@ -100,3 +100,39 @@ r3d_mat4 placed(double x, double y, double z, double scale) {
     return r3d_mat4_mul(r3d_mat4_translation((r3d_vec3){x, y, z}),
                         r3d_mat4_scaling((r3d_vec3){scale, scale, scale}));
 }
+
+r3d_mesh *make_ball(r3d_material material, uint32_t steps) {
+    const size_t around = 2 * (size_t)steps, count = around * (steps + 1);
+    float *positions = must_allocate(count, 3 * sizeof(float));
+    uint32_t *indices = must_allocate(count, 6 * sizeof *indices), index_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const size_t ring = i / around, next = ring * around + (i + 1) % around;
+        const double u = 2 * R3D_PI * (double)(i % around) / (double)around,
+                     v = R3D_PI * (double)ring / steps;
+        put(positions + 3 * i, (r3d_vec3){sin(v) * sin(u), cos(v), sin(v) * cos(u)});
+        const size_t quad[6] = {i, i + around, next + around, i, next + around, next};
+        for (int k = 0; ring < steps && k < 6; k++)
+            indices[index_count++] = (uint32_t)quad[k];
+    }
+    r3d_mesh *mesh = must_create(&(r3d_mesh_desc){.vertex_count = (uint32_t)count,
+                                                  .positions = positions,
+                                                  .normals = positions,
+                                                  .index_count = index_count,
+                                                  .indices = indices,
+                                                  .material_count = 1,
+                                                  .materials = &material});
+    free(positions);
+    free(indices);
+    return mesh;
+}
+
+r3d_mat4 stretched(r3d_vec3 middle, r3d_vec3 halves) {
+    return r3d_mat4_mul(r3d_mat4_translation(middle), r3d_mat4_scaling(halves));
+}
+
+const uint8_t *pixel_showing(picture p, const r3d_camera *camera, r3d_vec3 point) {
+    r3d_vec3 at;
+    assert_true(r3d_world_to_screen(camera, p.width, p.height, point, &at));
+    assert_true(at.x >= 0 && at.x < p.width && at.y >= 0 && at.y < p.height);
+    return pixel_at(p, (uint32_t)at.x, (uint32_t)at.y);
+}

@@ -19,6 +19,7 @@ foreach name : [
   'format_table',
   'formats',
   'gltf',
+  'hdr',
   'images',
   'limits',
   'masks',

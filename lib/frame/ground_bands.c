@@ -1,7 +1,7 @@
 /* Kernel. */
-#include "frame/ground_texels.h"
+#include "frame/ground_bands.h"
 
-#include "shade/ground.h"
+#include "shade/fragments.h"
 
 INLINE vf centers_from(size_t first) {
     return vf_add(vf_of(vi_lane_numbers()), vf_set((float)first + 0.5f));
@@ -53,21 +53,6 @@ void R3D_KERNEL(r3d_add_ground_bands)(void *work, uint32_t first, uint32_t end) 
                              vi_or(own, vi_shl(vi_load(below + i), 16)));
                 vi_store(below + i, own);
             }
-        }
-    }
-}
-
-void R3D_KERNEL(r3d_picture_ground)(void *work, uint32_t first, uint32_t end) {
-    const r3d_ground_picture *self = work;
-    const r3d_ground *ground = self->ground;
-    const float across = (float)(ground->right - ground->left) / (float)self->width,
-                down = (float)(ground->bottom - ground->top) / (float)self->height;
-    for (size_t y = first; y < end; y++) {
-        for (size_t x = 0; x < self->width; x += LANES) {
-            float xs[LANES], ys[LANES];
-            vf_store(xs, vf_mad(centers_from(x), vf_set(across), vf_set((float)ground->left)));
-            vf_store(ys, vf_set(((float)y + 0.5f) * down + (float)ground->top));
-            R3D_KERNEL(r3d_shade_ground)(ground, xs, ys, LANES, self->texels + y * self->width + x);
         }
     }
 }
