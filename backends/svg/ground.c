@@ -3,7 +3,7 @@
 
 #include "shade/ground.h"
 
-enum { SIDE = R3D_ROW };
+enum { SIDE = R3D_ROW, SOLID = UINT16_MAX };
 
 /* A whole number of levels, so that a viewer that blends bytes adds them up well. */
 #define LAYER_OPACITY (4.0f / 255)
@@ -11,8 +11,8 @@ enum { SIDE = R3D_ROW };
 #define TOLERANCE 0.4f
 
 typedef struct ground_grid {
-    uint8_t opacities[SIDE * SIDE]; /* 0 along its edges, so that each contour closes */
-    bool crossed[SIDE * SIDE];      /* the way from each to the next on the right */
+    uint16_t opacities[SIDE * SIDE]; /* 0 along its edges, so that each contour closes */
+    bool crossed[SIDE * SIDE];       /* the way from each to the next on the right */
     float corner[2], step[2];
     float level;
 } ground_grid;
@@ -96,20 +96,20 @@ void r3d_svg_put_ground(r3d_xml *xml, const r3d_ground *ground, r3d_simd simd) {
                         .step = {(float)(ground->right - ground->left) / (SIDE - 1),
                                  (float)(ground->bottom - ground->top) / (SIDE - 1)}};
     for (size_t y = 1; y < SIDE - 1; y++) {
-        float xs[SIDE], ys[SIDE];
-        uint32_t colors[SIDE];
+        float xs[SIDE], ys[SIDE], opacities[SIDE];
         for (size_t x = 0; x < SIDE; x++) {
             xs[x] = grid.corner[0] + grid.step[0] * (float)x;
             ys[x] = grid.corner[1] + grid.step[1] * (float)y;
         }
-        shaders[simd](ground, xs, ys, SIDE, colors);
+        shaders[simd](ground, xs, ys, SIDE, opacities);
         for (size_t x = 1; x < SIDE - 1; x++)
-            grid.opacities[y * SIDE + x] = (uint8_t)(colors[x] >> 24);
+            grid.opacities[y * SIDE + x] = (uint16_t)(opacities[x] * SOLID);
     }
     r3d_xml_put(xml, "<g data-ground=\"shadow\" fill-rule=\"evenodd\" fill-opacity=\"");
     r3d_xml_number(xml, LAYER_OPACITY, 4);
     r3d_xml_put(xml, "\">\n");
-    for (grid.level = 255 * LAYER_OPACITY / 2; grid.level < 250 && put_level(xml, &grid);)
-        grid.level += (255 - grid.level) * LAYER_OPACITY;
+    for (grid.level = SOLID * LAYER_OPACITY / 2;
+         grid.level < 0.98f * SOLID && put_level(xml, &grid);)
+        grid.level += (SOLID - grid.level) * LAYER_OPACITY;
     r3d_xml_put(xml, "</g>\n");
 }

@@ -106,22 +106,22 @@ bool r3d_draw_ground(r3d_stage *stage, r3d_ground *out) {
 /* The corners of one row of cells. */
 typedef struct grid_row {
     _Alignas(64) float xs[GRID_COLUMNS + 1], ys[GRID_COLUMNS + 1];
-    uint32_t colors[GRID_COLUMNS + 1];
+    float opacities[GRID_COLUMNS + 1];
 } grid_row;
 
 static void add_cells(r3d_writer *writer, const grid_row *upper, const grid_row *lower,
                       float depth) {
     for (uint32_t x = 0; x < GRID_COLUMNS; x++) {
         r3d_vertex corners[4];
-        uint32_t darkest = 0;
+        float darkest = 0;
         for (uint32_t k = 0; k < 4; k++) {
             const grid_row *row = k < 2 ? upper : lower;
-            const uint32_t at = x + (k == 1 || k == 2), alpha = row->colors[at] >> 24;
-            corners[k] =
-                (r3d_vertex){{row->xs[at], row->ys[at], depth, [R3D_OPACITY] = (float)alpha / 255}};
+            const uint32_t at = x + (k == 1 || k == 2);
+            const float alpha = row->opacities[at];
+            corners[k] = (r3d_vertex){{row->xs[at], row->ys[at], depth, [R3D_OPACITY] = alpha}};
             darkest = alpha > darkest ? alpha : darkest;
         }
-        if (darkest > 1)
+        if (darkest > 1.5f / 255)
             r3d_writer_add(writer, corners, 4);
     }
 }
@@ -148,7 +148,7 @@ r3d_batches r3d_ground_grid(r3d_stage *stage, const r3d_ground *ground) {
             row->xs[x] = (float)left;
             row->ys[x] = (float)top;
         }
-        shaders[stage->pass.simd](ground, row->xs, row->ys, GRID_COLUMNS + 1, row->colors);
+        shaders[stage->pass.simd](ground, row->xs, row->ys, GRID_COLUMNS + 1, row->opacities);
         if (y > 0)
             add_cells(&writer, &rows[1 - y % 2], row, depth);
     }

@@ -4,6 +4,8 @@
  * shape. */
 #include "frame/obscurance.h"
 
+#include <stdlib.h>
+
 /* A ring's mean below this may be only the facets of a smooth surface. */
 #define LEAST_OBSCURANCE 0.01f
 /* A hole may be this many times as deep as its ring reaches. */
@@ -32,7 +34,7 @@ NOINLINE void find_neighbors(neighbors out[2], const r3d_depth_map *map, int32_t
 }
 
 /* The step in depth to the next pixel, from the side that goes on the more straight. On a ridge
- * with no straight side, it may be wrong by `doubt`. */
+ * where both sides are straight or neither is, it may be wrong by `doubt`. */
 INLINE vf slope_at(const float *depths, const neighbors *line, vf *doubt) {
     const ptrdiff_t *const steps = line->steps + BLUR;
     vf sides[2], bends[2];
@@ -42,9 +44,10 @@ INLINE vf slope_at(const float *depths, const neighbors *line, vf *doubt) {
         bends[k] = vf_mad(vf_abs(sides[k]), vf_set(0.01f),
                           vf_abs(vf_sub(sides[k], vf_sub(vf_load(depths + steps[2 * way]), near))));
     }
-    *doubt =
-        vf_max(vf_min(vf_min(bends[0], bends[1]), vf_sub(vf_sub(vf_set(0), sides[0]), sides[1])),
-               vf_set(0));
+    const vf ridge = vf_sub(vf_sub(vf_set(0), sides[0]), sides[1]);
+    *doubt = vf_max(vf_max(vf_min(vf_min(bends[0], bends[1]), ridge),
+                           vf_mad(vf_max(bends[0], bends[1]), vf_set(-8), ridge)),
+                    vf_set(0));
     return vf_select(vf_lt(bends[0], bends[1]), vf_sub(vf_set(0), sides[0]), sides[1]);
 }
 
@@ -56,6 +59,7 @@ INLINE vf pixels_per_depth(const r3d_depth_map *map, vf depth) {
 typedef struct tap_pair {
     ptrdiff_t steps[2];
     float x, y, square;
+    float lowest; /* the least height that counts, so that most taps on a plane can be skipped */
 } tap_pair;
 
 typedef struct v_receiver {
@@ -73,12 +77,16 @@ INLINE vf obscurance_of(const float *depths, const tap_pair *pairs, float reach,
     ROLLED
     for (const tap_pair *pair = pairs; pair < pairs + R3D_RING_PAIRS; pair++) {
         const vf plane = vf_mad(at.rise_x, vf_set(pair->x), vf_scale(at.rise_y, pair->y));
-        vf near[2], far[2], away[2];
+        vf rises[2], heights[2], near[2], far[2], away[2];
         for (size_t k = 0; k < 2; k++) {
-            const vf rise =
-                vf_mul(vf_sub(vf_load(depths + pair->steps[k]), at.depth), at.to_pixels);
-            const vf above = vf_max(k ? vf_add(rise, plane) : vf_sub(rise, plane), zero);
-            const vf square = vf_mad(rise, rise, vf_set(pair->square));
+            rises[k] = vf_mul(vf_sub(vf_load(depths + pair->steps[k]), at.depth), at.to_pixels);
+            heights[k] = k ? vf_add(rises[k], plane) : vf_sub(rises[k], plane);
+        }
+        if (!vm_bits(vf_lt(vf_set(pair->lowest), vf_max(heights[0], heights[1]))))
+            continue;
+        for (size_t k = 0; k < 2; k++) {
+            const vf above = vf_select(vf_lt(vf_set(pair->lowest), heights[k]), heights[k], zero);
+            const vf square = vf_mad(rises[k], rises[k], vf_set(pair->square));
             const vf sine = vf_div(vf_mul(vf_mul(above, above), at.upright), square);
             away[k] = vf_mul(square, fall);
             far[k] = vf_mul(sine, vf_min(away[k], vf_set(1)));
@@ -104,7 +112,8 @@ NOINLINE void find_pairs(tap_pair *pair, const r3d_obscurance *self, int32_t y) 
                                 row_at(map, y - tap[1]) - row_at(map, y) - tap[0]},
                                tap[0],
                                tap[1],
-                               (float)(tap[0] * tap[0] + tap[1] * tap[1])};
+                               (float)(tap[0] * tap[0] + tap[1] * tap[1]),
+                               0.08f * (float)(abs(tap[0]) + abs(tap[1]))};
         }
     }
 }
@@ -127,6 +136,7 @@ void R3D_KERNEL(r3d_find_obscurance)(void *work, uint32_t first, uint32_t end) {
             v_receiver at = {.depth = vf_load(depths)};
             if (!vm_bits(vf_lt(vf_set(0), at.depth))) {
                 vi_store(self->words + y * width + x, vi_set(0));
+                vf_store(self->broad + y * map->pitch + x, vf_set(1));
                 continue;
             }
             vf doubts[2];
@@ -143,7 +153,8 @@ void R3D_KERNEL(r3d_find_obscurance)(void *work, uint32_t first, uint32_t end) {
             ROLLED
             for (size_t ring = R3D_RINGS; ring-- > 0;) {
                 if (ring == 0) {
-                    vf_store(self->broad + y * map->pitch + x, open);
+                    vf_store(self->broad + y * map->pitch + x,
+                             vf_select(vf_lt(vf_set(0), at.depth), open, vf_set(1)));
                     open = vf_set(1);
                 }
                 const vf hidden = obscurance_of(depths, pairs[ring], self->rings[ring].reach, at);
@@ -157,17 +168,23 @@ void R3D_KERNEL(r3d_find_obscurance)(void *work, uint32_t first, uint32_t end) {
     }
 }
 
-/* A tent filter over those of the pixels that lie on the plane of its middle. `values` may hold
- * anything where there is no depth. */
+/* A tent filter over those of the pixels that lie on the plane of its middle. */
 NOINLINE void blur_on_plane(const r3d_depth_map *map, const float *depths, const float *values,
                             const neighbors *line, size_t count, float *out) {
     for (size_t x = 0; x < count; x += LANES) {
         const vf depth = vf_load(depths + x), zero = vf_set(0);
+        vf least = vf_set(1);
+        vf_store(out + x, least);
         if (!vm_bits(vf_lt(zero, depth)))
+            continue;
+        ROLLED
+        for (size_t k = 1; k < 2 * (size_t)BLUR; k++)
+            least = vf_min(vf_load(values + x + line->steps[k]), least);
+        if (!vm_bits(vf_lt(least, vf_set(1))))
             continue;
         const vf to_pixels = pixels_per_depth(map, depth),
                  slope = slope_at(depths + x, line, &(vf){0});
-        vf sum = zero, weights = vf_set(1e-20f), plane = vf_mad(slope, vf_set(-BLUR), depth);
+        vf sum = vf_set(1e-20f), weights = sum, plane = vf_mad(slope, vf_set(-BLUR), depth);
         ROLLED
         for (int32_t k = 1; k < 2 * BLUR; k++) {
             const vf own = vf_load(depths + x + line->steps[k]);
@@ -177,17 +194,17 @@ NOINLINE void blur_on_plane(const r3d_depth_map *map, const float *depths, const
             const vf weight = vf_mad(gap, vf_set(-tent * 0.4f), vf_set(tent));
             const vm counts = vf_lt(zero, vf_min(own, weight));
             const vf kept = vf_select(counts, weight, zero);
-            sum = vf_mad(vf_select(counts, vf_load(values + x + line->steps[k]), zero), kept, sum);
+            sum = vf_mad(vf_load(values + x + line->steps[k]), kept, sum);
             weights = vf_add(weights, kept);
         }
-        vf_store(out + x, vf_div(sum, weights));
+        vf_store(out + x, vf_select(vf_lt(zero, depth), vf_div(sum, weights), vf_set(1)));
     }
 }
 
 void R3D_KERNEL(r3d_blur_obscurance)(void *work, uint32_t first, uint32_t end) {
     const r3d_obscurance *self = work;
     const r3d_depth_map *map = &self->map;
-    _Alignas(64) float columns[STRETCH + 2 * MAX_LANES] = {0}, both[STRETCH] = {0};
+    _Alignas(64) float columns[STRETCH + 2 * MAX_LANES], both[STRETCH];
     neighbors lines[2];
     for (size_t y = first; y < end; y++) {
         find_neighbors(lines, map, (int32_t)y);
@@ -202,10 +219,10 @@ void R3D_KERNEL(r3d_blur_obscurance)(void *work, uint32_t first, uint32_t end) {
                 const vi word = vi_load(words + i);
                 const vf open =
                     vf_mul(vf_of(vi_low_bits(word, 8)), vf_scale(vf_load(both + i), 1.0f / 255));
+                const vf lost =
+                    vf_scale(vf_one_minus(vf_clamp(open, 0, 1)), self->strength * DEEPEST);
                 vi_store(words + i,
-                         vi_select(vi_eq(word, vi_set(0)), word,
-                                   with_share(word, vf_mix(vf_set(1), vf_clamp(open, 0, 1),
-                                                           vf_set(self->strength * DEEPEST)))));
+                         vi_select(vi_eq(word, vi_set(0)), word, with_share(word, lost)));
             }
         }
     }

@@ -59,9 +59,11 @@ bool r3d_draw_occlusion_map(r3d_stage *stage, r3d_occlusion_map *out) {
         return false;
     search.map.depths = rows + gap + pitch;
     search.broad = search.map.depths + floats;
-    memset(rows, 0, pitch * sizeof *rows);
-    for (size_t y = 1; y <= height + 1; y++)
-        memset(rows + y * pitch, 0, gap * sizeof *rows);
+    for (float *plane = rows; plane < rows + 2 * floats; plane += floats) {
+        memset(plane, 0, pitch * sizeof *plane);
+        for (size_t y = 1; y <= height + 1; y++)
+            memset(plane + y * pitch, 0, gap * sizeof *plane);
+    }
     if (!r3d_depth_pass(&stage->pass, stage->rasterizer, plan->scene, &plan->scene->camera,
                         &search.map))
         return false;

@@ -3,6 +3,7 @@
  * A-buffer to be blended in depth order. Last, the samples are averaged. */
 #include "raster/draw.h"
 
+#include "raster/backdrop.h"
 #include "raster/deferred.h"
 #include "raster/forward.h"
 #include "raster/occlusion.h"
@@ -10,7 +11,6 @@
 #include "raster/strokes.h"
 #include "raster/visibility.h"
 #include "shade/color.h"
-#include "shade/ground.h"
 
 static void average_samples(uint32_t *colors) {
     for (uint32_t at = 0; at < TILE_PIXELS; at += LANES) {
@@ -88,38 +88,14 @@ NOINLINE bool blend_within(r3d_tile *tile, const uint32_t *batches, uint32_t cou
            blend_within(tile, batches, count, second, halvings - 1);
 }
 
-/* Clears so many samples to the background, under the contact shadow. */
-NOINLINE void clear_to_ground(r3d_tile *tile, const r3d_ground *ground, uint32_t samples) {
-    const vi background = vi_set((int32_t)tile->pass->background);
-    const vf left = vf_set((float)tile->x), top = vf_set((float)tile->y);
-    _Alignas(64) float xs[R3D_ROW], ys[R3D_ROW];
-    for (uint32_t first = 0; first < TILE_PIXELS; first += R3D_ROW) {
-        uint32_t *const colors = tile->colors + first;
-        ROLLED
-        for (uint32_t i = 0; i < R3D_ROW; i += LANES) {
-            const vf3 place = centers_at(first + i);
-            vf_store(xs + i, vf_add(place.x, left));
-            vf_store(ys + i, vf_add(place.y, top));
-        }
-        R3D_KERNEL(r3d_shade_ground)(ground, xs, ys, R3D_ROW, colors);
-        ROLLED
-        for (uint32_t i = 0; i < R3D_ROW; i += LANES) {
-            const vi color = over(vi_load(colors + i), background);
-            ROLLED
-            for (size_t s = 0; s < samples; s++)
-                vi_store(colors + s * SAMPLE_WORDS + i, color);
-        }
-    }
-}
-
 bool R3D_KERNEL(r3d_draw_tile)(r3d_tile *tile, const uint32_t *batches, uint32_t count) {
     const size_t words = (size_t)tile->samples * SAMPLE_WORDS;
     const r3d_ground *ground = r3d_ground_in(tile->pass, tile->x, tile->y);
-    vi_fill(tile->depths, words, 0);
     if (ground)
-        clear_to_ground(tile, ground, count ? tile->samples : 1);
+        R3D_KERNEL(r3d_clear_to_ground)(tile, ground, count ? tile->samples : 1);
     else if (!tile->pass->depth_only)
         vi_fill(tile->colors, words, tile->pass->background);
+    vi_fill(tile->depths, words, 0);
     if (!count)
         return true;
     if (tile->strokes)

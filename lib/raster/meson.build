@@ -1,5 +1,6 @@
 sources += files('rasterizer.c', 'tile.c')
 kernels += files(
+  'backdrop.c',
   'cells.c',
   'deferred.c',
   'depth_test.c',

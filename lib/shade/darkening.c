@@ -39,25 +39,30 @@ static void find_occlusion(r3d_fragments *rows, size_t count, const r3d_occlusio
     const float nowhere = NEAR_GAP / FAR_GAP * NEAR_GAP / FAR_GAP;
     for (size_t i = 0; i < count; i += LANES) {
         const occlusion_taps *taps = &list[i / LANES];
-        vf weights = vf_set(nowhere * nowhere), sum = vf_scale(weights, 255);
-        vf of_row = vf_one_minus(taps->down);
-        const vf of_column[2] = {vf_one_minus(taps->across), taps->across};
+        vi words[4];
         ROLLED
-        for (size_t row = 0; row < 2; row++, of_row = taps->down) {
-            vi pair[2];
-            vi_gather_pairs(map->words + row * map->width, taps->upper, pair);
-            for (size_t k = 0; k < 2; k++) {
-                const vf gap =
-                    vf_min(vf_mul(vf_abs(vf_sub(vf_of_bits(pair[k]), taps->depth)), taps->per_gap),
-                           vf_set(1e4f));
-                const vf spread = vf_mad(gap, gap, vf_set(1));
-                const vf weight =
-                    vf_div(vf_mad(of_row, of_column[k], vf_set(0.01f)), vf_mul(spread, spread));
-                sum = vf_mad(vf_of(vi_low_bits(pair[k], 8)), weight, sum);
-                weights = vf_add(weights, weight);
-            }
+        for (size_t row = 0; row < 2; row++)
+            vi_gather_pairs(map->words + row * map->width, taps->upper, words + 2 * row);
+        vf_store(rows->open + i, vf_set(1));
+        if (vm_bits(
+                vi_eq(vi_low_bits(vi_or(vi_or(words[0], words[1]), vi_or(words[2], words[3])), 8),
+                      vi_set(0))) == ALL_LANES)
+            continue;
+        const vf of_row[2] = {vf_one_minus(taps->down), taps->down},
+                 of_column[2] = {vf_one_minus(taps->across), taps->across};
+        vf weights = vf_set(nowhere * nowhere), sum = vf_set(0);
+        ROLLED
+        for (size_t k = 0; k < 4; k++) {
+            const vf gap =
+                vf_min(vf_mul(vf_abs(vf_sub(vf_of_bits(words[k]), taps->depth)), taps->per_gap),
+                       vf_set(1e4f));
+            const vf spread = vf_mad(gap, gap, vf_set(1));
+            const vf weight = vf_div(vf_mad(of_row[k / 2], of_column[k % 2], vf_set(0.01f)),
+                                     vf_mul(spread, spread));
+            sum = vf_mad(vf_of(vi_low_bits(words[k], 8)), weight, sum);
+            weights = vf_add(weights, weight);
         }
-        vf_store(rows->open + i, vf_div(sum, vf_scale(weights, 255)));
+        vf_store(rows->open + i, vf_one_minus(vf_div(sum, vf_scale(weights, 255))));
     }
 }
 

@@ -47,16 +47,18 @@ static void studio_irradiance(size_t count, const float *ways, float *out) {
             sum =
                 vf_mad(vf_max(cosine, vf_scale(vf_mul(rise, rise), 1 / 1.4f)), vf_set(share), sum);
         }
-        vf_store(out + i, sum);
+        vf3_store(out + i, ROW, vf3_all(sum));
     }
 }
 
-/* Roughness widens each edge, and keeps each box's power. The long tails of GGX are a share of the
- * irradiance, which `out` holds on entry. */
-static void studio_radiance(size_t count, const float *ways, const float *blurs, float *out) {
+/* Roughness widens each edge, and keeps each box's power. GGX's long tails are a share of the
+ * irradiance. */
+static void studio_radiance(size_t count, const float *ways, const float *blurs,
+                            const float *irradiance, float *out) {
     for (size_t i = 0; i < count; i += LANES) {
         const vf3 way = vf3_load(ways + i, ROW);
-        const vf blur = vf_load(blurs + i);
+        const vf blur = vf_load(blurs + i),
+                 sharp = vf_max(vf_mad(blur, vf_set(-1.4f), vf_set(1)), vf_set(0));
         const vf edge = vf_min(vf_mad(blur, vf_set(2), vf_set(0.035f)), vf_set(0.5f));
         const vf per_edge = vf_div(vf_set(0.5f), edge), height = height_of(way);
         const vf below = smooth_step(
@@ -66,22 +68,28 @@ static void studio_radiance(size_t count, const float *ways, const float *blurs,
         ROLLED
         for (const softbox *box = softboxes; box < softboxes + sizeof softboxes / sizeof *box;
              box++) {
-            vf light = vf_clamp(vf_scale(vf3_along(box->axes[2], way), 3), 0, 1), area = vf_set(1);
+            const vf ahead = vf3_along(box->axes[2], way);
+            if (!vm_bits(vf_lt(vf_set(0), vf_min(ahead, sharp))))
+                continue;
+            vf halves[2], inward[2];
             for (size_t k = 0; k < 2; k++) {
-                const vf half = vf_max(vf_set(box->half_size[k]), edge);
-                const vf inward = vf_sub(half, vf_abs(vf3_along(box->axes[k], way)));
-                light = vf_mul(light, smooth_step(vf_mad(inward, per_edge, vf_set(0.5f))));
-                area = vf_mul(area, half);
+                halves[k] = vf_max(vf_set(box->half_size[k]), edge);
+                inward[k] = vf_mad(vf_sub(halves[k], vf_abs(vf3_along(box->axes[k], way))),
+                                   per_edge, vf_set(0.5f));
             }
+            if (!vm_bits(vf_lt(vf_set(0), vf_min(inward[0], inward[1]))))
+                continue;
+            const vf light = vf_mul(vf_clamp(vf_scale(ahead, 3), 0, 1),
+                                    vf_mul(smooth_step(inward[0]), smooth_step(inward[1])));
             const float power = box->radiance * box->half_size[0] * box->half_size[1];
-            sum = vf_add(vf_div(vf_scale(light, power), area), sum);
+            sum = vf_add(vf_div(vf_scale(light, power), vf_mul(halves[0], halves[1])), sum);
         }
-        vf_store(out + i, vf_mix(sum, vf_load(out + i), vf_min(vf_scale(blur, 1.4f), vf_set(1))));
+        vf3_store(out + i, ROW, vf3_all(vf_mix(vf_load(irradiance + i), sum, sharp)));
     }
 }
 
-static void look_at_panorama(const r3d_studio *studio, uint32_t count, const float *ways,
-                             const float *blurs, float *light) {
+NOINLINE void look_at_panorama(const r3d_studio *studio, uint32_t count, const float *ways,
+                               const float *blurs, float *light) {
     r3d_pyramid_query query;
     query.spans_centers = true;
     for (size_t i = 0; i < count; i += LANES) {
@@ -94,15 +102,18 @@ static void look_at_panorama(const r3d_studio *studio, uint32_t count, const flo
         vf3_store(light + i, ROW, vf3_of(sampled_texel(&query, i)));
 }
 
-void R3D_KERNEL(r3d_look_round)(const r3d_studio *studio, uint32_t count, const float *ways,
-                                const float *blurs, float *light) {
-    if (studio->environment->panorama.quads) {
+void R3D_KERNEL(r3d_find_irradiance)(const r3d_studio *studio, uint32_t count, const float *normals,
+                                     float *light) {
+    if (studio->environment->panorama.quads)
+        look_at_panorama(studio, count, normals, NULL, light);
+    else
+        studio_irradiance(count, normals, light);
+}
+
+void R3D_KERNEL(r3d_find_radiance)(const r3d_studio *studio, uint32_t count, const float *ways,
+                                   const float *blurs, const float *irradiance, float *light) {
+    if (studio->environment->panorama.quads)
         look_at_panorama(studio, count, ways, blurs, light);
-        return;
-    }
-    studio_irradiance(count, ways, light);
-    if (blurs)
-        studio_radiance(count, ways, blurs, light);
-    for (size_t i = 0; i < count; i += LANES)
-        vf3_store(light + i, ROW, vf3_all(vf_load(light + i)));
+    else
+        studio_radiance(count, ways, blurs, irradiance, light);
 }

@@ -5,10 +5,14 @@
 #include "shade/fragments.h"
 #include "shade/studio.h"
 
-/* `ways` are three rows of unit directions, in the camera's frame. Writes three rows of the light
- * that comes from round them, blurred by a row of squared roughnesses; or with NULL for that, the
- * irradiance over pi. */
-void R3D_KERNEL(r3d_look_round)(const r3d_studio *studio, uint32_t count, const float *ways,
-                                const float *blurs, float *light);
+/* Directions are three rows of unit vectors in the camera's frame, and light is three rows too. */
+
+/* Over pi, so that a white, matt surface shows it. */
+void R3D_KERNEL(r3d_find_irradiance)(const r3d_studio *studio, uint32_t count, const float *normals,
+                                     float *light);
+
+/* What comes from round those ways, for a row of squared roughnesses. */
+void R3D_KERNEL(r3d_find_radiance)(const r3d_studio *studio, uint32_t count, const float *ways,
+                                   const float *blurs, const float *irradiance, float *light);
 
 #endif

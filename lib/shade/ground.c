@@ -8,7 +8,7 @@
 #define NARROWEST_FADE 0.07f
 
 void R3D_KERNEL(r3d_shade_ground)(const r3d_ground *ground, const float *xs, const float *ys,
-                                  uint32_t count, uint32_t *colors) {
+                                  uint32_t count, float *opacities) {
     _Alignas(64) float across[R3D_ROW], down[R3D_ROW], inward[2][R3D_ROW];
     _Alignas(64) uint32_t texels[R3D_ROW];
     const r3d_ground own = *ground;
@@ -46,8 +46,6 @@ void R3D_KERNEL(r3d_shade_ground)(const r3d_ground *ground, const float *xs, con
                                                       smooth_step(vf_scale(opacity, 1.4f))));
         const vf fade = vf_mul(smooth_step(vf_mul(vf_load(inward[0] + i), steepness)),
                                smooth_step(vf_mul(vf_load(inward[1] + i), steepness)));
-        vi_store(
-            colors + i,
-            vi_shl(vi_of(vf_mad(vf_scale(opacity, 255 * own.strength), fade, vf_set(0.5f))), 24));
+        vf_store(opacities + i, vf_mul(vf_scale(opacity, own.strength), fade));
     }
 }

@@ -5,10 +5,10 @@
 #include "shade/fragments.h"
 #include "shade/studio.h"
 
-/* For up to R3D_ROW pixel positions, in whole vectors: black at the shadow's opacity, packed as a
- * texel is. It fades out towards the picture's edges. */
+/* Its opacities at up to R3D_ROW pixel positions, in whole vectors. It fades out towards the
+ * picture's edges. */
 typedef void r3d_ground_shader(const r3d_ground *ground, const float *xs, const float *ys,
-                               uint32_t count, uint32_t *colors);
+                               uint32_t count, float *opacities);
 r3d_ground_shader R3D_KERNEL_NAMES(r3d_shade_ground);
 
 #endif

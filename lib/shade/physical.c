@@ -220,7 +220,8 @@ NOINLINE void add_environment(const shading_job *job, const layer_rows *restrict
                   vf3_normalize(vf3_mix(mirrored, normal, vf_load(layer->a2 + i))));
         vf_store(blurs + i, vf_sqrt(vf_load(layer->a2 + i)));
     }
-    R3D_KERNEL(r3d_look_round)(job->studio, (uint32_t)count, ways[0], blurs, radiance[0]);
+    R3D_KERNEL(r3d_find_radiance)
+    (job->studio, (uint32_t)count, ways[0], blurs, layer->irradiance[0], radiance[0]);
     for (size_t i = 0; i < count; i += LANES) {
         const v_microfacets m = {vf3_load(layer->matt[0] + i, ROW), vf3_load(layer->f0[0] + i, ROW),
                                  vf_load(layer->f90 + i),           vf_load(layer->own_f0 + i),
@@ -290,8 +291,8 @@ static void add_base(const shading_job *job, layer_rows *layer) {
     else
         start_base(job, layer, false);
     if (job->studio) {
-        R3D_KERNEL(r3d_look_round)
-        (job->studio, (uint32_t)job->count, layer->normal[0], NULL, layer->irradiance[0]);
+        R3D_KERNEL(r3d_find_irradiance)
+        (job->studio, (uint32_t)job->count, layer->normal[0], layer->irradiance[0]);
         add_environment(job, layer, true);
     }
     light_microfacets(job, layer);

@@ -22,9 +22,13 @@ INLINE v_blockers find_blockers(vf4 moments, vf z) {
     const vf variance = vf_max(vf_sub(b2, vf_mul(b1, b1)), vf_set(1e-8f));
     const vf inverse = vf_div(vf_set(1), variance);
     const vf skew = vf_sub(b3, vf_mul(b1, b2)), l32 = vf_mul(skew, inverse);
-    const vf d33 = vf_max(vf_sub(vf_sub(b4, vf_mul(b2, b2)), vf_mul(skew, l32)), vf_set(1e-8f));
     const vf behind = vf_sub(z, b1);
     const vf rest = vf_sub(vf_sub(vf_mul(z, z), b2), vf_mul(l32, behind));
+    /* Before both nodes of the moments' Gauss quadrature, nothing need be nearer. */
+    const vm is_clear = vm_and(vf_lt(vf_set(0), rest), vf_lt(behind, vf_set(0)));
+    if (vm_bits(is_clear) == ALL_LANES)
+        return (v_blockers){vf_set(0), vf_set(0)};
+    const vf d33 = vf_max(vf_sub(vf_sub(b4, vf_mul(b2, b2)), vf_mul(skew, l32)), vf_set(1e-8f));
     /* The quadratic is x^2 + p x + q. */
     const vf per_c2 =
         vf_div(d33, vf_select(vf_lt(vf_abs(rest), vf_set(1e-12f)), vf_set(1e-12f), rest));
@@ -34,7 +38,7 @@ INLINE v_blockers find_blockers(vf4 moments, vf z) {
     const vf root = vf_sqrt(vf_max(vf_sub(vf_mul(half, half), q), vf_set(0)));
     const vf near = vf_sub(half, root), far = vf_add(half, root);
     /* The weight of z if both are nearer, and else that of the nearer. */
-    const vm both = vf_lt(far, z), any = vf_lt(near, z);
+    const vm both = vm_but(vf_lt(far, z), is_clear), any = vm_but(vf_lt(near, z), is_clear);
     const vf own = vf_select(both, z, near), other = vf_select(both, near, z);
     const vf weight = vf_clamp(vf_div(vf_mad(vf_sub(other, b1), vf_sub(far, b1), variance),
                                       vf_mul(vf_sub(own, other), vf_sub(own, far))),
@@ -47,6 +51,7 @@ INLINE v_blockers find_blockers(vf4 moments, vf z) {
 /* The vectors that a map has a say in, closed up. */
 typedef struct receivers {
     r3d_pyramid_query query;
+    float inverse_lengths[R3D_ROW], facing[R3D_ROW]; /* of all the normals */
     float z[R3D_ROW];
     float bias[R3D_ROW];   /* in z, for each texel of level 0 that the filter's own spans */
     float weight[R3D_ROW]; /* of this map in the fragment's share */
@@ -56,15 +61,16 @@ typedef struct receivers {
 
 /* `left` is the weight that finer maps have not taken. */
 static void list_receivers(receivers *out, const r3d_fragments *rows, size_t count,
-                           const r3d_shadow_map *map, vf3 to_light, float *left) {
+                           const r3d_shadow_map *map, float *left) {
     size_t next = 0;
     for (size_t i = 0; i < count; i += LANES) {
         vf weight = vf_load(left + i);
         if (!vm_bits(vf_lt(vf_set(0), weight)))
             continue;
-        const vf3 normal = vf3_normalize(vf3_load(rows->at[R3D_NORMAL_X] + i, R3D_ROW));
-        const vf3 at = vf3_move(map->to_map, vf3_mad(normal, vf_set(map->texel),
-                                                     vf3_load(rows->at[R3D_X] + i, R3D_ROW)));
+        const vf3 at =
+            vf3_move(map->to_map, vf3_mad(vf3_load(rows->at[R3D_NORMAL_X] + i, R3D_ROW),
+                                          vf_scale(vf_load(out->inverse_lengths + i), map->texel),
+                                          vf3_load(rows->at[R3D_X] + i, R3D_ROW)));
         if (map->wider) {
             const vf aside =
                 vf_max(vf_abs(vf_sub(at.x, vf_set(0.5f))), vf_abs(vf_sub(at.y, vf_set(0.5f))));
@@ -73,7 +79,7 @@ static void list_receivers(receivers *out, const r3d_fragments *rows, size_t cou
         }
         vf_store(left + i, vf_sub(vf_load(left + i), weight));
         /* A sloping surface has depths on both sides of its own within the filter. */
-        const vf facing = vf_max(vf3_dot(normal, to_light), vf_set(1 / STEEPEST));
+        const vf facing = vf_max(vf_load(out->facing + i), vf_set(1 / STEEPEST));
         const vf slope =
             vf_div(vf_sqrt(vf_max(vf_one_minus(vf_mul(facing, facing)), vf_set(0))), facing);
         vf_store(out->query.u + next, at.x);
@@ -120,17 +126,20 @@ void R3D_KERNEL(r3d_find_shadows)(const r3d_fragments *rows, uint32_t count, con
                        strength = view->studio->shadow_strength;
     const vf3 to_light = vf3_set(vector[0], vector[1], vector[2]);
     _Alignas(64) float left[R3D_ROW];
+    receivers all;
     for (size_t i = 0; i < count; i += LANES) {
         /* What faces away is in its own shadow, though a normal map may turn it to the light. */
         const vf3 normal = vf3_load(rows->at[R3D_NORMAL_X] + i, R3D_ROW);
-        const vf facing = vf_mul(vf3_dot(normal, to_light), vf3_inverse_length(normal));
+        const vf inverse = vf3_inverse_length(normal),
+                 facing = vf_mul(vf3_dot(normal, to_light), inverse);
+        vf_store(all.inverse_lengths + i, inverse);
+        vf_store(all.facing + i, facing);
         vf_store(left + i,
                  vf_scale(vf_clamp(vf_mad(facing, vf_set(8), vf_set(1)), 0, 1), strength));
         vf_store(shares + i, vf_set(1 - strength));
     }
-    receivers all;
     for (const r3d_shadow_map *map = view->studio->shadows[light]; map; map = map->wider) {
-        list_receivers(&all, rows, count, map, to_light, left);
+        list_receivers(&all, rows, count, map, left);
         add_light_past(&all, map, shares);
     }
 }

@@ -17,7 +17,7 @@ typedef struct r3d_shadow_map {
 } r3d_shadow_map;
 
 /* The picture's nearest surfaces, at about its size. A word is the bits of a depth, but for its low
- * byte, which is the share of the ambient light that gets there. */
+ * byte, which is the share of the ambient light that does not get there. */
 typedef struct r3d_occlusion_map {
     const uint32_t *words; /* NULL if there is none */
     uint32_t width, height;

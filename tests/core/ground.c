@@ -87,6 +87,17 @@ static void it_ends_inside_the_picture_however_tight_that_is(void **state) {
     free(p.pixels);
 }
 
+static void a_large_picture_has_the_same_shadow(void **state) {
+    const r3d_scene *scene = &((set *)*state)->scene;
+    const picture small = draw(scene, SIZE, SIZE), large = draw(scene, 3 * SIZE, 3 * SIZE);
+    for (uint32_t y = 0; y < SIZE; y++)
+        for (uint32_t x = 0; x < SIZE; x++)
+            assert_near(pixel_at(large, 3 * x + 1, 3 * y + 1)[3], pixel_at(small, x, y)[3],
+                        1 + 0.1 * pixel_at(small, x, y)[3]);
+    free(small.pixels);
+    free(large.pixels);
+}
+
 static void what_is_higher_casts_a_fainter_shadow(void **state) {
     set *s = *state;
     s->objects[0].world = stretched((r3d_vec3){-1.5, 0.05, 0}, (r3d_vec3){1, 0.05, 1});
@@ -181,6 +192,7 @@ int main(void) {
         TEST(it_is_black_alpha_that_falls_away_from_the_foot),
         TEST(it_darkens_a_background_by_that_alpha_and_leaves_the_model_alone),
         TEST(it_ends_inside_the_picture_however_tight_that_is),
+        TEST(a_large_picture_has_the_same_shadow),
         TEST(what_is_higher_casts_a_fainter_shadow),
         TEST(it_lies_across_the_scenes_up_and_is_not_seen_from_below),
         TEST(a_backend_that_can_do_less_gets_it_as_triangles),

@@ -21,6 +21,7 @@ typedef struct fixture {
     r3d_mesh *meshes[4];
     r3d_object objects[4];
     r3d_light lights[3];
+    r3d_environment *panorama;
     r3d_scene scene;
 } fixture;
 
@@ -49,6 +50,9 @@ static int set_up(void **state) {
                           .lights = f.lights,
                           .light_count = 3,
                           .camera = {.eye = {1, 1.5, 4}, .fov_degrees = 50}};
+    const float sky[] = {9, 1, 0, 0, 0, 0, 0.2f, 0.3f, 2, 0.5f, 0.5f, 0.1f};
+    f.panorama = r3d_environment_create(
+        &(r3d_environment_desc){.width = 2, .height = 2, .pixels = sky}, NULL);
     *state = &f;
     return 0;
 }
@@ -57,14 +61,22 @@ static int tear_down(void **state) {
     fixture *f = *state;
     for (int i = 0; i < 4; i++)
         r3d_mesh_destroy(f->meshes[i]);
+    r3d_environment_destroy(f->panorama);
     r3d_texture_destroy(f->textures[0]);
     r3d_texture_destroy(f->textures[1]);
     return 0;
 }
 
 static void assert_same_as_scalar(const fixture *f, r3d_renderer_desc desc) {
-    for (int i = 0; i < 12; i++) {
+    for (int i = 0; i < 20; i++) {
         r3d_scene scene = f->scene;
+        if (i >= 12) {
+            r3d_scene_use_studio(&scene);
+            scene.environment = i % 4 == 0 ? f->panorama : i % 4 == 1 ? NULL : scene.environment;
+            scene.background.g = 1;
+            /* Without the floor, the ground's shadow shows. */
+            scene.object_count = i < 16 ? 4 : 2;
+        }
         scene.shading = (r3d_shading)(i / 2 % 4);
         scene.camera.projection = i % 3 == 2 ? R3D_ORTHOGRAPHIC : R3D_PERSPECTIVE;
         scene.mode = i / 2 == 4 ? R3D_MODE_SOLID_WIRE : R3D_MODE_SOLID;
@@ -214,9 +226,11 @@ static void two_renderers_on_two_threads_share_meshes(void **state) {
 
 static void a_steady_frame_allocates_nothing(void **state) {
     r3d_scene scene = ((fixture *)*state)->scene;
-    for (uint32_t i = 0; i < 6; i++) {
+    for (uint32_t i = 0; i < 9; i++) {
         allocation_counter counter = {0};
-        scene.order = i / 3 ? R3D_ORDER_EXACT : R3D_ORDER_AUTO;
+        if (i >= 6)
+            r3d_scene_use_studio(&scene);
+        scene.order = i / 3 == 1 ? R3D_ORDER_EXACT : R3D_ORDER_AUTO;
         r3d_renderer *renderer =
             r3d_renderer_create(&(r3d_renderer_desc){.allocator = counting_allocator(&counter),
                                                      .threads.count = 1u << i % 3},
@@ -241,8 +255,10 @@ static void a_failed_allocation_is_an_error_unless_the_frame_was_drawn(void **st
     scene.objects++;
     scene.object_count--;
     scene.mode = R3D_MODE_SOLID_WIRE;
-    for (int order = R3D_ORDER_DEPTH; order <= R3D_ORDER_FAST; order++) {
-        scene.order = (r3d_order)order;
+    for (int order = R3D_ORDER_DEPTH; order <= R3D_ORDER_FAST + 1; order++) {
+        scene.order = (r3d_order)(order % (R3D_ORDER_FAST + 1));
+        if (scene.order == R3D_ORDER_AUTO)
+            r3d_scene_use_studio(&scene);
         const picture wanted =
             draw_with(&scene, (r3d_memory_desc){.width = WIDTH, .height = HEIGHT}, NULL);
         bool failed = true;
