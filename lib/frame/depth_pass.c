@@ -12,18 +12,22 @@ bool r3d_depth_pass(const r3d_pass *pass, r3d_rasterizer *rasterizer, const r3d_
                             .cull = scene->cull,
                             .exposure = 1};
     r3d_pass own = *pass;
-    own.target = (r3d_target){map->width, map->height, R3D_CAN_DEPTH, 1, 1};
+    const r3d_band band = {map->top, map->top + map->height};
+    own.target =
+        (r3d_target){map->whole_width ? map->whole_width : map->width,
+                     map->whole_height ? map->whole_height : map->height, R3D_CAN_DEPTH, 1, 1};
     const r3d_plan plan =
         r3d_prepare(&own, &seen, map->least_opacity > 0 ? map->least_opacity : INFINITY);
     if (pass->arena->failed)
         return false;
-    r3d_layers layers = r3d_transform(&own, &plan, (r3d_band){0, map->height});
+    r3d_layers layers = r3d_transform(&own, &plan, band);
     for (uint32_t i = 1; i < R3D_LAYER_COUNT; i++)
         r3d_list_join(layers.lists, &layers.lists[i]);
     const r3d_batches batches = r3d_list_flatten(layers.lists, pass->arena);
-    const r3d_draw_list list = {batches.items, batches.count, true, 0, map->height, plan.view};
-    const r3d_raster_pass raster = {&list, map->width, map->height, 1,   0,
-                                    true,  pass->jobs, pass->simd,  NULL};
+    const r3d_draw_list list = {batches.items, batches.count, true,
+                                band.top,      band.bottom,   plan.view};
+    const r3d_raster_pass raster = {&list, own.target.width, own.target.height, 1,   0,
+                                    true,  pass->jobs,       pass->simd,        NULL};
     map->to_view = plan.lens.view;
     map->view = plan.view;
     map->pitch = map->pitch ? map->pitch : map->width;

@@ -9,9 +9,12 @@ typedef struct r3d_depth_map {
     uint32_t width, height; /* 1 to R3D_MAX_TARGET_SIZE */
     float *depths;          /* the caller's rows, for the pixels' centres; 0 where nothing is */
     uint32_t pitch;         /* floats from row to row. Default: the width */
-    float least_opacity;    /* of a translucent face that counts. Default: none does */
-    r3d_mat4 to_view;       /* from the world to the camera's frame */
-    r3d_view view;          /* from there to pixels and depths */
+    /* It may be a part of a larger picture, from multiples of MAX_LANES and TILE on. Default: it is
+     * all. */
+    uint32_t left, top, whole_width, whole_height;
+    float least_opacity; /* of a translucent face that counts. Default: none does */
+    r3d_mat4 to_view;    /* from the world to the camera's frame */
+    r3d_view view;       /* from there to pixels and depths */
 } r3d_depth_map;
 
 /* Its `user` is the map. */

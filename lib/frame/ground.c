@@ -19,15 +19,14 @@ static double texel_of(const r3d_stage *stage) {
 }
 
 /* Returns false if the eye is not above the ground, or no pixel shows the window. */
-static bool place_in_picture(const r3d_plan *plan, const r3d_turned_box *window, r3d_vec3 floor,
-                             r3d_ground *out) {
+static bool place_in_picture(const r3d_plan *plan, r3d_turned_box window, r3d_ground *out) {
     const double size[2] = {plan->target.width, plan->target.height};
-    const double texel = 2 * window->halves[0] / out->width;
+    const double texel = 2 * window.halves[0] / out->width;
     const bool perspective = plan->lens.perspective;
     /* From a position to texels along the ground, and to its height. */
     double rows[3][4];
     for (uint32_t k = 0; k < 3; k++)
-        r3d_set_map_row(plan, floor, window->axes[k], k ? -texel : texel, rows[k]);
+        r3d_set_map_row(plan, window.middle, window.axes[k], k ? -texel : texel, rows[k]);
     rows[0][3] += out->width / 2.0 - 0.5;
     rows[1][3] += out->height / 2.0 - 0.5;
     /* The eye, or the way to it, and each line of sight as a function of the pixel position. */
@@ -48,24 +47,12 @@ static bool place_in_picture(const r3d_plan *plan, const r3d_turned_box *window,
         out->to_texel[2][i] = (float)(perspective ? -lines[2][i] / rows[2][eye] : i == 2);
     }
 
-    double low[2] = {size[0], size[1]}, high[2] = {0, 0};
-    for (uint32_t corner = 0; corner < 4; corner++) {
-        r3d_vec3 at = floor;
-        for (uint32_t k = 0; k < 2; k++)
-            at = r3d_vec3_add_scaled(at, window->axes[k],
-                                     corner >> k & 1 ? window->halves[k] : -window->halves[k]);
-        at = r3d_matrix_point(&plan->lens.view, at);
-        const double per_unit = 1 / (plan->pixel_size * (perspective ? -at.z : 1));
-        const double seen[2] = {at.x * per_unit + size[0] / 2, size[1] / 2 - at.y * per_unit};
-        for (uint32_t k = 0; k < 2; k++) {
-            low[k] = per_unit > 0 ? fmin(low[k], fmax(seen[k], 0)) : 0;
-            high[k] = per_unit > 0 ? fmax(high[k], fmin(seen[k], size[k])) : size[k];
-        }
-    }
-    out->left = (uint32_t)low[0];
-    out->top = (uint32_t)low[1];
-    out->right = (uint32_t)ceil(high[0]);
-    out->bottom = (uint32_t)ceil(high[1]);
+    window.halves[2] = 0;
+    const r3d_scissor seen = r3d_box_in_picture(plan, &window);
+    out->left = seen.left;
+    out->top = seen.top;
+    out->right = seen.right;
+    out->bottom = seen.bottom;
     out->picture_size[0] = (float)size[0];
     out->picture_size[1] = (float)size[1];
     return out->left < out->right && out->top < out->bottom;
@@ -85,7 +72,7 @@ bool r3d_draw_ground(r3d_stage *stage, r3d_ground *out) {
         r3d_vec3_add_scaled(box->middle, box->axes[1], -box->halves[1]),
         {box->axes[0], box->axes[2], r3d_vec3_scale(box->axes[1], -1)},
         {ground.width * texel / 2, ground.height * texel / 2, 200 * texel}};
-    if (!place_in_picture(stage->plan, &window, window.middle, &ground))
+    if (!place_in_picture(stage->plan, window, &ground))
         return true;
     static const float fades[4] = {50, 14, 5, 1};
     r3d_scene two_sided = *stage->plan->scene;

@@ -147,8 +147,8 @@ void R3D_KERNEL(r3d_find_obscurance)(void *work, uint32_t first, uint32_t end) {
                 vf_set(1), vf_mad(at.rise_x, at.rise_x, vf_mad(at.rise_y, at.rise_y, vf_set(1))));
             const vf doubt = vf_mul(vf_add(doubts[0], doubts[1]), at.to_pixels);
             at.least = vf_min(
-                vf_mad(vf_mul(doubt, doubt), vf_scale(at.upright, 0.25f), vf_set(LEAST_OBSCURANCE)),
-                vf_set(0.06f));
+                vf_mad(vf_mul(doubt, doubt), vf_scale(at.upright, 0.5f), vf_set(LEAST_OBSCURANCE)),
+                vf_set(0.15f));
             vf open = vf_set(1);
             ROLLED
             for (size_t ring = R3D_RINGS; ring-- > 0;) {

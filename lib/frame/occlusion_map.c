@@ -29,57 +29,83 @@ static void spread_taps(r3d_ring *ring, double inner, double outer, uint32_t pat
     ring->reach = (float)(REACH * outer);
 }
 
+/* Sizes the map, and keeps only the part that the scene's box covers. Returns false if none does.
+ */
+static bool size_map(const r3d_stage *stage, r3d_depth_map *map) {
+    const r3d_target target = stage->plan->target;
+    uint32_t step = 1;
+    while (target.width / step * (target.height / step) > MOST_PIXELS)
+        step++;
+    map->whole_height = target.height / step > 2 ? target.height / step : 2;
+    const double shrink = (double)map->whole_height / target.height;
+    map->whole_width =
+        (uint32_t)fmin(ceil(target.width * shrink / MAX_LANES) * MAX_LANES, R3D_MAX_TARGET_SIZE);
+    const double aside = (map->whole_width - target.width * shrink) / 2;
+    const r3d_scissor seen = r3d_box_in_picture(stage->plan, &stage->box);
+    map->left = (uint32_t)r3d_clamp(seen.left * shrink + aside - 1, 0, map->whole_width - 1) /
+                MAX_LANES * MAX_LANES;
+    map->top = (uint32_t)r3d_clamp(seen.top * shrink - 1, 0, map->whole_height - 2) / TILE * TILE;
+    const double right =
+        r3d_clamp(seen.right * shrink + aside + 1, map->left + 1, map->whole_width);
+    map->width = (uint32_t)ceil(right / MAX_LANES) * MAX_LANES - map->left;
+    map->height =
+        (uint32_t)r3d_clamp(seen.bottom * shrink + 2, map->top + 2, map->whole_height) - map->top;
+    return seen.left < seen.right && seen.top < seen.bottom;
+}
+
+static bool make_room(r3d_stage *stage, r3d_obscurance *search, double radius) {
+    r3d_depth_map *map = &search->map;
+    const uint32_t gap = ((uint32_t)radius / MAX_LANES + 1) * MAX_LANES;
+    map->pitch = map->width + gap;
+    const size_t floats = (size_t)(map->height + 1) * map->pitch + gap;
+    r3d_pass_restart(&stage->pass);
+    float *const rows = r3d_arena_alloc(stage->pass.arena, 2 * floats, sizeof *rows);
+    search->words =
+        r3d_arena_alloc(stage->lasting, (size_t)map->width * map->height, sizeof(uint32_t));
+    if (!rows || !search->words)
+        return false;
+    map->depths = rows + gap + map->pitch;
+    search->broad = map->depths + floats;
+    for (float *plane = rows; plane < rows + 2 * floats; plane += floats) {
+        memset(plane, 0, map->pitch * sizeof *plane);
+        for (size_t y = 1; y <= map->height + 1; y++)
+            memset(plane + y * map->pitch, 0, gap * sizeof *plane);
+    }
+    return true;
+}
+
 bool r3d_draw_occlusion_map(r3d_stage *stage, r3d_occlusion_map *out) {
     static r3d_obscurance_kernel *const finders[R3D_SIMD_COUNT] =
         R3D_KERNEL_TABLE(r3d_find_obscurance);
     static r3d_obscurance_kernel *const blurs[R3D_SIMD_COUNT] =
         R3D_KERNEL_TABLE(r3d_blur_obscurance);
     const r3d_plan *plan = stage->plan;
-    const r3d_target target = plan->target;
-    uint32_t step = 1;
-    while (target.width / step * (target.height / step) > MOST_PIXELS)
-        step++;
-    const uint32_t height = target.height / step > 2 ? target.height / step : 2;
-    const double shrink = (double)height / target.height;
-    const uint32_t width =
-        (uint32_t)fmin(ceil(target.width * shrink / MAX_LANES) * MAX_LANES, R3D_MAX_TARGET_SIZE);
-    const double pixel = plan->pixel_size / shrink * (plan->lens.perspective ? plan->lens.unit : 1);
-    const double radius =
-        fmax(fmin(RADIUS_IN_SCENE * stage->diagonal / pixel, RADIUS_IN_PICTURE * height), 4);
-    const uint32_t gap = ((uint32_t)radius / MAX_LANES + 1) * MAX_LANES, pitch = width + gap;
-
-    r3d_pass_restart(&stage->pass);
-    const size_t floats = (size_t)(height + 1) * pitch + gap;
-    float *const rows = r3d_arena_alloc(stage->pass.arena, 2 * floats, sizeof *rows);
-    r3d_obscurance search = {
-        .map = {.width = width, .height = height, .pitch = pitch, .least_opacity = LEAST_OPACITY},
-        .strength = plan->scene->occlusion,
-        .words = r3d_arena_alloc(stage->lasting, (size_t)width * height, sizeof(uint32_t))};
-    if (!rows || !search.words)
-        return false;
-    search.map.depths = rows + gap + pitch;
-    search.broad = search.map.depths + floats;
-    for (float *plane = rows; plane < rows + 2 * floats; plane += floats) {
-        memset(plane, 0, pitch * sizeof *plane);
-        for (size_t y = 1; y <= height + 1; y++)
-            memset(plane + y * pitch, 0, gap * sizeof *plane);
-    }
-    if (!r3d_depth_pass(&stage->pass, stage->rasterizer, plan->scene, &plan->scene->camera,
-                        &search.map))
+    r3d_obscurance search = {.map.least_opacity = LEAST_OPACITY,
+                             .strength = plan->scene->occlusion};
+    r3d_depth_map *map = &search.map;
+    if (!size_map(stage, map))
+        return true;
+    const double shown =
+        2 * plan->lens.half_height * (plan->lens.perspective ? plan->lens.unit : 1);
+    const double radius = fmax(
+        fmin(RADIUS_IN_SCENE * stage->diagonal / shown, RADIUS_IN_PICTURE) * map->whole_height, 4);
+    if (!make_room(stage, &search, radius) ||
+        !r3d_depth_pass(&stage->pass, stage->rasterizer, plan->scene, &plan->scene->camera, map))
         return false;
     const double near = fmin(4.5, radius / 2), middle = sqrt(near * radius);
     spread_taps(&search.rings[0], 0.8, near, 1);
     spread_taps(&search.rings[1], near / 2, middle, R3D_ROW_PATTERNS);
     spread_taps(&search.rings[2], middle / 2, radius, R3D_ROW_PATTERNS);
-    r3d_run_rows(stage, height, finders[stage->pass.simd], &search);
-    r3d_run_rows(stage, height, blurs[stage->pass.simd], &search);
+    r3d_run_rows(stage, map->height, finders[stage->pass.simd], &search);
+    r3d_run_rows(stage, map->height, blurs[stage->pass.simd], &search);
 
-    const r3d_view *view = &search.map.view;
-    const float unit = view->perspective ? 1 : plan->view.depth_scale;
+    const r3d_view *view = &map->view;
     *out = (r3d_occlusion_map){search.words,
-                               width,
-                               height,
-                               unit / view->pixel_size,
+                               map->width,
+                               map->height,
+                               {(float)map->whole_width / 2 - (float)map->left - 0.5f,
+                                (float)map->whole_height / 2 - (float)map->top - 0.5f},
+                               (view->perspective ? 1 : plan->view.depth_scale) / view->pixel_size,
                                plan->view.depth_scale / view->depth_scale,
                                view->depth_offset / view->depth_scale};
     return true;

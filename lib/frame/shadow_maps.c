@@ -4,8 +4,8 @@
 
 #include "base/matrix.h"
 
-/* The texels of the coarsest level across a map's span, and the most of level 0. */
-enum { COARSEST = 32, FINEST = 512, CASCADE_STEP = 4 };
+/* Texels across a map's span: the most of the coarsest level, and the range of level 0. */
+enum { COARSEST = 32, FEWEST = 64, FINEST = 512, CASCADE_STEP = 4 };
 #define LEAST_OPACITY 0.5f
 
 static uint32_t rounded_up(double size, uint32_t step) {
@@ -20,11 +20,12 @@ static r3d_shadow_map *draw_map(r3d_stage *stage, r3d_turned_box window, double 
     const r3d_target *target = &stage->plan->target;
     const uint32_t pixels = (target->width < target->height ? target->width : target->height) /
                             (target->scale ? target->scale : 1);
+    /* Level 0's blur is under two pixels of a small picture, and three of a large one. */
+    const double texels = r3d_clamp(fmin(0.75 * pixels, 0.125 * pixels + 256), FEWEST, FINEST),
+                 texel = span / texels;
     uint32_t top = 2;
-    for (map->moments.level_count = 2; top * COARSEST < FINEST && 5 * top * COARSEST < 2 * pixels;
-         top *= 2)
+    for (map->moments.level_count = 2; top * COARSEST < texels; top *= 2)
         map->moments.level_count++;
-    const double texel = span / (top * COARSEST);
     map->moments.width = rounded_up(2 * window.halves[0] / texel + 2, 4 * top);
     map->moments.height = rounded_up(fmax(2 * window.halves[1] / texel + 2, top), top);
     window.halves[0] = map->moments.width * texel / 2;

@@ -1,10 +1,32 @@
 #include "frame/stage.h"
 
+#include "base/matrix.h"
+
 double r3d_box_reach(const r3d_turned_box *box, r3d_vec3 direction) {
     double reach = 0;
     for (uint32_t k = 0; k < 3; k++)
         reach += fabs(r3d_vec3_dot(box->axes[k], direction)) * box->halves[k];
     return reach;
+}
+
+r3d_scissor r3d_box_in_picture(const r3d_plan *plan, const r3d_turned_box *box) {
+    const double size[2] = {plan->target.width, plan->target.height};
+    double low[2] = {size[0], size[1]}, high[2] = {0, 0};
+    for (uint32_t corner = 0; corner < 8; corner++) {
+        r3d_vec3 at = box->middle;
+        for (uint32_t k = 0; k < 3; k++)
+            at = r3d_vec3_add_scaled(at, box->axes[k],
+                                     corner >> k & 1 ? box->halves[k] : -box->halves[k]);
+        at = r3d_matrix_point(&plan->lens.view, at);
+        const double per_unit = 1 / (plan->pixel_size * (plan->lens.perspective ? -at.z : 1));
+        const double seen[2] = {at.x * per_unit + size[0] / 2, size[1] / 2 - at.y * per_unit};
+        for (uint32_t k = 0; k < 2; k++) {
+            low[k] = per_unit > 0 ? fmin(low[k], fmax(seen[k], 0)) : 0;
+            high[k] = per_unit > 0 ? fmax(high[k], fmin(seen[k], size[k])) : size[k];
+        }
+    }
+    return (r3d_scissor){(uint32_t)low[0], (uint32_t)low[1], (uint32_t)ceil(high[0]),
+                         (uint32_t)ceil(high[1])};
 }
 
 void r3d_set_map_row(const r3d_plan *plan, r3d_vec3 point, r3d_vec3 direction, double unit,

@@ -23,6 +23,9 @@ typedef struct r3d_stage {
 /* How far the box reaches from its middle along a unit direction. */
 double r3d_box_reach(const r3d_turned_box *box, r3d_vec3 direction);
 
+/* The pixels of the picture that the box may show in. It may be empty, or inside out. */
+r3d_scissor r3d_box_in_picture(const r3d_plan *plan, const r3d_turned_box *box);
+
 /* Looks down the window's third axis, with its first to the right, and fills in a pyramid whose
  * size is given and whose texels are square. z runs from -1 to 1 over the window's depth. For
  * `fades`, see r3d_depth_filter. Returns false if memory ran out. */

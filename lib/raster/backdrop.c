@@ -39,11 +39,11 @@ INLINE vf between_corners(const float *corners, uint32_t at) {
                   vf_mix(vf_set(own[SIDE]), vf_set(own[SIDE + 1]), down), across);
 }
 
-void R3D_KERNEL(r3d_clear_to_ground)(r3d_tile *tile, const r3d_ground *ground, uint32_t samples) {
+void R3D_KERNEL(r3d_clear_to_ground)(r3d_tile *tile, const r3d_ground *ground) {
     const bool is_large = tile->pass->width >= LARGE_PICTURE && tile->pass->height >= LARGE_PICTURE;
     const vi background = vi_set((int32_t)tile->pass->background);
     float *const opacities = tile->depths;
-    uint32_t *const colors = tile->colors;
+    uint32_t *const colors = tile->colors, samples = tile->samples;
     shade_points(tile, ground, is_large, is_large ? CORNERS : TILE_PIXELS, opacities);
     for (uint32_t at = 0; at < TILE_PIXELS; at += LANES) {
         const vf opacity = is_large ? between_corners(opacities, at) : vf_load(opacities + at);

@@ -4,7 +4,7 @@
 
 #include "raster/tile.h"
 
-/* Clears the colours of so many samples. It uses the depths as room. */
-void R3D_KERNEL(r3d_clear_to_ground)(r3d_tile *tile, const r3d_ground *ground, uint32_t samples);
+/* Clears the colours. It uses the depths as room. */
+void R3D_KERNEL(r3d_clear_to_ground)(r3d_tile *tile, const r3d_ground *ground);
 
 #endif

@@ -92,7 +92,7 @@ bool R3D_KERNEL(r3d_draw_tile)(r3d_tile *tile, const uint32_t *batches, uint32_t
     const size_t words = (size_t)tile->samples * SAMPLE_WORDS;
     const r3d_ground *ground = r3d_ground_in(tile->pass, tile->x, tile->y);
     if (ground)
-        R3D_KERNEL(r3d_clear_to_ground)(tile, ground, count ? tile->samples : 1);
+        R3D_KERNEL(r3d_clear_to_ground)(tile, ground);
     else if (!tile->pass->depth_only)
         vi_fill(tile->colors, words, tile->pass->background);
     vi_fill(tile->depths, words, 0);

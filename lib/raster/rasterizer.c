@@ -167,7 +167,7 @@ static void draw_job(void *context, uint32_t index, uint32_t worker) {
     lay_out(self, tile, (char *)tile, self->needs_slopes && has_both_kinds(self, batches, count));
     tile->pass = self->pass;
     tile->list = self->list;
-    tile->samples = self->pass->samples;
+    tile->samples = count ? self->pass->samples : 1;
     tile->x = work->first_tile % self->columns * TILE;
     tile->y = work->first_tile / self->columns * TILE + self->list->top;
     tile->width = smaller(work->tile_count * TILE, self->pass->width - tile->x);

@@ -56,7 +56,7 @@ typedef struct r3d_bucket {
 
 typedef struct r3d_tile {
     _Alignas(64) const r3d_raster_pass *pass;
-    const r3d_draw_list *list;    /* the pass's, as are the samples */
+    const r3d_draw_list *list;    /* the pass's, as are the samples of a tile that has batches */
     uint32_t x, y, width, height; /* on the target */
     uint32_t samples;
     r3d_scissor scissor;

@@ -25,9 +25,9 @@ static void find_occlusion(r3d_fragments *rows, size_t count, const r3d_occlusio
                           ? vf_div(vf_set(-1), vf_min(at.z, vf_set(-1e-12f)))
                           : vf_mad(at.z, vf_set(map->depth_scale), vf_set(map->depth_offset));
         const vf scale = vf_scale(perspective ? taps->depth : vf_set(1), map->pixels_per_unit);
-        const vf x = vf_clamp(vf_mad(at.x, scale, vf_set(width / 2 - 0.5f)), 0, width - 1.001f);
+        const vf x = vf_clamp(vf_mad(at.x, scale, vf_set(map->middle[0])), 0, width - 1.001f);
         const vf y =
-            vf_clamp(vf_sub(vf_set(height / 2 - 0.5f), vf_mul(at.y, scale)), 0, height - 1.001f);
+            vf_clamp(vf_sub(vf_set(map->middle[1]), vf_mul(at.y, scale)), 0, height - 1.001f);
         const vi column = vi_of(x), row = vi_of(y);
         taps->across = vf_sub(x, vf_of(column));
         taps->down = vf_sub(y, vf_of(row));

@@ -21,6 +21,7 @@ typedef struct r3d_shadow_map {
 typedef struct r3d_occlusion_map {
     const uint32_t *words; /* NULL if there is none */
     uint32_t width, height;
+    float middle[2];                 /* the picture's, from the first texel's centre */
     float pixels_per_unit;           /* in perspective, at a distance of 1 */
     float depth_scale, depth_offset; /* from a position's z to an orthographic depth */
 } r3d_occlusion_map;
