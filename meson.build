@@ -23,6 +23,8 @@ private_include = include_directories('include', 'lib')
 sources = []
 cold_sources = []
 kernels = []
+# Kernels whose loops have such long bodies that a jump more in each costs nothing.
+long_kernels = []
 library_args = []
 library_deps = [cc.find_library('m', required: false)]
 if not windows
@@ -75,7 +77,7 @@ if tuned
   if cc.get_id() == 'gcc'
     # Of what -O3 adds, the kernels gain most from this.
     kernel_args = ['-fpeel-loops']
-    # Few processors have no more than SSE2, so its kernels trade some speed for size.
+    # Few processors have no more than SSE2, so all its kernels trade some speed for size.
     smaller_loops = ['-fpeel-loops', '-fno-tree-ch', '-fno-thread-jumps', '-fno-align-loops']
     kernel_level = '2'
     library_args += ['-fno-inline-functions', '-fno-align-loops']
@@ -87,14 +89,16 @@ objects = []
 foreach name, flags : instruction_sets
   for_size = name == 'scalar' and instruction_sets.keys().length() > 1
   level = for_size ? 's' : kernel_level
-  loop_args = name == 'sse2' ? smaller_loops : kernel_args
-  objects += static_library(
-    'kernels_' + name,
-    kernels,
-    c_args: flags + ['-DR3D_FOR_' + name.to_upper()] + compact_args + (for_size ? ['-DR3D_FOR_SIZE'] : loop_args),
-    include_directories: private_include,
-    override_options: tuned ? ['optimization=' + level] : [],
-  ).extract_all_objects(recursive: false)
+  foreach kind, kind_files : {'kernels_': kernels, 'long_kernels_': long_kernels}
+    loop_args = name == 'sse2' or kind == 'long_kernels_' ? smaller_loops : kernel_args
+    objects += static_library(
+      kind + name,
+      kind_files,
+      c_args: flags + ['-DR3D_FOR_' + name.to_upper()] + compact_args + (for_size ? ['-DR3D_FOR_SIZE'] : loop_args),
+      include_directories: private_include,
+      override_options: tuned ? ['optimization=' + level] : [],
+    ).extract_all_objects(recursive: false)
+  endforeach
 endforeach
 
 objects += static_library(

@@ -54,8 +54,7 @@ static r3d_status read_segment(r3d_image_header *jpeg, uint8_t marker, const uin
     jpeg->height = word_at(body + 1);
     jpeg->width = word_at(body + 3);
 #ifdef R3D_HAVE_LIBJPEG
-    /* libjpeg does not turn the four inks of print into colours, so stb takes those. */
-    jpeg->is_rgb = size > 5 && (body[5] == 1 || body[5] == 3);
+    jpeg->is_rgb = true;
 #endif
     jpeg->least_size = (uint64_t)jpeg->width * jpeg->height / 1024;
     if (marker <= SOF2 && body[0] == 8)
@@ -117,11 +116,13 @@ r3d_status r3d_jpeg_decode(r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels, r
     if (!clean.bytes)
         return R3D_ERROR_MEMORY;
     read_segments(file, &(r3d_image_header){0}, &clean, error);
-    r3d_status (*decode)(r3d_heap *, r3d_bytes, r3d_pixels *, r3d_error *) = r3d_stb_decode;
 #ifdef R3D_HAVE_LIBJPEG
-    decode = pixels->channels == 3 ? r3d_libjpeg_decode : decode;
+    const r3d_status status =
+        r3d_libjpeg_decode(heap, (r3d_bytes){clean.bytes, clean.size}, pixels, error);
+#else
+    const r3d_status status =
+        r3d_stb_decode(heap, (r3d_bytes){clean.bytes, clean.size}, pixels, error);
 #endif
-    const r3d_status status = decode(heap, (r3d_bytes){clean.bytes, clean.size}, pixels, error);
     r3d_heap_free(heap, clean.bytes);
     return status;
 }

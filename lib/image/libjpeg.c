@@ -14,9 +14,8 @@ typedef struct jpeg_call {
     struct jpeg_error_mgr errors;
     jmp_buf escape;
     void *reserved;
-    /* If spare levels are left after scale_down: */
-    r3d_reducer *reducer;
-    uint8_t *row;
+    r3d_reducer *reducer; /* if spare levels are left after scale_down */
+    uint8_t *row;         /* for a reducer, and for inks */
 } jpeg_call;
 
 /* libjpeg would print and exit. */
@@ -38,13 +37,22 @@ static void scale_down(struct jpeg_decompress_struct *decoder, r3d_pixels *pixel
 }
 
 static bool make_room(jpeg_call *call, r3d_heap *heap, r3d_pixels *pixels) {
+    call->row = r3d_heap_alloc(heap, pixels->width, 4);
+    if (!call->row)
+        return false;
     if (r3d_spare_levels(pixels)) {
-        call->row = r3d_heap_alloc(heap, pixels->width, 3);
-        call->reducer = call->row ? r3d_reducer_create(heap, pixels) : NULL;
+        call->reducer = r3d_reducer_create(heap, pixels);
         if (!call->reducer)
             return false;
     }
     return r3d_pixels_alloc(heap, pixels);
+}
+
+/* Each of the four inks of print is stored as the light that it leaves. `rgb` may be `inks`. */
+static void mix_inks(const uint8_t *inks, size_t width, uint8_t *rgb) {
+    for (size_t x = 0; x < width; x++)
+        for (size_t k = 0; k < 3; k++)
+            rgb[3 * x + k] = (uint8_t)((inks[4 * x + k] * inks[4 * x + 3] + 127) / 255);
 }
 
 static r3d_status read_rows(jpeg_call *call, r3d_heap *heap, r3d_bytes file, r3d_pixels *pixels) {
@@ -62,11 +70,14 @@ static r3d_status read_rows(jpeg_call *call, r3d_heap *heap, r3d_bytes file, r3d
     scale_down(decoder, pixels);
     if (!call->reserved || !make_room(call, heap, pixels))
         return R3D_ERROR_MEMORY;
-    decoder->out_color_space = JCS_RGB;
+    const bool has_inks = decoder->num_components == 4;
+    decoder->out_color_space = has_inks ? JCS_CMYK : JCS_RGB;
     jpeg_start_decompress(decoder);
     for (size_t y = 0; y < decoder->output_height; y++) {
         JSAMPROW row = call->reducer ? call->row : pixels->bytes + y * pixels->width * 3;
-        jpeg_read_scanlines(decoder, &row, 1);
+        jpeg_read_scanlines(decoder, has_inks ? &call->row : &row, 1);
+        if (has_inks)
+            mix_inks(call->row, decoder->output_width, row);
         if (call->reducer)
             r3d_reducer_add_row(call->reducer, row);
     }

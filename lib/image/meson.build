@@ -2,7 +2,7 @@ sources += files('mips.c', 'pixels.c', 'png_encoder.c', 'rows.c', 'sampler.c', '
 sources += files('reduce.c', 'texture.c', 'tiff.c')
 cold_sources += files('bmp.c', 'decode.c', 'jpeg.c', 'map.c', 'png.c', 'srgb.c')
 sources += files('environment.c', 'radiance.c')
-kernels += files('convolve.c', 'pyramid.c')
+long_kernels += files('convolve.c', 'pyramid.c')
 
 deflate = dependency('libdeflate', required: get_option('deflate'))
 library_deps += deflate

@@ -1,4 +1,4 @@
-/* stb_image: five decoders, no exported symbol, and only the load's memory. */
+/* stb_image: four or five decoders, no exported symbol, and only the load's memory. */
 #if defined(__GNUC__) && !defined(__clang__)
 /* As vector code its loops are a third larger, and hardly faster. */
 #pragma GCC optimize("no-tree-loop-vectorize")
@@ -44,7 +44,9 @@ static void *reallocate(void *block, size_t size) {
 #define STBI_FREE(block) r3d_heap_free(current->heap, block)
 #define STBI_ASSERT(condition) ((void)0)
 #define STBI_ONLY_PNG
+#ifndef R3D_HAVE_LIBJPEG
 #define STBI_ONLY_JPEG
+#endif
 #define STBI_ONLY_BMP
 #define STBI_ONLY_TGA
 #define STBI_ONLY_GIF

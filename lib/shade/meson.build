@@ -1,2 +1,2 @@
-kernels += files('darkening.c', 'environment.c', 'light.c', 'maps.c', 'normal_map.c', 'physical.c')
-kernels += files('ground.c', 'shader.c', 'shadows.c')
+kernels += files('light.c', 'maps.c', 'shader.c')
+long_kernels += files('darkening.c', 'environment.c', 'ground.c', 'normal_map.c', 'physical.c', 'shadows.c')

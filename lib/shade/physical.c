@@ -268,7 +268,7 @@ INLINE void start_base(const shading_job *job, layer_rows *restrict layer, bool 
         vf kept;
         const vf3 reflected = vf3_mul(start_layer(layer, i, m, &kept), ambient_at(job, i));
         vf3_store(job->out->color[0] + i, ROW,
-                  vf3_add(reflected, color_of(rows, R3D_SLOT_EMISSION, material->emission, i)));
+                  vf3_add(reflected, vf3_load(job->out->color[0] + i, ROW)));
         if (transmits) {
             vf3_store(layer->through[0] + i, ROW, vf3_scale(through, kept));
             vf_store(job->out->opacity + i, m.roughness);
@@ -385,10 +385,11 @@ void R3D_KERNEL(r3d_illuminate_physical)(const r3d_fragments *rows, uint32_t cou
     const r3d_material *material = paint->material;
     const bool is_unlit = material->unlit;
     layer_rows layer;
-    for (size_t i = 0; is_unlit && i < count; i += LANES)
+    for (size_t i = 0; i < count; i += LANES) {
+        const vf3 emitted = color_of(rows, R3D_SLOT_EMISSION, material->emission, i);
         vf3_store(out->color[0] + i, ROW,
-                  vf3_add(vf3_load(rows->at[R3D_RED] + i, ROW),
-                          color_of(rows, R3D_SLOT_EMISSION, material->emission, i)));
+                  is_unlit ? vf3_add(vf3_load(rows->at[R3D_RED] + i, ROW), emitted) : emitted);
+    }
     if (!is_unlit) {
         add_base(&job, &layer);
         if (!r3d_is_black(material->physical.sheen))

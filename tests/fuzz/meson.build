@@ -5,6 +5,7 @@ targets = {
   'stl': 'model.stl',
   'gltf': 'model.gltf',
   'max_text': 'model.txt',
+  'hdr': 'sky.hdr',
   'image': 'quad.png',
 }
 foreach name, file : targets

@@ -74,11 +74,18 @@ static void draw(const r3d_mesh *mesh, size_t size) {
                        .shading = (r3d_shading)(size % 4),
                        .mode = (r3d_mode)(size / 4 % 4),
                        .order = size % 7 ? R3D_ORDER_AUTO : R3D_ORDER_EXACT};
+    if (size % 17 < 3)
+        r3d_scene_use_studio(&scene);
     scene.camera = r3d_camera_fit(&scene, 1.5f);
     const r3d_status status = r3d_render(renderer, &scene, backend, &error);
     require(status == R3D_OK || status == R3D_ERROR_LIMIT, error.message);
     r3d_renderer_destroy(renderer);
     r3d_backend_destroy(backend);
+}
+
+static bool is_early(void *user, float fraction) {
+    (void)user;
+    return fraction < 0.5f;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -97,6 +104,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         .limits = {.max_texture_size = 256, .max_memory = 1 << 28, .max_triangles = 1 << 20},
         .format = max && size % 2 ? R3D_FORMAT_MAX_TEXT : R3D_FORMAT_AUTO};
     r3d_error error = {0};
+    /* It is cancelled before the panorama is filtered, which takes long and reads no file. */
+    if (strcmp(FUZZED, "sky.hdr") == 0) {
+        r3d_load_options halfway = options;
+        halfway.progress = is_early;
+        require(!r3d_load_hdr(FUZZED, &halfway, &error) && error.message[0],
+                "a failure has a message");
+        require_printable(error.message);
+        return 0;
+    }
     /* A material library or an image is reached through the OBJ file. */
     const char *const models[] = {FUZZED, "model.obj"};
     r3d_mesh *mesh =

@@ -236,6 +236,11 @@ static void every_kind_of_bmp_run_is_read(void **state) {
     }
 }
 
+static void the_four_inks_of_a_jpeg_become_colours(void **state) {
+    (void)state;
+    assert_decodes_as(read_file(IMAGES "cmyk.jpg"), IMAGES "opaque.png", 4);
+}
+
 static void stray_bytes_may_come_before_any_segment_of_a_jpeg(void **state) {
     (void)state;
     buffer file = read_file(IMAGES "progressive.jpg");
@@ -364,6 +369,7 @@ int main(void) {
         cmocka_unit_test(gif_is_read),
         cmocka_unit_test(bmp_is_read_with_any_header_and_with_a_gap),
         cmocka_unit_test(every_kind_of_bmp_run_is_read),
+        cmocka_unit_test(the_four_inks_of_a_jpeg_become_colours),
         cmocka_unit_test(stray_bytes_may_come_before_any_segment_of_a_jpeg),
         cmocka_unit_test(an_image_that_is_not_read_is_called_by_its_format),
         cmocka_unit_test(tiff_is_read_where_the_build_has_libtiff),

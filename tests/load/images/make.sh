@@ -24,6 +24,7 @@ save opaque.png -type TrueColor BMP3:24-bit.bmp
 save holed.png -type TrueColorAlpha holed.bmp
 
 save opaque.png -interlace JPEG progressive.jpg
+save opaque.png -colorspace CMYK -sampling-factor 1x1 -quality 100 cmyk.jpg
 
 save opaque.png -type TrueColor -compress LZW lzw.tif
 save opaque.png -type TrueColor -depth 16 -define tiff:endian=msb -define tiff:tile-geometry=16x16 \
