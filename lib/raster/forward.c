@@ -120,22 +120,23 @@ void R3D_KERNEL(r3d_draw_triangles)(r3d_tile *tile, const r3d_batch *batch, uint
     if (!list.count)
         return;
     R3D_KERNEL(r3d_load_attributes)(&tables, batch);
-    forward_batch self;
-    self.queue.end = start_of(&self.queue);
-    self.queue.tile = tile;
-    self.queue.batch = batch;
-    self.queue.first_id = rank << RANK_SHIFT;
+    _Static_assert(sizeof(forward_batch) <= 4 * (size_t)FORWARD_WORDS, "the tile has room for it");
+    forward_batch *const self = tile->forward_room;
+    self->queue.end = start_of(&self->queue);
+    self->queue.tile = tile;
+    self->queue.batch = batch;
+    self->queue.first_id = rank << RANK_SHIFT;
     for (uint32_t i = 0; i < list.count && !tile->abuffer.overflowed; i += LANES) {
         const uint32_t lanes =
-            R3D_KERNEL(r3d_find_spans)(&self.table, tile, &tables, list.keys + i, 0) &
+            R3D_KERNEL(r3d_find_spans)(&self->table, tile, &tables, list.keys + i, 0) &
             vm_bits(vm_live(i, list.count));
         if (!lanes)
             continue;
         R3D_KERNEL(r3d_store_records)(tile, &tables, list.keys + i, LANES, i);
         if (LANES == 1 || tile->strokes)
-            add_any(&self, lanes, i);
+            add_any(self, lanes, i);
         else
-            (tile->samples == 1 ? add_one_sample : add_four_samples)(&self, lanes, i);
+            (tile->samples == 1 ? add_one_sample : add_four_samples)(self, lanes, i);
     }
-    R3D_KERNEL(r3d_shade_queue)(&self.queue);
+    R3D_KERNEL(r3d_shade_queue)(&self->queue);
 }

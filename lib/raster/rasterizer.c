@@ -126,6 +126,7 @@ static size_t lay_out(const bins *self, r3d_tile *tile, char *base, bool has_slo
     tile->slope_quads = has_slopes ? carve(base, &used, tile->plane_size + 64) : NULL;
     tile->slopes = has_slopes ? carve(base, &used, 3 * samples) : NULL;
     tile->strokes = has_slopes ? carve(base, &used, 3 * samples) : NULL;
+    tile->forward_room = carve(base, &used, FORWARD_WORDS);
     const uint32_t layers = self->most_layers;
     const uint32_t capacity =
         layers && layers * BLOCK < FEWEST_FRAGMENTS ? FEWEST_FRAGMENTS : layers * BLOCK;

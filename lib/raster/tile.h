@@ -30,6 +30,7 @@ enum {
     /* When either of these runs out, what is visible so far is shaded, and they start again. */
     RECORDS = 4096 - 4,
     BUCKETS = 64,
+    FORWARD_WORDS = 10240,
     PLANE_SIZE = 4 * RECORDS /* that of a tile with a visibility buffer */
 };
 
@@ -79,6 +80,7 @@ typedef struct r3d_tile {
     uint32_t record_count, bucket_count;
     r3d_bucket buckets[BUCKETS];
     r3d_abuffer abuffer;
+    void *forward_room; /* FORWARD_WORDS, which would be a third of a small thread's stack */
 } r3d_tile;
 
 /* The contact shadow, if it may darken the tile whose corner is at this pixel; else NULL. */
