@@ -11,6 +11,7 @@ int main(void) {
         r3d_object object = {.mesh = mesh};
         r3d_scene scene = {.objects = &object, .object_count = 1};
         scene.background = r3d_color_hex(0x566A86);
+        r3d_scene_use_studio(&scene);
         scene.camera = r3d_camera_fit(&scene, 800.0 / 600);
         if (r3d_render(renderer, &scene, backend, &error) == R3D_OK)
             r3d_memory_save_png(backend, "model-render.png", &error);

@@ -53,8 +53,9 @@ static void make_classic(r3d_material *material) {
         r3d_color_scaled(material->emission, sqrtf(material->physical.emission_strength));
 }
 
-/* Of a classic material that has no highlight. */
-#define MATT_ROUGHNESS 0.5f
+/* Of a classic material that has no highlight. A plain one needs some gloss to show its shape. */
+#define PLAIN_ROUGHNESS 0.5f
+#define TEXTURED_ROUGHNESS 0.85f
 /* Classic colours are chosen for lights that add up to 1, and the studio is brighter. */
 #define CLASSIC_IN_STUDIO 0.9f
 
@@ -66,7 +67,9 @@ static void make_physical(r3d_material *material, const r3d_environment *environ
     if (environment == r3d_studio_environment())
         material->diffuse = r3d_color_scaled(material->diffuse, CLASSIC_IN_STUDIO);
     material->kind = R3D_MATERIAL_PHYSICAL;
-    material->physical = (r3d_physical){.roughness = vf_mix(MATT_ROUGHNESS, roughness, gloss)};
+    material->physical =
+        (r3d_physical){.roughness = vf_mix(material->texture ? TEXTURED_ROUGHNESS : PLAIN_ROUGHNESS,
+                                           roughness, gloss)};
 }
 
 /* The paint keeps the maps that need no light. The others are sampled at the vertices. */

@@ -17,17 +17,18 @@ static const softbox softboxes[] = {
     {{{0.8f, 0, 0.6f}, {0.36f, 0.8f, -0.48f}, {-0.48f, 0.6f, 0.64f}}, {0.26f, 0.3f}, 3.2f},
     /* A tall fill on the right. */
     {{{0.436f, 0, -0.9f}, {-0.09f, 0.995f, -0.044f}, {0.895f, 0.1f, 0.434f}}, {0.13f, 0.5f}, 3.0f},
-    /* Above and behind, which what faces up reflects. */
-    {{{1, 0, 0}, {0, 0.39f, 0.921f}, {0, 0.921f, -0.39f}}, {0.5f, 0.26f}, 2.0f},
+    /* Above and behind, but not so far that it glares on what faces up. */
+    {{{1, 0, 0}, {0, 0.28f, 0.96f}, {0, 0.96f, -0.28f}}, {0.5f, 0.26f}, 2.0f},
     /* A rim light on the left. */
     {{{-0.35f, 0, 0.937f}, {0, 1, 0}, {-0.937f, 0, -0.35f}}, {0.12f, 0.5f}, 3.4f},
     /* A card beside the camera, so that no metal that faces it is dark. */
     {{{0.96f, 0, 0.28f}, {-0.056f, 0.98f, 0.192f}, {-0.274f, -0.2f, 0.941f}}, {0.4f, 0.32f}, 1.2f},
 };
 
-#define WALL 0.24f
+/* The room's radiance, as it is mirrored. */
+#define WALL 0.22f
 #define FLOOR 0.5f
-#define CEILING 0.4f
+#define CEILING 0.5f
 
 /* The room's up axis, as a camera sees it that looks a little down. */
 INLINE vf height_of(vf3 way) { return vf3_dot(way, vf3_set(0, 0.96f, 0.28f)); }
