@@ -6,16 +6,15 @@
 #include "frame/ground_bands.h"
 #include "shade/ground.h"
 
-/* In texels of level 0. */
-enum { LEVELS = 5, TOP = 1 << (LEVELS - 1), MARGIN = 3 * TOP };
 /* A row of corners is whole vectors. */
 enum { GRID_COLUMNS = 4 * MAX_LANES - 1, GRID_ROWS = 48 };
+#define MARGIN 3.0 /* in texels of the top level */
 #define LEAST_OPACITY 0.1f
 
-/* A flat thing casts a narrow shadow, however wide it is. */
-static double texel_of(const r3d_stage *stage) {
+/* The side of a texel of the top level. A flat thing casts a narrow shadow, however wide it is. */
+static double blur_of(const r3d_stage *stage) {
     const double size = fmin(stage->diagonal, 8 * stage->box.halves[1]);
-    return fmax(size / 240, stage->diagonal / 440);
+    return fmax(size / 15, stage->diagonal / 27.5);
 }
 
 /* Returns false if the eye is not above the ground, or no pixel shows the window. */
@@ -62,23 +61,25 @@ bool r3d_draw_ground(r3d_stage *stage, r3d_ground *out) {
     static r3d_ground_kernel *const kernels[R3D_SIMD_COUNT] =
         R3D_KERNEL_TABLE(r3d_add_ground_bands);
     const r3d_turned_box *box = &stage->box;
-    const double texel = texel_of(stage);
-    r3d_ground ground = {
-        .width =
-            ((uint32_t)(2 * box->halves[0] / texel) + 2 * MARGIN) / (4 * TOP) * 4 * TOP + 4 * TOP,
-        .height = ((uint32_t)(2 * box->halves[2] / texel) + 2 * MARGIN) / TOP * TOP + TOP};
+    /* A small picture could not show the finest levels. */
+    const uint32_t pixels = r3d_picture_side(stage), levels = 3u + (pixels > 100) + (pixels > 300);
+    const uint32_t top = 1u << (levels - 1);
+    const double blur = blur_of(stage), texel = blur / top;
+    r3d_ground ground = {.width =
+                             ((uint32_t)(2 * box->halves[0] / blur + 2 * MARGIN) / 4 + 1) * 4 * top,
+                         .height = ((uint32_t)(2 * box->halves[2] / blur + 2 * MARGIN) + 1) * top};
     /* z is 0 on the ground, and 1 where nothing casts a shadow any more. */
     const r3d_turned_box window = {
         r3d_vec3_add_scaled(box->middle, box->axes[1], -box->halves[1]),
         {box->axes[0], box->axes[2], r3d_vec3_scale(box->axes[1], -1)},
-        {ground.width * texel / 2, ground.height * texel / 2, 200 * texel}};
+        {ground.width * texel / 2, ground.height * texel / 2, 12.5 * blur}};
     if (!place_in_picture(stage->plan, window, &ground))
         return true;
     static const float fades[4] = {50, 14, 5, 1};
     r3d_scene two_sided = *stage->plan->scene;
     two_sided.cull = R3D_CULL_NONE;
     r3d_ground_bands bands = {
-        {NULL, ground.width, ground.height, LEVELS},
+        {NULL, ground.width, ground.height, levels},
         r3d_arena_alloc(stage->lasting, (size_t)ground.width * ground.height, sizeof(uint32_t))};
     if (!bands.opacities ||
         !r3d_draw_pyramid(stage, &two_sided, &window, LEAST_OPACITY, fades, &bands.pyramid))

@@ -11,8 +11,8 @@ INLINE vf centers_from(size_t first) {
 static void add_bands(const r3d_pyramid *pyramid, size_t x, size_t y, uint32_t count,
                       float *clear) {
     static const struct {
-        float size, opacity;
-    } bands[4] = {{1, 0.6f}, {4, 0.5f}, {8, 0.4f}, {16, 0.4f}};
+        float size, opacity; /* the first is a share of the top level's texel */
+    } bands[4] = {{0, 0.6f}, {0.25f, 0.5f}, {0.5f, 0.4f}, {1, 0.4f}};
     r3d_pyramid_query query;
     query.spans_centers = false;
     ROLLED
@@ -20,7 +20,7 @@ static void add_bands(const r3d_pyramid *pyramid, size_t x, size_t y, uint32_t c
         for (size_t i = 0; i < count; i += LANES) {
             vf_store(query.u + i, vf_scale(centers_from(x + i), 1 / (float)pyramid->width));
             vf_store(query.v + i, vf_set(((float)y + 0.5f) / (float)pyramid->height));
-            vf_store(query.size + i, vf_set(bands[k].size));
+            vf_store(query.size + i, vf_set(bands[k].size * r3d_pyramid_top(pyramid)));
         }
         R3D_KERNEL(r3d_sample_pyramid)(pyramid, &query, count);
         for (size_t i = 0; i < count; i += LANES)
@@ -31,7 +31,6 @@ static void add_bands(const r3d_pyramid *pyramid, size_t x, size_t y, uint32_t c
 }
 
 void R3D_KERNEL(r3d_add_ground_bands)(void *work, uint32_t first, uint32_t end) {
-    enum { RIM = 12 };
     const r3d_ground_bands *self = work;
     const size_t width = self->pyramid.width, height = self->pyramid.height;
     const vf middle = vf_set((float)width / 2);
@@ -45,7 +44,8 @@ void R3D_KERNEL(r3d_add_ground_bands)(void *work, uint32_t first, uint32_t end) 
             for (size_t i = 0; i < count; i += LANES) {
                 const vf inward =
                     vf_min(vf_sub(middle, vf_abs(vf_sub(centers_from(x + i), middle))), from_ends);
-                const vf kept = smooth_step(vf_scale(vf_sub(inward, vf_set(1.5f)), 1.0f / RIM));
+                const vf kept = smooth_step(vf_scale(
+                    vf_sub(inward, vf_set(1.5f)), 1 / (0.75f * r3d_pyramid_top(&self->pyramid))));
                 const vi own = vi_of(vf_clamp(
                     vf_mul(vf_one_minus(vf_load(clear + i)), vf_scale(kept, 65535)), 0, 65535));
                 if (y < end)

@@ -17,9 +17,7 @@ static r3d_shadow_map *draw_map(r3d_stage *stage, r3d_turned_box window, double 
     r3d_shadow_map *map = r3d_arena_zeroed(stage->lasting, 1, sizeof *map);
     if (!map)
         return NULL;
-    const r3d_target *target = &stage->plan->target;
-    const uint32_t pixels = (target->width < target->height ? target->width : target->height) /
-                            (target->scale ? target->scale : 1);
+    const uint32_t pixels = r3d_picture_side(stage);
     /* Level 0's blur is under two pixels of a small picture, and three of a large one. */
     const double texels = r3d_clamp(fmin(0.75 * pixels, 0.125 * pixels + 256), FEWEST, FINEST),
                  texel = span / texels;

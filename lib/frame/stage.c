@@ -2,6 +2,12 @@
 
 #include "base/matrix.h"
 
+uint32_t r3d_picture_side(const r3d_stage *stage) {
+    const r3d_target *target = &stage->plan->target;
+    return (target->width < target->height ? target->width : target->height) /
+           (target->scale ? target->scale : 1);
+}
+
 double r3d_box_reach(const r3d_turned_box *box, r3d_vec3 direction) {
     double reach = 0;
     for (uint32_t k = 0; k < 3; k++)

@@ -20,6 +20,9 @@ typedef struct r3d_stage {
     r3d_rasterizer *rasterizer;
 } r3d_stage;
 
+/* The shorter one, in the picture's own pixels. */
+uint32_t r3d_picture_side(const r3d_stage *stage);
+
 /* How far the box reaches from its middle along a unit direction. */
 double r3d_box_reach(const r3d_turned_box *box, r3d_vec3 direction);
 

@@ -68,8 +68,7 @@ typedef struct level_taps {
 void R3D_KERNEL(r3d_sample_pyramid)(const r3d_pyramid *pyramid, r3d_pyramid_query *query,
                                     uint32_t count) {
     const float *const quads = pyramid->quads;
-    const float all = (float)r3d_pyramid_texels(pyramid),
-                top = (float)(1u << (pyramid->level_count - 1));
+    const float all = (float)r3d_pyramid_texels(pyramid), top = r3d_pyramid_top(pyramid);
     level_taps list[2 * 128 / LANES], *end = list;
     for (size_t i = 0; i < count; i += LANES) {
         const vf size = vf_clamp(vf_load(query->size + i), 1, top);

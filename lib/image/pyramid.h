@@ -17,6 +17,11 @@ typedef struct r3d_pyramid {
 /* The widest row that can be halved, and the rows and columns that go into a texel. */
 enum { R3D_MOST_TO_HALVE = 1280, R3D_HALVING_TAPS = 8 };
 
+/* The texels of level 0 across one of the top level. */
+static inline float r3d_pyramid_top(const r3d_pyramid *pyramid) {
+    return (float)(1u << (pyramid->level_count - 1));
+}
+
 /* With room for all levels, each of which starts where the last one's quarter of what is left ends.
  */
 static inline size_t r3d_pyramid_texels(const r3d_pyramid *pyramid) {

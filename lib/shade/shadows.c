@@ -97,7 +97,7 @@ static void list_receivers(receivers *out, const r3d_fragments *rows, size_t cou
 }
 
 static void add_light_past(receivers *all, const r3d_shadow_map *map, float *shares) {
-    const float top = (float)(1u << (map->moments.level_count - 1));
+    const float top = r3d_pyramid_top(&map->moments);
     const float size_per_z = LIGHT_SPREAD / (R3D_PYRAMID_BLUR * map->z_per_texel);
     ROLLED
     for (uint32_t turn = 0; turn < 2; turn++) {

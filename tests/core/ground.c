@@ -88,10 +88,11 @@ static void it_ends_inside_the_picture_however_tight_that_is(void **state) {
 }
 
 static void a_large_picture_has_the_same_shadow(void **state) {
+    enum { SIDE = 320 };
     const r3d_scene *scene = &((set *)*state)->scene;
-    const picture small = draw(scene, SIZE, SIZE), large = draw(scene, 3 * SIZE, 3 * SIZE);
-    for (uint32_t y = 0; y < SIZE; y++)
-        for (uint32_t x = 0; x < SIZE; x++)
+    const picture small = draw(scene, SIDE, SIDE), large = draw(scene, 3 * SIDE, 3 * SIDE);
+    for (uint32_t y = 0; y < SIDE; y++)
+        for (uint32_t x = 0; x < SIDE; x++)
             assert_near(pixel_at(large, 3 * x + 1, 3 * y + 1)[3], pixel_at(small, x, y)[3],
                         1 + 0.1 * pixel_at(small, x, y)[3]);
     free(small.pixels);
