@@ -176,7 +176,9 @@ static void raster_mode_gives_the_memory_backends_bytes(void **state) {
     static uint8_t expected[HEIGHT][STRIDE], actual[HEIGHT][STRIDE];
     stage *s = stage_soup(20, TEXTURED | TRANSLUCENT | HOLES);
     s->scene.shading = R3D_SHADING_PHONG;
-    for (int i = 0; i < 24; i++) {
+    for (int i = 0; i < 30; i++) {
+        if (i == 24)
+            r3d_scene_use_studio(&s->scene);
         s->scene.background_transparency = (float)(i % 3) / 2;
         r3d_memory_desc desc = {.width = WIDTH,
                                 .height = HEIGHT,
