@@ -43,7 +43,7 @@ static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, 
         return status;
     if (canvas->desc.mode == R3D_WIN32_RASTER)
         return r3d_win32_begin_raster(canvas, NULL, canvas->desc.samples, target, error);
-    *target = (r3d_target){canvas->width, canvas->height, R3D_D2D_CAN, 0};
+    *target = (r3d_target){.width = canvas->width, .height = canvas->height, .can = R3D_D2D_CAN};
     return R3D_OK;
 }
 

@@ -53,7 +53,8 @@ static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, 
         return r3d_win32_begin_raster(canvas, canvas->dib.pixels, canvas->desc.samples, target,
                                       error);
 
-    *target = (r3d_target){canvas->width, canvas->height, R3D_GDI_CAN, 1};
+    *target = (r3d_target){
+        .width = canvas->width, .height = canvas->height, .can = R3D_GDI_CAN, .samples = 1};
     return R3D_OK;
 }
 

@@ -17,25 +17,25 @@ typedef struct ground_grid {
     float level;
 } ground_grid;
 
-typedef struct grid_point {
+typedef struct contour_point {
     float x, y;
-} grid_point;
+} contour_point;
 
 static bool is_inside(const ground_grid *grid, int32_t at) {
     return grid->opacities[at] > grid->level;
 }
 
-static grid_point crossing(const ground_grid *grid, int32_t inside, int32_t outside) {
+static contour_point crossing(const ground_grid *grid, int32_t inside, int32_t outside) {
     const float high = grid->opacities[inside],
                 share = (high - grid->level) / (high - (float)grid->opacities[outside]);
     const int32_t rows[2] = {inside / SIDE, outside / SIDE};
-    return (grid_point){
+    return (contour_point){
         grid->corner[0] +
             grid->step[0] * vf_mix((float)(inside % SIDE), (float)(outside % SIDE), share),
         grid->corner[1] + grid->step[1] * vf_mix((float)rows[0], (float)rows[1], share)};
 }
 
-static void put_corner(r3d_xml *xml, const char *before, grid_point at) {
+static void put_corner(r3d_xml *xml, const char *before, contour_point at) {
     r3d_xml_put(xml, before);
     r3d_xml_number(xml, at.x, 1);
     r3d_xml_put(xml, " ");
@@ -47,7 +47,7 @@ static void put_contour(r3d_xml *xml, ground_grid *grid, int32_t start) {
     static const int32_t ways[4] = {-1, SIDE, 1, -SIDE};
     int32_t inside = start;
     uint32_t outward = 0;
-    grid_point kept = crossing(grid, start, start - 1), last = kept;
+    contour_point kept = crossing(grid, start, start - 1), last = kept;
     float cut_off = 0; /* twice the area between the contour and the line from `kept` */
     put_corner(xml, "M", kept);
     do {
@@ -62,7 +62,7 @@ static void put_contour(r3d_xml *xml, ground_grid *grid, int32_t start) {
             inside = ahead + ways[outward];
             outward = (outward + 3) % 4;
         }
-        const grid_point next = crossing(grid, inside, inside + ways[outward]);
+        const contour_point next = crossing(grid, inside, inside + ways[outward]);
         const float dx = next.x - kept.x, dy = next.y - kept.y;
         cut_off += (last.x - kept.x) * dy - (last.y - kept.y) * dx;
         if (cut_off * cut_off > TOLERANCE * TOLERANCE * (dx * dx + dy * dy)) {

@@ -37,7 +37,7 @@ void R3D_KERNEL(r3d_convolve)(const r3d_pyramid *source, const r3d_pyramid *pano
     lobe_sample samples[MOST_SAMPLES];
     const uint32_t count = list_samples(samples, level), width = panorama->width >> level,
                    height = panorama->height >> level;
-    float weights = 0, xs[R3D_PANORAMA_WIDTH], zs[R3D_PANORAMA_WIDTH];
+    float weights = 0, xs[R3D_PANORAMA_WIDTH] = {0}, zs[R3D_PANORAMA_WIDTH] = {0};
     for (uint32_t k = 0; k < count; k++)
         weights += samples[k].out;
     for (uint32_t x = 0; x < width; x++) {

@@ -102,9 +102,9 @@ void R3D_KERNEL(r3d_sample_pyramid)(const r3d_pyramid *pyramid, r3d_pyramid_quer
             vm_bits(vi_eq(vi_load(taps->rows[0]), vi_set((int32_t)taps->rows[0][0]))) == ALL_LANES;
         vf4 sum = sampled_texel(query, taps->at);
         const vf lower = vf_mul(taps->weight, taps->down);
-        vf weight = vf_sub(taps->weight, lower);
         ROLLED
-        for (size_t row = 0; row < 2; row++, weight = lower) {
+        for (size_t row = 0; row < 2; row++) {
+            const vf weight = row ? lower : vf_sub(taps->weight, lower);
             const uint32_t *const index = taps->rows[row];
             const vf4 texel = is_shared ? vf4_mix(vf4_of_quad(quads + *index),
                                                   vf4_of_quad(quads + *index + 4), taps->across)
