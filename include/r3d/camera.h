@@ -19,8 +19,8 @@ bool r3d_scene_bounds(const r3d_scene *scene, r3d_box *bounds);
 /* A camera that shows all of the scene, centred and filling 90% of the width or of the height of a
  * picture of this width / height. It keeps the projection, field of view, up and viewing direction
  * of `scene->camera`; where that has no direction, it chooses as r3d_scene_default_view does, about
- * the camera's up. The near and far planes go back to their defaults. Faults in the scene are left
- * for r3d_render to report.
+ * the camera's up. A camera with no up gets the scene's. The near and far planes go back to their
+ * defaults. Faults in the scene are left for r3d_render to report.
  *
  * Specks that lie far from the rest of their mesh are left out, unless only they are shown. */
 r3d_camera r3d_camera_fit(const r3d_scene *scene, double aspect);

@@ -118,7 +118,7 @@ typedef struct r3d_scene {
     float line_width; /* pixels, up to R3D_MAX_LINE_WIDTH. Default: 1 */
     float point_size; /* pixels, up to R3D_MAX_LINE_WIDTH. Default: 3 */
 
-    /* The rest is off when it is zero, and with R3D_SHADING_UNLIT, R3D_MODE_WIRE and
+    /* Light that is off when it is zero, and with R3D_SHADING_UNLIT, R3D_MODE_WIRE and
      * R3D_MODE_HIDDEN_LINE. docs/light.md describes it. */
 
     /* Borrowed. In one, a classic material is lit as the physical one that is most like it. */
@@ -127,7 +127,7 @@ typedef struct r3d_scene {
     float occlusion;     /* 0 to 1: likewise, of the ambient light in holes and creases */
     float ground_shadow; /* 0 to 1: the opacity of the contact shadow on an invisible ground */
     float exposure;      /* multiplies all light. Default: 1 */
-    r3d_vec3 up;         /* of the ground and of a panorama. Default: the camera's */
+    r3d_vec3 up;         /* of the ground, a panorama and view angles. Default: the camera's */
 } r3d_scene;
 
 /* Sets `environment`, `shadows`, `occlusion`, `ground_shadow` and `exposure` to the studio look. */

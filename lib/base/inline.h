@@ -6,7 +6,7 @@
 #ifdef _MSC_VER
 #define INLINE static __forceinline
 #define NOINLINE static __declspec(noinline)
-#elif defined(R3D_FOR_SIZE)
+#elif defined(R3D_FOR_SIZE) /* the scalar kernels, where all processors have vectors */
 #define INLINE static inline
 #define NOINLINE static __attribute__((noinline))
 #else

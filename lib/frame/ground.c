@@ -12,9 +12,9 @@ enum { GRID_COLUMNS = 4 * MAX_LANES - 1, GRID_ROWS = 48 };
 #define LEAST_OPACITY 0.1f
 
 /* The side of a texel of the top level. A flat thing casts a narrow shadow, however wide it is. */
-static double blur_of(const r3d_stage *stage) {
-    const double size = fmin(stage->diagonal, 8 * stage->box.halves[1]);
-    return fmax(size / 15, stage->diagonal / 27.5);
+static double blur_of(const r3d_prepass *prepass) {
+    const double size = fmin(prepass->diagonal, 8 * prepass->box.halves[1]);
+    return fmax(size / 15, prepass->diagonal / 27.5);
 }
 
 /* Returns false if the eye is not above the ground, or no pixel shows the window. */
@@ -57,14 +57,15 @@ static bool place_in_picture(const r3d_plan *plan, r3d_turned_box window, r3d_gr
     return out->left < out->right && out->top < out->bottom;
 }
 
-bool r3d_draw_ground(r3d_stage *stage, r3d_ground *out) {
+bool r3d_draw_ground(r3d_prepass *prepass, r3d_ground *out) {
     static r3d_ground_kernel *const kernels[R3D_SIMD_COUNT] =
         R3D_KERNEL_TABLE(r3d_add_ground_bands);
-    const r3d_turned_box *box = &stage->box;
+    const r3d_turned_box *box = &prepass->box;
     /* A small picture could not show the finest levels. */
-    const uint32_t pixels = r3d_picture_side(stage), levels = 3u + (pixels > 100) + (pixels > 300);
+    const uint32_t pixels = r3d_picture_side(prepass),
+                   levels = 3u + (pixels > 100) + (pixels > 300);
     const uint32_t top = 1u << (levels - 1);
-    const double blur = blur_of(stage), texel = blur / top;
+    const double blur = blur_of(prepass), texel = blur / top;
     r3d_ground ground = {.width =
                              ((uint32_t)(2 * box->halves[0] / blur + 2 * MARGIN) / 4 + 1) * 4 * top,
                          .height = ((uint32_t)(2 * box->halves[2] / blur + 2 * MARGIN) + 1) * top};
@@ -73,18 +74,18 @@ bool r3d_draw_ground(r3d_stage *stage, r3d_ground *out) {
         r3d_vec3_add_scaled(box->middle, box->axes[1], -box->halves[1]),
         {box->axes[0], box->axes[2], r3d_vec3_scale(box->axes[1], -1)},
         {ground.width * texel / 2, ground.height * texel / 2, 12.5 * blur}};
-    if (!place_in_picture(stage->plan, window, &ground))
+    if (!place_in_picture(prepass->plan, window, &ground))
         return true;
     static const float fades[4] = {50, 14, 5, 1};
-    r3d_scene two_sided = *stage->plan->scene;
+    r3d_scene two_sided = *prepass->plan->scene;
     two_sided.cull = R3D_CULL_NONE;
     r3d_ground_bands bands = {
         {NULL, ground.width, ground.height, levels},
-        r3d_arena_alloc(stage->lasting, (size_t)ground.width * ground.height, sizeof(uint32_t))};
+        r3d_arena_alloc(prepass->lasting, (size_t)ground.width * ground.height, sizeof(uint32_t))};
     if (!bands.opacities ||
-        !r3d_draw_pyramid(stage, &two_sided, &window, LEAST_OPACITY, fades, &bands.pyramid))
+        !r3d_draw_pyramid(prepass, &two_sided, &window, LEAST_OPACITY, fades, &bands.pyramid))
         return false;
-    r3d_run_rows(stage, ground.height, kernels[stage->pass.simd], &bands);
+    r3d_run_rows(prepass, ground.height, kernels[prepass->pass.simd], &bands);
     ground.opacities = bands.opacities;
     ground.strength = two_sided.ground_shadow;
     *out = ground;
@@ -114,16 +115,17 @@ static void add_cells(r3d_writer *writer, const grid_row *upper, const grid_row 
     }
 }
 
-r3d_batches r3d_ground_grid(r3d_stage *stage, const r3d_ground *ground) {
+r3d_batches r3d_ground_grid(r3d_prepass *prepass, const r3d_ground *ground) {
     static r3d_ground_shader *const shaders[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_shade_ground);
     static const r3d_paint black = {
         .name = "ground", .opacity = 1, .alpha = R3D_ALPHA_BLEND, .material = &r3d_empty_material};
-    const r3d_plan *plan = stage->plan;
+    const r3d_plan *plan = prepass->plan;
     const double beyond =
-        r3d_vec3_length(r3d_vec3_sub(stage->box.middle, plan->scene->camera.eye)) + stage->diagonal;
+        r3d_vec3_length(r3d_vec3_sub(prepass->box.middle, plan->scene->camera.eye)) +
+        prepass->diagonal;
     const float depth = plan->lens.perspective ? (float)(plan->depth_scale / beyond) : 0.25f;
     r3d_list list = {0};
-    r3d_cursor cursor = {.arena = stage->lasting};
+    r3d_cursor cursor = {.arena = prepass->lasting};
     r3d_writer writer;
     r3d_writer_start(&writer, &list, &cursor);
     r3d_writer_use(&writer, &black, R3D_TRIANGLES, R3D_HAS_POSITION | R3D_HAS_OPACITY);
@@ -136,10 +138,10 @@ r3d_batches r3d_ground_grid(r3d_stage *stage, const r3d_ground *ground) {
             row->xs[x] = (float)left;
             row->ys[x] = (float)top;
         }
-        shaders[stage->pass.simd](ground, row->xs, row->ys, GRID_COLUMNS + 1, row->opacities);
+        shaders[prepass->pass.simd](ground, row->xs, row->ys, GRID_COLUMNS + 1, row->opacities);
         if (y > 0)
             add_cells(&writer, &rows[1 - y % 2], row, depth);
     }
     r3d_writer_flush(&writer);
-    return r3d_list_flatten(&list, stage->lasting);
+    return r3d_list_flatten(&list, prepass->lasting);
 }

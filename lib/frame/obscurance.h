@@ -23,7 +23,8 @@ typedef struct r3d_obscurance {
     uint32_t *words; /* the result, in packed rows, as r3d_occlusion_map has it */
 } r3d_obscurance;
 
-/* Each is for the rows from `first` up to `end` of an r3d_obscurance, and needs all of the last. */
+/* Each is for the rows from `first` up to `end` of an r3d_obscurance. The second needs all rows of
+ * the first. */
 typedef void r3d_obscurance_kernel(void *work, uint32_t first, uint32_t end);
 r3d_obscurance_kernel R3D_KERNEL_NAMES(r3d_find_obscurance), R3D_KERNEL_NAMES(r3d_blur_obscurance);
 

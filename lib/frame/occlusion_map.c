@@ -31,8 +31,8 @@ static void spread_taps(r3d_ring *ring, double inner, double outer, uint32_t pat
 
 /* Sizes the map, and keeps only the part that the scene's box covers. Returns false if none does.
  */
-static bool size_map(const r3d_stage *stage, r3d_depth_map *map) {
-    const r3d_target target = stage->plan->target;
+static bool size_map(const r3d_prepass *prepass, r3d_depth_map *map) {
+    const r3d_target target = prepass->plan->target;
     uint32_t step = 1;
     while (target.width / step * (target.height / step) > MOST_PIXELS)
         step++;
@@ -41,7 +41,7 @@ static bool size_map(const r3d_stage *stage, r3d_depth_map *map) {
     map->whole_width =
         (uint32_t)fmin(ceil(target.width * shrink / MAX_LANES) * MAX_LANES, R3D_MAX_TARGET_SIZE);
     const double aside = (map->whole_width - target.width * shrink) / 2;
-    const r3d_scissor seen = r3d_box_in_picture(stage->plan, &stage->box);
+    const r3d_scissor seen = r3d_box_in_picture(prepass->plan, &prepass->box);
     map->left = (uint32_t)r3d_clamp(seen.left * shrink + aside - 1, 0, map->whole_width - 1) /
                 MAX_LANES * MAX_LANES;
     map->top = (uint32_t)r3d_clamp(seen.top * shrink - 1, 0, map->whole_height - 2) / TILE * TILE;
@@ -53,15 +53,15 @@ static bool size_map(const r3d_stage *stage, r3d_depth_map *map) {
     return seen.left < seen.right && seen.top < seen.bottom;
 }
 
-static bool make_room(r3d_stage *stage, r3d_obscurance *search, double radius) {
+static bool make_room(r3d_prepass *prepass, r3d_obscurance *search, double radius) {
     r3d_depth_map *map = &search->map;
     const uint32_t gap = ((uint32_t)radius / MAX_LANES + 1) * MAX_LANES;
     map->pitch = map->width + gap;
     const size_t floats = (size_t)(map->height + 1) * map->pitch + gap;
-    r3d_pass_restart(&stage->pass);
-    float *const rows = r3d_arena_alloc(stage->pass.arena, 2 * floats, sizeof *rows);
+    r3d_pass_restart(&prepass->pass);
+    float *const rows = r3d_arena_alloc(prepass->pass.arena, 2 * floats, sizeof *rows);
     search->words =
-        r3d_arena_alloc(stage->lasting, (size_t)map->width * map->height, sizeof(uint32_t));
+        r3d_arena_alloc(prepass->lasting, (size_t)map->width * map->height, sizeof(uint32_t));
     if (!rows || !search->words)
         return false;
     map->depths = rows + gap + map->pitch;
@@ -74,30 +74,32 @@ static bool make_room(r3d_stage *stage, r3d_obscurance *search, double radius) {
     return true;
 }
 
-bool r3d_draw_occlusion_map(r3d_stage *stage, r3d_occlusion_map *out) {
+bool r3d_draw_occlusion_map(r3d_prepass *prepass, r3d_occlusion_map *out) {
     static r3d_obscurance_kernel *const finders[R3D_SIMD_COUNT] =
         R3D_KERNEL_TABLE(r3d_find_obscurance);
     static r3d_obscurance_kernel *const blurs[R3D_SIMD_COUNT] =
         R3D_KERNEL_TABLE(r3d_blur_obscurance);
-    const r3d_plan *plan = stage->plan;
+    const r3d_plan *plan = prepass->plan;
     r3d_obscurance search = {.map.least_opacity = LEAST_OPACITY,
                              .strength = plan->scene->occlusion};
     r3d_depth_map *map = &search.map;
-    if (!size_map(stage, map))
+    if (!size_map(prepass, map))
         return true;
     const double shown =
         2 * plan->lens.half_height * (plan->lens.perspective ? plan->lens.unit : 1);
     const double radius = fmax(
-        fmin(RADIUS_IN_SCENE * stage->diagonal / shown, RADIUS_IN_PICTURE) * map->whole_height, 4);
-    if (!make_room(stage, &search, radius) ||
-        !r3d_depth_pass(&stage->pass, stage->rasterizer, plan->scene, &plan->scene->camera, map))
+        fmin(RADIUS_IN_SCENE * prepass->diagonal / shown, RADIUS_IN_PICTURE) * map->whole_height,
+        4);
+    if (!make_room(prepass, &search, radius) ||
+        !r3d_depth_pass(&prepass->pass, prepass->rasterizer, plan->scene, &plan->scene->camera,
+                        map))
         return false;
     const double near = fmin(4.5, radius / 2), middle = sqrt(near * radius);
     spread_taps(&search.rings[0], 0.8, near, 1);
     spread_taps(&search.rings[1], near / 2, middle, R3D_ROW_PATTERNS);
     spread_taps(&search.rings[2], middle / 2, radius, R3D_ROW_PATTERNS);
-    r3d_run_rows(stage, map->height, finders[stage->pass.simd], &search);
-    r3d_run_rows(stage, map->height, blurs[stage->pass.simd], &search);
+    r3d_run_rows(prepass, map->height, finders[prepass->pass.simd], &search);
+    r3d_run_rows(prepass, map->height, blurs[prepass->pass.simd], &search);
 
     const r3d_view *view = &map->view;
     *out = (r3d_occlusion_map){search.words,

@@ -2,10 +2,10 @@
 #ifndef R3D_FRAME_OCCLUSION_MAP_H
 #define R3D_FRAME_OCCLUSION_MAP_H
 
-#include "frame/stage.h"
+#include "frame/prepass.h"
 #include "shade/studio.h"
 
 /* Returns false if memory ran out. */
-bool r3d_draw_occlusion_map(r3d_stage *stage, r3d_occlusion_map *out);
+bool r3d_draw_occlusion_map(r3d_prepass *prepass, r3d_occlusion_map *out);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/matrix.h"
 
-enum { STRETCH = R3D_PANORAMA_WIDTH / R3D_PANORAMA_TOP, MOST_SAMPLES = 32 * R3D_PANORAMA_TOP };
+enum { STRETCH = R3D_PANORAMA_TOP_WIDTH, MOST_SAMPLES = R3D_WIDEST_PANORAMA };
 
 typedef struct lobe_sample {
     float east, south, out; /* a unit direction */
@@ -14,10 +14,11 @@ typedef struct lobe_sample {
 static float sine(double radians) { return (float)r3d_cosine(radians - R3D_PI / 2); }
 
 /* Along a spiral that turns by the golden angle. Those below the horizon are left out. */
-NOINLINE uint32_t list_samples(lobe_sample *samples, uint32_t level) {
+NOINLINE uint32_t list_samples(lobe_sample *samples, const r3d_pyramid *source, uint32_t level) {
     samples[0] = (lobe_sample){0, 0, 1, 1};
-    const float a = (float)(1u << level) / R3D_PANORAMA_TOP,
-                all = (float)((level < 3 ? 8u : 32u) << level);
+    const float a = (float)(1u << level) / r3d_pyramid_top(source), width = (float)source->width;
+    /* A wider panorama may have a smaller sun, which takes more samples to spread evenly. */
+    const float all = a * (a < 0.25f || width < 256 ? 256 : width);
     uint32_t count = 0;
     for (; level > 0 && (float)count < all; count++) {
         const float share = ((float)count + 0.5f) / all, spread = 1 + (a * a - 1) * share;
@@ -27,7 +28,7 @@ NOINLINE uint32_t list_samples(lobe_sample *samples, uint32_t level) {
         const float gap = 2 * a / spread * sqrtf((float)R3D_PI / all);
         const double angle = 2.399963229728653 * count;
         samples[count] = (lobe_sample){aside * (float)r3d_cosine(angle), aside * sine(angle), out,
-                                       gap * (float)(R3D_PANORAMA_WIDTH / (2.5 * R3D_PI))};
+                                       gap * width / (float)(2.5 * R3D_PI)};
     }
     return level ? count : 1;
 }
@@ -35,9 +36,9 @@ NOINLINE uint32_t list_samples(lobe_sample *samples, uint32_t level) {
 void R3D_KERNEL(r3d_convolve)(const r3d_pyramid *source, const r3d_pyramid *panorama,
                               uint32_t level) {
     lobe_sample samples[MOST_SAMPLES];
-    const uint32_t count = list_samples(samples, level), width = panorama->width >> level,
+    const uint32_t count = list_samples(samples, source, level), width = panorama->width >> level,
                    height = panorama->height >> level;
-    float weights = 0, xs[R3D_PANORAMA_WIDTH] = {0}, zs[R3D_PANORAMA_WIDTH] = {0};
+    float weights = 0, xs[R3D_WIDEST_PANORAMA] = {0}, zs[R3D_WIDEST_PANORAMA] = {0};
     for (uint32_t k = 0; k < count; k++)
         weights += samples[k].out;
     for (uint32_t x = 0; x < width; x++) {

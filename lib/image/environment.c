@@ -60,7 +60,10 @@ static void resample_row(const r3d_environment_desc *desc, const r3d_pyramid *to
 static bool fill(r3d_environment *self, const r3d_environment_desc *desc) {
     static r3d_halving_kernel *const halvers[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_halve_level);
     static r3d_convolve_kernel *const kernels[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_convolve);
-    r3d_pyramid source = {NULL, R3D_PANORAMA_WIDTH, R3D_PANORAMA_WIDTH / 2, R3D_PANORAMA_LEVELS};
+    r3d_pyramid source = {NULL, 4 * R3D_PANORAMA_TOP_WIDTH, 2 * R3D_PANORAMA_TOP_WIDTH, 3};
+    /* Level 1's blur is then about twice what the pixels have already. */
+    while (source.width < R3D_WIDEST_PANORAMA && source.width < 8 * desc->width)
+        source = (r3d_pyramid){NULL, 2 * source.width, 2 * source.height, source.level_count + 1};
     const size_t floats = 4 * r3d_pyramid_texels(&source);
     self->panorama = source;
     self->panorama.quads = r3d_heap_alloc(&self->heap, floats, sizeof(float));

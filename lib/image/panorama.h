@@ -6,13 +6,10 @@
 #include "image/pyramid.h"
 #include "r3d/environment.h"
 
-/* Level k is what a surface reflects whose roughness, squared, is 2^k / R3D_PANORAMA_TOP; but level
- * 0 is a mirror's. So the last is the irradiance over pi. */
-enum {
-    R3D_PANORAMA_WIDTH = 1024,
-    R3D_PANORAMA_LEVELS = 6,
-    R3D_PANORAMA_TOP = 1 << (R3D_PANORAMA_LEVELS - 1)
-};
+/* Level k is what a surface reflects whose roughness, squared, is 2^k / r3d_pyramid_top; but level
+ * 0 is a mirror's. So the last is the irradiance over pi. These are the widths of the first and
+ * last. */
+enum { R3D_WIDEST_PANORAMA = 1024, R3D_PANORAMA_TOP_WIDTH = 32 };
 
 struct r3d_environment {
     r3d_heap heap;

@@ -69,7 +69,7 @@ void R3D_KERNEL(r3d_sample_pyramid)(const r3d_pyramid *pyramid, r3d_pyramid_quer
                                     uint32_t count) {
     const float *const quads = pyramid->quads;
     const float all = (float)r3d_pyramid_texels(pyramid), top = r3d_pyramid_top(pyramid);
-    level_taps list[2 * 128 / LANES], *end = list;
+    level_taps list[2 * R3D_MOST_QUERIES / LANES], *end = list;
     for (size_t i = 0; i < count; i += LANES) {
         const vf size = vf_clamp(vf_load(query->size + i), 1, top);
         const vi exponent = vi_and(vi_of_bits(size), vi_set(0x7F800000));

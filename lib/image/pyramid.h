@@ -22,8 +22,7 @@ static inline float r3d_pyramid_top(const r3d_pyramid *pyramid) {
     return (float)(1u << (pyramid->level_count - 1));
 }
 
-/* With room for all levels, each of which starts where the last one's quarter of what is left ends.
- */
+/* Of all levels. Each has three quarters of the room that the ones before it leave. */
 static inline size_t r3d_pyramid_texels(const r3d_pyramid *pyramid) {
     const uint32_t shift = 2 * pyramid->level_count;
     return ((((size_t)pyramid->width * pyramid->height * 4 / 3) >> shift) + 1) << shift;
@@ -63,11 +62,13 @@ INLINE vf4 vf4_mix(vf4 a, vf4 b, vf share) {
                  vf_mix(a.w, b.w, share)};
 }
 
+enum { R3D_MOST_QUERIES = 128 };
+
 /* Two rows of coordinates from 0 to 1, beyond which the edges go on; and for each lane how many of
  * level 0's texels, from 1 up, make one of its own. Between two levels both count. */
 typedef struct r3d_pyramid_query {
-    _Alignas(64) float u[128], v[128], size[128];
-    float texels[4][128]; /* the answer */
+    _Alignas(64) float u[R3D_MOST_QUERIES], v[R3D_MOST_QUERIES], size[R3D_MOST_QUERIES];
+    float texels[4][R3D_MOST_QUERIES]; /* the answer */
     /* The first and last texels' centres are at 0 and 1, and not their outer edges. */
     bool spans_centers;
 } r3d_pyramid_query;

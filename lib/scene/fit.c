@@ -3,6 +3,7 @@
 #include "r3d/camera.h"
 #include "scene/check.h"
 #include "scene/extreme.h"
+#include "scene/lens.h"
 #include "scene/view.h"
 
 #define FILL 0.9
@@ -47,11 +48,6 @@ static double centered(const picture_axis *p, tangent_planes w, double eye_depth
         slope = next;
     }
     return w.middle + slope * w.tilt;
-}
-
-static r3d_vec3 unit_or(r3d_vec3 v, r3d_vec3 fallback) {
-    const double length = r3d_vec3_length(v);
-    return length > 0 && isfinite(length) ? r3d_vec3_scale(v, 1 / length) : fallback;
 }
 
 /* A camera in its own frame, measured from the set's origin. */
@@ -139,8 +135,10 @@ static r3d_camera fit(const r3d_scene *scene, double aspect, bool turntable) {
     r3d_vertex_set set;
     const bool shown = choose_vertices(scene, &set);
     r3d_camera camera = scene ? scene->camera : (r3d_camera){0};
-    const r3d_vec3 up = unit_or(camera.up, (r3d_vec3){.y = 1});
-    r3d_vec3 back = unit_or(r3d_vec3_sub(camera.eye, camera.target), (r3d_vec3){0, 0, 0});
+    if (scene && r3d_vec3_length(camera.up) == 0)
+        camera.up = scene->up;
+    const r3d_vec3 up = r3d_unit_or(camera.up, (r3d_vec3){.y = 1});
+    r3d_vec3 back = r3d_unit_or(r3d_vec3_sub(camera.eye, camera.target), (r3d_vec3){0, 0, 0});
     if (r3d_vec3_length(back) == 0)
         back = r3d_view_direction(up, r3d_choose_view(shown ? &set : NULL, up));
     const r3d_mat4 view = r3d_mat4_look_at(back, (r3d_vec3){0, 0, 0}, up);
@@ -173,14 +171,9 @@ r3d_camera r3d_camera_fit_turntable(const r3d_scene *scene, double aspect) {
     return fit(scene, aspect, true);
 }
 
-static r3d_vec3 up_axis_of(const r3d_scene *scene) {
-    const r3d_vec3 y = {.y = 1};
-    return scene ? unit_or(scene->up, unit_or(scene->camera.up, y)) : y;
-}
-
 r3d_camera r3d_camera_fit_from(const r3d_scene *scene, double aspect, r3d_view_angles view) {
     r3d_scene aimed = scene ? *scene : (r3d_scene){0};
-    const r3d_vec3 up = up_axis_of(scene);
+    const r3d_vec3 up = r3d_up_of(scene);
     aimed.camera.target = (r3d_vec3){0, 0, 0};
     aimed.camera.eye = r3d_view_direction(up, view);
     aimed.camera.up = up;
@@ -193,7 +186,7 @@ r3d_camera r3d_camera_fit_from(const r3d_scene *scene, double aspect, r3d_view_a
 
 r3d_view_angles r3d_scene_default_view(const r3d_scene *scene) {
     r3d_vertex_set set;
-    return r3d_choose_view(choose_vertices(scene, &set) ? &set : NULL, up_axis_of(scene));
+    return r3d_choose_view(choose_vertices(scene, &set) ? &set : NULL, r3d_up_of(scene));
 }
 
 bool r3d_scene_bounds(const r3d_scene *scene, r3d_box *bounds) {

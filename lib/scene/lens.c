@@ -97,6 +97,16 @@ static double orthographic_near(const r3d_lens *lens, const r3d_scene *scene, r3
     return 0;
 }
 
+r3d_vec3 r3d_unit_or(r3d_vec3 v, r3d_vec3 fallback) {
+    const double length = r3d_vec3_length(v);
+    return length > 0 && isfinite(length) ? r3d_vec3_scale(v, 1 / length) : fallback;
+}
+
+r3d_vec3 r3d_up_of(const r3d_scene *scene) {
+    const r3d_vec3 y = {.y = 1};
+    return scene ? r3d_unit_or(scene->up, r3d_unit_or(scene->camera.up, y)) : y;
+}
+
 r3d_vec3 r3d_front_of(r3d_vec3 up) {
     /* It is +z, or -y where z is up, so that +x is on the right in both. */
     const r3d_vec3 ahead = fabs(up.z) < 0.9 ? (r3d_vec3){.z = 1} : (r3d_vec3){.y = -up.z};

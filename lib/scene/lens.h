@@ -16,6 +16,12 @@ typedef struct r3d_lens {
 /* For a scene that has passed r3d_check_scene. */
 r3d_lens r3d_lens_of(const r3d_scene *scene);
 
+/* `v` at a length of 1; or `fallback`, if it has no direction. */
+r3d_vec3 r3d_unit_or(r3d_vec3 v, r3d_vec3 fallback);
+
+/* The scene's unit up axis. `scene` may be NULL. */
+r3d_vec3 r3d_up_of(const r3d_scene *scene);
+
 /* The unit direction that a model's front faces, for a unit up axis. */
 r3d_vec3 r3d_front_of(r3d_vec3 up);
 

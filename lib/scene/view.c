@@ -29,8 +29,7 @@ static double cosine_of(double degrees) {
 static double sine_of(double degrees) { return cosine_of(fmod(degrees, 360) - 90); }
 
 r3d_vec3 r3d_view_direction(r3d_vec3 up, r3d_view_angles view) {
-    const double length = r3d_vec3_length(up);
-    up = length > 0 && isfinite(length) ? r3d_vec3_normalize(up) : (r3d_vec3){.y = 1};
+    up = r3d_unit_or(up, (r3d_vec3){.y = 1});
     const double azimuth = isfinite(view.azimuth_degrees) ? view.azimuth_degrees : 0;
     const double elevation =
         isnan(view.elevation_degrees) ? 0 : fmax(-90, fmin(view.elevation_degrees, 90));

@@ -94,7 +94,8 @@ NOINLINE void look_at_panorama(const r3d_studio *studio, uint32_t count, const f
     r3d_pyramid_query query;
     query.spans_centers = true;
     for (size_t i = 0; i < count; i += LANES) {
-        const vf size = vf_scale(blurs ? vf_load(blurs + i) : vf_set(1), R3D_PANORAMA_TOP);
+        const vf size = vf_scale(blurs ? vf_load(blurs + i) : vf_set(1),
+                                 r3d_pyramid_top(&studio->environment->panorama));
         aim_query(&query, i, vf3_turn(studio->to_panorama, vf3_load(ways + i, ROW)));
         vf_store(query.size + i, vf_max(size, vf_mad(size, vf_set(0.5f), vf_set(1))));
     }

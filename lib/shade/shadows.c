@@ -2,6 +2,8 @@
  * far away the blockers are, and that chooses the level whose blur is their penumbra. */
 #include "shade/shadows.h"
 
+_Static_assert((int)R3D_ROW <= R3D_MOST_QUERIES, "a row of fragments is one query");
+
 /* The light's size: the standard deviation of its directions, in radians. */
 #define LIGHT_SPREAD 0.055f
 /* The share of a broad distribution that keeps rounded moments those of some distribution. */

@@ -1,7 +1,7 @@
 /* Environments, exposure, and the studio look as a whole. */
 #include "shapes.h"
 
-enum { SIZE = 128, MIDDLE = SIZE / 2, WIDTH = 128, HEIGHT = 64 };
+enum { SIZE = 128, MIDDLE = SIZE / 2, WIDTH = 64, HEIGHT = 32 };
 
 typedef r3d_color sky(r3d_vec3 direction);
 

@@ -68,6 +68,8 @@ static int tear_down(void **state) {
 }
 
 static void assert_same_as_scalar(const fixture *f, r3d_renderer_desc desc) {
+    static uint8_t scalar[20][HEIGHT * WIDTH * 4];
+    static bool is_drawn;
     for (int i = 0; i < 20; i++) {
         r3d_scene scene = f->scene;
         if (i >= 12) {
@@ -82,11 +84,18 @@ static void assert_same_as_scalar(const fixture *f, r3d_renderer_desc desc) {
         scene.mode = i / 2 == 4 ? R3D_MODE_SOLID_WIRE : R3D_MODE_SOLID;
         scene.order = i / 2 == 5 ? R3D_ORDER_EXACT : R3D_ORDER_AUTO;
         const r3d_memory_desc target = {.width = WIDTH, .height = HEIGHT, .samples = i % 2 ? 4 : 1};
-        const picture scalar = draw_with(
-            &scene, target, &(r3d_renderer_desc){.simd = R3D_SIMD_SCALAR, .threads.count = 1});
-        assert_true(lit_pixels(scalar) > WIDTH * HEIGHT / 3);
-        assert_int_equal(differing(scalar, draw_with(&scene, target, &desc), 0), 0);
+        if (!is_drawn) {
+            const picture first = draw_with(
+                &scene, target, &(r3d_renderer_desc){.simd = R3D_SIMD_SCALAR, .threads.count = 1});
+            assert_true(lit_pixels(first) > WIDTH * HEIGHT / 3);
+            memcpy(scalar[i], first.pixels, sizeof *scalar);
+            free(first.pixels);
+        }
+        const picture own = draw_with(&scene, target, &desc);
+        assert_true(memcmp(own.pixels, scalar[i], sizeof *scalar) == 0);
+        free(own.pixels);
     }
+    is_drawn = true;
 }
 
 /* Tiny, thin and large triangles so nearly in one plane that which shows depends on the order in

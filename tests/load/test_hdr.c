@@ -103,7 +103,7 @@ static bool cancel(void *user, float fraction) { return fraction < 1; }
 static void limits_cancelling_and_failed_allocations_leak_nothing(void **state) {
     const r3d_bytes file = BYTES(HEAD "-Y 2 +X 8\n" WARM_RUNS COOL_RUNS);
     const r3d_load_options refusing[] = {
-        {.limits.max_texture_size = 4}, {.limits.max_memory = 1 << 20}, {.progress = cancel}};
+        {.limits.max_texture_size = 4}, {.limits.max_memory = 1 << 17}, {.progress = cancel}};
     r3d_error error;
     for (size_t i = 0; i < COUNT(refusing); i++) {
         allocation_counter counter = {0};

@@ -91,6 +91,9 @@ static void the_default_view_is_from_the_front_right_and_above(void **state) {
     assert_true(y_up.x > 0 && y_up.y > 0 && y_up.z > 0);
     const r3d_vec3 z_up = r3d_camera_fit(&(r3d_scene){.camera.up.z = 1}, 1).eye;
     assert_vec3_near(z_up, r3d_vec3_make(y_up.x, -y_up.z, y_up.y), 1e-9);
+    const r3d_camera of_scene = r3d_camera_fit(&(r3d_scene){.up.z = 1}, 1);
+    assert_vec3_near(of_scene.eye, z_up, 0);
+    assert_vec3_near(of_scene.up, r3d_vec3_make(0, 0, 1), 0);
 }
 
 static r3d_vec3 way_to_eye(r3d_camera camera) {

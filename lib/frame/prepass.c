@@ -1,9 +1,9 @@
-#include "frame/stage.h"
+#include "frame/prepass.h"
 
 #include "base/matrix.h"
 
-uint32_t r3d_picture_side(const r3d_stage *stage) {
-    const r3d_target *target = &stage->plan->target;
+uint32_t r3d_picture_side(const r3d_prepass *prepass) {
+    const r3d_target *target = &prepass->plan->target;
     return (target->width < target->height ? target->width : target->height) /
            (target->scale ? target->scale : 1);
 }
@@ -60,8 +60,8 @@ static void run_some_rows(void *context, uint32_t index, uint32_t worker) {
     self->job(self->context, first, end < self->count ? end : self->count);
 }
 
-void r3d_run_rows(const r3d_stage *stage, uint32_t count, r3d_rows_job *job, void *context) {
-    r3d_jobs_run(stage->pass.jobs, (count + ROWS_PER_JOB - 1) / ROWS_PER_JOB, run_some_rows,
+void r3d_run_rows(const r3d_prepass *prepass, uint32_t count, r3d_rows_job *job, void *context) {
+    r3d_jobs_run(prepass->pass.jobs, (count + ROWS_PER_JOB - 1) / ROWS_PER_JOB, run_some_rows,
                  &(row_jobs){job, context, count});
 }
 
@@ -83,36 +83,36 @@ static void fill_level(void *context, uint32_t first, uint32_t end) {
         filters[work->simd](&work->map, &work->filter, work->pyramid, first, end);
 }
 
-bool r3d_draw_pyramid(r3d_stage *stage, const r3d_scene *scene, const r3d_turned_box *window,
+bool r3d_draw_pyramid(r3d_prepass *prepass, const r3d_scene *scene, const r3d_turned_box *window,
                       float least_opacity, const float *fades, r3d_pyramid *pyramid) {
-    r3d_pass_restart(&stage->pass);
+    r3d_pass_restart(&prepass->pass);
     pyramid_work work = {.map = {.width = 2 * pyramid->width,
                                  .height = 2 * pyramid->height,
                                  .least_opacity = least_opacity},
                          .pyramid = pyramid,
-                         .simd = stage->pass.simd};
-    work.map.depths =
-        r3d_arena_alloc(stage->pass.arena, (size_t)work.map.width * work.map.height, sizeof(float));
+                         .simd = prepass->pass.simd};
+    work.map.depths = r3d_arena_alloc(prepass->pass.arena, (size_t)work.map.width * work.map.height,
+                                      sizeof(float));
     pyramid->quads =
-        r3d_arena_alloc(stage->lasting, r3d_pyramid_texels(pyramid), 4 * sizeof(float));
+        r3d_arena_alloc(prepass->lasting, r3d_pyramid_texels(pyramid), 4 * sizeof(float));
     const double away =
-        2 * stage->diagonal +
-        fabs(r3d_vec3_dot(r3d_vec3_sub(window->middle, stage->box.middle), window->axes[2]));
+        2 * prepass->diagonal +
+        fabs(r3d_vec3_dot(r3d_vec3_sub(window->middle, prepass->box.middle), window->axes[2]));
     const r3d_camera camera = {
         .eye = r3d_vec3_add(window->middle, r3d_vec3_scale(window->axes[2], away)),
         .target = window->middle,
         .up = window->axes[1],
         .projection = R3D_ORTHOGRAPHIC,
         .height = 2 * window->halves[1],
-        .near_plane = stage->diagonal};
+        .near_plane = prepass->diagonal};
     if (!work.map.depths || !pyramid->quads ||
-        !r3d_depth_pass(&stage->pass, stage->rasterizer, scene, &camera, &work.map))
+        !r3d_depth_pass(&prepass->pass, prepass->rasterizer, scene, &camera, &work.map))
         return false;
     const r3d_view *view = &work.map.view;
     work.filter =
         (r3d_depth_filter){(float)((double)-view->depth_scale / window->halves[2]),
                            (float)(((double)view->depth_offset - away) / window->halves[2]), fades};
     for (; work.level < pyramid->level_count; work.level++)
-        r3d_run_rows(stage, pyramid->height >> work.level, fill_level, &work);
+        r3d_run_rows(prepass, pyramid->height >> work.level, fill_level, &work);
     return true;
 }
