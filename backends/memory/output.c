@@ -161,22 +161,16 @@ static void write_distances(const r3d_memory_canvas *canvas, const r3d_tile *til
 
 /* Gives `means`, which are in strips as a tile's colours are, the mean of each 2 by 2 of those. */
 static void average_fours(const pixel_block *block, uint32_t *means) {
-    const vi half = vi_set(0x00020002), bytes = vi_set(0x00FF00FF);
     for (uint32_t strip = 0; strip < STRIPS / 2; strip++)
         for (uint32_t at = strip * STRIP; at < strip * STRIP + 4 * block->height; at += LANES) {
             const vi address = vi_add(vi_lane_numbers(), vi_set((int32_t)at));
             uint32_t corners[LANES];
             vi_store(corners, vi_address_of(vi_shl(vi_column_of(address), 1),
                                             vi_shl(vi_row_of(address), 1)));
-            vi rb = half, ga = half;
-            for (uint32_t row = 0; row < 2; row++) {
-                vi pair[2];
-                vi_gather_pairs(block->colors + address_of(0, row), corners, pair);
-                rb = vi_add(rb, vi_add(red_blue(pair[0]), red_blue(pair[1])));
-                ga = vi_add(ga, vi_add(green_alpha(pair[0]), green_alpha(pair[1])));
-            }
-            vi_store(means + at,
-                     join_channels(vi_and(vi_shr(rb, 2), bytes), vi_and(vi_shr(ga, 2), bytes)));
+            vi four[4];
+            vi_gather_pairs(block->colors, corners, four);
+            vi_gather_pairs(block->colors + address_of(0, 1), corners, four + 2);
+            vi_store(means + at, mean_of_four(four));
         }
 }
 

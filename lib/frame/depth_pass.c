@@ -9,8 +9,7 @@ bool r3d_depth_pass(const r3d_pass *pass, r3d_rasterizer *rasterizer, const r3d_
                             .object_count = scene->object_count,
                             .camera = *camera,
                             .shading = R3D_SHADING_UNLIT,
-                            .cull = scene->cull,
-                            .exposure = 1};
+                            .cull = scene->cull};
     r3d_pass own = *pass;
     const r3d_band band = {map->top, map->top + map->height};
     own.target =

@@ -18,7 +18,7 @@ static double blur_of(const r3d_prepass *prepass) {
 }
 
 /* Returns false if the eye is not above the ground, or no pixel shows the window. */
-static bool place_in_picture(const r3d_plan *plan, r3d_turned_box window, r3d_ground *out) {
+static bool place_in_picture(const r3d_plan *plan, r3d_oriented_box window, r3d_ground *out) {
     const double size[2] = {plan->target.width, plan->target.height};
     const double texel = 2 * window.halves[0] / out->width;
     const bool perspective = plan->lens.perspective;
@@ -60,7 +60,7 @@ static bool place_in_picture(const r3d_plan *plan, r3d_turned_box window, r3d_gr
 bool r3d_draw_ground(r3d_prepass *prepass, r3d_ground *out) {
     static r3d_ground_kernel *const kernels[R3D_SIMD_COUNT] =
         R3D_KERNEL_TABLE(r3d_add_ground_bands);
-    const r3d_turned_box *box = &prepass->box;
+    const r3d_oriented_box *box = &prepass->box;
     /* A small picture could not show the finest levels. */
     const uint32_t pixels = r3d_picture_side(prepass),
                    levels = 3u + (pixels > 100) + (pixels > 300);
@@ -70,7 +70,7 @@ bool r3d_draw_ground(r3d_prepass *prepass, r3d_ground *out) {
                              ((uint32_t)(2 * box->halves[0] / blur + 2 * MARGIN) / 4 + 1) * 4 * top,
                          .height = ((uint32_t)(2 * box->halves[2] / blur + 2 * MARGIN) + 1) * top};
     /* z is 0 on the ground, and 1 where nothing casts a shadow any more. */
-    const r3d_turned_box window = {
+    const r3d_oriented_box window = {
         r3d_vec3_add_scaled(box->middle, box->axes[1], -box->halves[1]),
         {box->axes[0], box->axes[2], r3d_vec3_scale(box->axes[1], -1)},
         {ground.width * texel / 2, ground.height * texel / 2, 12.5 * blur}};

@@ -8,14 +8,14 @@ uint32_t r3d_picture_side(const r3d_prepass *prepass) {
            (target->scale ? target->scale : 1);
 }
 
-double r3d_box_reach(const r3d_turned_box *box, r3d_vec3 direction) {
+double r3d_box_reach(const r3d_oriented_box *box, r3d_vec3 direction) {
     double reach = 0;
     for (uint32_t k = 0; k < 3; k++)
         reach += fabs(r3d_vec3_dot(box->axes[k], direction)) * box->halves[k];
     return reach;
 }
 
-r3d_scissor r3d_box_in_picture(const r3d_plan *plan, const r3d_turned_box *box) {
+r3d_scissor r3d_box_in_picture(const r3d_plan *plan, const r3d_oriented_box *box) {
     const double size[2] = {plan->target.width, plan->target.height};
     double low[2] = {size[0], size[1]}, high[2] = {0, 0};
     for (uint32_t corner = 0; corner < 8; corner++) {
@@ -83,7 +83,7 @@ static void fill_level(void *context, uint32_t first, uint32_t end) {
         filters[work->simd](&work->map, &work->filter, work->pyramid, first, end);
 }
 
-bool r3d_draw_pyramid(r3d_prepass *prepass, const r3d_scene *scene, const r3d_turned_box *window,
+bool r3d_draw_pyramid(r3d_prepass *prepass, const r3d_scene *scene, const r3d_oriented_box *window,
                       float least_opacity, const float *fades, r3d_pyramid *pyramid) {
     r3d_pass_restart(&prepass->pass);
     pyramid_work work = {.map = {.width = 2 * pyramid->width,

@@ -6,14 +6,14 @@
 #include "frame/prepare.h"
 
 /* A box in the world, along three unit axes that are right-handed. */
-typedef struct r3d_turned_box {
+typedef struct r3d_oriented_box {
     r3d_vec3 middle, axes[3];
     double halves[3];
-} r3d_turned_box;
+} r3d_oriented_box;
 
 typedef struct r3d_prepass {
     const r3d_plan *plan;
-    r3d_turned_box box; /* of all that is shown but specks; its axes are right, up and front */
+    r3d_oriented_box box; /* of all that is shown but specks; its axes are right, up and front */
     double diagonal;
     r3d_arena *lasting; /* for the frame */
     r3d_pass pass;      /* each map starts it again */
@@ -24,15 +24,15 @@ typedef struct r3d_prepass {
 uint32_t r3d_picture_side(const r3d_prepass *prepass);
 
 /* How far the box reaches from its middle along a unit direction. */
-double r3d_box_reach(const r3d_turned_box *box, r3d_vec3 direction);
+double r3d_box_reach(const r3d_oriented_box *box, r3d_vec3 direction);
 
 /* The pixels of the picture that the box may show in. It may be empty, or inside out. */
-r3d_scissor r3d_box_in_picture(const r3d_plan *plan, const r3d_turned_box *box);
+r3d_scissor r3d_box_in_picture(const r3d_plan *plan, const r3d_oriented_box *box);
 
 /* Looks down the window's third axis, with its first to the right, and fills in a pyramid whose
  * size is given and whose texels are square. z runs from -1 to 1 over the window's depth. For
  * `fades`, see r3d_depth_filter. Returns false if memory ran out. */
-bool r3d_draw_pyramid(r3d_prepass *prepass, const r3d_scene *scene, const r3d_turned_box *window,
+bool r3d_draw_pyramid(r3d_prepass *prepass, const r3d_scene *scene, const r3d_oriented_box *window,
                       float least_opacity, const float *fades, r3d_pyramid *pyramid);
 
 /* The row that takes a fragment's position to its distance from a point along a direction, over

@@ -13,7 +13,7 @@ static uint32_t rounded_up(double size, uint32_t step) {
 }
 
 /* `window` has its middle and axes, and how far it is to reach to each side within `span`. */
-static r3d_shadow_map *draw_map(r3d_prepass *prepass, r3d_turned_box window, double span) {
+static r3d_shadow_map *draw_map(r3d_prepass *prepass, r3d_oriented_box window, double span) {
     r3d_shadow_map *map = r3d_arena_zeroed(prepass->lasting, 1, sizeof *map);
     if (!map)
         return NULL;
@@ -51,7 +51,7 @@ const r3d_shadow_map *r3d_draw_shadow_maps(r3d_prepass *prepass, const r3d_view_
     const r3d_vec3 seen = r3d_vec3_load(light->vector), back = {m[2], m[6], m[10]};
     const r3d_vec3 to_light = r3d_vec3_normalize(r3d_matrix_pull_back(&plan->lens.view, seen));
     const r3d_mat4 frame = r3d_mat4_look_at(to_light, (r3d_vec3){0, 0, 0}, prepass->box.axes[1]);
-    r3d_turned_box window = {.middle = prepass->box.middle};
+    r3d_oriented_box window = {.middle = prepass->box.middle};
     for (uint32_t k = 0; k < 3; k++) {
         window.axes[k] = (r3d_vec3){frame.m[k], frame.m[4 + k], frame.m[8 + k]};
         window.halves[k] = r3d_box_reach(&prepass->box, window.axes[k]);

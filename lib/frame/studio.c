@@ -5,7 +5,7 @@
 #include "frame/shadow_maps.h"
 #include "scene/extreme.h"
 
-static void set_axes(r3d_turned_box *box, const r3d_scene *scene) {
+static void set_axes(r3d_oriented_box *box, const r3d_scene *scene) {
     box->axes[1] = r3d_up_of(scene);
     box->axes[2] = r3d_front_of(box->axes[1]);
     box->axes[0] = r3d_vec3_cross(box->axes[1], box->axes[2]);
@@ -13,7 +13,7 @@ static void set_axes(r3d_turned_box *box, const r3d_scene *scene) {
 
 /* Returns false if there is nothing of a size that maps can be drawn of. */
 static bool measure(r3d_prepass *prepass) {
-    r3d_turned_box *box = &prepass->box;
+    r3d_oriented_box *box = &prepass->box;
     const r3d_vertex_set set = {.scene = prepass->plan->scene, .skips_specks = true};
     for (uint32_t k = 0; k < 3; k++) {
         r3d_vec3 high, low;

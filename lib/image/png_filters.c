@@ -2,15 +2,17 @@
 
 #include "base/inline.h"
 
+#include <stdlib.h>
+
 typedef enum png_filter { NONE, SUB, UP, AVERAGE, PAETH } png_filter;
 
-/* The nearest of the three to left + above - corner. This form, which is stb_image's, compiles to
- * four conditional moves. */
+/* The nearest of the three to left + above - corner, with no branch to mispredict. */
 INLINE int paeth(int left, int above, int corner) {
-    const int threshold = 3 * corner - above - left;
-    const int low = left < above ? left : above, high = left < above ? above : left;
-    const int other = high <= threshold ? low : corner;
-    return threshold <= low ? high : other;
+    const int to_left = abs(above - corner), to_above = abs(left - corner),
+              to_corner = abs(left + above - 2 * corner);
+    const int other = above ^ ((above ^ corner) & -(to_corner < to_above));
+    const int nearer = to_corner < to_above ? to_corner : to_above;
+    return left ^ ((left ^ other) & -(nearer < to_left));
 }
 
 /* What one channel's next byte is predicted from, besides the byte above. */

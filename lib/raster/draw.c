@@ -14,13 +14,10 @@
 
 static void average_samples(uint32_t *colors) {
     for (uint32_t at = 0; at < TILE_PIXELS; at += LANES) {
-        vi rb = vi_set(0x00020002), ga = rb;
-        for (size_t s = 0; s < 4; s++) {
-            const vi color = vi_load(colors + s * SAMPLE_WORDS + at);
-            rb = vi_add(rb, red_blue(color));
-            ga = vi_add(ga, green_alpha(color));
-        }
-        vi_store(colors + at, join_channels(red_blue(vi_shr(rb, 2)), red_blue(vi_shr(ga, 2))));
+        vi samples[4];
+        for (size_t s = 0; s < 4; s++)
+            samples[s] = vi_load(colors + s * SAMPLE_WORDS + at);
+        vi_store(colors + at, mean_of_four(samples));
     }
 }
 

@@ -6,6 +6,15 @@
 
 INLINE vi join_channels(vi rb, vi ga) { return vi_or(rb, vi_shl(ga, 8)); }
 
+INLINE vi mean_of_four(const vi colors[4]) {
+    vi rb = vi_set(0x00020002), ga = rb;
+    for (size_t i = 0; i < 4; i++) {
+        rb = vi_add(rb, red_blue(colors[i]));
+        ga = vi_add(ga, green_alpha(colors[i]));
+    }
+    return join_channels(red_blue(vi_shr(rb, 2)), red_blue(vi_shr(ga, 2)));
+}
+
 INLINE vi swap_red_and_blue(vi color) {
     const vi rb = red_blue(color);
     return vi_or(vi_sub(color, rb), vi_or(vi_shl(rb, 16), vi_shr(rb, 16)));
