@@ -15,7 +15,9 @@ typedef enum r3d_file_format {
     R3D_FORMAT_OBJ,      /* Wavefront OBJ, with MTL files and textures */
     R3D_FORMAT_STL,      /* binary or text */
     R3D_FORMAT_MAX_TEXT, /* the text mesh of a 3ds Max export script */
-    R3D_FORMAT_GLTF      /* glTF 2.0, as .gltf or .glb */
+    R3D_FORMAT_GLTF,     /* glTF 2.0, as .gltf or .glb */
+    R3D_FORMAT_PLY,      /* binary or text: a mesh, a point cloud or a Gaussian splat */
+    R3D_FORMAT_3MF       /* also a slicer's project */
 } r3d_file_format;
 
 /* How much of a model is loaded. */
@@ -93,6 +95,8 @@ r3d_mesh *r3d_load(const char *path, const r3d_load_options *options, r3d_error 
 r3d_mesh *r3d_load_obj(const char *path, const r3d_load_options *options, r3d_error *error);
 /* The same, for a .gltf or .glb file only. */
 r3d_mesh *r3d_load_gltf(const char *path, const r3d_load_options *options, r3d_error *error);
+/* The same, for a PLY file only. */
+r3d_mesh *r3d_load_ply(const char *path, const r3d_load_options *options, r3d_error *error);
 /* Loads a model from `data`, which is not kept. `name` stands for its path, and may be NULL. Its
  * materials and textures come from the file hook; without one they come from the disk, and only if
  * `root` is set. */

@@ -25,6 +25,12 @@ static inline uint32_t r3d_big_endian(const void *data) {
     return (uint32_t)b[0] << 24 | (uint32_t)b[1] << 16 | (uint32_t)b[2] << 8 | b[3];
 }
 
+static inline float r3d_float_of_bits(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 /* Whether the file has these `length` bytes at `offset`. */
 static inline bool r3d_bytes_match(r3d_bytes file, size_t offset, const char *expected,
                                    size_t length) {

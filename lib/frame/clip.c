@@ -2,6 +2,7 @@
 
 #include "base/matrix.h"
 #include "lower/clipper.h"
+#include "raster/rectangle.h"
 
 /* A plane adds one corner to a convex polygon; rounding can bend it enough to add more. */
 enum { MOST_CORNERS = 3 + 2 * R3D_CLIP_PLANES };
@@ -93,11 +94,9 @@ static void pull(r3d_vertex *vertex, const r3d_view *view, const r3d_strokes *st
 }
 
 /* Keeps the planes that the vertex is too far beyond for a stroke to show. */
-static uint32_t planes_out_of_reach(const r3d_placement *placement, const r3d_vertex_input *input,
-                                    uint32_t index, uint32_t planes) {
-    const r3d_vec3 clip = r3d_clip_position(placement, input, index);
+static uint32_t planes_out_of_reach(const double widened[][4], r3d_vec3 clip, uint32_t planes) {
     for (uint32_t left = planes; left; left &= left - 1)
-        if (!(distance_inside(placement->stroke_planes[r3d_lowest_bit(left)], clip) < 0))
+        if (!(distance_inside(widened[r3d_lowest_bit(left)], clip) < 0))
             planes ^= 1u << r3d_lowest_bit(left);
     return planes;
 }
@@ -107,9 +106,17 @@ void r3d_clip_strokes(r3d_emitter *emitter, const r3d_vertex_input *input,
                       const uint32_t *outside) {
     const r3d_placement *placement = &emitter->placement;
     const uint32_t corners = strokes->kind;
+    const float reach = r3d_stroke_reach(strokes->paint->width);
+    double planes[R3D_CLIP_PLANES][4];
+    memcpy(planes, placement->clip_planes, sizeof planes);
+    r3d_widen_view(planes, emitter->plan->lens.perspective, reach);
+    const double(*widened)[4] = (const double(*)[4])planes;
     uint32_t beyond[R3D_BATCH_VERTICES];
     for (uint32_t i = 0; i < input->vertex_count; i++)
-        beyond[i] = outside[i] ? planes_out_of_reach(placement, input, i, outside[i]) : 0;
+        beyond[i] =
+            outside[i]
+                ? planes_out_of_reach(widened, r3d_clip_position(placement, input, i), outside[i])
+                : 0;
     r3d_batch all = *vertices;
     all.primitives = strokes->words;
     uint32_t *whole = r3d_cursor_alloc(emitter->cursor, strokes->count * sizeof *whole),
@@ -127,11 +134,11 @@ void r3d_clip_strokes(r3d_emitter *emitter, const r3d_vertex_input *input,
         clip_vertex ends[2];
         for (uint32_t k = 0; k < corners; k++)
             read_corner(&ends[k], placement, input, &all, i, k, outside);
-        if (!clip_to_view(placement->stroke_planes, ends, corners))
+        if (!clip_to_view(widened, ends, corners))
             continue;
         r3d_vertex seen[2];
         for (uint32_t k = 0; k < corners; k++) {
-            to_screen(&seen[k], emitter->plan, &ends[k], emitter->state->reach);
+            to_screen(&seen[k], emitter->plan, &ends[k], reach);
             if (strokes->pulled)
                 pull(&seen[k], &emitter->plan->view, strokes, i);
         }

@@ -84,7 +84,7 @@ static void set_view(r3d_placement *placement, const r3d_plan *plan, r3d_band ba
         [R3D_BAND_BOTTOM] = {0, -1, band.bottom - half_height + stroke},
         [R3D_BAND_ABOVE] = {0, -1, band.top - half_height + stroke},
     };
-    double(*planes)[4] = placement->stroke_planes;
+    double planes[R3D_PLANES][4];
     for (uint32_t i = 0; i < R3D_PLANES; i++) {
         planes[i][0] = sides[i][0];
         planes[i][1] = sides[i][1];
@@ -98,8 +98,7 @@ static void set_view(r3d_placement *placement, const r3d_plan *plan, r3d_band ba
     planes[R3D_FAR][2] = has_far ? -away : 0;
     planes[R3D_FAR][3] = has_far ? plan->lens.far_plane / plan->depth_scale - at_eye : 1;
     memcpy(placement->clip_planes, planes, sizeof placement->clip_planes);
-    for (uint32_t i = R3D_LEFT; i <= R3D_BOTTOM; i++)
-        planes[i][perspective ? 2 : 3] += (double)reach;
+    r3d_widen_view(planes, perspective, reach);
     for (uint32_t k = 0; k < 4; k++)
         for (uint32_t i = 0; i < R3D_PLANES; i++)
             placement->plane_rows[k][i] = planes[i][k];
@@ -133,9 +132,9 @@ bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_draw_ca
     const r3d_node *node = &call->object->mesh->nodes[call->node];
     if (!placement->has_view || placement->reach != call->state->reach)
         set_view(placement, plan, band, call->state->reach);
-    r3d_mat4 place;
-    r3d_lens_place(&place, &plan->lens, call->object, call->node);
-    set_matrices(placement, plan, &place);
+    const r3d_mat4 *place = &placement->to_camera;
+    r3d_lens_place(&placement->to_camera, &plan->lens, call->object, call->node);
+    set_matrices(placement, plan, place);
     set_planes(placement);
 
     const r3d_vec3 middle = node->center, half = node->extent;
@@ -144,9 +143,9 @@ bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_draw_ca
     if (r3d_cull_box(placement, center, extent) == R3D_OUT_OF_VIEW)
         return false;
 
-    set_normals_and_eye(placement, &place, plan->lens.perspective);
+    set_normals_and_eye(placement, place, plan->lens.perspective);
     placement->is_solid = plan->scene->cull == R3D_CULL_AUTO && call->solid && placement->has_eye &&
-                          starts_outside(plan, &place, middle, half);
+                          starts_outside(plan, place, middle, half);
     return true;
 }
 

@@ -28,6 +28,7 @@ enum {
 
 /* Matrices are rows that multiply a meshlet's (x, y, z, 1). */
 typedef struct r3d_placement {
+    r3d_mat4 to_camera; /* from r3d_lens_place */
     /* To clip space (X, Y, D). In perspective, depth = 1 / D and a pixel position is the target's
      * middle + (X, Y) * depth. Otherwise depth = D, and it is the middle + (X, Y). */
     double exact_clip[3][4];
@@ -36,9 +37,7 @@ typedef struct r3d_placement {
     float normal[3][4];
     /* In clip space, a * X + b * Y + c * D + d is not negative on the inner side of each. */
     double clip_planes[R3D_CLIP_PLANES][4];
-    /* The same, with the sides moved out as far as the state's strokes reach. */
-    double stroke_planes[R3D_PLANES][4];
-    float planes[4][R3D_PLANE_ROW]; /* those in the meshlet's space, as a row per coefficient */
+    float planes[4][R3D_PLANE_ROW]; /* `plane_rows`, in the meshlet's space */
     float eye[4];                   /* in the meshlet's space; [3] is 0 if it is infinitely far */
     bool mirrored;
     bool is_solid; /* its fronts hide its backs */
@@ -47,8 +46,15 @@ typedef struct r3d_placement {
     bool has_view;
     float reach;
     double per_unit, clip_scales[3];
-    double plane_rows[4][R3D_PLANE_ROW]; /* `stroke_planes`, as a row per coefficient */
+    /* All planes, as a row per coefficient, and widened as far as the state's strokes reach. */
+    double plane_rows[4][R3D_PLANE_ROW];
 } r3d_placement;
+
+/* Moves the sides of the view out by so many pixels. */
+static inline void r3d_widen_view(double planes[][4], bool perspective, float reach) {
+    for (uint32_t i = R3D_LEFT; i <= R3D_BOTTOM; i++)
+        planes[i][perspective ? 2 : 3] += (double)reach;
+}
 
 /* Returns false if none of the object is in the band. The placement is zeroed, or was last used
  * with this plan and band. */

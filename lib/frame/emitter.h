@@ -17,6 +17,7 @@ typedef struct r3d_emitter {
     r3d_placement placement;
     r3d_cursor *cursor;
     r3d_layers layers;
+    const r3d_paint *sized_paint; /* the last that a cloud's points were given */
 } r3d_emitter;
 
 static inline bool r3d_culls_backs(const r3d_emitter *emitter) {

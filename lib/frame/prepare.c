@@ -153,6 +153,7 @@ static void add_call(r3d_plan *plan, r3d_draw_call call) {
     plan->most_bytes += group->primitive_count * (triangles ? face + edges : stroke);
     plan->meshlet_count += group->meshlet_count;
     plan->triangle_count += triangles ? group->primitive_count : 0;
+    plan->has_lit_points |= state->is_cloud && state->lights_vertices;
     plan->orders_blends |=
         state->paint.alpha == R3D_ALPHA_BLEND && !(plan->target.can & R3D_CAN_SORT);
 }

@@ -35,6 +35,8 @@ typedef struct r3d_plan {
     float least_opacity;
     r3d_batches ground; /* for a backend that cannot draw the studio's */
     bool tests_depth;
+    bool has_lit_points;
+    bool sizes_clouds;  /* by their density: the caller's scene gave points no size */
     bool orders_blends; /* some paint blends, and the backend cannot sort it */
     bool pulls_strokes; /* nothing later will test them by their centre lines */
 } r3d_plan;

@@ -212,6 +212,7 @@ static r3d_status draw_scene(r3d_renderer *renderer, const r3d_scene *scene, r3d
     r3d_plan plan = r3d_prepare(&pass, &drawn, 0);
     if (pass.arena->failed)
         return out_of_memory(error);
+    plan.sizes_clouds = scene->point_size == 0;
     renderer->stats.triangles_given = renderer->stats.triangles_culled = plan.triangle_count;
     lap(renderer, &renderer->stats.prepare_ms);
 

@@ -224,12 +224,13 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
                          float least_opacity, const r3d_group *group,
                          const r3d_material *material) {
     const bool triangles = group->kind == R3D_TRIANGLES;
+    const bool is_lit = group->attributes & R3D_HAS_NORMAL && scene->shading != R3D_SHADING_UNLIT;
     /* The materials are large, and only a physical one needs all of its own. */
     memset((char *)state + offsetof(r3d_draw_state, paint), 0,
            offsetof(r3d_draw_state, material) - offsetof(r3d_draw_state, paint));
     memmove(&state->material, material,
             r3d_is_physical(material) ? sizeof *material : R3D_CLASSIC_SIZE);
-    if (scene->environment && triangles && !material->unlit && !r3d_is_physical(material))
+    if (scene->environment && is_lit && !material->unlit && !r3d_is_physical(material))
         make_physical(&state->material, scene->environment);
     state->paint = (r3d_paint){.name = material->name ? material->name : "",
                                .opacity = 1 - fminf(fmaxf(material->transparency, 0), 1),
@@ -240,6 +241,7 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
     state->has_wire = triangles && scene->mode != R3D_MODE_SOLID;
     state->hides_backs = r3d_hides_backs(scene, material);
     state->group_attributes = group->attributes;
+    state->is_cloud = group->is_cloud;
     r3d_paint *paint = &state->paint;
     paint->alpha = r3d_material_resolve(&state->material, group);
     for (uint32_t left = group->attributes, row = 0; left; left &= left - 1)
@@ -260,7 +262,11 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
     state->attributes |= state->has_opacities ? R3D_HAS_OPACITY : 0;
     paint->image = r3d_texture_image(state->material.texture);
     paint->clamp = state->material.clamp;
-    set_lighting(state, scene, triangles ? scene->shading : R3D_SHADING_UNLIT, can);
+    set_lighting(state, scene,
+                 triangles ? scene->shading
+                 : is_lit  ? R3D_SHADING_GOURAUD
+                           : R3D_SHADING_UNLIT,
+                 can);
     if (r3d_has_maps(&state->material))
         set_maps(state);
     state->colors_faces = colors_faces(state, scene, can);

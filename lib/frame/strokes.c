@@ -3,7 +3,7 @@
 #include "frame/strokes.h"
 
 #include "frame/clip.h"
-#include "frame/project.h"
+#include "frame/vertex_colors.h"
 
 /* Returns whether the vertices were tested against the planes. */
 INLINE bool project_strokes(const r3d_emitter *emitter, const r3d_vertex_input *input,
@@ -50,7 +50,10 @@ bool R3D_KERNEL(r3d_emit_strokes)(r3d_emitter *emitter, const r3d_vertex_input *
     if (!rows)
         return true;
     r3d_cursor_prefetch(emitter->cursor, 2 * size);
-    write_rows(emitter, input, &vertices, strokes->attributes, rows, stride);
+    const bool is_lit = strokes->kind == R3D_POINTS && emitter->state->lights_vertices;
+    write_rows(emitter, input, &vertices, is_lit ? 0 : strokes->attributes, rows, stride);
+    if (is_lit)
+        R3D_KERNEL(r3d_write_colors)(emitter, input, false, rows + 3 * stride, stride);
     const r3d_batch all = {.paint = strokes->paint,
                            .vertices = rows,
                            .attributes = strokes->attributes,

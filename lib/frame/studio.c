@@ -59,8 +59,9 @@ static bool draw_maps(r3d_prepass *prepass, r3d_plan *plan, r3d_studio *studio) 
 bool r3d_set_up_studio(r3d_plan *plan, r3d_arena *lasting, r3d_pass pass,
                        r3d_rasterizer *rasterizer) {
     const r3d_scene *scene = plan->scene;
-    const bool has_maps = scene->shadows > 0 || scene->occlusion > 0 || scene->ground_shadow > 0;
-    if (!plan->triangle_count || (!has_maps && !scene->environment))
+    const bool has_maps = plan->triangle_count &&
+                          (scene->shadows > 0 || scene->occlusion > 0 || scene->ground_shadow > 0);
+    if (!has_maps && !(scene->environment && (plan->triangle_count || plan->has_lit_points)))
         return true;
     r3d_studio *studio = r3d_arena_alloc(lasting, 1, sizeof *studio);
     if (!studio)

@@ -1,5 +1,6 @@
 #include "frame/transform.h"
 
+#include "frame/cloud.h"
 #include "frame/edges.h"
 #include "frame/facets.h"
 #include "frame/strokes.h"
@@ -13,6 +14,7 @@ typedef struct transform_jobs {
     r3d_band band;
     r3d_triangles_kernel *kernel;
     r3d_strokes_kernel *strokes_kernel;
+    r3d_cloud_kernel *cloud_kernel;
     uint64_t job_size;
     r3d_layers *results;
 } transform_jobs;
@@ -34,15 +36,17 @@ static void transform_meshlet(const transform_jobs *self, r3d_emitter *emitter,
                                     .vertex_count = meshlet->vertex_count,
                                     .primitive_count = meshlet->primitive_count};
     if (meshlet->kind != R3D_TRIANGLES) {
-        const r3d_strokes strokes = {
-            .paint = &state->paint,
-            .list = &emitter->layers.lists[r3d_stroke_layer(state->paint.alpha)],
-            .kind = (r3d_primitive)meshlet->kind,
-            .attributes = state->attributes,
-            .words = input.primitives,
-            .count = input.primitive_count,
-            .pulled = self->plan->pulls_strokes};
-        self->strokes_kernel(emitter, &input, &strokes, next.needs_clipping);
+        r3d_strokes strokes = {.paint = &state->paint,
+                               .list = &emitter->layers.lists[r3d_stroke_layer(state->paint.alpha)],
+                               .kind = (r3d_primitive)meshlet->kind,
+                               .attributes = state->attributes,
+                               .words = input.primitives,
+                               .count = input.primitive_count,
+                               .pulled = self->plan->pulls_strokes};
+        if (state->is_cloud)
+            self->cloud_kernel(emitter, meshlet, &strokes, next.needs_clipping);
+        else
+            self->strokes_kernel(emitter, &input, &strokes, next.needs_clipping);
         return;
     }
     uint32_t outlined = 0;
@@ -138,11 +142,13 @@ r3d_layers r3d_transform(const r3d_pass *pass, const r3d_plan *plan, r3d_band ba
         R3D_KERNEL_TABLE(r3d_emit_triangles);
     static r3d_strokes_kernel *const strokes_kernels[R3D_SIMD_COUNT] =
         R3D_KERNEL_TABLE(r3d_emit_strokes);
+    static r3d_cloud_kernel *const cloud_kernels[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_emit_cloud);
     transform_jobs self = {.pass = pass,
                            .plan = plan,
                            .band = band,
                            .kernel = kernels[pass->simd],
-                           .strokes_kernel = strokes_kernels[pass->simd]};
+                           .strokes_kernel = strokes_kernels[pass->simd],
+                           .cloud_kernel = cloud_kernels[pass->simd]};
     const uint64_t even = plan->meshlet_count / JOBS_PER_WORKER / r3d_jobs_worker_count(pass->jobs);
     const uint64_t most = MOST_MESHLETS + (plan->meshlet_count >> 16);
     self.job_size = even < FEWEST_MESHLETS ? FEWEST_MESHLETS : even > most ? most : even;

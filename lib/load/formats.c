@@ -3,11 +3,12 @@
 #include "load/load.h"
 #include "load/max_text/max_text.h"
 #include "load/obj/obj.h"
+#include "load/ply/ply.h"
 #include "load/stl/stl.h"
 
 /* Any text may be OBJ, so that comes last. */
-static const r3d_format *const FORMATS[] = {&r3d_gltf_format, &r3d_stl_format, &r3d_max_text_format,
-                                            &r3d_obj_format, NULL};
+static const r3d_format *const FORMATS[] = {&r3d_gltf_format,     &r3d_ply_format, &r3d_stl_format,
+                                            &r3d_max_text_format, &r3d_obj_format, NULL};
 
 r3d_mesh *r3d_load(const char *path, const r3d_load_options *options, r3d_error *error) {
     return r3d_load_model(FORMATS, path, NULL, options, error);

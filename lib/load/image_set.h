@@ -76,6 +76,11 @@ bool r3d_image_set_request(r3d_image_set *set, uint32_t reference, uint64_t line
  * adds to the mesh's files those that were not requested: they are not drawn, but a program must
  * know not to write over them. */
 bool r3d_image_set_complete(r3d_image_set *set, float fraction);
+/* Once the set is complete: a reference's image. NULL for R3D_NONE, and unless it is good. */
+static inline r3d_decoded_image *r3d_image_set_image(const r3d_image_set *set, uint32_t reference) {
+    const uint32_t image = reference == R3D_NONE ? R3D_NONE : set->references[reference].image;
+    return image == R3D_NONE ? NULL : &set->images[image];
+}
 /* Warns that the reference's texture `is` something. */
 bool r3d_image_set_warn(const r3d_image_set *set, const r3d_image_reference *reference,
                         const char *is);

@@ -21,6 +21,11 @@ const char *r3d_display_path(const r3d_loader *loader, const char *path, r3d_pat
     return shown->text;
 }
 
+bool r3d_model_real_path(r3d_loader *loader, r3d_path *path) {
+    return r3d_path_join(path, loader->folder.text, r3d_path_name(loader->path)) ||
+           r3d_task_fail(&loader->task, R3D_ERROR_FILE, "has too long a path");
+}
+
 static void R3D_PRINTF(4, 0) compose(r3d_error *message, r3d_status code, r3d_location location,
                                      const char *format, va_list list) {
     char text[sizeof message->message], line[24] = "";

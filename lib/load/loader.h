@@ -65,6 +65,9 @@ const char *r3d_path_tail(const char *path);
  */
 const char *r3d_display_path(const r3d_loader *loader, const char *path, r3d_path *shown);
 
+/* The model's own. Fails the load if it is too long. */
+bool r3d_model_real_path(r3d_loader *loader, r3d_path *path);
+
 /* For a format with no materials: makes the next `count` triangles a part, "default" if unnamed. */
 bool r3d_add_plain_triangles(r3d_loader *loader, uint32_t count, const char *part);
 

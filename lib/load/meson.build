@@ -1,11 +1,11 @@
-sources += files('scanner.c', 'text_block.c', 'texture_sizes.c', 'word_stream.c')
+sources += files('color_range.c', 'scanner.c', 'text_block.c', 'texture_sizes.c', 'word_stream.c')
 cold_sources += files('detect.c', 'find.c', 'folders.c', 'formats.c', 'image_set.c', 'input.c', 'intern.c', 'load.c', 'loader.c')
 
-foreach format : ['gltf', 'max_text', 'obj', 'stl']
+foreach format : ['gltf', 'max_text', 'obj', 'ply', 'stl']
   subdir(format)
 endforeach
 
 if not windows
   library_deps += dependency('iconv')
 endif
-cold_sources += files('hdr.c')
+cold_sources += files('color_maps.c', 'hdr.c')

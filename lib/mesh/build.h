@@ -12,6 +12,7 @@ typedef struct r3d_build_options {
     float crease_degrees; /* 0 for the default */
     bool orients_normals; /* flip those that point against their triangle's winding */
     bool skips_culling;   /* no cones, and never closed */
+    bool is_cloud;        /* the geometry is one run of points that sample a surface */
 } r3d_build_options;
 
 /* A geometry that has been built, for nodes to draw. All is in its own coordinates. */
@@ -20,8 +21,9 @@ typedef struct r3d_prototype {
     uint32_t counts[3]; /* of points, lines and triangles */
     double area;
     r3d_box bounds;
-    r3d_box body;    /* less any specks that lie far from the rest */
-    r3d_vec3 origin; /* of its meshlets' coordinates */
+    r3d_box body;     /* less any specks that lie far from the rest */
+    float point_size; /* the largest of a cloud's */
+    r3d_vec3 origin;  /* of its meshlets' coordinates */
     bool has_specks, closed;
 } r3d_prototype;
 

@@ -2,6 +2,7 @@
 
 #include "mesh/blocks.h"
 #include "mesh/closed.h"
+#include "mesh/cloud.h"
 #include "mesh/groups.h"
 #include "mesh/meshlets.h"
 #include "mesh/normals.h"
@@ -192,9 +193,11 @@ uint32_t r3d_builder_end_geometry(r3d_builder *b, float fraction) {
                        .number = b->prototype_count - 1,
                        .first_sources = b->ended_primitives,
                        .last_fraction = fraction};
-    static bool (*const stages[])(r3d_build *) = {
-        r3d_build_polygons,  r3d_build_two_sided, r3d_build_survey, r3d_build_normals,
-        r3d_build_positions, r3d_build_groups,    r3d_build_blocks, r3d_build_meshlets};
+    bool (*const stages[])(r3d_build *) = {
+        r3d_build_polygons,  r3d_build_two_sided,
+        r3d_build_survey,    r3d_build_normals,
+        r3d_build_positions, r3d_build_groups,
+        r3d_build_blocks,    b->options.is_cloud ? r3d_build_cloud : r3d_build_meshlets};
     bool done = complete_arrays(b);
     for (size_t i = 0; done && i < sizeof stages / sizeof *stages; i++)
         done = run_stage(&build, stages[i]);

@@ -13,7 +13,7 @@
 #define R3D_LARGEST_COORDINATE 1e37
 
 /* A position is an r3d_vec3, and the other items are floats. UVs, normals and tangents serve only
- * triangles. */
+ * triangles, but for the normals of a cloud. */
 typedef enum r3d_vertex_array {
     R3D_POSITIONS,
     R3D_UVS,     /* u, v */
@@ -111,6 +111,17 @@ static inline uint64_t r3d_hash_position(r3d_vec3 p) {
     memcpy(words, numbers, sizeof words);
     return r3d_hash_step(
         r3d_hash_step(r3d_hash_step(r3d_hash_step(1, words[0]), words[1]), words[2]), 0);
+}
+
+/* As r3d_color_hex takes it. A NaN counts as 0. */
+static inline uint32_t r3d_pack_color(r3d_color color) {
+    const float channels[3] = {color.r, color.g, color.b};
+    uint32_t packed = 0;
+    for (size_t k = 0; k < 3; k++) {
+        const float above = channels[k] > 0 ? channels[k] : 0;
+        packed = packed << 8 | (uint32_t)((above < 1 ? above : 1) * 255 + 0.5f);
+    }
+    return packed;
 }
 
 /* Twice the area, along the normal. */

@@ -1,6 +1,7 @@
 #include "mesh/groups.h"
 
 #include "base/sort.h"
+#include "mesh/cloud.h"
 
 typedef struct grouping {
     r3d_names keys; /* of the prototype's groups */
@@ -23,11 +24,14 @@ static bool add_stretch(r3d_build *build, grouping *g, const r3d_run *run, bool 
                         uint32_t first, uint32_t count) {
     r3d_task *task = build->task;
     r3d_mesh *mesh = build->mesh;
+    const bool is_cloud = build->options.is_cloud;
     const r3d_group key = {.kind = run->kind,
                            .material = run->material,
-                           .attributes = attributes_of(build->geometry, run, uv_mapped),
+                           .attributes = is_cloud ? r3d_cloud_attributes(build->geometry)
+                                                  : attributes_of(build->geometry, run, uv_mapped),
                            .own_part = run->part,
-                           .mapping = run->mapping};
+                           .mapping = run->mapping,
+                           .is_cloud = is_cloud};
     const uint32_t index = r3d_names_add(task->heap, &g->keys, &key, sizeof key);
     if (index == R3D_NONE)
         return r3d_task_out_of_memory(task);

@@ -15,19 +15,37 @@
  * edge of the polygon, and not a diagonal. */
 #define R3D_EDGE_SHIFT 24
 
+/* The bytes that kernels may read past the start of any of a meshlet's rows or words. */
+#define R3D_READ_PAST 256
+
 typedef struct r3d_meshlet {
     /* A row of `vertex_count` finite floats for each of its group's attributes, in the order of
-     * r3d_attribute; then the primitives' words and their sources. Kernels read up to 256 bytes
-     * past the start of any row or word. */
+     * r3d_attribute; then the primitives' words and their sources. In a cloud the colours take one
+     * row of packed words, and so do the normals. */
     const float *data;
     float center[3], extent[3]; /* a box that holds the vertices: center +- extent */
     /* Each triangle's unit geometric normal n has dot(n, cone_axis) >= cone_cos. With cone_cos <= 0
      * there is no cone. */
-    float cone_axis[3], cone_cos;
+    float cone_axis[3];
+    union {
+        float cone_cos;
+        float point_size; /* in a cloud: at which its points close up; or 0 */
+    };
     uint8_t vertex_count, primitive_count;
     uint8_t row_count;
     uint8_t kind; /* its group's */
 } r3d_meshlet;
+
+static inline void r3d_meshlet_set_box(r3d_meshlet *meshlet, const float low[3],
+                                       const float high[3]) {
+    for (size_t k = 0; k < 3; k++) {
+        const float center = (low[k] + high[k]) / 2;
+        const float extent =
+            high[k] - center > center - low[k] ? high[k] - center : center - low[k];
+        meshlet->center[k] = center;
+        meshlet->extent[k] = extent * 1.000001f; /* the subtraction may have rounded down */
+    }
+}
 
 static inline r3d_vec3 r3d_meshlet_position(const r3d_meshlet *meshlet, size_t vertex) {
     const size_t count = meshlet->vertex_count;
@@ -50,16 +68,17 @@ static inline const uint32_t *r3d_meshlet_sources(const r3d_meshlet *meshlet) {
 typedef struct r3d_group {
     r3d_primitive kind;
     uint32_t material;
-    /* R3D_HAS_...: the position, whose three rows are x, y and z; the unit normal, for triangles;
-     * and any of colour, opacity, either UV set and the unit tangent. */
+    /* R3D_HAS_...: the position, whose three rows are x, y and z; the unit normal, for triangles
+     * and some clouds; and any of colour, opacity, either UV set and the unit tangent. */
     uint32_t attributes;
     uint32_t first_meshlet, meshlet_count;
     uint32_t primitive_count;
     uint32_t own_part; /* for nodes that name none. What is drawn goes by the instance's */
     uint32_t mapping;  /* by which variants replace its material; 0 if none does */
+    uint32_t is_cloud; /* no bool, since padding would spoil a group as a key */
 } r3d_group;
 
-/* The row of one of the group's attributes. */
+/* The row of one of the group's attributes. Not for a cloud. */
 static inline const float *r3d_meshlet_row(const r3d_meshlet *meshlet, const r3d_group *group,
                                            r3d_attribute attribute) {
     const size_t before = r3d_count_bits(group->attributes & ((1u << attribute) - 1));

@@ -2,8 +2,6 @@
 
 #include "mesh/grow.h"
 
-enum { READ_PAST = 256 };
-
 /* What one block became. */
 typedef struct block_output {
     float *data;
@@ -66,13 +64,7 @@ static void write_rows(r3d_meshlet *meshlet, float *data, const r3d_submesh *sub
     for (size_t k = 0; k < extras; k++)
         for (size_t i = 0; i < count; i++)
             *row++ = submesh->extras[submesh->meshlet_vertices[layout->first_vertex + i]].values[k];
-    for (size_t k = 0; k < 3; k++) {
-        const float center = (low[k] + high[k]) / 2;
-        const float extent =
-            high[k] - center > center - low[k] ? high[k] - center : center - low[k];
-        meshlet->center[k] = center;
-        meshlet->extent[k] = extent * 1.000001f; /* the subtraction may have rounded down */
-    }
+    r3d_meshlet_set_box(meshlet, low, high);
 }
 
 static void fit_cone(r3d_meshlet *meshlet) {
@@ -161,7 +153,7 @@ static void write_meshlets(meshlet_job *c, block_output *made, const r3d_submesh
     const size_t size =
         (size_t)rows * submesh->meshlet_vertex_count + 2 * (size_t)submesh->face_count;
     made->count = submesh->meshlet_count;
-    made->data = allocate_data(c, size + READ_PAST / sizeof(float));
+    made->data = allocate_data(c, size + R3D_READ_PAST / sizeof(float));
     made->meshlets = r3d_task_scratch(build->task, made->count, sizeof *made->meshlets);
     if (!made->meshlets)
         return;
@@ -175,7 +167,7 @@ static void write_meshlets(meshlet_job *c, block_output *made, const r3d_submesh
         write_rows(&made->meshlets[i], data, submesh, layout, group);
         data += (size_t)rows * layout->vertex_count + 2 * (size_t)layout->primitive_count;
     }
-    memset(data, 0, READ_PAST);
+    memset(data, 0, R3D_READ_PAST);
     write_primitives(made, submesh, build, block);
     if (group->kind != R3D_TRIANGLES || build->options.skips_culling)
         return;

@@ -2,13 +2,16 @@ sources += files(
   'adjacency.c',
   'blocks.c',
   'closed.c',
+  'cloud.c',
   'groups.c',
   'grow.c',
   'meshlets.c',
+  'neighbors.c',
   'normals.c',
   'polygons.c',
   'rays.c',
   'submesh.c',
   'survey.c',
 )
-cold_sources += files('builder.c', 'create.c', 'ears.c', 'grid.c', 'mesh.c', 'nodes.c', 'specks.c', 'two_sided.c')
+cold_sources += files('builder.c', 'corner_colors.c', 'create.c')
+cold_sources += files('ears.c', 'grid.c', 'mesh.c', 'nodes.c', 'specks.c', 'two_sided.c')

@@ -48,7 +48,7 @@ static bool add_node(r3d_task *task, r3d_mesh *mesh, const r3d_prototype *protot
     *node =
         (r3d_node){.matrix = r3d_mat4_mul(request->matrix, r3d_mat4_translation(prototype->origin)),
                    .center = r3d_vec3_add(r3d_vec3_sub(box->low, prototype->origin), half),
-                   .extent = half,
+                   .extent = r3d_vec3_add_scaled(half, (r3d_vec3){1, 1, 1}, prototype->point_size),
                    .first_instance = mesh->instance_count,
                    .instance_count = prototype->group_count,
                    .outer = request->link.outer,

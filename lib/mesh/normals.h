@@ -2,6 +2,7 @@
 #ifndef R3D_MESH_NORMALS_H
 #define R3D_MESH_NORMALS_H
 
+#include "base/simd.h"
 #include "mesh/build.h"
 
 bool r3d_build_normals(r3d_build *build);
@@ -15,13 +16,18 @@ static inline uint32_t r3d_pack_normal(r3d_vec3 n) {
     return (uint32_t)(u * 32767 + 32767.5) | (uint32_t)(v * 32767 + 32767.5) << 16;
 }
 
+INLINE vf unfold(vf own, vf overhang) {
+    return vf_select(vf_lt(own, vf_set(0)), vf_add(own, overhang), vf_sub(own, overhang));
+}
+
 /* Not of length 1. */
-static inline r3d_vec3 r3d_unpack_normal(uint32_t packed) {
-    const double u = (double)(packed & 0xFFFF) - 32767, v = (double)(packed >> 16) - 32767;
-    const double z = 32767 - fabs(u) - fabs(v);
-    if (z < 0)
-        return (r3d_vec3){copysign(32767 - fabs(v), u), copysign(32767 - fabs(u), v), z};
-    return (r3d_vec3){u, v, z};
+INLINE vf3 unpack_normal(vi packed) {
+    const vf most = vf_set(32767);
+    const vf u = vf_sub(vf_of(vi_low_bits(packed, 16)), most),
+             v = vf_sub(vf_of(vi_shr(packed, 16)), most);
+    const vf z = vf_sub(vf_sub(most, vf_abs(u)), vf_abs(v));
+    const vf overhang = vf_max(vf_sub(vf_set(0), z), vf_set(0));
+    return (vf3){unfold(u, overhang), unfold(v, overhang), z};
 }
 
 #endif

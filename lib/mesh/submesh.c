@@ -90,7 +90,8 @@ static void fetch(r3d_submesh_vertex *vertex, const r3d_build *build, r3d_vertex
     *vertex = (r3d_submesh_vertex){.position = {x, y, z},
                                    .position_hash = (uint32_t)r3d_hash_floats(x, y, z)};
     if (key.position & PACKED) {
-        const r3d_vec3 n = r3d_vec3_normalize(r3d_unpack_normal(key.normal));
+        const vf3 along = unpack_normal(key.normal);
+        const r3d_vec3 n = r3d_vec3_normalize((r3d_vec3){along.x, along.y, along.z});
         vertex->normal[0] = (float)n.x + 0.0f;
         vertex->normal[1] = (float)n.y + 0.0f;
         vertex->normal[2] = (float)n.z + 0.0f;

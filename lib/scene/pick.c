@@ -9,6 +9,7 @@
 #include "scene/margins.h"
 #include "scene/overrides.h"
 #include "scene/pick_hole.h"
+#include "scene/point_size.h"
 
 /* The nearest face on the ray. Depths here are distances. */
 typedef struct nearest_face {
@@ -32,7 +33,7 @@ typedef struct pick_target {
     uint32_t object, part, own_material;
     const r3d_group *group;
     const r3d_material *material;
-    r3d_mat4 to_ray;
+    r3d_mat4 to_camera, to_ray;
     r3d_alpha alpha;
     double front; /* the sign of a front face's area */
     double reach; /* pixels that a line or point spreads to each side */
@@ -188,6 +189,10 @@ static void pick_instance(picker *p, pick_target *t, const r3d_instance *instanc
             t->own_material = r3d_own_material(object, instance);
             t->alpha = r3d_material_alpha(t->group, t->material);
         }
+        if (t->group->is_cloud && meshlets[k].point_size > 0 && p->scene->point_size == 0)
+            t->reach = (double)r3d_cloud_point_size(&meshlets[k], &t->to_camera, &p->lens,
+                                                    p->ray.pixel_size, 1) /
+                       2;
         if (t->material->transparency < 1)
             pick_meshlet(p, t, &meshlets[k]);
     }
@@ -197,10 +202,9 @@ static void pick_node(picker *p, uint32_t index, uint32_t node_index, bool strok
     const r3d_object *object = &p->scene->objects[index];
     const r3d_mesh *mesh = object->mesh;
     const r3d_node *node = &mesh->nodes[node_index];
-    r3d_mat4 place;
     pick_target t;
-    r3d_lens_place(&place, &p->lens, object, node_index);
-    r3d_matrix_mul(&t.to_ray, &p->shear, &place);
+    r3d_lens_place(&t.to_camera, &p->lens, object, node_index);
+    r3d_matrix_mul(&t.to_ray, &p->shear, &t.to_camera);
     t.reach = strokes ? fmax(reach_of(p, R3D_LINES), reach_of(p, R3D_POINTS)) : 0;
     /* The node's box is of the vertices before they were rounded to floats. */
     const r3d_vec3 center = node->center, half = node->extent;
@@ -209,7 +213,7 @@ static void pick_node(picker *p, uint32_t index, uint32_t node_index, bool strok
     if (!may_hit(p, &t, center, r3d_vec3_add_scaled(half, (r3d_vec3){1, 1, 1}, rounding)))
         return;
     t.object = index;
-    t.front = r3d_matrix_determinant(&place) < 0 ? -1 : 1;
+    t.front = r3d_matrix_determinant(&t.to_camera) < 0 ? -1 : 1;
     for (uint32_t i = 0; i < node->instance_count; i++) {
         const r3d_instance *instance = &mesh->instances[node->first_instance + i];
         t.group = &mesh->groups[instance->group];

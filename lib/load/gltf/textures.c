@@ -32,8 +32,8 @@ bool r3d_gltf_textures_init(r3d_gltf_textures *self, r3d_gltf_buffers *buffers) 
     self->references =
         r3d_json_alloc(json, document->counts[R3D_GLTF_IMAGES], sizeof *self->references);
     r3d_path model;
-    if (!r3d_path_join(&model, loader->folder.text, r3d_path_name(loader->path)))
-        return r3d_task_fail(&loader->task, R3D_ERROR_FILE, "has too long a path");
+    if (!r3d_model_real_path(loader, &model))
+        return false;
     for (uint32_t i = 0; i < document->counts[R3D_GLTF_IMAGES] && r3d_json_is_sound(json); i++) {
         const r3d_json_value image = r3d_gltf_item(document, R3D_GLTF_IMAGES, i);
         const bool is_external = is_in_a_file(json, image);

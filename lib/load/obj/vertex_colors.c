@@ -1,6 +1,7 @@
 #include "load/obj/vertex_colors.h"
 
 #include "base/text.h"
+#include "load/color_range.h"
 
 bool r3d_obj_add_colors(r3d_builder *builder, uint32_t first, uint32_t count) {
     const uint32_t held = r3d_builder_vertex_count(builder, R3D_COLORS);
@@ -8,17 +9,6 @@ bool r3d_obj_add_colors(r3d_builder *builder, uint32_t first, uint32_t count) {
     for (size_t i = 0; colors && i < 3 * (size_t)(first - held); i++)
         colors[i] = NAN;
     return colors != NULL;
-}
-
-/* Colours run to 255 if the file's go above 1 and are whole, or go far above it. */
-static float color_scale(const float *colors, size_t count) {
-    float largest = 0;
-    bool whole = true;
-    for (size_t i = 0; i < count; i++) {
-        largest = colors[i] > largest ? colors[i] : largest;
-        whole = whole && !(colors[i] > floorf(colors[i]));
-    }
-    return largest > (whole ? 1 : 16) ? 255 : 1;
 }
 
 bool r3d_obj_resolve_colors(r3d_builder *builder, const char *mrgb, uint32_t mrgb_count,
@@ -29,7 +19,7 @@ bool r3d_obj_resolve_colors(r3d_builder *builder, const char *mrgb, uint32_t mrg
     if (!r3d_obj_add_colors(builder, positions, 0))
         return false;
     float *colors = r3d_builder_vertices(builder, R3D_COLORS, 0);
-    const float scale = color_scale(colors, 3 * (size_t)positions);
+    const float scale = r3d_color_range(colors, 3 * (size_t)positions);
     *are_black = true;
     for (size_t i = 0; i < 3 * (size_t)positions; i++) {
         if (!isnan(colors[i])) {

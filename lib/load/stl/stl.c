@@ -48,12 +48,7 @@ typedef struct binary_reader {
     const char *failure; /* the first */
 } binary_reader;
 
-static double float_at(const uint8_t *bytes) {
-    const uint32_t bits = r3d_little_endian(bytes);
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
+static double float_at(const uint8_t *bytes) { return r3d_float_of_bits(r3d_little_endian(bytes)); }
 
 static inline r3d_vec3 corner_of(const uint8_t *facet, size_t corner) {
     const uint8_t *at = facet + CORNERS + 12 * corner;

@@ -1,0 +1,2 @@
+sources += files('blocks.c', 'records.c')
+cold_sources += files('body.c', 'header.c', 'looks.c', 'ply.c')

@@ -1,0 +1,213 @@
+/* Each block is cut as a k-d tree is, until its leaves are meshlets. */
+#include "mesh/cloud.h"
+
+#include "base/cpu.h"
+#include "base/sort.h"
+#include "mesh/neighbors.h"
+#include "mesh/normals.h"
+
+/* Fewer points than this sample no surface. */
+enum { FEWEST_POINTS = 256 };
+/* From this many on, points are about as small as pixels, and rougher normals do. */
+enum { MANY_POINTS = 1 << 20 };
+enum { BUCKETS = 256, AHEAD = 32 };
+
+/* In mean distances between points. Squares of this size cover 99.7% of a surface, even if they are
+ * strewn at random. */
+#define COVERING_SIZE 2.4f
+/* Beside the median. Sparser points are strays, or too few to close up. */
+#define LARGEST_SIZE 4.0f
+
+typedef struct cloud_point {
+    float at[3];
+    uint32_t primitive;
+} cloud_point;
+
+typedef struct cloud_job {
+    const r3d_build *build;
+    const r3d_group *group;
+    uint32_t rows;
+    float *data;
+    r3d_meshlet *meshlets;
+    uint32_t *first_meshlets; /* of each block */
+    cloud_point *points;      /* two blocks' room for each worker */
+} cloud_job;
+
+static bool is_surface(const r3d_geometry *geometry) {
+    return geometry->lists[0].count >= FEWEST_POINTS;
+}
+
+/* Only light can show the shape of a surface that has no colours. */
+uint32_t r3d_cloud_attributes(const r3d_geometry *geometry) {
+    const bool is_lit = geometry->normals || (!geometry->colors && is_surface(geometry));
+    return R3D_HAS_POSITION | (geometry->colors ? R3D_HAS_COLOR : 0) |
+           (is_lit ? R3D_HAS_NORMAL : 0);
+}
+
+static void bound(const cloud_point *points, uint32_t count, float low[3], float high[3]) {
+    float least[3] = {INFINITY, INFINITY, INFINITY}, most[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t k = 0; k < 3; k++) {
+            least[k] = least[k] < points[i].at[k] ? least[k] : points[i].at[k];
+            most[k] = most[k] > points[i].at[k] ? most[k] : points[i].at[k];
+        }
+    memcpy(low, least, sizeof least);
+    memcpy(high, most, sizeof most);
+}
+
+static void sort_along_longest(const cloud_point *points, uint32_t count, cloud_point *sorted) {
+    float low[3], high[3];
+    bound(points, count, low, high);
+    uint32_t axis = 0, starts[BUCKETS + 1];
+    for (uint32_t k = 1; k < 3; k++)
+        axis = high[k] - low[k] > high[axis] - low[axis] ? k : axis;
+    const float start = low[axis], scale = (BUCKETS - 1) / (high[axis] - start + 1e-30f);
+    r3d_buckets_clear(starts, BUCKETS);
+    for (uint32_t i = 0; i < count; i++)
+        r3d_buckets_count(starts, (uint32_t)((points[i].at[axis] - start) * scale));
+    r3d_buckets_sum(starts, BUCKETS);
+    for (uint32_t i = 0; i < count; i++)
+        sorted[r3d_buckets_place(starts, (uint32_t)((points[i].at[axis] - start) * scale))] =
+            points[i];
+}
+
+static void write_attributes(const cloud_job *c, const r3d_meshlet *meshlet, uint32_t *words,
+                             const cloud_point *points) {
+    const r3d_geometry *geometry = c->build->geometry;
+    const uint32_t count = meshlet->vertex_count, *vertices = geometry->lists[0].positions;
+    uint32_t *normals = words + (geometry->colors ? count : 0);
+    for (uint32_t i = 0; geometry->colors && i < count; i++) {
+        const float *rgb = &geometry->colors[3 * (size_t)vertices[points[i].primitive]];
+        words[i] = r3d_pack_color((r3d_color){rgb[0], rgb[1], rgb[2]});
+    }
+    for (uint32_t i = 0; geometry->normals && i < count; i++)
+        normals[i] = r3d_pack_normal(
+            r3d_vec3_load(&geometry->normals[3 * (size_t)vertices[points[i].primitive]]));
+}
+
+static void write_meshlet(const cloud_job *c, r3d_meshlet *meshlet, float *data,
+                          const cloud_point *points, uint32_t count) {
+    const r3d_geometry *geometry = c->build->geometry;
+    *meshlet = (r3d_meshlet){.data = data,
+                             .vertex_count = (uint8_t)count,
+                             .primitive_count = (uint8_t)count,
+                             .row_count = (uint8_t)c->rows,
+                             .kind = R3D_POINTS};
+    uint32_t *packed = (void *)(data + 3 * count), *words = (void *)(data + c->rows * count);
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t k = 0; k < 3; k++)
+            data[k * count + i] = points[i].at[k];
+        words[i] = i;
+        words[count + i] = c->build->first_sources[0] + points[i].primitive;
+    }
+    float low[3], high[3];
+    bound(points, count, low, high);
+    r3d_meshlet_set_box(meshlet, low, high);
+    write_attributes(c, meshlet, packed, points);
+    if (!is_surface(geometry))
+        return;
+    r3d_neighbors neighbors;
+    r3d_neighbors_init(&neighbors, meshlet);
+    if (neighbors.density > 0)
+        meshlet->point_size = neighbors.unit * (COVERING_SIZE / sqrtf(neighbors.density));
+    if (c->group->attributes & R3D_HAS_NORMAL && !geometry->normals)
+        r3d_estimate_normals(&neighbors, geometry->lists[0].count < MANY_POINTS ? 1 : 4, packed);
+}
+
+/* Points that are to become some meshlets, and as much room beside them. */
+typedef struct branch {
+    cloud_point *points, *spare;
+    uint32_t count, meshlet_count;
+    r3d_meshlet *meshlets;
+    float *data;
+} branch;
+
+static void cut(const cloud_job *c, branch whole) {
+    if (whole.meshlet_count == 1) {
+        write_meshlet(c, whole.meshlets, whole.data, whole.points, whole.count);
+        return;
+    }
+    sort_along_longest(whole.points, whole.count, whole.spare);
+    const uint32_t ways = whole.meshlet_count > 8 ? 4 : 2;
+    for (uint32_t way = 1, first = 0, start = 0; way <= ways; way++) {
+        const uint32_t last = whole.meshlet_count * way / ways;
+        const uint32_t end = whole.count * last / whole.meshlet_count;
+        cut(c, (branch){whole.spare + start, whole.points + start, end - start, last - first,
+                        whole.meshlets + first, whole.data + (size_t)start * (c->rows + 2)});
+        first = last;
+        start = end;
+    }
+}
+
+static void build_block(void *context, r3d_slice job) {
+    const cloud_job *c = context;
+    const r3d_geometry *geometry = c->build->geometry;
+    const r3d_block block = c->build->blocks[job.index];
+    const uint32_t *order = c->build->order + block.first, *vertices = geometry->lists[0].positions;
+    cloud_point *points = c->points + (size_t)job.worker * 2 * R3D_BLOCK_PRIMITIVES;
+    for (uint32_t i = 0; i < block.count; i++) {
+        const size_t later = vertices[order[i + AHEAD < block.count ? i + AHEAD : i]];
+        r3d_prefetch(&c->build->positions[3 * later]);
+        if (geometry->colors)
+            r3d_prefetch(&geometry->colors[3 * later]);
+        if (geometry->normals)
+            r3d_prefetch(&geometry->normals[3 * later]);
+        memcpy(points[i].at, &c->build->positions[3 * (size_t)vertices[order[i]]],
+               sizeof points->at);
+        points[i].primitive = order[i];
+    }
+    const uint32_t first = c->first_meshlets[job.index];
+    cut(c, (branch){points, points + R3D_BLOCK_PRIMITIVES, block.count,
+                    c->first_meshlets[job.index + 1] - first, c->meshlets + first,
+                    c->data + (size_t)block.first * (c->rows + 2)});
+}
+
+/* A box grows by its points' size, so that culling sees all that they cover. */
+static bool limit_sizes(const r3d_build *build, r3d_meshlet *meshlets, uint32_t count) {
+    r3d_keyed *sizes = r3d_task_scratch(build->task, count, 2 * sizeof *sizes);
+    if (!sizes)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        sizes[i] = (r3d_keyed){r3d_float_key(meshlets[i].point_size), i};
+    const float median =
+        meshlets[r3d_sort_with(sizes, sizes + count, count)[count / 2].value].point_size;
+    for (r3d_meshlet *meshlet = meshlets; meshlet < meshlets + count; meshlet++) {
+        meshlet->point_size =
+            meshlet->point_size > 0 ? fminf(meshlet->point_size, LARGEST_SIZE * median) : median;
+        for (uint32_t k = 0; k < 3; k++)
+            meshlet->extent[k] += meshlet->point_size;
+        build->prototype->point_size = fmaxf(build->prototype->point_size, meshlet->point_size);
+    }
+    return true;
+}
+
+bool r3d_build_cloud(r3d_build *build) {
+    r3d_task *task = build->task;
+    r3d_mesh *mesh = build->mesh;
+    if (!build->prototype->group_count)
+        return true;
+    r3d_group *group = &mesh->groups[build->prototype->first_group];
+    cloud_job c = {
+        .build = build, .group = group, .rows = 2 + r3d_count_bits(group->attributes) / 3};
+    c.points = r3d_task_scratch(task, r3d_jobs_worker_count(task->jobs),
+                                2 * R3D_BLOCK_PRIMITIVES * sizeof *c.points);
+    c.first_meshlets = r3d_task_zeroed_scratch(task, build->block_count + 1, sizeof(uint32_t));
+    if (!c.first_meshlets)
+        return false;
+    for (uint32_t i = 0; i < build->block_count; i++)
+        c.first_meshlets[i + 1] =
+            c.first_meshlets[i] + r3d_slice_count(build->blocks[i].count, R3D_MESHLET_VERTICES);
+    const uint32_t count = c.first_meshlets[build->block_count];
+    const size_t size = (size_t)group->primitive_count * (c.rows + 2);
+    c.data = r3d_task_alloc(task, size + R3D_READ_PAST / sizeof(float), sizeof(float));
+    if (!r3d_mesh_own(task, mesh, c.data) ||
+        !r3d_task_extend(task, &mesh->meshlets, &mesh->meshlet_count, count, sizeof *c.meshlets))
+        return false;
+    memset(c.data + size, 0, R3D_READ_PAST);
+    group->first_meshlet = mesh->meshlet_count - count;
+    group->meshlet_count = count;
+    c.meshlets = mesh->meshlets + group->first_meshlet;
+    return r3d_task_run(task, build->block_count, 1, build_block, &c,
+                        r3d_build_share(build, 0.8f)) &&
+           limit_sizes(build, c.meshlets, count);
+}
