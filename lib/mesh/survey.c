@@ -86,11 +86,15 @@ static void survey_slice(void *context, r3d_slice slice) {
     const bool orients_normals = s->orients_normals;
     const bool bad_normals = r3d_atomic_load(&s->bad_normals);
     const bool bad_positions = r3d_atomic_load(&s->bad_positions);
+    const bool prefetches_normals = kind == R3D_TRIANGLES && orients_normals && !list->normals &&
+                                    geometry.counts[R3D_NORMALS] >= geometry.counts[R3D_POSITIONS];
     survey_totals found = {.bounds = r3d_box_empty()};
     for (size_t i = slice.first; i < slice.end; i++) {
         const uint32_t *corners = &list->positions[kind * i];
         for (size_t k = 0; k < 3 && i + AHEAD + 2 < slice.end; k++)
             r3d_prefetch(&geometry.positions[corners[AHEAD * kind + k]]);
+        if (prefetches_normals && i + AHEAD < slice.end)
+            r3d_prefetch(&geometry.normals[3 * (size_t)corners[AHEAD * kind]]);
         const r3d_vec3 a = geometry.positions[corners[0]],
                        b = geometry.positions[corners[kind / 2]],
                        c = geometry.positions[corners[kind - 1]];

@@ -68,35 +68,69 @@ static uint32_t next_text_blocks(r3d_ply_cutter *c, r3d_ply_block *blocks, uint3
 
 /* ---- Binary ---- */
 
-/* Passes as many of `most` records as are whole, and returns how many. `*is_damaged` is set at a
- * list whose length is no count. */
-static uint64_t pass_records(const r3d_ply_element *element, bool big_end_first, uint64_t most,
-                             const uint8_t *bytes, size_t size, size_t *used, bool *is_damaged) {
-    if (!element->has_lists) {
-        const uint64_t whole = (size - *used) / element->least_size;
-        *used += (size_t)(whole < most ? whole : most) * element->least_size;
-        return whole < most ? whole : most;
-    }
-    const r3d_ply_property *const end = element->properties + element->property_count;
-    uint64_t count = 0, at = *used;
-    for (; count < most; count++, *used = (size_t)at) {
-        for (const r3d_ply_property *p = element->properties; p < end; p++) {
-            const uint64_t start = at;
-            at += r3d_ply_size(p->is_list ? p->count_type : p->type);
-            if (!p->is_list)
-                continue;
-            if (at > size)
-                return count;
-            const double length = r3d_ply_value(bytes + start, p->count_type, big_end_first);
-            *is_damaged = !(length >= 0 && length <= UINT32_MAX);
-            if (*is_damaged)
-                return count;
-            at += (uint32_t)length * (uint64_t)r3d_ply_size(p->type);
-        }
-        if (at > size)
+enum { MOST_PLACES = 8 };
+
+/* A record's size, and the places of the bytes that it depends on. */
+typedef struct record_shape {
+    uint64_t size; /* 0 if a list's length is no count */
+    uint64_t places[MOST_PLACES];
+    uint32_t place_count; /* may be more than there is room for */
+} record_shape;
+
+/* Its size is more than `left` if the record is not whole. */
+static record_shape shape_of(const r3d_ply_element *element, bool big_end_first,
+                             const uint8_t *record, size_t left) {
+    record_shape shape = {.size = element->has_lists ? 0 : element->least_size};
+    for (uint32_t i = 0; element->has_lists && i < element->property_count; i++) {
+        const r3d_ply_property property = element->properties[i];
+        const uint64_t start = shape.size;
+        shape.size += r3d_ply_size(property.is_list ? property.count_type : property.type);
+        if (shape.size > left)
             break;
+        if (!property.is_list)
+            continue;
+        for (uint64_t place = start; place < shape.size; place++)
+            shape.places[shape.place_count++ % MOST_PLACES] = place;
+        const double length = r3d_ply_value(record + start, property.count_type, big_end_first);
+        if (!(length >= 0 && length <= UINT32_MAX))
+            return (record_shape){0};
+        shape.size += (uint32_t)length * (uint64_t)r3d_ply_size(property.type);
+    }
+    return shape;
+}
+
+/* How many of `most` records have the first one's shape, as nearly all do. */
+static size_t count_alike(const record_shape *shape, const uint8_t *first, size_t most) {
+    size_t count = shape->place_count > MOST_PLACES ? 1 : most;
+    for (uint32_t i = 0; i < shape->place_count && count > 1; i++) {
+        const uint8_t *bytes = first + shape->places[i];
+        size_t same = 1;
+        while (same < count && bytes[same * shape->size] == *bytes)
+            same++;
+        count = same;
     }
     return count;
+}
+
+/* Passes the element's whole records. False if one is damaged. */
+static bool pass_records(r3d_ply_cutter *c, const r3d_ply_element *element, r3d_text_block *bytes,
+                         const char *end) {
+    const bool big_end_first = c->header->encoding == R3D_PLY_BIG_ENDIAN;
+    /* The run that is tried grows while it holds, so that no byte is compared many times. */
+    for (uint64_t run = 1, last = element->first + element->count; c->records < last;) {
+        const uint8_t *record = (const uint8_t *)bytes->end;
+        const size_t left = (size_t)(end - bytes->end);
+        const record_shape shape = shape_of(element, big_end_first, record, left);
+        if (!shape.size || shape.size > left)
+            return shape.size != 0;
+        run = run < last - c->records ? run : last - c->records;
+        run = run * shape.size <= left ? run : left / shape.size;
+        const size_t count = count_alike(&shape, record, (size_t)run);
+        bytes->end += count * shape.size;
+        c->records += count;
+        run = 2 * (uint64_t)count;
+    }
+    return true;
 }
 
 /* Takes in the whole records of `size` bytes. */
@@ -107,26 +141,19 @@ static bool fill_block(r3d_ply_cutter *c, r3d_ply_block *block, size_t size) {
         !r3d_check_model_read(
             loader, r3d_input_read(&c->input, c->input.start + c->offset, bytes->buffer, size)))
         return false;
-    size_t used = 0;
+    bytes->start = bytes->end = bytes->buffer;
     block->first = c->records;
     for (const r3d_ply_element *element; (element = r3d_ply_element_of(c->header, c->records));) {
-        const uint64_t end = element->first + element->count;
-        bool is_damaged = false;
-        c->records +=
-            pass_records(element, c->header->encoding == R3D_PLY_BIG_ENDIAN, end - c->records,
-                         (const uint8_t *)bytes->buffer, size, &used, &is_damaged);
-        if (is_damaged)
+        if (!pass_records(c, element, bytes, bytes->buffer + size))
             return r3d_task_fail(&loader->task, R3D_ERROR_FORMAT,
                                  "the file is damaged: a list of %s %llu has a length that is no "
                                  "count",
                                  element->name, (unsigned long long)(c->records - element->first));
-        if (c->records < end)
+        if (c->records < element->first + element->count)
             break;
     }
     block->count = c->records - block->first;
-    bytes->start = bytes->buffer;
-    bytes->end = bytes->buffer + used;
-    c->offset += used;
+    c->offset += (size_t)(bytes->end - bytes->start);
     return true;
 }
 
@@ -134,13 +161,16 @@ static bool fill_block(r3d_ply_cutter *c, r3d_ply_block *block, size_t size) {
 static uint32_t next_binary_blocks(r3d_ply_cutter *c, r3d_ply_block *blocks, uint32_t most) {
     const uint64_t total = c->input.end - c->input.start;
     uint32_t count = 0;
-    for (uint64_t size = R3D_TEXT_BLOCK_SIZE; count < most && c->records < c->header->record_count;
-         size = blocks[count].count ? (count++, R3D_TEXT_BLOCK_SIZE) : 4 * size) {
+    for (uint64_t size = R3D_TEXT_BLOCK_SIZE;
+         count < most && c->records < c->header->record_count;) {
         const uint64_t left = total - c->offset, taken = size < left ? size : left;
         if (!fill_block(c, &blocks[count], taken < SIZE_MAX ? (size_t)taken : SIZE_MAX))
             return 0;
-        if (!blocks[count].count && taken == left)
+        const bool has_any = blocks[count].count > 0;
+        if (!has_any && taken == left)
             break;
+        size = has_any ? R3D_TEXT_BLOCK_SIZE : 4 * size;
+        count += has_any;
     }
     /* Some programs end with a line break. */
     if (c->records == c->header->record_count && total - c->offset > 2)

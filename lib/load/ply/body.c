@@ -17,7 +17,6 @@ typedef struct body_reader {
     r3d_ply_cutter cutter;
     r3d_ply_decoder decoder;
     bool is_cloud;
-    bool has_array[R3D_COLORS + 1];
     r3d_ply_block blocks[MOST_BLOCKS];
     r3d_ply_batch batches[MOST_BLOCKS];
     uint32_t bases[MOST_BLOCKS][3]; /* where each batch's lists go */
@@ -36,7 +35,7 @@ static bool make_room_for_vertices(body_reader *r) {
     const uint64_t count =
         (passed < r->vertices->count ? passed : r->vertices->count) - r->decoder.first_vertex;
     for (r3d_vertex_array a = R3D_POSITIONS; count && a <= R3D_COLORS; a++)
-        if (r->has_array[a] && !r3d_builder_add_vertices(&r->loader->builder, a, 0, count))
+        if (r->decoder.has_array[a] && !r3d_builder_add_vertices(&r->loader->builder, a, 0, count))
             return false;
     return true;
 }
@@ -166,11 +165,11 @@ static void plan(body_reader *r, const r3d_ply_header *header) {
         decoder->has_textures |= r3d_ply_has(element, R3D_PLY_TEXTURE, 1);
     }
     const bool is_splat = r3d_ply_is_splat(vertices);
-    r->has_array[R3D_POSITIONS] = true;
-    r->has_array[R3D_UVS] =
+    decoder->has_array[R3D_POSITIONS] = true;
+    decoder->has_array[R3D_UVS] =
         r3d_ply_has(vertices, R3D_PLY_UV, 2) && !decoder->has_uvs && !r->is_cloud;
-    r->has_array[R3D_NORMALS] = r3d_ply_has(vertices, R3D_PLY_NORMAL, 3) && !is_splat;
-    r->has_array[R3D_COLORS] = r3d_ply_has(vertices, R3D_PLY_COLOR, 3) || is_splat;
+    decoder->has_array[R3D_NORMALS] = r3d_ply_has(vertices, R3D_PLY_NORMAL, 3) && !is_splat;
+    decoder->has_array[R3D_COLORS] = r3d_ply_has(vertices, R3D_PLY_COLOR, 3) || is_splat;
 }
 
 static bool read_waves(body_reader *r) {

@@ -28,7 +28,8 @@ typedef struct r3d_ply_batch {
 typedef struct r3d_ply_decoder {
     r3d_task *task;
     const r3d_ply_header *header;
-    const r3d_builder *builder;             /* has room for each array that the vertices have */
+    const r3d_builder *builder;
+    bool has_array[R3D_COLORS + 1];         /* the builder has room in these for each vertex */
     uint64_t first_vertex;                  /* the builder's first, by its number in the file */
     bool has_colors, has_uvs, has_textures; /* the lists */
 } r3d_ply_decoder;
