@@ -12,7 +12,7 @@ typedef struct r3d_build_options {
     float crease_degrees; /* 0 for the default */
     bool orients_normals; /* flip those that point against their triangle's winding */
     bool skips_culling;   /* no cones, and never closed */
-    bool is_cloud;        /* the geometry is one run of points that sample a surface */
+    bool is_cloud;        /* the geometry is one run of points, a vertex each, in order */
 } r3d_build_options;
 
 /* A geometry that has been built, for nodes to draw. All is in its own coordinates. */

@@ -3,6 +3,7 @@
 #include "mesh/blocks.h"
 #include "mesh/closed.h"
 #include "mesh/cloud.h"
+#include "mesh/cloud_sizes.h"
 #include "mesh/groups.h"
 #include "mesh/meshlets.h"
 #include "mesh/normals.h"
@@ -242,7 +243,9 @@ bool r3d_builder_place(r3d_builder *b, float fraction) {
     const bool done =
         (!b->open.run_count ||
          r3d_builder_add_node(b, r3d_builder_end_geometry(b, fraction), R3D_OWN_PARTS, NULL)) &&
-        r3d_build_nodes(b->task, b->mesh, b->prototypes, b->nodes, b->node_count);
+        r3d_build_nodes(b->task, b->mesh, b->prototypes, b->nodes, b->node_count) &&
+        (!b->options.is_cloud || b->node_count < 2 ||
+         r3d_size_overlaps(b->task, b->mesh, b->prototypes, b->prototype_count));
     if (done && b->has_least_bounds)
         r3d_box_join(&b->mesh->info.bounds, &b->least_bounds);
     return done;

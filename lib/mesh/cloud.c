@@ -3,29 +3,21 @@
 
 #include "base/cpu.h"
 #include "base/sort.h"
-#include "mesh/neighbors.h"
+#include "mesh/cloud_normals.h"
+#include "mesh/cloud_sizes.h"
 #include "mesh/normals.h"
 
 /* Fewer points than this sample no surface. */
 enum { FEWEST_POINTS = 256 };
-/* From this many on, points are about as small as pixels, and rougher normals do. */
-enum { MANY_POINTS = 1 << 20 };
 enum { BUCKETS = 256, AHEAD = 32 };
-
-/* In mean distances between points. Squares of this size cover 99.7% of a surface, even if they are
- * strewn at random. */
-#define COVERING_SIZE 2.4f
-/* Beside the median. Sparser points are strays, or too few to close up. */
-#define LARGEST_SIZE 4.0f
 
 typedef struct cloud_point {
     float at[3];
-    uint32_t primitive;
+    uint32_t vertex;
 } cloud_point;
 
 typedef struct cloud_job {
     const r3d_build *build;
-    const r3d_group *group;
     uint32_t rows;
     float *data;
     r3d_meshlet *meshlets;
@@ -71,18 +63,14 @@ static void sort_along_longest(const cloud_point *points, uint32_t count, cloud_
             points[i];
 }
 
-static void write_attributes(const cloud_job *c, const r3d_meshlet *meshlet, uint32_t *words,
-                             const cloud_point *points) {
-    const r3d_geometry *geometry = c->build->geometry;
-    const uint32_t count = meshlet->vertex_count, *vertices = geometry->lists[0].positions;
-    uint32_t *normals = words + (geometry->colors ? count : 0);
-    for (uint32_t i = 0; geometry->colors && i < count; i++) {
-        const float *rgb = &geometry->colors[3 * (size_t)vertices[points[i].primitive]];
-        words[i] = r3d_pack_color((r3d_color){rgb[0], rgb[1], rgb[2]});
+/* The points come sorted along an axis. Taken in bit-reversed order, any first few span it. */
+static void stratify(const cloud_point *points, uint32_t count, cloud_point *spread) {
+    for (uint32_t i = 0, taken = 0; i < R3D_MESHLET_VERTICES; i++) {
+        const uint32_t pairs = i >> 4 | (i & 12) | (i & 3) << 4;
+        const uint32_t reversed = (pairs >> 1 & 21) | (pairs & 21) << 1;
+        if (reversed < count)
+            spread[taken++] = points[reversed];
     }
-    for (uint32_t i = 0; geometry->normals && i < count; i++)
-        normals[i] = r3d_pack_normal(
-            r3d_vec3_load(&geometry->normals[3 * (size_t)vertices[points[i].primitive]]));
 }
 
 static void write_meshlet(const cloud_job *c, r3d_meshlet *meshlet, float *data,
@@ -93,25 +81,23 @@ static void write_meshlet(const cloud_job *c, r3d_meshlet *meshlet, float *data,
                              .primitive_count = (uint8_t)count,
                              .row_count = (uint8_t)c->rows,
                              .kind = R3D_POINTS};
-    uint32_t *packed = (void *)(data + 3 * count), *words = (void *)(data + c->rows * count);
+    uint32_t *colors = (void *)(data + 3 * count), *words = (void *)(data + c->rows * count);
+    uint32_t *normals = words - count;
     for (uint32_t i = 0; i < count; i++) {
+        const cloud_point point = points[i];
         for (uint32_t k = 0; k < 3; k++)
-            data[k * count + i] = points[i].at[k];
+            data[k * count + i] = point.at[k];
+        const size_t vertex = point.vertex;
+        if (geometry->colors)
+            colors[i] = r3d_pack_color(((const r3d_color *)(const void *)geometry->colors)[vertex]);
+        if (geometry->normals)
+            normals[i] = r3d_pack_normal(r3d_vec3_load(&geometry->normals[3 * vertex]));
         words[i] = i;
-        words[count + i] = c->build->first_sources[0] + points[i].primitive;
+        words[count + i] = c->build->first_sources[0] + point.vertex;
     }
     float low[3], high[3];
     bound(points, count, low, high);
     r3d_meshlet_set_box(meshlet, low, high);
-    write_attributes(c, meshlet, packed, points);
-    if (!is_surface(geometry))
-        return;
-    r3d_neighbors neighbors;
-    r3d_neighbors_init(&neighbors, meshlet);
-    if (neighbors.density > 0)
-        meshlet->point_size = neighbors.unit * (COVERING_SIZE / sqrtf(neighbors.density));
-    if (c->group->attributes & R3D_HAS_NORMAL && !geometry->normals)
-        r3d_estimate_normals(&neighbors, geometry->lists[0].count < MANY_POINTS ? 1 : 4, packed);
 }
 
 /* Points that are to become some meshlets, and as much room beside them. */
@@ -124,7 +110,8 @@ typedef struct branch {
 
 static void cut(const cloud_job *c, branch whole) {
     if (whole.meshlet_count == 1) {
-        write_meshlet(c, whole.meshlets, whole.data, whole.points, whole.count);
+        stratify(whole.points, whole.count, whole.spare);
+        write_meshlet(c, whole.meshlets, whole.data, whole.spare, whole.count);
         return;
     }
     sort_along_longest(whole.points, whole.count, whole.spare);
@@ -143,42 +130,24 @@ static void build_block(void *context, r3d_slice job) {
     const cloud_job *c = context;
     const r3d_geometry *geometry = c->build->geometry;
     const r3d_block block = c->build->blocks[job.index];
-    const uint32_t *order = c->build->order + block.first, *vertices = geometry->lists[0].positions;
+    const uint32_t *order = c->build->order + block.first;
     cloud_point *points = c->points + (size_t)job.worker * 2 * R3D_BLOCK_PRIMITIVES;
     for (uint32_t i = 0; i < block.count; i++) {
-        const size_t later = vertices[order[i + AHEAD < block.count ? i + AHEAD : i]];
+        const size_t later = order[i + AHEAD < block.count ? i + AHEAD : i];
         r3d_prefetch(&c->build->positions[3 * later]);
         if (geometry->colors)
             r3d_prefetch(&geometry->colors[3 * later]);
         if (geometry->normals)
             r3d_prefetch(&geometry->normals[3 * later]);
-        memcpy(points[i].at, &c->build->positions[3 * (size_t)vertices[order[i]]],
-               sizeof points->at);
-        points[i].primitive = order[i];
+        memcpy(points[i].at, &c->build->positions[3 * (size_t)order[i]], sizeof points->at);
+        points[i].vertex = order[i];
     }
-    const uint32_t first = c->first_meshlets[job.index];
-    cut(c, (branch){points, points + R3D_BLOCK_PRIMITIVES, block.count,
-                    c->first_meshlets[job.index + 1] - first, c->meshlets + first,
+    const uint32_t first = c->first_meshlets[job.index],
+                   count = c->first_meshlets[job.index + 1] - first;
+    cut(c, (branch){points, points + R3D_BLOCK_PRIMITIVES, block.count, count, c->meshlets + first,
                     c->data + (size_t)block.first * (c->rows + 2)});
-}
-
-/* A box grows by its points' size, so that culling sees all that they cover. */
-static bool limit_sizes(const r3d_build *build, r3d_meshlet *meshlets, uint32_t count) {
-    r3d_keyed *sizes = r3d_task_scratch(build->task, count, 2 * sizeof *sizes);
-    if (!sizes)
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        sizes[i] = (r3d_keyed){r3d_float_key(meshlets[i].point_size), i};
-    const float median =
-        meshlets[r3d_sort_with(sizes, sizes + count, count)[count / 2].value].point_size;
-    for (r3d_meshlet *meshlet = meshlets; meshlet < meshlets + count; meshlet++) {
-        meshlet->point_size =
-            meshlet->point_size > 0 ? fminf(meshlet->point_size, LARGEST_SIZE * median) : median;
-        for (uint32_t k = 0; k < 3; k++)
-            meshlet->extent[k] += meshlet->point_size;
-        build->prototype->point_size = fmaxf(build->prototype->point_size, meshlet->point_size);
-    }
-    return true;
+    if (is_surface(geometry))
+        r3d_size_block(c->meshlets + first, count);
 }
 
 bool r3d_build_cloud(r3d_build *build) {
@@ -187,8 +156,7 @@ bool r3d_build_cloud(r3d_build *build) {
     if (!build->prototype->group_count)
         return true;
     r3d_group *group = &mesh->groups[build->prototype->first_group];
-    cloud_job c = {
-        .build = build, .group = group, .rows = 2 + r3d_count_bits(group->attributes) / 3};
+    cloud_job c = {.build = build, .rows = 2 + r3d_count_bits(group->attributes) / 3};
     c.points = r3d_task_scratch(task, r3d_jobs_worker_count(task->jobs),
                                 2 * R3D_BLOCK_PRIMITIVES * sizeof *c.points);
     c.first_meshlets = r3d_task_zeroed_scratch(task, build->block_count + 1, sizeof(uint32_t));
@@ -207,7 +175,9 @@ bool r3d_build_cloud(r3d_build *build) {
     group->first_meshlet = mesh->meshlet_count - count;
     group->meshlet_count = count;
     c.meshlets = mesh->meshlets + group->first_meshlet;
+    const bool lacks_normals = group->attributes & R3D_HAS_NORMAL && !build->geometry->normals;
     return r3d_task_run(task, build->block_count, 1, build_block, &c,
-                        r3d_build_share(build, 0.8f)) &&
-           limit_sizes(build, c.meshlets, count);
+                        r3d_build_share(build, lacks_normals ? 0.3f : 0.8f)) &&
+           r3d_even_sizes(build, c.meshlets, count) &&
+           (!lacks_normals || r3d_estimate_normals(build, c.meshlets, c.first_meshlets, c.data));
 }

@@ -3,6 +3,7 @@
 #define R3D_MESH_MESH_INTERNAL_H
 
 #include "base/bits.h"
+#include "base/matrix.h"
 #include "base/names.h"
 #include "base/task.h"
 #include "image/map.h"
@@ -21,7 +22,8 @@
 typedef struct r3d_meshlet {
     /* A row of `vertex_count` finite floats for each of its group's attributes, in the order of
      * r3d_attribute; then the primitives' words and their sources. In a cloud the colours take one
-     * row of packed words, and so do the normals. */
+     * row of packed words, and so do the normals; and the first few points of any number are spread
+     * over the meshlet. */
     const float *data;
     float center[3], extent[3]; /* a box that holds the vertices: center +- extent */
     /* Each triangle's unit geometric normal n has dot(n, cone_axis) >= cone_cos. With cone_cos <= 0
@@ -45,6 +47,11 @@ static inline void r3d_meshlet_set_box(r3d_meshlet *meshlet, const float low[3],
         meshlet->center[k] = center;
         meshlet->extent[k] = extent * 1.000001f; /* the subtraction may have rounded down */
     }
+}
+
+static inline r3d_box r3d_meshlet_box(const r3d_meshlet *meshlet) {
+    const r3d_vec3 center = r3d_vec3_load(meshlet->center), extent = r3d_vec3_load(meshlet->extent);
+    return (r3d_box){r3d_vec3_sub(center, extent), r3d_vec3_add(center, extent)};
 }
 
 static inline r3d_vec3 r3d_meshlet_position(const r3d_meshlet *meshlet, size_t vertex) {

@@ -15,8 +15,7 @@ static double area_scale(const r3d_mat4 *matrix) {
 }
 
 static bool could_widen(const r3d_box *bounds, const r3d_meshlet *meshlet, const r3d_mat4 *matrix) {
-    const r3d_vec3 center = r3d_vec3_load(meshlet->center), extent = r3d_vec3_load(meshlet->extent);
-    const r3d_box own = {r3d_vec3_sub(center, extent), r3d_vec3_add(center, extent)};
+    const r3d_box own = r3d_meshlet_box(meshlet);
     r3d_box both = r3d_box_transform(&own, matrix);
     r3d_box_join(&both, bounds);
     return !r3d_same_position(both.low, bounds->low) || !r3d_same_position(both.high, bounds->high);

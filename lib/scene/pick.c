@@ -189,9 +189,10 @@ static void pick_instance(picker *p, pick_target *t, const r3d_instance *instanc
             t->own_material = r3d_own_material(object, instance);
             t->alpha = r3d_material_alpha(t->group, t->material);
         }
-        if (t->group->is_cloud && meshlets[k].point_size > 0 && p->scene->point_size == 0)
-            t->reach = (double)r3d_cloud_point_size(&meshlets[k], &t->to_camera, &p->lens,
-                                                    p->ray.pixel_size, 1) /
+        if (r3d_is_sized_by_density(&meshlets[k]) && p->scene->point_size == 0)
+            t->reach = (double)r3d_size_cloud_points(&meshlets[k], &t->to_camera, &p->lens,
+                                                     p->ray.pixel_size, 1)
+                           .size /
                        2;
         if (t->material->transparency < 1)
             pick_meshlet(p, t, &meshlets[k]);

@@ -3,10 +3,10 @@
 #include "base/matrix.h"
 
 /* Sizes come in steps, so that few paints serve a frame. */
-enum { STEPS_PER_PIXEL = 2, MOST_PIXELS = 64 };
+enum { STEPS_PER_PIXEL = 2, MOST_PIXELS = 64, FEWEST_POINTS = 4 };
 
-float r3d_cloud_point_size(const r3d_meshlet *meshlet, const r3d_mat4 *place, const r3d_lens *lens,
-                           double pixel_size, uint32_t scale) {
+r3d_cloud_points r3d_size_cloud_points(const r3d_meshlet *meshlet, const r3d_mat4 *place,
+                                       const r3d_lens *lens, double pixel_size, uint32_t scale) {
     double stretch = 0;
     for (size_t k = 0; k < 3; k++) {
         const r3d_vec3 axis = r3d_matrix_column(place, k);
@@ -20,5 +20,8 @@ float r3d_cloud_point_size(const r3d_meshlet *meshlet, const r3d_mat4 *place, co
                         : pixels > 1                           ? pixels
                                                                : 1;
     const double size = by * (int32_t)(kept * STEPS_PER_PIXEL + 0.75) / STEPS_PER_PIXEL;
-    return (float)(size < R3D_MAX_LINE_WIDTH ? size : R3D_MAX_LINE_WIDTH);
+    const uint32_t all = meshlet->vertex_count;
+    const uint32_t needed = kept > 1 ? all : FEWEST_POINTS + (uint32_t)(pixels * pixels * all);
+    return (r3d_cloud_points){(float)(size < R3D_MAX_LINE_WIDTH ? size : R3D_MAX_LINE_WIDTH),
+                              needed < all ? needed : all};
 }
