@@ -13,8 +13,15 @@ enum { BUCKETS = 256, AHEAD = 32 };
 
 typedef struct cloud_point {
     float at[3];
-    uint32_t vertex;
+    uint32_t number; /* in its block */
 } cloud_point;
+
+/* A worker's. The last three go by a point's number. */
+typedef struct cloud_block {
+    cloud_point points[2][R3D_BLOCK_PRIMITIVES];
+    uint32_t sources[R3D_BLOCK_PRIMITIVES], colors[R3D_BLOCK_PRIMITIVES],
+        normals[R3D_BLOCK_PRIMITIVES];
+} cloud_block;
 
 typedef struct cloud_job {
     const r3d_build *build;
@@ -22,7 +29,7 @@ typedef struct cloud_job {
     float *data;
     r3d_meshlet *meshlets;
     uint32_t *first_meshlets; /* of each block */
-    cloud_point *points;      /* two blocks' room for each worker */
+    cloud_block *blocks;
 } cloud_job;
 
 static bool is_surface(const r3d_geometry *geometry) {
@@ -73,8 +80,8 @@ static void stratify(const cloud_point *points, uint32_t count, cloud_point *spr
     }
 }
 
-static void write_meshlet(const cloud_job *c, r3d_meshlet *meshlet, float *data,
-                          const cloud_point *points, uint32_t count) {
+static void write_meshlet(const cloud_job *c, const cloud_block *block, r3d_meshlet *meshlet,
+                          float *data, const cloud_point *points, uint32_t count) {
     const r3d_geometry *geometry = c->build->geometry;
     *meshlet = (r3d_meshlet){.data = data,
                              .vertex_count = (uint8_t)count,
@@ -87,13 +94,12 @@ static void write_meshlet(const cloud_job *c, r3d_meshlet *meshlet, float *data,
         const cloud_point point = points[i];
         for (uint32_t k = 0; k < 3; k++)
             data[k * count + i] = point.at[k];
-        const size_t vertex = point.vertex;
         if (geometry->colors)
-            colors[i] = r3d_pack_color(((const r3d_color *)(const void *)geometry->colors)[vertex]);
+            colors[i] = block->colors[point.number];
         if (geometry->normals)
-            normals[i] = r3d_pack_normal(r3d_vec3_load(&geometry->normals[3 * vertex]));
+            normals[i] = block->normals[point.number];
         words[i] = i;
-        words[count + i] = c->build->first_sources[0] + point.vertex;
+        words[count + i] = block->sources[point.number];
     }
     float low[3], high[3];
     bound(points, count, low, high);
@@ -108,10 +114,10 @@ typedef struct branch {
     float *data;
 } branch;
 
-static void cut(const cloud_job *c, branch whole) {
+static void cut(const cloud_job *c, const cloud_block *block, branch whole) {
     if (whole.meshlet_count == 1) {
         stratify(whole.points, whole.count, whole.spare);
-        write_meshlet(c, whole.meshlets, whole.data, whole.spare, whole.count);
+        write_meshlet(c, block, whole.meshlets, whole.data, whole.spare, whole.count);
         return;
     }
     sort_along_longest(whole.points, whole.count, whole.spare);
@@ -119,34 +125,47 @@ static void cut(const cloud_job *c, branch whole) {
     for (uint32_t way = 1, first = 0, start = 0; way <= ways; way++) {
         const uint32_t last = whole.meshlet_count * way / ways;
         const uint32_t end = whole.count * last / whole.meshlet_count;
-        cut(c, (branch){whole.spare + start, whole.points + start, end - start, last - first,
-                        whole.meshlets + first, whole.data + (size_t)start * (c->rows + 2)});
+        cut(c, block,
+            (branch){whole.spare + start, whole.points + start, end - start, last - first,
+                     whole.meshlets + first, whole.data + (size_t)start * (c->rows + 2)});
         first = last;
         start = end;
     }
 }
 
+static void gather(cloud_block *block, const r3d_build *build, const uint32_t *order,
+                   uint32_t count) {
+    const float *colors = build->geometry->colors, *normals = build->geometry->normals;
+    for (uint32_t i = 0; i < count; i++) {
+        const size_t at = 3 * (size_t)order[i],
+                     later = 3 * (size_t)order[i + AHEAD < count ? i + AHEAD : i];
+        const float *p = &build->positions[at];
+        r3d_prefetch(&build->positions[later]);
+        block->points[0][i] = (cloud_point){{p[0], p[1], p[2]}, i};
+        block->sources[i] = build->first_sources[0] + order[i];
+        if (colors) {
+            r3d_prefetch(&colors[later]);
+            block->colors[i] =
+                r3d_pack_color((r3d_color){colors[at], colors[at + 1], colors[at + 2]});
+        }
+        if (normals) {
+            r3d_prefetch(&normals[later]);
+            block->normals[i] = r3d_pack_normal(r3d_vec3_load(&normals[at]));
+        }
+    }
+}
+
 static void build_block(void *context, r3d_slice job) {
     const cloud_job *c = context;
-    const r3d_geometry *geometry = c->build->geometry;
-    const r3d_block block = c->build->blocks[job.index];
-    const uint32_t *order = c->build->order + block.first;
-    cloud_point *points = c->points + (size_t)job.worker * 2 * R3D_BLOCK_PRIMITIVES;
-    for (uint32_t i = 0; i < block.count; i++) {
-        const size_t later = order[i + AHEAD < block.count ? i + AHEAD : i];
-        r3d_prefetch(&c->build->positions[3 * later]);
-        if (geometry->colors)
-            r3d_prefetch(&geometry->colors[3 * later]);
-        if (geometry->normals)
-            r3d_prefetch(&geometry->normals[3 * later]);
-        memcpy(points[i].at, &c->build->positions[3 * (size_t)order[i]], sizeof points->at);
-        points[i].vertex = order[i];
-    }
+    const r3d_block span = c->build->blocks[job.index];
     const uint32_t first = c->first_meshlets[job.index],
                    count = c->first_meshlets[job.index + 1] - first;
-    cut(c, (branch){points, points + R3D_BLOCK_PRIMITIVES, block.count, count, c->meshlets + first,
-                    c->data + (size_t)block.first * (c->rows + 2)});
-    if (is_surface(geometry))
+    cloud_block *block = &c->blocks[job.worker];
+    gather(block, c->build, c->build->order + span.first, span.count);
+    cut(c, block,
+        (branch){block->points[0], block->points[1], span.count, count, c->meshlets + first,
+                 c->data + (size_t)span.first * (c->rows + 2)});
+    if (is_surface(c->build->geometry))
         r3d_size_block(c->meshlets + first, count);
 }
 
@@ -157,8 +176,7 @@ bool r3d_build_cloud(r3d_build *build) {
         return true;
     r3d_group *group = &mesh->groups[build->prototype->first_group];
     cloud_job c = {.build = build, .rows = 2 + r3d_count_bits(group->attributes) / 3};
-    c.points = r3d_task_scratch(task, r3d_jobs_worker_count(task->jobs),
-                                2 * R3D_BLOCK_PRIMITIVES * sizeof *c.points);
+    c.blocks = r3d_task_scratch(task, r3d_jobs_worker_count(task->jobs), sizeof *c.blocks);
     c.first_meshlets = r3d_task_zeroed_scratch(task, build->block_count + 1, sizeof(uint32_t));
     if (!c.first_meshlets)
         return false;

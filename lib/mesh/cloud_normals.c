@@ -32,7 +32,8 @@ static void add_neighbor(moments *restrict m, const float own[restrict 3][PLACES
                          float to_y, float to_z) {
     for (uint32_t i = 0; i < PLACES; i++) {
         const float x = to_x - own[0][i], y = to_y - own[1][i], z = to_z - own[2][i];
-        const float inside = 1 - (x * x + y * y + z * z), share = inside > 0.01f ? inside : 0.01f;
+        /* Beyond that distance a trace is left, for a point that has no nearer neighbours. */
+        const float inside = 1 - (x * x + y * y + z * z), share = inside + fabsf(inside) + 0.02f;
         const float weight = share * share * share;
         m->weight[i] += weight;
         m->x[i] += weight * x;

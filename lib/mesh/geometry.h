@@ -113,13 +113,13 @@ static inline uint64_t r3d_hash_position(r3d_vec3 p) {
         r3d_hash_step(r3d_hash_step(r3d_hash_step(1, words[0]), words[1]), words[2]), 0);
 }
 
-/* As r3d_color_hex takes it. A NaN counts as 0. */
+/* From channels of 0 to 1, as r3d_color_hex takes it. */
 static inline uint32_t r3d_pack_color(r3d_color color) {
     const float channels[3] = {color.r, color.g, color.b};
     uint32_t packed = 0;
     for (size_t k = 0; k < 3; k++) {
-        const float above = channels[k] > 0 ? channels[k] : 0;
-        packed = packed << 8 | (uint32_t)((above < 1 ? above : 1) * 255 + 0.5f);
+        const int32_t level = (int32_t)(channels[k] * 255 + 0.5f);
+        packed = packed << 8 | (uint32_t)level;
     }
     return packed;
 }
