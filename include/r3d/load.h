@@ -97,6 +97,8 @@ r3d_mesh *r3d_load_obj(const char *path, const r3d_load_options *options, r3d_er
 r3d_mesh *r3d_load_gltf(const char *path, const r3d_load_options *options, r3d_error *error);
 /* The same, for a PLY file only. */
 r3d_mesh *r3d_load_ply(const char *path, const r3d_load_options *options, r3d_error *error);
+/* The same, for a 3MF file only. */
+r3d_mesh *r3d_load_3mf(const char *path, const r3d_load_options *options, r3d_error *error);
 /* Loads a model from `data`, which is not kept. `name` stands for its path, and may be NULL. Its
  * materials and textures come from the file hook; without one they come from the disk, and only if
  * `root` is set. */

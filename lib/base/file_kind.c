@@ -28,6 +28,10 @@ static bool is_usdz(const char *head, size_t size) {
     return holds(head + NAME, length < size - NAME ? length : size - NAME, ".usd");
 }
 
+bool r3d_is_plain_zip(const char *head, size_t size) {
+    return size >= 4 && memcmp(head, "PK\3\4", 4) == 0 && !is_usdz(head, size);
+}
+
 const char *r3d_describe_file(const char *head, size_t size) {
     static const char *const kinds[][2] = {
         {"version https://git-lfs", "a Git LFS pointer; `git lfs pull` fetches the real file"},
@@ -38,7 +42,7 @@ const char *r3d_describe_file(const char *head, size_t size) {
         {"<", "an HTML or XML document"},
         {"{\\rtf", "a rich text document; save it as plain text"},
         {"{", "a JSON or glTF document"},
-        {"PK\3\4", "a ZIP archive; unpack it first"},
+        {"PK\3\4", "a ZIP archive or a 3MF model"},
         {"\x1F\x8B", "compressed with gzip; unpack it first"},
         {"ply\n", "a PLY model"},
         {"ply\r", "a PLY model"},

@@ -7,4 +7,7 @@
 /* What a file is, such as "an HTML page", if its first bytes show it; else NULL. */
 const char *r3d_describe_file(const char *head, size_t size);
 
+/* A ZIP archive, but for one that is plainly a USD scene. */
+bool r3d_is_plain_zip(const char *head, size_t size);
+
 #endif

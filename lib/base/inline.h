@@ -21,6 +21,12 @@
 #define SELDOM NOINLINE
 #endif
 
+#ifdef _MSC_VER
+#define THREAD_LOCAL __declspec(thread)
+#else
+#define THREAD_LOCAL _Thread_local
+#endif
+
 /* States what the caller ensures, for the compiler and the analyzer. UBSan checks it. */
 #ifdef _MSC_VER
 #define ASSUME(condition) __assume(condition)

@@ -21,11 +21,7 @@ typedef struct stb_call {
 } stb_call;
 
 /* stb's hooks take no argument for this. It is set only during a call into stb. */
-#ifdef _MSC_VER
-static __declspec(thread) stb_call *current;
-#else
-static _Thread_local stb_call *current;
-#endif
+static THREAD_LOCAL stb_call *current;
 
 /* New memory is zeroed: on a damaged file stb uses tables and returns pixels that it never set. */
 static void *reallocate(void *block, size_t size) {

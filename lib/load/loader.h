@@ -9,6 +9,12 @@
 /* The share of the progress that reading takes; building the mesh takes the rest. */
 #define R3D_READING_SHARE 0.55f
 
+/* For formats that come from CAD, where a shallow chamfer is still meant to be an edge. */
+#define R3D_CAD_CREASE 28.0f
+
+/* Of all nodes, counted once for each. A frame has a draw call for each. */
+#define R3D_MOST_DRAWN_GROUPS (4 * R3D_MOST_NODES)
+
 /* The texels a side that a texture needs if its map has no transform; 0 if no face has the set. */
 typedef struct r3d_texture_sizes {
     float of_set[R3D_UV_SETS];

@@ -1,7 +1,7 @@
 sources += files('color_range.c', 'scanner.c', 'text_block.c', 'texture_sizes.c', 'word_stream.c')
 cold_sources += files('detect.c', 'find.c', 'folders.c', 'formats.c', 'image_set.c', 'input.c', 'intern.c', 'load.c', 'loader.c')
 
-foreach format : ['gltf', 'max_text', 'obj', 'ply', 'stl']
+foreach format : ['3mf', 'gltf', 'max_text', 'obj', 'ply', 'stl']
   subdir(format)
 endforeach
 

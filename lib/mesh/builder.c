@@ -53,6 +53,12 @@ void *r3d_builder_add_vertices(r3d_builder *b, r3d_vertex_array array, uint32_t 
     return items + first * size;
 }
 
+bool r3d_builder_adopt_positions(r3d_builder *b, r3d_vec3 **positions, uint32_t count) {
+    b->open.positions = *positions;
+    *positions = NULL;
+    return r3d_builder_add_vertices(b, R3D_POSITIONS, 0, count) != NULL;
+}
+
 void *r3d_builder_vertices(const r3d_builder *b, r3d_vertex_array array, uint32_t first) {
     char *items = b->open.arrays[array];
     return b->open.counts[array] ? items + (size_t)first * r3d_vertex_size(array) : NULL;
@@ -139,7 +145,7 @@ bool r3d_builder_add_run(r3d_builder *b, r3d_run run) {
         return false;
     if (last && last->kind == run.kind && last->part == run.part &&
         last->material == run.material && last->smoothing == run.smoothing &&
-        last->omits == run.omits && last->mapping == run.mapping)
+        last->omits == run.omits && last->mapping == run.mapping && last->inherits == run.inherits)
         run.count += last->count;
     else
         last = r3d_task_extend(b->task, &open->runs, &open->run_count, 1, sizeof run);
@@ -208,6 +214,22 @@ uint32_t r3d_builder_end_geometry(r3d_builder *b, float fraction) {
     r3d_heap_free(b->task->heap, build.packed_normals);
     free_geometry(b);
     return done && run_stage(&build, r3d_build_closed) ? build.number : R3D_NONE;
+}
+
+uint32_t r3d_builder_recolor(r3d_builder *b, uint32_t geometry, uint32_t material) {
+    r3d_mesh *mesh = b->mesh;
+    r3d_prototype copy = b->prototypes[geometry];
+    r3d_group *groups = r3d_task_extend(b->task, &mesh->groups, &mesh->group_count,
+                                        copy.group_count, sizeof *groups);
+    if (!groups || !r3d_task_extend(b->task, &b->prototypes, &b->prototype_count, 1, sizeof copy))
+        return R3D_NONE;
+    for (uint32_t i = 0; i < copy.group_count; i++) {
+        groups[i] = mesh->groups[copy.first_group + i];
+        groups[i].material = groups[i].inherits ? material : groups[i].material;
+    }
+    copy.first_group = (uint32_t)(groups - mesh->groups);
+    b->prototypes[b->prototype_count - 1] = copy;
+    return b->prototype_count - 1;
 }
 
 /* ---- Nodes ---- */

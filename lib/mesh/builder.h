@@ -54,6 +54,8 @@ bool r3d_builder_check_primitives(r3d_builder *b, r3d_primitive kind, uint64_t c
  * that an array which goes by position lacks at its end. */
 void *r3d_builder_add_vertices(r3d_builder *b, r3d_vertex_array array, uint32_t first,
                                uint64_t count);
+/* Takes over a block of the heap as the first positions, and sets `*positions` to NULL. */
+bool r3d_builder_adopt_positions(r3d_builder *b, r3d_vec3 **positions, uint32_t count);
 /* Where an item now is; NULL if the array is empty. Safe on any thread. */
 void *r3d_builder_vertices(const r3d_builder *b, r3d_vertex_array array, uint32_t first);
 void r3d_builder_remove_vertices(r3d_builder *b, r3d_vertex_array array);
@@ -78,6 +80,10 @@ bool r3d_builder_add_run(r3d_builder *b, r3d_run run);
 /* Turns the open geometry into meshlets, with progress rising to `fraction`, and frees its arrays.
  * Primitives at unusable positions are left out. Returns its number, or R3D_NONE. */
 uint32_t r3d_builder_end_geometry(r3d_builder *b, float fraction);
+
+/* Returns a geometry that shares an ended one's meshlets, with another material for the runs that
+ * inherit theirs; or R3D_NONE. */
+uint32_t r3d_builder_recolor(r3d_builder *b, uint32_t geometry, uint32_t material);
 
 #define R3D_OWN_PARTS ((r3d_part_link){R3D_NONE, 0})
 

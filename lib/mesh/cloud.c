@@ -116,8 +116,12 @@ typedef struct branch {
 
 static void cut(const cloud_job *c, const cloud_block *block, branch whole) {
     if (whole.meshlet_count == 1) {
-        stratify(whole.points, whole.count, whole.spare);
-        write_meshlet(c, block, whole.meshlets, whole.data, whole.spare, whole.count);
+        /* A few points keep the file's order, by which the later of two in one place shows. */
+        const bool spreads = is_surface(c->build->geometry);
+        if (spreads)
+            stratify(whole.points, whole.count, whole.spare);
+        write_meshlet(c, block, whole.meshlets, whole.data, spreads ? whole.spare : whole.points,
+                      whole.count);
         return;
     }
     sort_along_longest(whole.points, whole.count, whole.spare);

@@ -79,6 +79,7 @@ typedef struct r3d_run {
      * without normals, leave them zero. */
     uint32_t omits;
     uint32_t mapping; /* as in r3d_group */
+    bool inherits;    /* its material is the one that r3d_builder_recolor replaces */
 } r3d_run;
 
 /* Every array is a block of the mesh's heap, or NULL. */

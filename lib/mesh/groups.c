@@ -31,7 +31,8 @@ static bool add_stretch(r3d_build *build, grouping *g, const r3d_run *run, bool 
                                                   : attributes_of(build->geometry, run, uv_mapped),
                            .own_part = run->part,
                            .mapping = run->mapping,
-                           .is_cloud = is_cloud};
+                           .is_cloud = is_cloud,
+                           .inherits = run->inherits};
     const uint32_t index = r3d_names_add(task->heap, &g->keys, &key, sizeof key);
     if (index == R3D_NONE)
         return r3d_task_out_of_memory(task);

@@ -82,7 +82,9 @@ typedef struct r3d_group {
     uint32_t primitive_count;
     uint32_t own_part; /* for nodes that name none. What is drawn goes by the instance's */
     uint32_t mapping;  /* by which variants replace its material; 0 if none does */
-    uint32_t is_cloud; /* no bool, since padding would spoil a group as a key */
+    /* No bools, since padding would spoil a group as a key. */
+    uint16_t is_cloud;
+    uint16_t inherits; /* as in r3d_run */
 } r3d_group;
 
 /* The row of one of the group's attributes. Not for a cloud. */

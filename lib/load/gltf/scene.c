@@ -4,9 +4,6 @@
 #include "load/gltf/nodes.h"
 #include "load/intern.h"
 
-/* Of all nodes' meshes, counted once for each instance. A frame has a draw call for each. */
-#define MOST_DRAWN_PRIMITIVES (4 * R3D_MOST_NODES)
-
 typedef struct mesh_facts {
     const char *name; /* NULL until it has been measured */
     r3d_gltf_mesh_size size;
@@ -96,7 +93,7 @@ static bool count_mesh(scene_reader *r, const placed_mesh *p) {
         add_to(r, p, &r->total.counts[k], facts->size.counts[k],
                r->json->loader->options.limits.max_triangles, kinds[k], " (max_triangles)");
     return add_to(r, p, &r->instance_count, 1, R3D_MOST_NODES, "instances", "") &&
-           add_to(r, p, &r->total.primitives, facts->size.primitives, MOST_DRAWN_PRIMITIVES,
+           add_to(r, p, &r->total.primitives, facts->size.primitives, R3D_MOST_DRAWN_GROUPS,
                   "primitives", "") &&
            r3d_json_is_sound(r->json);
 }

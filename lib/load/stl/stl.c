@@ -11,16 +11,13 @@
 /* Sizes, and places within a facet. */
 enum { HEADER = 84, FACET = 50, CORNERS = 12, ATTRIBUTE = 48 };
 
-/* STL comes from CAD, where a shallow chamfer is still meant to be an edge. */
-#define CREASE_DEGREES 28.0f
-
 static uint32_t triangles_so_far(const r3d_loader *loader) {
     return r3d_builder_vertex_count(&loader->builder, R3D_POSITIONS) / 3;
 }
 
 /* Every three positions are a triangle. */
 static bool index_in_order(r3d_loader *loader) {
-    loader->builder.options.crease_degrees = CREASE_DEGREES;
+    loader->builder.options.crease_degrees = R3D_CAD_CREASE;
     if (!triangles_so_far(loader))
         return r3d_task_fail(&loader->task, R3D_ERROR_FORMAT,
                              "the model is empty: it has no facets");
