@@ -7,7 +7,7 @@ build_root=${R3D_BUILD_DIR:-$root/build}
 
 # What any build of the library wants, with its optional features.
 library_packages=(gcc libc6-dev meson ninja-build pkg-config libstb-dev libwebp-dev libtiff-dev
-    libdeflate-dev libjpeg-dev libjsmn-dev libmeshoptimizer-dev)
+    libdeflate-dev libjpeg-dev libjsmn-dev libmeshoptimizer-dev libexpat1-dev libzip-dev)
 # What the programs with a window want too.
 window_packages=(libsdl2-dev libfontconfig-dev fonts-dejavu-core)
 

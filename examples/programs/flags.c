@@ -178,7 +178,7 @@ static const flag flags[] = {
      .high = 180, .in_view = true},
     {"--ortho", NULL, "orthographic projection",
      SETS(style.camera.projection, r3d_projection, R3D_ORTHOGRAPHIC), .in_view = true},
-    {"--up", "x|y|z|-x|-y|-z", "the axis that points up (default: z for STL, else y)",
+    {"--up", "x|y|z|-x|-y|-z", "the axis that points up (default: z for STL and 3MF, else y)",
      CHOICE(up), .in_view = true},
 
     {.help = "Light (default: a studio, with shadows, occlusion and a shadow on the ground)"},

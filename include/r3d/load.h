@@ -44,9 +44,9 @@ typedef struct r3d_file_hook {
 
 /* Past one of these, a load fails with R3D_ERROR_LIMIT. */
 typedef struct r3d_limits {
-    uint64_t max_file_size;    /* bytes, of each file. Default: 16 GiB */
-    uint32_t max_vertices;     /* positions; also normals, and uvs. Default: 200 million */
-    uint32_t max_triangles;    /* also lines, and points. Default: 400 million */
+    uint64_t max_file_size; /* bytes, of each file, and of an archive inflated. Default: 16 GiB */
+    uint32_t max_vertices;  /* positions; also normals, and uvs. Default: 200 million */
+    uint32_t max_triangles; /* also lines, and points. Default: 400 million */
     uint32_t max_texture_size; /* texels a side, up to R3D_MAX_TEXTURE_SIZE. Default: 16384 */
     uint64_t max_memory;       /* bytes that the load holds at once. Default: 16 GiB */
 } r3d_limits;

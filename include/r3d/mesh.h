@@ -82,7 +82,7 @@ typedef struct r3d_mesh_info {
     uint32_t material_count;
     const r3d_material *materials;
     uint32_t part_count;
-    /* Those of a glTF model nest as its nodes do: to hide or repaint one does so to all within. */
+    /* Those of glTF and 3MF models nest: to hide or repaint one does so to all within. */
     const char *const *parts;
     uint32_t warning_count;
     const char *const *warnings; /* of defects that did not stop the mesh being made */
@@ -91,7 +91,7 @@ typedef struct r3d_mesh_info {
      * the folders that it may read. */
     const char *const *files;
     size_t bytes; /* memory that the mesh holds, its own textures included */
-    /* The format's up axis, for r3d_camera.up: +z for STL, and otherwise +y. */
+    /* The format's up axis, for r3d_camera.up: +z for STL and 3MF, and otherwise +y. */
     r3d_vec3 up;
     uint32_t variant_count;
     const char *const *variants; /* choices of materials, for r3d_object.variant */

@@ -116,7 +116,8 @@ typedef struct r3d_scene {
     /* Of the edges that `mode` draws. Default: one that stands out against what is behind. */
     const r3d_color *wire_color;
     float line_width; /* pixels, up to R3D_MAX_LINE_WIDTH. Default: 1 */
-    float point_size; /* pixels, up to R3D_MAX_LINE_WIDTH. Default: 3 */
+    /* Likewise. Default: 3; for a PLY file's cloud, the size at which its points close up. */
+    float point_size;
 
     /* Light that is off when it is zero, and with R3D_SHADING_UNLIT, R3D_MODE_WIRE and
      * R3D_MODE_HIDDEN_LINE. docs/light.md describes it. */

@@ -6,12 +6,13 @@ endif
 install_subdir(meson.project_source_root() / 'include/r3d', install_dir: get_option('includedir'))
 
 # Only an app that calls r3d_tiff_decoder is to depend on libtiff, only one that reads glTF on
-# meshoptimizer, and only one that writes animations on libwebpmux, also where the linker's default
-# is to keep every library that it is given.
+# meshoptimizer, only one that reads 3MF on libzip and expat, and only one that writes animations on
+# libwebpmux, also where the linker's default is to keep every library that it is given.
 as_needed = ['-Wl,--push-state,--as-needed', '-Wl,--pop-state']
 as_needed = cc.has_multi_link_arguments(as_needed) ? as_needed : []
 seldom_needed = (tiff.found() ? ['tiff'] : []) + (meshopt.found() ? ['meshoptimizer'] : [])
 seldom_needed += webpmux.found() ? ['webpmux'] : []
+seldom_needed += reads_3mf ? ['zip', 'expat'] : []
 seldom_flags = []
 foreach name : seldom_needed
   seldom_flags += '-l' + name
@@ -20,19 +21,22 @@ if seldom_flags != [] and as_needed != []
   seldom_flags = [as_needed[0]] + seldom_flags + [as_needed[1]]
 endif
 needed_deps = []
+seldom_folders = []
 foreach dep : library_deps
-  if dep.type_name() == 'library' or dep.name() not in ['libtiff-4', 'libwebpmux']
+  if dep.type_name() == 'library' or dep.name() not in ['libtiff-4', 'libwebpmux', 'libzip', 'expat']
     needed_deps += dep
+  elif dep.type_name() == 'pkgconfig'
+    folder = dep.get_variable(pkgconfig: 'libdir', default_value: '')
+    seldom_folders += folder != '' ? ['-L' + folder] : []
   endif
 endforeach
-tiff_folder = tiff.found() ? tiff.get_variable(pkgconfig: 'libdir', default_value: '') : ''
 
 # The library is static, so what it needs is listed for every link. Handing meson the target itself
 # would also require stb, of which only headers were used.
 import('pkgconfig').generate(
   name: 'r3d',
   description: 'Draws 3D models with no GPU',
-  libraries: ['-L${libdir}', '-lr3d'] + needed_deps + (tiff_folder != '' ? ['-L' + tiff_folder] : []) + seldom_flags,
+  libraries: ['-L${libdir}', '-lr3d'] + needed_deps + seldom_folders + seldom_flags,
 )
 
 cmake_config = configuration_data()

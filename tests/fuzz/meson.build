@@ -3,6 +3,8 @@ targets = {
   'obj': 'model.obj',
   'mtl': 'model.mtl',
   'stl': 'model.stl',
+  'ply': 'model.ply',
+  '3mf': 'model.3mf',
   'gltf': 'model.gltf',
   'max_text': 'model.txt',
   'hdr': 'sky.hdr',
@@ -12,6 +14,7 @@ foreach name, file : targets
   executable(
     'fuzz_' + name,
     'target.c',
+    '../load/zip.c',
     c_args: '-DFUZZED="@0@"'.format(file),
     link_args: '-fsanitize=fuzzer',
     dependencies: r3d_dep,

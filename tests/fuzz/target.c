@@ -1,5 +1,5 @@
 /* A libFuzzer target: loads its input as the file that FUZZED names, and draws the result. */
-#include <r3d/r3d.h>
+#include "../load/zip.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -88,10 +88,8 @@ static bool is_early(void *user, float fraction) {
     return fraction < 0.5f;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    r3d_bytes input = {data, size};
+static void try_input(r3d_bytes input) {
+    const size_t size = input.size;
     const bool max = strcmp(FUZZED, "model.txt") == 0;
     const r3d_image_decoder *tiff = r3d_tiff_decoder();
     const r3d_load_options options = {
@@ -111,7 +109,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         require(!r3d_load_hdr(FUZZED, &halfway, &error) && error.message[0],
                 "a failure has a message");
         require_printable(error.message);
-        return 0;
+        return;
     }
     /* A material library or an image is reached through the OBJ file. */
     const char *const models[] = {FUZZED, "model.obj"};
@@ -126,5 +124,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     r3d_mesh_destroy(mesh);
     if (strcmp(FUZZED, "model.mtl") == 0)
         r3d_palette_destroy(r3d_load_mtl(FUZZED, &options, NULL));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* A listing is packed first, since a change to an archive's bytes seldom gets past its checks. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const bool is_listing = strcmp(FUZZED, "model.3mf") == 0 && size && *data == '=';
+    const r3d_bytes input =
+        is_listing ? pack_listing((const char *)data, size) : (r3d_bytes){data, size};
+    try_input(input);
+    if (is_listing)
+        free((void *)input.data);
     return 0;
 }

@@ -223,6 +223,17 @@ uint32_t probe(const r3d_object *object, double x, double y) {
     return (uint32_t)pixel[0] << 16 | (uint32_t)pixel[1] << 8 | pixel[2];
 }
 
+uint32_t color_at(const r3d_mesh *mesh, double x, double y) {
+    return probe(&(r3d_object){.mesh = mesh}, x, y);
+}
+
+void assert_halves(r3d_mesh *mesh, uint32_t lower_right, uint32_t upper_left) {
+    assert_warning(mesh, NULL);
+    assert_color(color_at(mesh, 0.75, 0.25), lower_right);
+    assert_color(color_at(mesh, 0.25, 0.75), upper_left);
+    r3d_mesh_destroy(mesh);
+}
+
 void check_color(uint32_t actual, uint32_t expected, const char *file, int line) {
     for (int shift = 16; shift >= 0; shift -= 8)
         check_near(actual >> shift & 255, expected >> shift & 255, 3, file, line);

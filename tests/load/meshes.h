@@ -6,7 +6,8 @@
 #include "support/support.h"
 
 #define CASES SOURCE_DIR "/tests/load/cases/"
-#define GLTF_SEEDS SOURCE_DIR "/tests/fuzz/seeds/gltf/"
+#define SEEDS SOURCE_DIR "/tests/fuzz/seeds/"
+#define GLTF_SEEDS SEEDS "gltf/"
 #define IMAGES SOURCE_DIR "/tests/load/images/"
 #define TWINS SOURCE_DIR "/tests/load/twins/"
 
@@ -74,6 +75,9 @@ void require_utf16(void);
 
 /* The unlit colour at (x, y, 0) seen from +z, as 0xRRGGBB, on black. */
 uint32_t probe(const r3d_object *object, double x, double y);
+uint32_t color_at(const r3d_mesh *mesh, double x, double y);
+/* That it has no warning, and these colours in the unit square's two halves. Destroys it. */
+void assert_halves(r3d_mesh *mesh, uint32_t lower_right, uint32_t upper_left);
 #define assert_color(actual, expected) check_color(actual, expected, __FILE__, __LINE__)
 void check_color(uint32_t actual, uint32_t expected, const char *file, int line);
 

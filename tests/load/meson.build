@@ -1,5 +1,5 @@
 load_dep = declare_dependency(
-  link_with: static_library('load_support', 'meshes.c', '../tools/scratch.c', dependencies: [test_dep, stb]),
+  link_with: static_library('load_support', 'meshes.c', 'packages.c', 'zip.c', '../tools/scratch.c', c_args: library_args, dependencies: [test_dep, stb]),
   compile_args: library_args,
   dependencies: test_dep,
 )
@@ -13,7 +13,10 @@ if not windows and localedef.found() and import('fs').is_file('/usr/share/i18n/l
 endif
 
 foreach name : [
+  '3mf',
+  '3mf_looks',
   'cases',
+  'cloud',
   'files',
   'finding',
   'format_table',
@@ -26,6 +29,7 @@ foreach name : [
   'materials',
   'mesh',
   'obj',
+  'ply',
   'polygons',
   'reduction',
   'specks',

@@ -1,5 +1,5 @@
 /* Limits, failing allocations, progress and cancelling. */
-#include "meshes.h"
+#include "packages.h"
 
 #define TETRAHEDRON "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n"
 
@@ -60,6 +60,13 @@ static void a_tiny_file_that_claims_a_huge_count_costs_nothing(void **state) {
     assert_cheap_refusal("3 99999999999999999999999 0\n", 0, NULL, 0, "max_triangles");
     assert_cheap_refusal("100000000 100000000 0\n0 0 0", 0, NULL, 0, "cut short");
     assert_cheap_refusal("v 0 0 0\nf 1 1 999999999\n", 0, NULL, 0, "does not exist");
+    assert_cheap_refusal("ply\nformat binary_big_endian 1.0\nelement vertex 100000000\nproperty "
+                         "float x\nproperty float y\nend_header\n12345678",
+                         0, NULL, 0, "cut short");
+    assert_cheap_refusal(
+        "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\nelement face "
+        "1e30\nproperty list int int vertex_indices\nend_header\n0 0\n",
+        0, NULL, 0, "cut short");
 }
 
 static size_t find(const buffer *file, const char *marker) {
@@ -201,9 +208,12 @@ static void every_failed_allocation_is_an_error_with_no_leak(void **state) {
                                         GLTF_SEEDS "meshopt.glb",
 #endif
                                         CASES "point-cloud/model.obj",
-                                        SOURCE_DIR "/tests/fuzz/seeds/stl/binary.stl",
-                                        SOURCE_DIR "/tests/fuzz/seeds/stl/text.stl",
-                                        SOURCE_DIR "/tests/fuzz/seeds/max_text/from_1.txt"};
+                                        TWINS "ply-texture/quirk/model.ply",
+                                        SEEDS "ply/all.ply",
+                                        SEEDS "ply/cloud.ply",
+                                        SEEDS "stl/binary.stl",
+                                        SEEDS "stl/text.stl",
+                                        SEEDS "max_text/from_1.txt"};
     for (size_t i = 0; i < COUNT(paths); i++)
         fail_each_allocation(load_and_draw, paths[i], NULL);
     buffer png = read_file(CASES "crlf/quad.png"), tga = make_tga(1, 1, (uint32_t[]){0x80808080});
@@ -250,6 +260,30 @@ static void every_failed_allocation_in_an_image_is_an_error_with_no_leak(void **
     }
     free(mask.data);
     free(texels);
+}
+
+/* Its first object has enough vertices that they are shared out. */
+static buffer make_package(void) {
+    require_3mf();
+    buffer seed = read_file(SEEDS "3mf/all.txt"), listing = {0};
+    const size_t before = find(&seed, "\t\n");
+    put_bytes(&listing, seed.data, before);
+    for (int i = 0; i < 700; i++)
+        put(&listing, "<vertex x='0' y='0' z='0'/>%200s", "");
+    put_bytes(&listing, seed.data + before, seed.size - before);
+    const buffer archive = pack(listing.data, listing.size);
+    free(seed.data);
+    free(listing.data);
+    return archive;
+}
+
+static void every_failed_allocation_in_3mf_is_an_error_with_no_leak(void **state) {
+    (void)state;
+    const buffer archive = make_package();
+    fail_each_allocation(load_and_draw, "a.3mf",
+                         (served[]){{"a.3mf", archive.data, archive.size, 0}, {0}});
+    fail_each_allocation(load_and_draw, TWINS "3mf-helper-prusa/quirk/model.3mf", NULL);
+    free(archive.data);
 }
 
 typedef struct watcher {
@@ -307,6 +341,12 @@ static void progress_rises_to_one_and_can_cancel_at_every_step(void **state) {
         put(&model, "#%200s\n", "");
     cancel_at_every_step("model.obj", model);
     cancel_at_every_step("model.glb", read_file(GLTF_SEEDS "all.glb"));
+    cancel_at_every_step("model.ply", read_file(SEEDS "ply/cloud.ply"));
+}
+
+static void a_3mf_load_can_be_cancelled_at_every_step(void **state) {
+    (void)state;
+    cancel_at_every_step("model.3mf", make_package());
 }
 
 int main(void) {
@@ -317,6 +357,8 @@ int main(void) {
         cmocka_unit_test(every_failed_allocation_is_an_error_with_no_leak),
         cmocka_unit_test(every_failed_allocation_in_utf16_is_an_error_with_no_leak),
         cmocka_unit_test(every_failed_allocation_in_an_image_is_an_error_with_no_leak),
+        cmocka_unit_test(every_failed_allocation_in_3mf_is_an_error_with_no_leak),
+        cmocka_unit_test(a_3mf_load_can_be_cancelled_at_every_step),
         cmocka_unit_test(progress_rises_to_one_and_can_cancel_at_every_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

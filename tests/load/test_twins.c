@@ -1,12 +1,13 @@
 /* Each row of twins/expected.tsv. The README there says how pictures are compared. */
-#include "meshes.h"
+#include "packages.h"
 
 enum { NAME, MODEL, TWIN, FLAGS, OUTCOME };
 enum { SIZE = 256 };
 
 typedef uint8_t pixels[SIZE][SIZE][4];
 
-static void draw(char **row, int column, pixels out) {
+/* Returns whether it has faces. */
+static bool draw(char **row, int column, pixels out) {
     char path[1024], root[1024];
     (void)snprintf(path, sizeof path, TWINS "%s/%s", row[NAME], row[column]);
     (void)snprintf(root, sizeof root, TWINS "%s/%s", row[NAME],
@@ -31,12 +32,16 @@ static void draw(char **row, int column, pixels out) {
     assert_int_equal(r3d_render(renderer, &scene, backend, NULL), R3D_OK);
     r3d_renderer_destroy(renderer);
     r3d_backend_destroy(backend);
+    const bool has_faces = mesh->info.triangle_count > 0;
     r3d_mesh_destroy(mesh);
+    return has_faces;
 }
 
 static void looks_like_its_twin(void **state) {
     char **row = *state;
     static pixels quirk, clean;
+    if (strncmp(row[NAME], "3mf-", 4) == 0)
+        require_3mf();
 #ifndef R3D_HAVE_TIFF
     if (strcmp(row[NAME], "texture-tiff") == 0) {
         print_message("skipped: this build has no libtiff\n");
@@ -58,9 +63,9 @@ static void looks_like_its_twin(void **state) {
     }
 #endif
     draw(row, MODEL, quirk);
-    draw(row, TWIN, clean);
+    const bool has_faces = draw(row, TWIN, clean);
     const block_difference found = compare_blocks((void *)quirk, (void *)clean, SIZE, SIZE, 0);
-    assert_true(found.blocks > SIZE * SIZE / 40.0);
+    assert_true(found.blocks > (has_faces ? SIZE * SIZE / 40.0 : 40));
     assert_near(found.mean, 0, 2);
     assert_near(found.far_off, 0, 0.01);
 }

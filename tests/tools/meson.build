@@ -37,7 +37,7 @@ if examples
     test(name, program, args: r3d_render, workdir: here, timeout: 60)
   endforeach
   if not meson.is_cross_build()
-    program = executable('test_render_samples', 'test_render_samples.c', dependencies: tools_dep)
+    program = executable('test_render_samples', 'test_render_samples.c', c_args: library_args, dependencies: tools_dep)
     test('render_samples', program, args: r3d_render, workdir: here, suite: 'script', timeout: 300)
     test('manual', find_program('manual.py'), args: [r3d_render] + (has_window ? [r3d_view] : []), suite: 'script')
   endif

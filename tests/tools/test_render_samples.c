@@ -1,4 +1,4 @@
-/* The public glTF files of ../shared/formats, against what three.js makes of them. */
+/* The public files of ../shared/formats, against what peers make of them. */
 #include "command.h"
 
 enum { FILE_NAME, CHECK, TRIANGLES, LOW, HIGH, FLAGS, COLUMNS };
@@ -56,6 +56,10 @@ static void check_row(char *const *row) {
     assert_int_equal(status, refuses);
     if (refuses || strcmp(row[CHECK], "warn") == 0)
         assert_contains(text_of("stderr"), refuses ? "KHR_draco" : "KTX2 image");
+    else if (strncmp(row[FILE_NAME], "ply/fuze", 8) == 0 ||
+             strcmp(row[FILE_NAME], "ply/bunny.ply") == 0)
+        assert_contains(text_of("stderr"),
+                        row[FILE_NAME][4] == 'f' ? "was not found" : "tristrips");
     else
         assert_string_equal(text_of("stderr"), "");
     if (!refuses)
@@ -66,24 +70,43 @@ static void check_row(char *const *row) {
         check_picture(row, 12, 0.1);
 }
 
-static void each_gltf_file_is_as_its_row_says(void **state) {
+/* The row of fuze_ascii.ply has 3 triangles, from a peer that loses its place at the spare numbers
+ * on each line. The file has the 1000 of fuze.ply, as assimp finds, so it is held to that row. */
+static void check_rows(const char *folder, int fewest) {
     FILE *table = fopen(shared_file("formats/expected.tsv"), "r");
     int checked = 0;
     for (char line[1024]; fgets(line, sizeof line, table);) {
         char *row[COLUMNS];
         for (int i = 0; i < COLUMNS; i++)
             row[i] = strtok(i ? NULL : line, "\t");
-        if (strncmp(line, "gltf/", 5) != 0)
+        if (strncmp(line, folder, strlen(folder)) != 0 || strcmp(line, "ply/fuze_ascii.ply") == 0)
             continue;
         check_row(row);
+        if (strcmp(line, "ply/fuze.ply") == 0) {
+            row[FILE_NAME] = "ply/fuze_ascii.ply";
+            check_row(row);
+        }
         checked++;
     }
     (void)fclose(table);
-    assert_true(checked > 40);
+    assert_true(checked >= fewest);
+}
+
+static void each_gltf_file_is_as_its_row_says(void **state) { check_rows("gltf/", 41); }
+static void each_ply_file_is_as_its_row_says(void **state) { check_rows("ply/", 13); }
+
+static void each_3mf_file_is_as_its_row_says(void **state) {
+#ifndef R3D_HAVE_3MF
+    print_message("skipped: this build has no expat or no libzip\n");
+    skip();
+#endif
+    check_rows("3mf/", 14);
 }
 
 int main(int argc, char **argv) {
     command_init(argc, argv);
-    const struct CMUnitTest tests[] = {scratch_test(each_gltf_file_is_as_its_row_says)};
+    const struct CMUnitTest tests[] = {scratch_test(each_gltf_file_is_as_its_row_says),
+                                       scratch_test(each_ply_file_is_as_its_row_says),
+                                       scratch_test(each_3mf_file_is_as_its_row_says)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -241,8 +241,8 @@ static uint32_t default_thread_count(void) {
 
 static void print_help(void) {
     puts("Usage: r3d-render MODEL... [flags]\n\n"
-         "Draws glTF, OBJ, STL and 3ds Max text models, with no GPU. With no flags it writes\n"
-         "NAME-render.png into the current folder. A later flag overrides an earlier one.");
+         "Draws glTF, OBJ, STL, PLY, 3MF and 3ds Max text models, with no GPU. With no flags it\n"
+         "writes NAME-render.png into the current folder. A later flag overrides an earlier one.");
     flags_print_help(FOR_RENDER);
     puts("\nExamples\n"
          "  r3d-render chair.obj\n"

@@ -107,7 +107,7 @@ void viewer_paint(void *user) {
     const ui_rect picture = v->view.area;
     if (!v->mesh && !v->loader)
         font_draw_centered(c, (text_style){1.5, faint.color, false}, picture,
-                           "Drop a glTF, OBJ or STL file here");
+                           "Drop a glTF, OBJ, STL, PLY or 3MF file here");
     if (v->shows_help)
         paint_help(c, (ui_rect){picture.width, 0, c->width - picture.width, picture.height});
     paint_status(v, c);

@@ -1,5 +1,6 @@
-expat = dependency('expat', required: get_option('3mf'))
+# Debian 12's minizip cannot read the ZIP64 fields that lib3mf and slicers write in small archives.
 libzip = dependency('libzip', version: '>=1.0', required: get_option('3mf'))
+expat = dependency('expat', required: get_option('3mf').require(libzip.found()))
 reads_3mf = expat.found() and libzip.found()
 
 cold_sources += files('3mf.c')

@@ -29,7 +29,9 @@ static bool R3D_PRINTF(2, 3) refuse(const record_reader *r, const char *format, 
     const bool is_text = r->decoder->header->encoding == R3D_PLY_TEXT;
     (void)snprintf(
         r->batch->error, sizeof r->batch->error, "%s%.16s %u %.72s",
-        is_text && r3d_is_cut_off(&r->block->bytes, r->scanner.at) ? "the file is cut short: " : "",
+        is_text && r3d_is_cut_off(&r->block->bytes, r->scanner.at + strcspn(r->scanner.at, "\r\n"))
+            ? "the file is cut short: "
+            : "",
         r->element->name, (uint32_t)r->number, text);
     r->batch->error_line = is_text ? r->scanner.line : 0;
     return false;
