@@ -43,6 +43,9 @@ static void defects_with_one_reading_are_warnings(void **state) {
     static const char *const rows[][2] = {
         {MODEL(PLAIN_SQUARE, ""), "no items"},
         {MODEL(PLAIN_SQUARE,
+               ITEM(1)) "\n==Metadata/model_settings.config\n<config><a b='R&D'/></config>",
+         "settings are faulty"},
+        {MODEL(PLAIN_SQUARE,
                MOVED("item", 1, 1) "<item objectid='1' transform='1,0 0 0 0 1 0 0 0 1 0 0 0'/>"),
          "decimal mark"},
         {MODEL(SQUARE_OBJECT("id='1'", "pid='7' p1='0'", ""), ITEM(1)), "group 7 is not defined"},

@@ -36,18 +36,23 @@ static uint32_t material_for(r3d_3mf_looks *looks, const uint32_t key[3], r3d_ma
 }
 
 /* `color` is from r3d_3mf_color; an alpha of 0 is one that was never set. With no name, it takes
- * its colour's. */
+ * its filament's number or its colour. */
 static uint32_t plastic(r3d_3mf_looks *looks, material_kind kind, uint32_t number, uint32_t color,
                         const char *name) {
-    char digits[8];
-    (void)snprintf(digits, sizeof digits, "#%06X", color & 0xFFFFFF);
+    const uint32_t key[3] = {kind, number, color};
+    const uint32_t known = r3d_names_find(&looks->keys, key, sizeof key);
+    if (known != R3D_NONE)
+        return known;
+    char usual[24];
+    (void)snprintf(usual, sizeof usual, kind == FILAMENT ? "filament %u" : "#%06X",
+                   kind == FILAMENT ? number : color & 0xFFFFFF);
     const r3d_color own = r3d_color_hex(color);
     const float lift = fmaxf(DARKEST - fmaxf(own.r, fmaxf(own.g, own.b)), 0);
     r3d_material material = r3d_material_default();
-    material.name = *name ? name : digits;
+    material.name = *name ? name : usual;
     material.diffuse = (r3d_color){own.r + lift, own.g + lift, own.b + lift};
     material.transparency = color >> 24 ? 1 - (float)(color >> 24) / 255 : 0;
-    return material_for(looks, (uint32_t[]){kind, number, color}, &material, R3D_NONE);
+    return material_for(looks, key, &material, R3D_NONE);
 }
 
 static uint32_t plain_color(void) { return r3d_pack_color(r3d_material_default().diffuse); }
@@ -63,9 +68,7 @@ static uint32_t filament_color(const r3d_3mf_document *document, uint32_t filame
 }
 
 uint32_t r3d_3mf_filament_material(r3d_3mf_looks *looks, uint32_t filament) {
-    char name[24];
-    (void)snprintf(name, sizeof name, "filament %u", filament);
-    return plastic(looks, FILAMENT, filament, filament_color(looks->document, filament), name);
+    return plastic(looks, FILAMENT, filament, filament_color(looks->document, filament), "");
 }
 
 /* ---- Layers ---- */

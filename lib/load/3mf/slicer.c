@@ -140,6 +140,21 @@ static uint32_t on_start(r3d_xml *xml, uint32_t parent, const char *name, r3d_xm
                                         : R3D_XML_SKIPPED;
 }
 
+/* Some slicers have written names into it unescaped. The model is whole all the same. */
+static bool read_object_settings(settings_reader *r, uint32_t entry) {
+    r3d_loader *loader = r->document->archive.loader;
+    if (r3d_xml_read(&r->document->archive, entry, (r3d_xml_reader){on_start, NULL, r}))
+        return true;
+    const r3d_error fault = loader->task.error;
+    if (fault.code != R3D_ERROR_FORMAT)
+        return false;
+    loader->task.error = (r3d_error){R3D_OK, ""};
+    return r3d_warn(
+        loader, r3d_model_line(loader, 0), NULL,
+        "the slicer's settings are faulty, so colours may be missing and helpers drawn (%s)",
+        fault.message);
+}
+
 bool r3d_3mf_read_slicer_settings(r3d_3mf_document *document) {
     r3d_archive *archive = &document->archive;
     r3d_heap *heap = r3d_3mf_task(document)->heap;
@@ -149,8 +164,7 @@ bool r3d_3mf_read_slicer_settings(r3d_3mf_document *document) {
     settings_reader r = {.document = document};
     const bool done =
         read_filaments(document) &&
-        (entry == R3D_NONE || (list_components(&r) &&
-                               r3d_xml_read(archive, entry, (r3d_xml_reader){on_start, NULL, &r})));
+        (entry == R3D_NONE || (list_components(&r) && read_object_settings(&r, entry)));
     r3d_names_finish(heap, &r.places);
     r3d_heap_free(heap, r.first_components);
     return done;
