@@ -3,7 +3,7 @@
  * The reader then goes through the blocks in order, and is spared what was guessed right. */
 #include "load/3mf/stream.h"
 
-enum { BLOCK = 1 << 16, LOOK_BACK = 1024, BLOCKS_PER_WORKER = 8, MOST_BLOCKS = 64 };
+enum { BLOCK = 1 << 14, LOOK_BACK = 1024, BLOCKS_PER_WORKER = 16, MOST_BLOCKS = 128 };
 
 typedef struct xml_block {
     r3d_task *task;
@@ -22,7 +22,7 @@ typedef struct part_stream {
     char *buffers[2]; /* the wave's, and the next one's */
     size_t room, sizes[2];
     bool guesses;
-    xml_block blocks[MOST_BLOCKS + 2];
+    xml_block blocks[MOST_BLOCKS * BLOCK / (BLOCK - LOOK_BACK) + 1];
 } part_stream;
 
 static bool take_row(void *user, const char *name, r3d_xml_attributes list) {
@@ -109,7 +109,7 @@ bool r3d_3mf_stream_part(r3d_archive *archive, uint32_t entry, r3d_xml_reader re
     s.room = (blocks < MOST_BLOCKS ? blocks : MOST_BLOCKS) * BLOCK;
     char *room = NULL;
     if (r3d_entry_open(&s.entry, archive, entry) && r3d_xml_begin(&s.xml, archive, entry, reader)) {
-        s.guesses = s.entry.left > 2 * BLOCK;
+        s.guesses = s.entry.left > 4 * BLOCK;
         s.room = s.entry.left < s.room ? (size_t)s.entry.left : s.room;
         room = r3d_task_alloc(task, 2, s.room);
     }
