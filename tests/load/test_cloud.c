@@ -131,7 +131,8 @@ static void a_cloud_is_lit_by_its_normals_or_by_estimated_ones(void **state) {
             const double across = (x + 0.5) / PIXELS_PER_UNIT;
             const double expected =
                 (kinds[i] & WITH_COLORS ? 200 : 204) * sqrt(1 - across * across);
-            error += fabs(pixels[SIZE / 2][SIZE / 2 + x][0] - expected) / 40;
+            const int red = pixels[SIZE / 2][SIZE / 2 + x][0];
+            error += fabs(red - expected) / 40;
         }
         assert_near(error, 0, 4);
         r3d_mesh_destroy(mesh);

@@ -316,6 +316,7 @@ static void listing_the_files_reads_only_the_header(void **state) {
 static void defects_with_one_reading_are_warnings(void **state) {
     static const char *const rows[][2] = {
         {SQUARE_OF("") "5 5 5\n", "more than its header counts"},
+        {SQUARE_OF("elment face 0\n"), ":7: a line is left out"},
         {TEXT "element vertex 2\n" XYZ "end_header\n0 0 0\nnan 0 0\n", "not a finite number"},
         {TEXT "element vertex 1\n" XYZ "end_header\n0,5 0 0\n", "decimal mark"},
         {SQUARE_OF("element tristrips 1\n" CORNERS) "4 0 1 3 2\n", "'tristrips'"}};

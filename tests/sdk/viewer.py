@@ -212,6 +212,15 @@ def each_model_stands_on_its_formats_axis_unless_up_is_given(desktop):
                     app.shows(f"{path.name} {posture.__name__}", posture)
 
 
+def ply_and_3mf_files_open_in_their_colours(desktop):
+    twins = HERE.parent / "load/twins"
+    paths = [twins / "ply-face-colour/quirk/model.ply"] + [twins / "3mf-painted/quirk/model.3mf"] * (not WINE)
+    for path in paths:
+        with App(desktop, PROGRAM, path.name, path) as app:
+            app.keys("s", "s", "s")
+            app.shows(f"{path.name} has its colours", lambda p: p.box((255, 0, 0)) and p.box((0, 0, 255)))
+
+
 def max_memory_refuses_a_larger_model(desktop):
     model = HERE.parent.parent / "examples/models/lighthouse/lighthouse.obj"
     with App(desktop, PROGRAM, "No model", model, "--max-memory", "1") as app:
@@ -327,6 +336,7 @@ with Desktop(WINE) as shared:
         a_screenshot_is_the_picture_and_replaces_no_file,
         a_dropped_file_opens_and_a_bad_one_keeps_the_model,
         each_model_stands_on_its_formats_axis_unless_up_is_given,
+        ply_and_3mf_files_open_in_their_colours,
         max_memory_refuses_a_larger_model,
         a_missing_file_leaves_an_empty_window_with_the_error,
         a_letter_beyond_ascii_shows_as_itself,

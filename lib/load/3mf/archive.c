@@ -198,7 +198,8 @@ r3d_bytes r3d_archive_load(r3d_archive *archive, uint32_t entry) {
     const bool is_open = r3d_entry_open(&stream, archive, entry);
     const size_t size = stream.left < SIZE_MAX ? (size_t)stream.left : SIZE_MAX - 1;
     char *bytes = is_open ? r3d_task_alloc(task, size + 1, 1) : NULL;
-    if (r3d_heap_link(task->heap, &archive->loaded, bytes))
+    r3d_heap_link(task->heap, &archive->loaded, bytes);
+    if (bytes)
         bytes[r3d_entry_read(&stream, bytes, size)] = 0;
     r3d_entry_close(&stream);
     return (r3d_bytes){task->error.code ? NULL : bytes, size};

@@ -34,13 +34,13 @@ typedef struct assembler {
 } assembler;
 
 /* Where an object is drawn, and what it takes from those that hold it. */
-typedef struct placement {
+typedef struct object_place {
     r3d_mat4 matrix;
     r3d_3mf_stock stock;
     uint32_t link;    /* as `outer` in r3d_part_link */
     const char *name; /* of the nearest that holds it */
     bool is_only_component;
-} placement;
+} object_place;
 
 static bool is_shown(assembler *a, const r3d_3mf_component *component) {
     const bool is_helper =
@@ -111,7 +111,7 @@ static uint32_t add_part(assembler *a, const r3d_3mf_object *object, const char 
 }
 
 /* Slicers and CAD programs wrap each mesh in an object, and the two are then one part. */
-static bool enter_part(assembler *a, uint32_t index, const char *given, placement *p) {
+static bool enter_part(assembler *a, uint32_t index, const char *given, object_place *p) {
     const r3d_3mf_object *object = &a->document->objects[index];
     r3d_mesh *mesh = a->loader->mesh;
     const char *name = *given ? given : object->name;
@@ -145,7 +145,7 @@ static bool build(assembler *a, uint32_t index, r3d_3mf_stock stock) {
     return facts->geometry != R3D_NONE;
 }
 
-static bool draw(assembler *a, uint32_t index, const placement *p) {
+static bool draw(assembler *a, uint32_t index, const object_place *p) {
     r3d_loader *loader = a->loader;
     const object_facts *facts = &a->facts[index];
     const bool is_first = !facts->is_built;
@@ -173,9 +173,9 @@ static bool draw(assembler *a, uint32_t index, const placement *p) {
                                 loader->mesh->part_links[p->link - 1], &p->matrix);
 }
 
-static bool place_components(assembler *a, const r3d_3mf_object *object, const placement *outer);
+static bool place_components(assembler *a, const r3d_3mf_object *object, const object_place *outer);
 
-static bool place(assembler *a, const r3d_3mf_component *component, placement *p) {
+static bool place(assembler *a, const r3d_3mf_component *component, object_place *p) {
     const r3d_3mf_object *object = &a->document->objects[component->object];
     const object_facts *facts = &a->facts[component->object];
     const uint32_t index = object->index == R3D_NONE ? 0 : object->index;
@@ -195,11 +195,12 @@ static bool place(assembler *a, const r3d_3mf_component *component, placement *p
            (!has_mesh || draw(a, component->object, p)) && place_components(a, object, p);
 }
 
-static bool place_components(assembler *a, const r3d_3mf_object *object, const placement *outer) {
+static bool place_components(assembler *a, const r3d_3mf_object *object,
+                             const object_place *outer) {
     r3d_task *task = &a->loader->task;
     for (uint32_t i = 0; i < object->component_count; i++) {
         const r3d_3mf_component *component = &object->components[i];
-        placement p = *outer;
+        object_place p = *outer;
         r3d_matrix_mul(&p.matrix, &outer->matrix, &component->matrix);
         p.is_only_component = object->component_count == 1;
         if ((is_shown(a, component) && !place(a, component, &p)) ||
@@ -249,8 +250,8 @@ bool r3d_3mf_assemble(r3d_3mf_looks *looks) {
     r3d_task *task = r3d_3mf_task(document);
     const r3d_3mf_object *build = &document->objects[document->build];
     assembler a = {.looks = looks, .document = document, .loader = looks->images.loader};
-    const placement top = {.matrix = r3d_mat4_identity(),
-                           .stock.properties.group = {R3D_NONE, R3D_NONE}};
+    const object_place top = {.matrix = r3d_mat4_identity(),
+                              .stock.properties.group = {R3D_NONE, R3D_NONE}};
     a.loader->builder.options.crease_degrees = R3D_CAD_CREASE;
     a.facts = r3d_task_zeroed(task, document->object_keys.count, sizeof *a.facts);
     const bool done = a.facts && (build->component_count || build_every_object(document)) &&

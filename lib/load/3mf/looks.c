@@ -15,7 +15,7 @@ enum { MOST_BAKES = 4096 };
 
 /* ---- Materials ---- */
 
-typedef enum material_kind {
+typedef enum material_source {
     PLAIN,
     FILAMENT,
     BASE,
@@ -23,7 +23,7 @@ typedef enum material_kind {
     AT_CORNERS,
     TEXTURED,
     BAKED
-} material_kind;
+} material_source;
 
 /* `key` is its kind and two numbers. */
 static uint32_t material_for(r3d_3mf_looks *looks, const uint32_t key[3], r3d_material *material,
@@ -37,7 +37,7 @@ static uint32_t material_for(r3d_3mf_looks *looks, const uint32_t key[3], r3d_ma
 
 /* `color` is from r3d_3mf_color; an alpha of 0 is one that was never set. With no name, it takes
  * its filament's number or its colour. */
-static uint32_t plastic(r3d_3mf_looks *looks, material_kind kind, uint32_t number, uint32_t color,
+static uint32_t plastic(r3d_3mf_looks *looks, material_source kind, uint32_t number, uint32_t color,
                         const char *name) {
     const uint32_t key[3] = {kind, number, color};
     const uint32_t known = r3d_names_find(&looks->keys, key, sizeof key);

@@ -40,7 +40,7 @@ static bool has_word(const char *words, const char *word) {
 }
 
 /* An extension that adds geometry is named where it is used. */
-static void check_extensions(const r3d_xml *xml, r3d_xml_attributes list) {
+static void check_extensions(const r3d_xml_stream *xml, r3d_xml_attributes list) {
     static const char *const known[] = {
         "/core/",         "/material/",   "/production/", "/slice/",       "/boolean",
         "/displacement/", "/volumetric/", "/implicit/",   "/beamlattice/", "/trianglesets/"};
@@ -69,7 +69,7 @@ static uint32_t note_other_geometry(const model_reader *r, const char *name) {
 
 /* ---- Objects ---- */
 
-static uint32_t read_object(const r3d_xml *xml, model_reader *r, r3d_xml_attributes list) {
+static uint32_t read_object(const r3d_xml_stream *xml, model_reader *r, r3d_xml_attributes list) {
     const uint32_t id = r3d_3mf_index(r3d_xml_value(list, "id"));
     if (id == R3D_NONE)
         return r3d_xml_fail(xml, R3D_ERROR_FORMAT, "an object has no id");
@@ -88,7 +88,7 @@ static uint32_t read_object(const r3d_xml *xml, model_reader *r, r3d_xml_attribu
 }
 
 /* It multiplies a row vector, so its rows are the matrix's columns. */
-static bool read_transform(const r3d_xml *xml, const char *text, r3d_mat4 *matrix) {
+static bool read_transform(const r3d_xml_stream *xml, const char *text, r3d_mat4 *matrix) {
     bool saw_comma = false;
     *matrix = r3d_mat4_identity();
     if (!text[strspn(text, " ")])
@@ -101,7 +101,7 @@ static bool read_transform(const r3d_xml *xml, const char *text, r3d_mat4 *matri
            r3d_warn(xml->loader, r3d_model_line(xml->loader, 0), NULL, R3D_COMMA_WARNING);
 }
 
-static uint32_t read_component(const r3d_xml *xml, const model_reader *r, uint32_t parent,
+static uint32_t read_component(const r3d_xml_stream *xml, const model_reader *r, uint32_t parent,
                                r3d_xml_attributes list) {
     r3d_3mf_document *document = r->document;
     const char *path = r3d_xml_value(list, "path");
@@ -129,7 +129,7 @@ static bool is_helper_setting(r3d_xml_attributes list) {
     return has_word("anti_overhang_mesh cutting_mesh infill_mesh support_mesh", name);
 }
 
-static void on_text(r3d_xml *xml, uint32_t state, const char *text, size_t length) {
+static void on_text(r3d_xml_stream *xml, uint32_t state, const char *text, size_t length) {
     if (state == IN_HELPER_SETTING && length >= 4 && r3d_text_starts(text, "true"))
         open_object(xml->reader.user)->is_helper = true;
 }
@@ -143,13 +143,13 @@ static bool count_rows(r3d_3mf_document *document, uint32_t vertices, uint32_t t
                                         document->triangle_count += triangles);
 }
 
-static bool take_rows(r3d_xml *xml, const r3d_3mf_mesh *rows) {
+static bool take_rows(r3d_xml_stream *xml, const r3d_3mf_mesh *rows) {
     const model_reader *r = xml->reader.user;
     return count_rows(r->document, rows->vertex_count, rows->triangle_count) &&
            r3d_3mf_mesh_append(&xml->loader->task, &open_object(r)->mesh, rows);
 }
 
-static uint32_t read_row(const r3d_xml *xml, const model_reader *r, bool is_vertex,
+static uint32_t read_row(const r3d_xml_stream *xml, const model_reader *r, bool is_vertex,
                          r3d_xml_attributes list) {
     r3d_task *task = &xml->loader->task;
     r3d_3mf_mesh *mesh = &open_object(r)->mesh;
@@ -163,7 +163,7 @@ static uint32_t read_row(const r3d_xml *xml, const model_reader *r, bool is_vert
 
 /* ---- The part ---- */
 
-static uint32_t start_in_object(const r3d_xml *xml, const model_reader *r, uint32_t parent,
+static uint32_t start_in_object(const r3d_xml_stream *xml, const model_reader *r, uint32_t parent,
                                 const char *name, r3d_xml_attributes list) {
     switch (parent) {
     case IN_OBJECT:
@@ -188,7 +188,8 @@ static uint32_t start_in_object(const r3d_xml *xml, const model_reader *r, uint3
     }
 }
 
-static uint32_t on_start(r3d_xml *xml, uint32_t parent, const char *name, r3d_xml_attributes list) {
+static uint32_t on_start(r3d_xml_stream *xml, uint32_t parent, const char *name,
+                         r3d_xml_attributes list) {
     model_reader *r = xml->reader.user;
     switch (parent) {
     case R3D_XML_DOCUMENT:

@@ -8,7 +8,7 @@
 
 enum { IN_RELATIONSHIPS = R3D_XML_DOCUMENT + 1 };
 
-static uint32_t on_relationship(r3d_xml *xml, uint32_t parent, const char *name,
+static uint32_t on_relationship(r3d_xml_stream *xml, uint32_t parent, const char *name,
                                 r3d_xml_attributes list) {
     (void)name;
     r3d_3mf_document *document = xml->reader.user;

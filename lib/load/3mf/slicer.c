@@ -117,7 +117,8 @@ static void read_setting(const settings_reader *r, uint32_t state, const char *k
         volume->is_helper |= r3d_xml_is(value, "1");
 }
 
-static uint32_t on_start(r3d_xml *xml, uint32_t parent, const char *name, r3d_xml_attributes list) {
+static uint32_t on_start(r3d_xml_stream *xml, uint32_t parent, const char *name,
+                         r3d_xml_attributes list) {
     settings_reader *r = xml->reader.user;
     r3d_3mf_document *document = r->document;
     if (parent == R3D_XML_DOCUMENT)

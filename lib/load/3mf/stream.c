@@ -17,7 +17,7 @@ typedef struct xml_block {
 
 typedef struct part_stream {
     r3d_entry_stream entry;
-    r3d_xml xml;
+    r3d_xml_stream xml;
     r3d_3mf_take_rows *take;
     char *buffers[2]; /* the wave's, and the next one's */
     size_t room, sizes[2];

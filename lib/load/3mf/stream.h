@@ -8,7 +8,7 @@
 enum { R3D_3MF_IN_VERTICES = R3D_XML_DOCUMENT + 1, R3D_3MF_IN_TRIANGLES };
 
 /* Hands the reader elements of the list that it is in, which it will not be fed. */
-typedef bool r3d_3mf_take_rows(r3d_xml *xml, const r3d_3mf_mesh *rows);
+typedef bool r3d_3mf_take_rows(r3d_xml_stream *xml, const r3d_3mf_mesh *rows);
 
 /* Progress rises by `progress_per_byte`. */
 bool r3d_3mf_stream_part(r3d_archive *archive, uint32_t entry, r3d_xml_reader reader,

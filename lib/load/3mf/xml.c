@@ -49,7 +49,7 @@ const char *r3d_xml_value(r3d_xml_attributes list, const char *name) {
     return *list ? list[1] : "";
 }
 
-uint32_t r3d_xml_fail(const r3d_xml *xml, r3d_status code, const char *format, ...) {
+uint32_t r3d_xml_fail(const r3d_xml_stream *xml, r3d_status code, const char *format, ...) {
     char text[200];
     va_list list;
     va_start(list, format);
@@ -64,7 +64,7 @@ uint32_t r3d_xml_fail(const r3d_xml *xml, r3d_status code, const char *format, .
 /* ---- A whole part ---- */
 
 /* expat's own count of bytes may have only 32 bits, so only how far it lags is used. */
-static void end_event(r3d_xml *xml, bool is_tag) {
+static void end_event(r3d_xml_stream *xml, bool is_tag) {
     xml->parsed = xml->fed - (uint32_t)(xml->fed - end_of_event(xml->parser));
     xml->tag_end = is_tag ? xml->parsed : xml->tag_end;
     if (xml->loader->task.error.code)
@@ -72,7 +72,7 @@ static void end_event(r3d_xml *xml, bool is_tag) {
 }
 
 static void XMLCALL on_start(void *user, const char *name, const char **list) {
-    r3d_xml *xml = user;
+    r3d_xml_stream *xml = user;
     const uint32_t parent = xml->states[xml->depth];
     if (xml->depth == R3D_XML_DEEPEST)
         r3d_xml_fail(xml, R3D_ERROR_LIMIT, "elements are nested deeper than the limit of %d",
@@ -85,12 +85,12 @@ static void XMLCALL on_start(void *user, const char *name, const char **list) {
 
 static void XMLCALL on_end(void *user, const char *name) {
     (void)name;
-    r3d_xml *xml = user;
+    r3d_xml_stream *xml = user;
     xml->depth -= xml->depth > 0;
 }
 
 static void XMLCALL on_text(void *user, const char *text, int length) {
-    r3d_xml *xml = user;
+    r3d_xml_stream *xml = user;
     if (xml->reader.text && xml->states[xml->depth] > R3D_XML_DOCUMENT)
         xml->reader.text(xml, xml->states[xml->depth], text, (size_t)length);
     end_event(xml, false);
@@ -109,13 +109,13 @@ static void XMLCALL on_doctype(void *user, const char *name, const char *system_
     end_event(user, false);
 }
 
-bool r3d_xml_begin(r3d_xml *xml, const r3d_archive *archive, uint32_t entry,
+bool r3d_xml_begin(r3d_xml_stream *xml, const r3d_archive *archive, uint32_t entry,
                    r3d_xml_reader reader) {
-    *xml = (r3d_xml){.reader = reader,
-                     .loader = archive->loader,
-                     .part = r3d_archive_name(archive, entry),
-                     .parser = create_parser(&archive->loader->task, xml),
-                     .states = {R3D_XML_DOCUMENT}};
+    *xml = (r3d_xml_stream){.reader = reader,
+                            .loader = archive->loader,
+                            .part = r3d_archive_name(archive, entry),
+                            .parser = create_parser(&archive->loader->task, xml),
+                            .states = {R3D_XML_DOCUMENT}};
     if (!xml->parser)
         return false;
     XML_SetElementHandler(xml->parser, on_start, on_end);
@@ -125,7 +125,7 @@ bool r3d_xml_begin(r3d_xml *xml, const r3d_archive *archive, uint32_t entry,
     return true;
 }
 
-bool r3d_xml_feed(r3d_xml *xml, const char *bytes, size_t size, bool is_last) {
+bool r3d_xml_feed(r3d_xml_stream *xml, const char *bytes, size_t size, bool is_last) {
     r3d_task *task = &xml->loader->task;
     if (task->error.code)
         return false;
@@ -143,7 +143,7 @@ bool r3d_xml_feed(r3d_xml *xml, const char *bytes, size_t size, bool is_last) {
     return r3d_xml_fail(xml, R3D_ERROR_FORMAT, "the XML is faulty: %s", XML_ErrorString(code));
 }
 
-void r3d_xml_finish(r3d_xml *xml) {
+void r3d_xml_finish(r3d_xml_stream *xml) {
     if (xml->parser)
         destroy_parser(&xml->loader->task, xml->parser);
 }
@@ -151,7 +151,7 @@ void r3d_xml_finish(r3d_xml *xml) {
 bool r3d_xml_read(r3d_archive *archive, uint32_t entry, r3d_xml_reader reader) {
     r3d_task *task = &archive->loader->task;
     r3d_entry_stream stream;
-    r3d_xml xml = {0};
+    r3d_xml_stream xml = {0};
     char *buffer =
         r3d_entry_open(&stream, archive, entry) && r3d_xml_begin(&xml, archive, entry, reader)
             ? r3d_task_alloc(task, stream.left < PIECE ? (size_t)stream.left : PIECE, 1)

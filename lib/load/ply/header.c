@@ -58,7 +58,9 @@ static bool read_type(header_reader *r, r3d_word word, r3d_ply_type *type) {
         "char int8",   "uchar uint8 byte", "short int16",  "ushort uint16", "int int32",
         "uint uint32", "long int64",       "ulong uint64", "float float32", "double float64"};
     *type = (r3d_ply_type)find_word(word, names, R3D_PLY_TYPES);
-    return *type != R3D_PLY_TYPES || refuse(r, "PLY has no type", word);
+    if (*type >= R3D_PLY_TYPES)
+        refuse(r, "PLY has no type", word);
+    return *type < R3D_PLY_TYPES;
 }
 
 static r3d_ply_role role_of(const r3d_ply_element *element, r3d_word name, bool is_list) {
@@ -139,7 +141,22 @@ static const char *end_of_header(const char *text, const char *at) {
     return at + (at[0] == '\r' && at[1] == '\n' && (first[0] == '\n' || first[1] == '\n') ? 2 : 1);
 }
 
-/* Returns the header's size, or 0. Any other line is taken for a comment. */
+/* Old programs put a remark before the elements with no keyword. Among them it may be damage. */
+static bool read_line(header_reader *r, r3d_image_set *images, r3d_word keyword) {
+    if (r3d_word_is(keyword, "format"))
+        return read_format(r);
+    if (r3d_word_is(keyword, "element"))
+        return read_element(r);
+    if (r3d_word_is(keyword, "property"))
+        return read_property(r, keyword);
+    if (r3d_word_is_any(keyword, "comment obj_info"))
+        return read_comment(r, images);
+    return !keyword.length || !r->header->element_count ||
+           r3d_warn(r->loader, r3d_model_line(r->loader, r->scanner.line), NULL,
+                    "a line is left out, since PLY has no keyword '%.*s'", R3D_WORD_ARGS(keyword));
+}
+
+/* Returns the header's size, or 0. */
 static size_t read_lines(header_reader *r, r3d_image_set *images, const char *text, size_t size) {
     for (; r->scanner.at < text + size; r3d_scan_next_line(&r->scanner)) {
         const r3d_word word = r3d_scan_word(&r->scanner);
@@ -149,10 +166,7 @@ static size_t read_lines(header_reader *r, r3d_image_set *images, const char *te
         }
         if (r->scanner.at + strcspn(r->scanner.at, "\r\n") >= text + size)
             break;
-        if ((r3d_word_is(word, "format") && !read_format(r)) ||
-            (r3d_word_is(word, "element") && !read_element(r)) ||
-            (r3d_word_is(word, "property") && !read_property(r, word)) ||
-            (r3d_word_is(word, "comment") && !read_comment(r, images)))
+        if (!read_line(r, images, word))
             return 0;
     }
     r3d_task_fail(&r->loader->task, R3D_ERROR_FORMAT,

@@ -1,11 +1,14 @@
 """Times whole processes, from their start to a 64x64 PNG.
 
 measure.py peer R3D_RENDER PEER MODEL...   against a parser that draws nothing, by turns
+measure.py assimp R3D_RENDER MODEL         as PLY and 3MF, against assimp, which draws nothing
+measure.py cloud R3D_RENDER                20 million coloured points, to a picture of the default size
 measure.py scaling R3D_RENDER [NAME...]    files of one and ten times the size
 """
 
 import math
 import random
+import struct
 import subprocess
 import sys
 import tempfile
@@ -48,6 +51,38 @@ def compare(render: str, peer: str, models: list[str], folder: Path) -> None:
         for name, (ours, peak), (theirs, _) in zip(["first", "second"], costs, costs[2:]):
             print(f"| {model.name} | {size:.0f} | {name} | {ours:.0f} | {theirs:.0f} "
                   f"| {ours / theirs:.3f} | {peak:.0f} | {peak / size:.2f} |")
+
+
+def compare_formats(render: str, model: str, folder: Path) -> None:
+    """--info loads a model until it is ready to draw. Each program runs twice, as in compare()."""
+    print("| Format | MB | assimp, ms | Loaded, ms | Ratio | Drawn, ms | Ratio | assimp, peak MB | r3d, peak MB |")
+    print("| --- " * 9 + "|")
+    for kind, name in [("plyb", "binary.ply"), ("ply", "text.ply"), ("3mf", "model.3mf")]:
+        path = folder / name
+        run(["assimp", "export", model, str(path), f"-f{kind}", "-jiv"])
+        commands = [["assimp", "info", str(path), "-r"], [render, str(path), "--info"], thumbnail(render, path, folder)]
+        theirs, loaded, drawn = by_turns(*(command for command in commands for _ in range(2)))[1::2]
+        times = " | ".join(f"{ours:.0f} | {ours / theirs[0]:.2f}" for ours, _ in (loaded, drawn))
+        print(f"| {name} | {path.stat().st_size / 1e6:.0f} | {theirs[0]:.0f} | {times} "
+              f"| {theirs[1]:.0f} | {drawn[1]:.0f} |", flush=True)
+
+
+def measure_cloud(render: str, folder: Path, count: int = 20_000_000) -> None:
+    """The points lie on a ring in no order, which is the worst for the cache."""
+    path, dice, point = folder / "cloud.ply", random.Random(1), struct.Struct("<3f3B")
+    names = ["float x", "float y", "float z", "uchar red", "uchar green", "uchar blue"]
+    header = ["ply", "format binary_little_endian 1.0", f"element vertex {count}", *(f"property {n}" for n in names)]
+    with path.open("wb") as file:
+        file.write("\n".join([*header, "end_header\n"]).encode())
+        for _ in range(count):
+            u, v = dice.random(), dice.random()
+            out, y = polar(math.tau * v, 0.4)
+            x, z = polar(math.tau * u, 1 + out)
+            file.write(point.pack(x, y, z, int(255 * u), int(255 * v), 128))
+    ours, theirs = by_turns([render, str(path), "-o", str(folder / "out.png")], ["assimp", "info", str(path), "-r"])
+    print("| Program | ms | Peak bytes a point |\n| --- | --- | --- |")
+    for name, (elapsed, peak) in [("r3d, loaded and drawn", ours), ("assimp, imported", theirs)]:
+        print(f"| {name} | {elapsed:.0f} | {peak * 1e6 / count:.1f} |")
 
 
 def vertices(count: int, _: Path) -> Iterator[str]:
@@ -129,6 +164,10 @@ def main() -> None:
         match sys.argv[1:]:
             case ["peer", render, peer, *models]:
                 compare(render, peer, models, Path(folder))
+            case ["assimp", render, model]:
+                compare_formats(render, model, Path(folder))
+            case ["cloud", render]:
+                measure_cloud(render, Path(folder))
             case ["scaling", render, *names]:
                 scale(render, names, Path(folder))
             case _:
