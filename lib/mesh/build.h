@@ -8,11 +8,14 @@
 #include "mesh/geometry.h"
 #include "mesh/mesh.h"
 
+typedef struct r3d_cloud_stages r3d_cloud_stages;
+
 typedef struct r3d_build_options {
     float crease_degrees; /* 0 for the default */
     bool orients_normals; /* flip those that point against their triangle's winding */
     bool skips_culling;   /* no cones, and never closed */
-    bool is_cloud;        /* the geometry is one run of points, a vertex each, in order */
+    /* Makes a cloud of the geometry, which is one run of points, a vertex each, in order. */
+    const r3d_cloud_stages *cloud;
 } r3d_build_options;
 
 /* A geometry that has been built, for nodes to draw. All is in its own coordinates. */
@@ -57,6 +60,14 @@ typedef struct r3d_build {
     uint32_t block_count;
     bool has_boundary; /* some edge has no opposite */
 } r3d_build;
+
+/* What differs for a cloud. They are handed in, so that an app which makes none links none. */
+struct r3d_cloud_stages {
+    uint32_t (*attributes_of)(const r3d_geometry *geometry);
+    bool (*build_meshlets)(r3d_build *build);
+    /* Once the mesh has its nodes, if there is more than one. */
+    bool (*join)(r3d_task *task, r3d_mesh *mesh, const r3d_prototype *pieces, uint32_t count);
+};
 
 /* The progress at the end of a stage that takes this share of what is left. */
 static inline float r3d_build_share(const r3d_build *build, float share) {

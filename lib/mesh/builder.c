@@ -2,8 +2,6 @@
 
 #include "mesh/blocks.h"
 #include "mesh/closed.h"
-#include "mesh/cloud.h"
-#include "mesh/cloud_sizes.h"
 #include "mesh/groups.h"
 #include "mesh/meshlets.h"
 #include "mesh/normals.h"
@@ -201,10 +199,14 @@ uint32_t r3d_builder_end_geometry(r3d_builder *b, float fraction) {
                        .first_sources = b->ended_primitives,
                        .last_fraction = fraction};
     bool (*const stages[])(r3d_build *) = {
-        r3d_build_polygons,  r3d_build_two_sided,
-        r3d_build_survey,    r3d_build_normals,
-        r3d_build_positions, r3d_build_groups,
-        r3d_build_blocks,    b->options.is_cloud ? r3d_build_cloud : r3d_build_meshlets};
+        r3d_build_polygons,
+        r3d_build_two_sided,
+        r3d_build_survey,
+        r3d_build_normals,
+        r3d_build_positions,
+        r3d_build_groups,
+        r3d_build_blocks,
+        b->options.cloud ? b->options.cloud->build_meshlets : r3d_build_meshlets};
     bool done = complete_arrays(b);
     for (size_t i = 0; done && i < sizeof stages / sizeof *stages; i++)
         done = run_stage(&build, stages[i]);
@@ -266,8 +268,8 @@ bool r3d_builder_place(r3d_builder *b, float fraction) {
         (!b->open.run_count ||
          r3d_builder_add_node(b, r3d_builder_end_geometry(b, fraction), R3D_OWN_PARTS, NULL)) &&
         r3d_build_nodes(b->task, b->mesh, b->prototypes, b->nodes, b->node_count) &&
-        (!b->options.is_cloud || b->node_count < 2 ||
-         r3d_size_overlaps(b->task, b->mesh, b->prototypes, b->prototype_count));
+        (!b->options.cloud || b->node_count < 2 ||
+         b->options.cloud->join(b->task, b->mesh, b->prototypes, b->prototype_count));
     if (done && b->has_least_bounds)
         r3d_box_join(&b->mesh->info.bounds, &b->least_bounds);
     return done;

@@ -37,7 +37,7 @@ static bool is_surface(const r3d_geometry *geometry) {
 }
 
 /* Only light can show the shape of a surface that has no colours. */
-uint32_t r3d_cloud_attributes(const r3d_geometry *geometry) {
+static uint32_t cloud_attributes(const r3d_geometry *geometry) {
     const bool is_lit = geometry->normals || (!geometry->colors && is_surface(geometry));
     return R3D_HAS_POSITION | (geometry->colors ? R3D_HAS_COLOR : 0) |
            (is_lit ? R3D_HAS_NORMAL : 0);
@@ -173,7 +173,7 @@ static void build_block(void *context, r3d_slice job) {
         r3d_size_block(c->meshlets + first, count);
 }
 
-bool r3d_build_cloud(r3d_build *build) {
+static bool build_cloud(r3d_build *build) {
     r3d_task *task = build->task;
     r3d_mesh *mesh = build->mesh;
     if (!build->prototype->group_count)
@@ -203,3 +203,5 @@ bool r3d_build_cloud(r3d_build *build) {
            r3d_even_sizes(build, c.meshlets, count) &&
            (!lacks_normals || r3d_estimate_normals(build, c.meshlets, c.first_meshlets, c.data));
 }
+
+const r3d_cloud_stages r3d_cloud = {cloud_attributes, build_cloud, r3d_size_overlaps};

@@ -4,10 +4,6 @@
 
 #include "mesh/build.h"
 
-/* The attributes of a geometry that is a cloud. */
-uint32_t r3d_cloud_attributes(const r3d_geometry *geometry);
-
-/* Stands in for r3d_build_meshlets. */
-bool r3d_build_cloud(r3d_build *build);
+extern const r3d_cloud_stages r3d_cloud;
 
 #endif

@@ -1,7 +1,6 @@
 #include "mesh/groups.h"
 
 #include "base/sort.h"
-#include "mesh/cloud.h"
 
 typedef struct grouping {
     r3d_names keys; /* of the prototype's groups */
@@ -24,14 +23,14 @@ static bool add_stretch(r3d_build *build, grouping *g, const r3d_run *run, bool 
                         uint32_t first, uint32_t count) {
     r3d_task *task = build->task;
     r3d_mesh *mesh = build->mesh;
-    const bool is_cloud = build->options.is_cloud;
+    const r3d_cloud_stages *cloud = build->options.cloud;
     const r3d_group key = {.kind = run->kind,
                            .material = run->material,
-                           .attributes = is_cloud ? r3d_cloud_attributes(build->geometry)
-                                                  : attributes_of(build->geometry, run, uv_mapped),
+                           .attributes = cloud ? cloud->attributes_of(build->geometry)
+                                               : attributes_of(build->geometry, run, uv_mapped),
                            .own_part = run->part,
                            .mapping = run->mapping,
-                           .is_cloud = is_cloud,
+                           .is_cloud = cloud != NULL,
                            .inherits = run->inherits};
     const uint32_t index = r3d_names_add(task->heap, &g->keys, &key, sizeof key);
     if (index == R3D_NONE)

@@ -168,3 +168,19 @@ bool r3d_build_normals(r3d_build *build) {
            r3d_task_run(task, geometry->counts[R3D_POSITIONS], R3D_SLICE, smooth_slice, &s,
                         r3d_build_share(build, 0.3f));
 }
+
+uint32_t *r3d_find_corner_normals(r3d_task *task, r3d_geometry geometry, float crease_degrees) {
+    r3d_primitives *list = &geometry.lists[2];
+    r3d_build build = {.task = task,
+                       .geometry = &geometry,
+                       .options.crease_degrees = crease_degrees,
+                       .last_fraction = task->fraction,
+                       .needs_normals = true};
+    list->flags = r3d_task_scratch(task, list->count, 1);
+    const bool done = list->flags && memset(list->flags, R3D_NEEDS_NORMALS, list->count) &&
+                      r3d_build_normals(&build);
+    r3d_heap_free_list(task->heap, &task->scratch);
+    if (!done)
+        r3d_heap_free(task->heap, build.packed_normals);
+    return done ? build.packed_normals : NULL;
+}

@@ -7,6 +7,11 @@
 
 bool r3d_build_normals(r3d_build *build);
 
+/* For a caller that will cut triangles up, and keep them smooth: the packed normal that each corner
+ * would get, in a block of the heap; or NULL. Of the geometry, only the positions, which must all
+ * be usable, and the triangles' indices are read. */
+uint32_t *r3d_find_corner_normals(r3d_task *task, r3d_geometry geometry, float crease_degrees);
+
 /* A direction in 32 bits, by the octahedral map (Cigolle et al. 2014). The axes are exact. */
 static inline uint32_t r3d_pack_normal(r3d_vec3 n) {
     const double sum = fabs(n.x) + fabs(n.y) + fabs(n.z);

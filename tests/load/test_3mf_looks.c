@@ -214,6 +214,26 @@ static void a_painted_triangle_is_split_as_the_slicer_split_it(void **state) {
     }
 }
 
+/* The square is folded a little along its diagonal, whose middle is a corner of the first leaf. */
+static void a_split_triangle_keeps_its_smooth_normals_and_its_colours(void **state) {
+    r3d_mesh *mesh = load_listing(
+        MODEL(COLORS(2, "#000000",
+                     "#C80000") "<object id='1'><mesh><vertices><vertex x='0' y='0' z='0'/>"
+                                "<vertex x='1' y='0' z='0'/><vertex x='1' y='1' z='0'/><vertex "
+                                "x='0' y='1' z='0.2'/></vertices><triangles>"
+                                "<triangle v1='0' v2='1' v3='2' pid='2' p1='0' p2='1' p3='1' "
+                                "paint_color='005'/>"
+                                "<triangle v1='0' v2='2' v3='3'/></triangles></mesh></object>",
+              ITEM(1)),
+        0);
+    triangle *t = triangles_of(mesh, 3);
+    assert_near(t[0].at[0].x, 0.5, 0);
+    assert_near(t[0].normals[0].x, (t[2].normals[0].x + t[2].normals[1].x) / 2, 1e-3);
+    assert_true(t[0].normals[0].x > 0.08);
+    free(t);
+    assert_halves(mesh, 0x960000, 0xCCCCCC);
+}
+
 static void a_black_filament_is_opaque_and_light_enough_to_shade(void **state) {
     r3d_mesh *mesh = load_listing(MODEL(COLORS(2, "#000000", "#FFFFFF")
                                             SQUARE_OBJECT("id='1'", "paint_color='1C'", "pid='2'"),
@@ -237,6 +257,7 @@ int main(void) {
         cmocka_unit_test(prusa_volumes_have_their_extruders_colours),
         cmocka_unit_test(curas_helpers_are_left_out),
         cmocka_unit_test(a_painted_triangle_is_split_as_the_slicer_split_it),
+        cmocka_unit_test(a_split_triangle_keeps_its_smooth_normals_and_its_colours),
         cmocka_unit_test(a_black_filament_is_opaque_and_light_enough_to_shade),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

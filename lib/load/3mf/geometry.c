@@ -3,6 +3,7 @@
 #include "load/3mf/painting.h"
 #include "load/scanner.h"
 #include "mesh/corner_colors.h"
+#include "mesh/normals.h"
 
 typedef struct geometry_writer {
     r3d_3mf_looks *looks;
@@ -13,6 +14,8 @@ typedef struct geometry_writer {
     r3d_3mf_look look;       /* of the triangles at hand, where they are not painted */
     uint32_t *colors;        /* at the corners of the first `colored` triangles */
     uint32_t colored;
+    uint32_t *normals;             /* packed, at the mesh's own corners, once a triangle is split */
+    const uint32_t *split_normals; /* of the triangle at hand, if it is; else NULL */
 } geometry_writer;
 
 /* Up to the builder's last triangle. */
@@ -24,23 +27,33 @@ static bool extend_colors(geometry_writer *w) {
     return room && memset(room, 0xFF, more * 3 * sizeof *room);
 }
 
+/* Gives each of `count` triangles the same three UVs or normals; or with NULL, none. */
+static bool put_corners(r3d_builder *builder, r3d_vertex_array array, uint32_t *indices,
+                        uint32_t count, const void *values) {
+    const uint32_t held = r3d_builder_vertex_count(builder, array);
+    void *room = values ? r3d_builder_add_vertices(builder, array, held, 3) : NULL;
+    if (room)
+        memcpy(room, values, 3 * r3d_vertex_size(array));
+    for (size_t i = 0; indices && i < 3 * (size_t)count; i++)
+        indices[i] = room ? held + (uint32_t)(i % 3) : R3D_NONE;
+    return room || !values;
+}
+
+/* `normals` may be NULL. */
 static bool add_triangles(geometry_writer *w, const uint32_t *corners, uint32_t count,
-                          const r3d_3mf_look *look) {
+                          const r3d_3mf_look *look, const float *normals) {
     r3d_builder *builder = &w->loader->builder;
     const uint32_t held = r3d_builder_primitive_count(builder, R3D_TRIANGLES);
-    const uint32_t uv_count = r3d_builder_vertex_count(builder, R3D_UVS);
     if (!r3d_builder_add_primitives(builder, R3D_TRIANGLES, count,
                                     look->has_uvs ? R3D_OWN_INDICES : R3D_NOT_INDEXED,
-                                    R3D_NOT_INDEXED) ||
-        (look->has_uvs && !r3d_builder_add_vertices(builder, R3D_UVS, uv_count, 3)) ||
-        (look->has_colors && !extend_colors(w)))
+                                    normals ? R3D_OWN_INDICES : R3D_NOT_INDEXED))
         return false;
     const r3d_primitives room = r3d_builder_primitives(builder, R3D_TRIANGLES, held);
     memcpy(room.positions, corners, (size_t)count * 3 * sizeof *corners);
-    if (look->has_uvs)
-        memcpy(r3d_builder_vertices(builder, R3D_UVS, uv_count), look->uvs, sizeof look->uvs);
-    for (size_t i = 0; room.uvs && i < 3 * (size_t)count; i++)
-        room.uvs[i] = look->has_uvs ? uv_count + (uint32_t)(i % 3) : R3D_NONE;
+    if (!put_corners(builder, R3D_UVS, room.uvs, count, look->has_uvs ? look->uvs : NULL) ||
+        !put_corners(builder, R3D_NORMALS, room.normals, count, normals) ||
+        (look->has_colors && !extend_colors(w)))
+        return false;
     for (size_t i = 0; look->has_colors && i < 3 * (size_t)count; i++)
         w->colors[3 * (size_t)held + i] = look->colors[i % 3];
     const bool inherits = look->material == R3D_NONE;
@@ -56,14 +69,41 @@ static bool add_triangles(geometry_writer *w, const uint32_t *corners, uint32_t 
                                          .inherits = inherits});
 }
 
-/* What is left bare of a painted triangle cannot keep the colours or UVs of its corners. */
-static bool take_leaf(void *user, const uint32_t corners[3], uint32_t filament) {
+/* A leaf is as smooth as the whole triangle, and where it is bare, looks as that does. */
+static bool take_leaf(void *user, const r3d_3mf_corner corners[3], uint32_t filament) {
     geometry_writer *w = user;
-    const bool is_even = !w->look.has_colors && !w->look.has_uvs;
-    const r3d_3mf_look look = {.material = filament  ? r3d_3mf_filament_material(w->looks, filament)
-                                           : is_even ? w->look.material
-                                                     : R3D_NONE};
-    return add_triangles(w, corners, 1, &look);
+    r3d_3mf_look look = w->look;
+    if (filament)
+        look = (r3d_3mf_look){.material = r3d_3mf_filament_material(w->looks, filament)};
+    float normals[3][3];
+    for (size_t i = 0; i < 3; i++) {
+        vf3 normal = {0, 0, 0}, color = {0, 0, 0}, uv = {0, 0, 0};
+        for (size_t k = 0; k < 3; k++) {
+            const float weight = corners[i].weights[k];
+            if (w->split_normals)
+                normal = vf3_mad(vf3_normalize(unpack_normal(w->split_normals[k])), weight, normal);
+            if (look.has_colors)
+                color = vf3_mad(vf3_color(r3d_color_hex(w->look.colors[k])), weight, color);
+            uv = vf3_mad(vf3_set(w->look.uvs[k][0], w->look.uvs[k][1], 0), weight, uv);
+        }
+        vf3_store(normals[i], 1, normal);
+        look.colors[i] = r3d_pack_color((r3d_color){color.x, color.y, color.z});
+        look.uvs[i][0] = uv.x;
+        look.uvs[i][1] = uv.y;
+    }
+    return add_triangles(w, (uint32_t[]){corners[0].vertex, corners[1].vertex, corners[2].vertex},
+                         1, &look, w->split_normals ? normals[0] : NULL);
+}
+
+static bool find_normals(geometry_writer *w) {
+    const r3d_3mf_mesh *mesh = &w->object->mesh;
+    r3d_builder *builder = &w->loader->builder;
+    const r3d_geometry whole = {
+        .positions = r3d_builder_vertices(builder, R3D_POSITIONS, 0),
+        .counts = {mesh->vertex_count},
+        .lists[2] = {.count = mesh->triangle_count, .positions = mesh->corners}};
+    w->normals = r3d_find_corner_normals(builder->task, whole, builder->options.crease_degrees);
+    return w->normals != NULL;
 }
 
 /* A triangle takes what it lacks from its first corner, and that from its object. */
@@ -88,16 +128,19 @@ static bool add_stretch(geometry_writer *w, const r3d_3mf_span *span, uint32_t f
     const r3d_3mf_mesh *mesh = &w->object->mesh;
     const char *painting = span->painting == R3D_NONE ? NULL : mesh->paintings + span->painting;
     w->look = look_of(w, span, filament);
-    if (painting && !r3d_3mf_count_leaves(painting)) {
+    const uint32_t leaves = painting ? r3d_3mf_count_leaves(painting) : 0;
+    if (painting && !leaves)
         r3d_warn(w->loader, r3d_model_line(w->loader, 0), NULL,
                  "a triangle's painting cannot be read, and is left out");
-        painting = NULL;
-    }
-    if (!painting)
-        return add_triangles(w, mesh->corners + 3 * (size_t)first, end - first, &w->look);
-    for (size_t i = first; i < end; i++)
+    if (!leaves)
+        return add_triangles(w, mesh->corners + 3 * (size_t)first, end - first, &w->look, NULL);
+    if (leaves > 1 && !w->normals && !mesh->saw_nan && !find_normals(w))
+        return false;
+    for (size_t i = first; i < end; i++) {
+        w->split_normals = leaves > 1 && w->normals ? w->normals + 3 * i : NULL;
         if (!r3d_3mf_split(&w->loader->builder, painting, mesh->corners + 3 * i, take_leaf, w))
             return false;
+    }
     return true;
 }
 
@@ -149,6 +192,7 @@ uint32_t r3d_3mf_build_geometry(r3d_3mf_looks *looks, r3d_3mf_object *object, r3
         add_spans(&w) &&
         (!w.colored || (extend_colors(&w) && r3d_color_corners(builder, R3D_TRIANGLES, w.colors)));
     r3d_heap_free(loader->task.heap, w.colors);
+    r3d_heap_free(loader->task.heap, w.normals);
     r3d_3mf_mesh_finish(&object->mesh, loader->task.heap);
     *inherits = w.stock_material != R3D_NONE;
     return done ? r3d_builder_end_geometry(builder, fraction) : R3D_NONE;

@@ -3,6 +3,7 @@
 #include "load/ply/body.h"
 
 #include "load/ply/records.h"
+#include "mesh/cloud.h"
 
 enum { BLOCKS_PER_WORKER = 4, MOST_BLOCKS = 64 };
 
@@ -125,7 +126,7 @@ static bool end_cloud(body_reader *r, float fraction) {
     if (!has_normals(builder))
         r3d_builder_remove_vertices(builder, R3D_NORMALS);
     r->decoder.first_vertex += count;
-    builder->options.is_cloud = true;
+    builder->options.cloud = &r3d_cloud;
     return r3d_builder_add_elements(builder, 1, count, NULL, 0) && r3d_ply_add_runs(r->looks) &&
            r3d_builder_add_node(builder, r3d_builder_end_geometry(builder, fraction), R3D_OWN_PARTS,
                                 NULL);
