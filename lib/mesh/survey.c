@@ -169,17 +169,35 @@ bool r3d_build_survey(r3d_build *build) {
     return true;
 }
 
-/* Meshlets need only floats. Giving back the other half of the block lowers the peak of memory. */
-bool r3d_build_positions(r3d_build *build) {
-    r3d_geometry *geometry = build->geometry;
-    const r3d_vec3 origin = build->prototype->origin;
-    for (size_t i = 0; i < geometry->counts[R3D_POSITIONS]; i++) {
+typedef struct narrowing {
+    r3d_vec3 *positions;
+    r3d_vec3 origin;
+    size_t first;
+} narrowing;
+
+static void narrow_slice(void *context, r3d_slice slice) {
+    const narrowing n = *(const narrowing *)context;
+    for (size_t i = n.first + slice.first; i < n.first + slice.end; i++) {
         r3d_vec3 p;
-        memcpy(&p, &geometry->positions[i], sizeof p);
-        p = r3d_position_is_usable(p) ? r3d_vec3_sub(p, origin) : r3d_vec3_make(0, 0, 0);
+        memcpy(&p, &n.positions[i], sizeof p);
+        p = r3d_position_is_usable(p) ? r3d_vec3_sub(p, n.origin) : r3d_vec3_make(0, 0, 0);
         /* Adding 0 turns -0 into 0, so that equal vertices have equal bytes. */
         const float narrow[3] = {(float)p.x + 0.0f, (float)p.y + 0.0f, (float)p.z + 0.0f};
-        memcpy((char *)geometry->positions + i * sizeof narrow, narrow, sizeof narrow);
+        memcpy((char *)n.positions + i * sizeof narrow, narrow, sizeof narrow);
+    }
+}
+
+/* Meshlets need only floats. Giving back the other half of the block lowers the peak of memory.
+ * Once some are narrowed, as many again can be at once, since they are written over only those. */
+bool r3d_build_positions(r3d_build *build) {
+    r3d_geometry *geometry = build->geometry;
+    const size_t count = geometry->counts[R3D_POSITIONS];
+    for (narrowing n = {geometry->positions, build->prototype->origin, 0}; n.first < count;) {
+        const size_t most = n.first ? n.first : R3D_SLICE, left = count - n.first;
+        if (!r3d_task_run(build->task, (uint32_t)(most < left ? most : left), R3D_SLICE,
+                          narrow_slice, &n, 0))
+            return false;
+        n.first += most;
     }
     build->positions = r3d_heap_resize(build->task->heap, geometry->positions,
                                        geometry->counts[R3D_POSITIONS], 3 * sizeof(float));

@@ -5,9 +5,9 @@ reads_3mf = expat.found() and libzip.found()
 
 cold_sources += files('3mf.c')
 if reads_3mf
-  sources += files('mesh.c', 'numbers.c', 'xml.c', 'layers.c')
+  sources += files('layers.c', 'mesh.c', 'numbers.c', 'stream.c', 'xml.c')
   cold_sources += files('archive.c', 'assembly.c', 'document.c', 'geometry.c', 'looks.c', 'model.c')
-  cold_sources += files('package.c', 'painting.c', 'properties.c', 'slicer.c', 'stream.c', 'textures.c')
+  cold_sources += files('package.c', 'painting.c', 'properties.c', 'slicer.c', 'textures.c')
   library_deps += [expat, libzip]
   library_args += '-DR3D_HAVE_3MF'
 endif

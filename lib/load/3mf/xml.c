@@ -186,7 +186,7 @@ static void XMLCALL on_row(void *user, const char *name, const char **list) {
     const size_t end = (size_t)end_of_event(s->parser) - WRAPPER_SIZE;
     if (!end || s->has_ended)
         return;
-    s->has_ended = s->bytes[end - 2] != '/' || !s->take(s->user, r3d_xml_local_name(name), list);
+    s->has_ended = s->bytes[end - 2] != '/' || !s->take(s->user, name, list);
     if (s->has_ended)
         XML_StopParser(s->parser, XML_FALSE);
     else

@@ -49,8 +49,9 @@ static inline uint32_t r3d_xml_state_after_tag(const r3d_xml_stream *xml) {
     return xml->tag_end == xml->fed ? xml->states[xml->depth] : R3D_XML_SKIPPED;
 }
 
-/* Offers `take` the empty elements with which some UTF-8 content starts, until it declines one.
- * Returns the bytes up to the end of the last that it took. Safe on any thread. */
+/* Offers `take` the empty elements with which some UTF-8 content starts, by their whole names,
+ * until it declines one. Returns the bytes up to the end of the last that it took. Safe on any
+ * thread. */
 size_t r3d_xml_take_empty_elements(r3d_task *task, const char *bytes, size_t size,
                                    bool (*take)(void *user, const char *name,
                                                 r3d_xml_attributes list),

@@ -29,10 +29,10 @@ static void decode_block(void *context, uint32_t index, uint32_t worker) {
     r3d_ply_decode(&r->decoder, &r->blocks[index], &r->batches[index]);
 }
 
-/* For all that the blocks so far hold. */
+/* For all of a mesh's at once, and for those of a cloud that the blocks so far hold. */
 static bool make_room_for_vertices(body_reader *r) {
     const uint64_t first = r->vertices->first, records = r->cutter.records;
-    const uint64_t passed = records > first ? records - first : 0;
+    const uint64_t passed = !r->is_cloud ? UINT64_MAX : records > first ? records - first : 0;
     const uint64_t count =
         (passed < r->vertices->count ? passed : r->vertices->count) - r->decoder.first_vertex;
     for (r3d_vertex_array a = R3D_POSITIONS; count && a <= R3D_COLORS; a++)
