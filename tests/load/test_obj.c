@@ -183,7 +183,11 @@ static void files_that_are_no_model_are_named(void **state) {
     assert_text_refused("Dear reader,\nhello.\n", "no OBJ model");
     assert_text_refused("\n  <HTML><body>", "HTML");
     assert_text_refused("ply\nformat ascii 1.0\n", "PLY");
+#ifdef R3D_HAVE_3MF
     assert_text_refused("PK\3\4...", "ZIP");
+#else
+    assert_refused("PK\3\4...", 7, R3D_ERROR_UNSUPPORTED, "ZIP");
+#endif
     assert_refused("v\0 \0001\0 \0002\0 \0003\0\n\0", 16, R3D_ERROR_FORMAT,
                    "UTF-16 with no byte order mark");
     assert_refused("\xFF\xFEv\0\0\xD8 \0", 8, R3D_ERROR_FILE, "cannot be converted from UTF-16");
