@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* Viewers slow down on long paths, and XML parsers limit the length of an attribute. */
-enum { PATH_PRIMITIVES = 256 };
+enum { PATH_PRIMITIVES = 256, POLYLINE_LINES = 16384 };
 
 typedef struct svg {
     r3d_heap heap;
@@ -21,6 +21,7 @@ typedef struct svg {
     r3d_output *file;
     const r3d_batch *group; /* the first batch of the open group, if there is one */
     uint32_t path_color, path_count;
+    float pen[2]; /* where the open path's last line ended */
     bool started, masking;
     r3d_baker baker;
     const r3d_svg_fill *fills; /* of the frame, if it has textures */
@@ -68,6 +69,10 @@ static void open_group(svg *self, const r3d_batch *batch) {
     if (batch->kind == R3D_LINES) {
         r3d_xml_put(xml, " fill=\"none\" stroke-linecap=\"square\"");
         put_attribute(xml, " stroke-width", paint->width);
+        if (paint->joins)
+            r3d_xml_put(xml, " stroke-linejoin=\"round\"");
+        if (paint->dash > 0)
+            put_attribute(xml, " stroke-dasharray", paint->dash);
         if (!self->desc.aliased)
             r3d_xml_put(xml, " shape-rendering=\"auto\"");
     }
@@ -109,9 +114,18 @@ static void put_primitive(svg *self, const r3d_batch *batch, uint32_t primitive)
     uint32_t color = rgb_of(ends->at[R3D_RED], ends->at[R3D_GREEN], ends->at[R3D_BLUE]);
     if (self->masking)
         color = batch->paint->erases ? 0 : 0xffffff;
+    const bool goes_on = batch->paint->joins && self->path_count &&
+                         self->path_count < POLYLINE_LINES && ends->at[R3D_X] == self->pen[0] &&
+                         ends->at[R3D_Y] == self->pen[1];
+    memcpy(self->pen, ends[1].at, sizeof self->pen);
+    if (goes_on) {
+        self->path_count++;
+        put_point(&self->xml, " ", ends[1].at[R3D_X], off_center(ends[1].at[R3D_Y]));
+        return;
+    }
     /* One path is blended once, however its parts overlap. Between the hard-edged lines of one
      * path, cairo fills gaps of a pixel. */
-    if (color != self->path_color || self->path_count == PATH_PRIMITIVES ||
+    if (color != self->path_color || self->path_count >= PATH_PRIMITIVES ||
         batch->paint->alpha == R3D_ALPHA_BLEND || (batch->kind == R3D_LINES && self->desc.aliased))
         close_path(self);
     if (!self->path_count++)
@@ -251,7 +265,7 @@ static r3d_status svg_begin(void *user, const r3d_frame *frame, r3d_target *targ
         (r3d_target){.width = self->desc.width,
                      .height = self->desc.height,
                      .can = R3D_CAN_LINES | R3D_CAN_ERASE | R3D_CAN_SUBPIXEL | R3D_CAN_STUDIO |
-                            (self->desc.paths_only ? 0 : R3D_CAN_SHADE_MAPS)};
+                            R3D_CAN_DASH | (self->desc.paths_only ? 0 : R3D_CAN_SHADE_MAPS)};
     return R3D_OK;
 }
 

@@ -35,10 +35,22 @@ bool read_number(const char *text, double *number) {
     return text && !*text;
 }
 
-bool read_vector(const char *text, r3d_vec3 *vector) {
+static const char *take_vector(const char *text, r3d_vec3 *vector) {
     text = take_number(text, &vector->x);
     text = text && *text == ',' ? take_number(text + 1, &vector->y) : NULL;
-    return text && *text == ',' && read_number(text + 1, &vector->z);
+    return text && *text == ',' ? take_number(text + 1, &vector->z) : NULL;
+}
+
+bool read_vector(const char *text, r3d_vec3 *vector) {
+    text = take_vector(text, vector);
+    return text && !*text;
+}
+
+bool read_plane(const char *text, r3d_section_plane *plane) {
+    text = take_vector(text, &plane->normal);
+    const double length = text ? r3d_vec3_length(plane->normal) : 0;
+    return text && *text == ',' && read_number(text + 1, &plane->distance) && isfinite(length) &&
+           isfinite(plane->distance / length);
 }
 
 bool read_color(const char *text, r3d_color *color) {

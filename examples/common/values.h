@@ -12,6 +12,8 @@ bool read_size(const char *text, uint32_t *width, uint32_t *height);
 bool read_number(const char *text, double *number);
 /* X,Y,Z, each finite. */
 bool read_vector(const char *text, r3d_vec3 *vector);
+/* A,B,C,D, each finite, and the first three not all zero. */
+bool read_plane(const char *text, r3d_section_plane *plane);
 /* RRGGBB, with or without a # before it. */
 bool read_color(const char *text, r3d_color *color);
 /* One of `choices`, which are written "a|b|c", as its place among them. */

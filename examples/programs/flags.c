@@ -129,6 +129,13 @@ static bool as_hidden_part(const flag *f, const char *text, void *options) {
     return true;
 }
 
+static bool as_section(const flag *f, const char *text, void *options) {
+    program_options *o = options;
+    (void)f;
+    return o->section_count < R3D_MAX_SECTION_PLANES &&
+           read_plane(text, &o->sections[o->section_count++]);
+}
+
 #define TEXT(number) #number
 #define UP_TO(limit) "from 1 to " TEXT(limit)
 #define INTO(member) .offset = offsetof(program_options, member)
@@ -204,8 +211,20 @@ static const flag flags[] = {
      as_background, INTO(style), "a colour as RRGGBB, or none"},
     {"--shading", "phong|gouraud|flat|unlit", "(default: phong)",
      CHOICE(style.shading), .in_view = true},
-    {"--mode", "solid|wire|solid+wire|hidden-line", "(default: solid)",
+    {"--mode", "solid|wire|solid+wire|hidden-line|solid+edges|drawing",
+     "the last two show only creases, open borders and silhouettes (default: solid)",
      CHOICE(style.mode), .in_view = true},
+    {"--hidden", "dashed|none", "how edges behind faces are drawn (default: none)",
+     CHOICE(dashes), .in_view = true},
+    {"--edge-angle", "DEGREES", "faces that meet at more have a crease (default: 30)",
+     as_number, INTO(edge_degrees), "an angle above 0 and up to 180 degrees", FLT_MIN, 180,
+     .in_view = true},
+    {"--line-width", "PIXELS", "of edges and lines (default: 1)",
+     as_number, INTO(line_width), "a width above 0 and up to 256 pixels", FLT_MIN,
+     R3D_MAX_LINE_WIDTH, .in_view = true},
+    {"--section", "A,B,C,D", "remove what has Ax + By + Cz > D, and cap the cut; up to 6 times",
+     as_section, .wants = "four finite numbers as A,B,C,D, with A, B and C not all zero, at most "
+                          "6 times", .in_view = true},
     {"--variant", "NAME", "a glTF model's material variant; --info lists them",
      as_text, INTO(variant), "the name of a variant", .in_view = true},
     {"--material", "NAME=RRGGBB", "paint a material; may be repeated", .read = as_material_color},
@@ -291,7 +310,8 @@ r3d_status flags_parse(program_options *options, flag_set set, int count, char *
                                  .environment = ENVIRONMENT_NOT_GIVEN,
                                  .shadows = SWITCH_NOT_GIVEN,
                                  .occlusion = SWITCH_NOT_GIVEN,
-                                 .ground = SWITCH_NOT_GIVEN};
+                                 .ground = SWITCH_NOT_GIVEN,
+                                 .dashes = SWITCH_NOT_GIVEN};
     if (!options->models || !options->colors || !options->hidden)
         return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory");
 

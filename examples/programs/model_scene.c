@@ -113,6 +113,11 @@ r3d_status model_scene_init(model_scene *self, const program_options *options, c
     self->scene.up = options_up_axis(options, mesh);
     self->scene.objects = &self->object;
     self->scene.object_count = 1;
+    self->scene.section_planes = options->sections;
+    self->scene.section_plane_count = options->section_count;
+    self->scene.edge_degrees = (float)options->edge_degrees;
+    self->scene.line_width = (float)options->line_width;
+    self->scene.dashes_hidden_edges = options->dashes == SWITCH_ON;
     if (options->variant && r3d_mesh_find_variant(mesh, options->variant) != R3D_NONE)
         self->object.variant = options->variant;
     r3d_status status = recolor(self, options, error);

@@ -85,6 +85,11 @@ typedef struct program_options {
     render_switch shadows, occlusion, ground;
     double exposure; /* 0 if not given */
 
+    r3d_section_plane sections[R3D_MAX_SECTION_PLANES];
+    uint32_t section_count;
+    double edge_degrees, line_width; /* 0 if not given */
+    render_switch dashes;
+
     material_color *colors;
     uint32_t color_count;
     const char **hidden;

@@ -70,6 +70,12 @@ typedef struct r3d_paint {
     const r3d_material *material;
     /* Set only with a normal map: the faces are seen from behind, so its slopes are reversed. */
     bool is_back;
+    /* Its lines come in order along polylines: one that starts where the last ended goes on from
+     * it. A backend may join them, or draw each alone. */
+    bool joins;
+    /* Only with R3D_CAN_DASH; else 0. From its start, each polyline is drawn for so many pixels and
+     * left out for as many, over and over. Each dash has caps. */
+    float dash;
 } r3d_paint;
 
 typedef enum r3d_attribute {
@@ -287,7 +293,9 @@ enum {
     /* Draw the ground from the view's `studio`, and with R3D_CAN_LIGHT take the environment,
      * shadows and occlusion from it. Only r3d's own backends can read it. Else the core lights the
      * vertices, and the ground is a grid of translucent triangles. */
-    R3D_CAN_STUDIO = 1 << 16
+    R3D_CAN_STUDIO = 1 << 16,
+    /* With R3D_CAN_LINES: take a paint's `dash`; else each dash is a line of its own. */
+    R3D_CAN_DASH = 1 << 17
 };
 
 #define R3D_MAX_TARGET_SIZE 16384

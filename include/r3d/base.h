@@ -17,6 +17,8 @@ extern "C" {
 
 /* No index. */
 #define R3D_NONE UINT32_MAX
+/* Every index. It differs from R3D_NONE, so that a name that was not found stands for none. */
+#define R3D_ANY (UINT32_MAX - 1)
 
 typedef enum r3d_status {
     R3D_OK = 0,

@@ -1,6 +1,6 @@
 /* Placing and moving the camera, and going between the picture and the world. These calls keep no
- * state, allocate nothing and are safe on any thread. Positions in a picture are in pixels from its
- * top left corner: the middle of pixel (3, 7) is (3.5, 7.5). */
+ * state and are safe on any thread, and only a pick of a cut allocates. Positions in a picture are
+ * in pixels from its top left corner: the middle of pixel (3, 7) is (3.5, 7.5). */
 #ifndef R3D_CAMERA_H
 #define R3D_CAMERA_H
 
@@ -13,7 +13,7 @@ extern "C" {
 /* ---- Framing ---- */
 
 /* The smallest box in the world that holds the parts that are shown. Returns false, and leaves
- * `bounds` alone, if there are none. */
+ * `bounds` alone, if there are none. Here and in a fit, section planes make no difference. */
 bool r3d_scene_bounds(const r3d_scene *scene, r3d_box *bounds);
 
 /* A camera that shows all of the scene, centred and filling 90% of the width or of the height of a
@@ -80,11 +80,15 @@ typedef struct r3d_hit {
      * arrays. A polygon of n corners takes n - 2 places. */
     uint32_t triangle;
     r3d_vec3 position; /* in the world */
+    /* Of the face's plane, in the world: of length 1, and on the side that is seen. Zero for a line
+     * or a point. */
+    r3d_vec3 normal;
+    bool is_cap; /* it lies on a section plane, and `triangle` is R3D_NONE */
 } r3d_hit;
 
 /* Finds what a picture of this size shows at (x, y). It needs no renderer and no earlier frame.
- * It sees through hidden parts, culled faces, invisible materials and the holes of textures. A
- * wireframe's faces count as solid. Finding nothing is no error. */
+ * It sees through hidden parts, culled faces, invisible materials, the holes of textures and what
+ * is cut away. A wireframe's faces count as solid. Finding nothing is no error. */
 r3d_status r3d_pick(const r3d_scene *scene, uint32_t width, uint32_t height, double x, double y,
                     r3d_hit *hit, r3d_error *error);
 

@@ -40,9 +40,9 @@ typedef struct r3d_stats {
     uint64_t triangles_culled; /* of those: out of view, facing away, or between the samples */
     uint64_t triangles_drawn;  /* sent to the backend, after clipping, splitting and widening */
     uint64_t lines_drawn, points_drawn; /* sent to the backend as such */
-    double prepare_ms;                  /* checking the scene, placing camera and objects */
+    double prepare_ms;                  /* checking and cutting the scene, placing objects */
     double transform_ms;                /* culling, transforming, clipping and lighting */
-    double order_ms;                    /* ordering back to front */
+    double order_ms;                    /* ordering back to front, and tracing drawings */
     double adapt_ms;                    /* making up for what else the backend lacks */
     double backend_ms;                  /* begin, draw and end */
     double total_ms;

@@ -16,8 +16,41 @@ typedef struct r3d_override {
     r3d_material material;
 } r3d_override;
 
-/* Differs from R3D_NONE, so that a name that was not found is an error and repaints nothing. */
-#define R3D_ANY (UINT32_MAX - 1)
+/* An override from names, of which either may be NULL for any. If the mesh lacks one, r3d_render
+ * refuses the override. */
+r3d_override r3d_override_named(const r3d_mesh *mesh, const char *part, const char *replaces,
+                                r3d_material material);
+
+typedef enum r3d_shading {
+    R3D_SHADING_PHONG = 0, /* per pixel where the backend can, else per vertex */
+    R3D_SHADING_GOURAUD,   /* per vertex */
+    R3D_SHADING_FLAT,      /* per face */
+    R3D_SHADING_UNLIT      /* emission + base */
+} r3d_shading;
+
+typedef enum r3d_mode {
+    R3D_MODE_SOLID = 0,
+    /* These three draw every edge of the polygons. */
+    R3D_MODE_WIRE,
+    R3D_MODE_SOLID_WIRE,
+    R3D_MODE_HIDDEN_LINE,
+    /* These two draw only creases, open borders and silhouettes: over the faces, or alone. */
+    R3D_MODE_SOLID_EDGES,
+    R3D_MODE_DRAWING
+} r3d_mode;
+
+/* How an object differs from the rest of its scene. Any number of objects may share one. */
+typedef struct r3d_style {
+    const r3d_mode *mode;        /* Default: the scene's */
+    const r3d_shading *shading;  /* Default: the scene's */
+    float transparency;          /* of its faces and lines: 0 is as they are, 1 is invisible */
+    const r3d_color *line_color; /* of its edges, and of its mesh's own lines */
+    float line_width;            /* likewise. Default: the scene's */
+    bool on_top;     /* only other such objects hide it. It casts and takes no shadows */
+    bool unpickable; /* r3d_pick sees through it */
+    bool unfitted;   /* the camera's fit, the scene's bounds and the ground leave it out */
+    bool uncut;      /* section planes leave it whole */
+} r3d_style;
 
 typedef struct r3d_object {
     const r3d_mesh *mesh;
@@ -28,7 +61,23 @@ typedef struct r3d_object {
     /* One of r3d_mesh_info.variants. Overrides apply to the materials that it chooses. Default: the
      * mesh's own materials. */
     const char *variant;
+    const r3d_style *style; /* Default: all zeros */
+    /* One for each of the mesh's parts: an affine matrix that moves it within the mesh's
+     * coordinates. A part that lies within another is moved by its own matrix, and then by that
+     * one's. Default: none moves. */
+    const r3d_mat4 *part_matrices;
+    /* One flag for each of the mesh's parts. They are tinted, and outlined. Default: none is. */
+    const bool *highlighted_parts;
 } r3d_object;
+
+/* Removes what has dot(normal, p) > distance, in the world. Closed parts are capped. */
+typedef struct r3d_section_plane {
+    r3d_vec3 normal; /* of any length but 0 */
+    double distance;
+} r3d_section_plane;
+
+#define R3D_MAX_SECTION_PLANES 6
+#define R3D_DEFAULT_EDGE_DEGREES 30.0f
 
 typedef enum r3d_projection { R3D_PERSPECTIVE = 0, R3D_ORTHOGRAPHIC } r3d_projection;
 
@@ -70,20 +119,6 @@ const r3d_light *r3d_default_lights(void);
 /* The one light of a scene that has none of its own and is in r3d_studio_environment(). */
 const r3d_light *r3d_studio_light(void);
 
-typedef enum r3d_shading {
-    R3D_SHADING_PHONG = 0, /* per pixel where the backend can, else per vertex */
-    R3D_SHADING_GOURAUD,   /* per vertex */
-    R3D_SHADING_FLAT,      /* per face */
-    R3D_SHADING_UNLIT      /* emission + base */
-} r3d_shading;
-
-typedef enum r3d_mode {
-    R3D_MODE_SOLID = 0,
-    R3D_MODE_WIRE,
-    R3D_MODE_SOLID_WIRE,
-    R3D_MODE_HIDDEN_LINE
-} r3d_mode;
-
 typedef enum r3d_cull {
     /* Faces are two-sided unless their material is not. Backs that cannot be seen are skipped. */
     R3D_CULL_AUTO = 0,
@@ -119,8 +154,8 @@ typedef struct r3d_scene {
     /* Likewise. Default: 3; for a PLY file's cloud, the size at which its points close up. */
     float point_size;
 
-    /* Light that is off when it is zero, and with R3D_SHADING_UNLIT, R3D_MODE_WIRE and
-     * R3D_MODE_HIDDEN_LINE. docs/light.md describes it. */
+    /* Light that is off when it is zero, and with R3D_SHADING_UNLIT and the modes that show only
+     * lines. docs/light.md describes it. */
 
     /* Borrowed. In one, a classic material is lit as the physical one that is most like it. */
     const r3d_environment *environment;
@@ -129,6 +164,17 @@ typedef struct r3d_scene {
     float ground_shadow; /* 0 to 1: the opacity of the contact shadow on an invisible ground */
     float exposure;      /* multiplies all light. Default: 1 */
     r3d_vec3 up;         /* of the ground, a panorama and view angles. Default: the camera's */
+
+    /* docs/engineering.md describes the rest. The first time that a mesh gets edges, a highlight or
+     * a cut, it finds how its faces meet, and keeps that in memory from its own allocator. */
+
+    const r3d_section_plane *section_planes;
+    uint32_t section_plane_count; /* up to R3D_MAX_SECTION_PLANES */
+    /* Faces that meet at more than this, up to 180, have a crease. Default:
+     * R3D_DEFAULT_EDGE_DEGREES. */
+    float edge_degrees;
+    bool dashes_hidden_edges;         /* Default: they are left out */
+    const r3d_color *highlight_color; /* Default: orange */
 } r3d_scene;
 
 /* Sets `environment`, `shadows`, `occlusion`, `ground_shadow` and `exposure` to the studio look. */

@@ -38,6 +38,13 @@ static inline uint32_t r3d_float_key(float value) {
     return bits;
 }
 
+/* For any number. */
+static inline uint64_t r3d_double_key(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
+}
+
 /* Sorts by rising key, keeping ties in order. Returns the array that holds the result, which need
  * not be `items`; NULL if `items` is, or if memory ran out. */
 r3d_keyed *r3d_sort(r3d_keyed *items, uint32_t count, r3d_arena *arena);

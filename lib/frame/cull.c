@@ -3,11 +3,16 @@
 #include "base/matrix.h"
 #include "scene/check.h"
 
-static void set_matrices(r3d_placement *placement, const r3d_plan *plan, const r3d_mat4 *place) {
+/* What is on top has depths above all others: so many times its own in perspective, where that is
+ * exact and moves nothing on screen, and otherwise so much more. */
+#define TOP_FACTOR 16777216.0
+#define TOP_STEP 4.0
+
+static void set_matrices(r3d_placement *placement, const r3d_mat4 *place) {
     for (uint32_t row = 0; row < 3; row++) {
         const double *m = place->m + row, scale = placement->clip_scales[row];
         const double entries[4] = {m[0], m[4], m[8], m[12]};
-        const double offsets[4] = {0, 0, 0, row == 2 ? plan->depth_offset : 0};
+        const double offsets[4] = {0, 0, 0, row == 2 ? placement->depth_offset : 0};
         for (uint32_t i = 0; i < 4; i++) {
             placement->exact_clip[row][i] = (entries[i] + offsets[i]) * scale;
             placement->clip[row][i] = (float)placement->exact_clip[row][i];
@@ -59,21 +64,24 @@ static void set_normals_and_eye(r3d_placement *placement, const r3d_mat4 *place,
 }
 
 /* What does not depend on the object. */
-static void set_view(r3d_placement *placement, const r3d_plan *plan, r3d_band band, float reach) {
+static void set_view(r3d_placement *placement, const r3d_plan *plan, r3d_band band, float reach,
+                     bool on_top) {
     const bool perspective = plan->lens.perspective;
     const double per_unit = 1 / plan->depth_scale;
-    const double to_pixels = (perspective ? per_unit : 1) / plan->pixel_size;
+    const double shrink = on_top && perspective ? 1 / TOP_FACTOR : 1;
+    const double to_pixels = (perspective ? per_unit * shrink : 1) / plan->pixel_size;
+    placement->on_top = on_top;
+    placement->depth_offset =
+        plan->depth_offset + (on_top && !perspective ? TOP_STEP * plan->depth_scale : 0);
     placement->has_view = true;
     placement->reach = reach;
     placement->per_unit = per_unit;
     placement->clip_scales[0] = to_pixels;
     placement->clip_scales[1] = -to_pixels;
-    placement->clip_scales[2] = perspective ? -per_unit : per_unit;
+    placement->clip_scales[2] = perspective ? -per_unit * shrink : per_unit;
 
     const double half_width = plan->target.width / 2.0, half_height = plan->target.height / 2.0;
-    const double stroke =
-        fmaxf(r3d_stroke_width(plan->scene, R3D_LINES), r3d_stroke_width(plan->scene, R3D_POINTS)) +
-        1;
+    const double stroke = fmaxf(reach, r3d_stroke_width(plan->scene, R3D_POINTS)) + 1;
     /* Each side as: a * x + b * y + reach >= 0, in pixels from the middle. */
     const double sides[R3D_PLANES][3] = {
         [R3D_LEFT] = {1, 0, half_width},
@@ -91,12 +99,12 @@ static void set_view(r3d_placement *placement, const r3d_plan *plan, r3d_band ba
         planes[i][2] = perspective ? sides[i][2] : 0;
         planes[i][3] = perspective ? 0 : sides[i][2];
     }
-    const double away = perspective ? 1 : -1, at_eye = plan->depth_offset / plan->depth_scale;
+    const double away = perspective ? 1 : -1, at_eye = placement->depth_offset / plan->depth_scale;
     planes[R3D_NEAR][2] = away;
-    planes[R3D_NEAR][3] = at_eye - plan->lens.near_plane / plan->depth_scale;
+    planes[R3D_NEAR][3] = (at_eye - plan->lens.near_plane / plan->depth_scale) * shrink;
     const bool has_far = isfinite(plan->lens.far_plane);
     planes[R3D_FAR][2] = has_far ? -away : 0;
-    planes[R3D_FAR][3] = has_far ? plan->lens.far_plane / plan->depth_scale - at_eye : 1;
+    planes[R3D_FAR][3] = has_far ? (plan->lens.far_plane / plan->depth_scale - at_eye) * shrink : 1;
     memcpy(placement->clip_planes, planes, sizeof placement->clip_planes);
     r3d_widen_view(planes, perspective, reach);
     for (uint32_t k = 0; k < 4; k++)
@@ -130,11 +138,13 @@ static bool starts_outside(const r3d_plan *plan, const r3d_mat4 *place, r3d_vec3
 bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_draw_call *call,
                r3d_band band) {
     const r3d_node *node = &call->object->mesh->nodes[call->node];
-    if (!placement->has_view || placement->reach != call->state->reach)
-        set_view(placement, plan, band, call->state->reach);
+    const float reach = r3d_call_reach(call);
+    if (!placement->has_view || placement->reach != reach ||
+        placement->on_top != call->state->on_top)
+        set_view(placement, plan, band, reach, call->state->on_top);
     const r3d_mat4 *place = &placement->to_camera;
-    r3d_lens_place(&placement->to_camera, &plan->lens, call->object, call->node);
-    set_matrices(placement, plan, place);
+    r3d_lens_place(&placement->to_camera, &plan->lens, call->object, call->instance);
+    set_matrices(placement, place);
     set_planes(placement);
 
     const r3d_vec3 middle = node->center, half = node->extent;
@@ -202,4 +212,11 @@ bool r3d_cull_cone(const r3d_placement *placement, const r3d_meshlet *meshlet) {
     const double aside = sqrt(fabs((square - along * along) * (1 - cosine * cosine)));
     const double clear = along * cosine - aside - 0.02 * along;
     return clear > 0 && clear * clear > radius_square;
+}
+
+bool r3d_faces_the_eye(const r3d_placement *placement, const r3d_meshlet *meshlet) {
+    r3d_meshlet reversed = *meshlet;
+    for (uint32_t i = 0; i < 3; i++)
+        reversed.cone_axis[i] = -reversed.cone_axis[i];
+    return r3d_cull_cone(placement, &reversed);
 }

@@ -43,9 +43,9 @@ typedef struct r3d_placement {
     bool is_solid; /* its fronts hide its backs */
     bool has_eye;
     /* What is kept from one object to the next, as the planes in clip space are. */
-    bool has_view;
+    bool has_view, on_top;
     float reach;
-    double per_unit, clip_scales[3];
+    double per_unit, depth_offset, clip_scales[3];
     /* All planes, as a row per coefficient, and widened as far as the state's strokes reach. */
     double plane_rows[4][R3D_PLANE_ROW];
 } r3d_placement;
@@ -54,6 +54,12 @@ typedef struct r3d_placement {
 static inline void r3d_widen_view(double planes[][4], bool perspective, float reach) {
     for (uint32_t i = R3D_LEFT; i <= R3D_BOTTOM; i++)
         planes[i][perspective ? 2 : 3] += (double)reach;
+}
+
+/* Whether one placement serves both. */
+static inline bool r3d_share_placement(const r3d_draw_call *a, const r3d_draw_call *b) {
+    return a->object == b->object && a->node == b->node && r3d_call_reach(a) == r3d_call_reach(b) &&
+           (!a->object->part_matrices || a->instance->part == b->instance->part);
 }
 
 /* Returns false if none of the object is in the band. The placement is zeroed, or was last used
@@ -69,5 +75,7 @@ r3d_containment r3d_cull_box(const r3d_placement *placement, const float center[
 bool r3d_reaches_band_above(const r3d_placement *placement, const r3d_meshlet *meshlet);
 /* Whether all of the meshlet's triangles face away. */
 bool r3d_cull_cone(const r3d_placement *placement, const r3d_meshlet *meshlet);
+/* Whether they all face the eye. */
+bool r3d_faces_the_eye(const r3d_placement *placement, const r3d_meshlet *meshlet);
 
 #endif

@@ -9,16 +9,10 @@ enum { VERTICES = R3D_MESHLET_VERTICES, MOST_EDGES = 3 * R3D_MESHLET_PRIMITIVES 
 
 bool r3d_culls_edges(const r3d_emitter *emitter) {
     /* Ordering is spared the edges that a solid's front is sure to hide. */
-    return emitter->state->hides_backs ||
-           (emitter->placement.is_solid && emitter->state->has_faces &&
-            !emitter->plan->tests_depth);
-}
-
-static bool faces_the_eye(const r3d_placement *placement, const r3d_meshlet *meshlet) {
-    r3d_meshlet reversed = *meshlet;
-    for (uint32_t i = 0; i < 3; i++)
-        reversed.cone_axis[i] = -reversed.cone_axis[i];
-    return r3d_cull_cone(placement, &reversed);
+    return !emitter->plan->scene->dashes_hidden_edges &&
+           (emitter->state->hides_backs ||
+            (emitter->placement.is_solid && emitter->state->has_faces &&
+             !emitter->plan->tests_depth));
 }
 
 /* Finds the first vertex at each one's position, so that a seam has one edge and not two. Returns
@@ -161,7 +155,7 @@ static void find_rises(r3d_meshlet_edges *self, const uint32_t *edges, const sid
 void r3d_find_edges(r3d_meshlet_edges *self, r3d_emitter *emitter, const r3d_meshlet *meshlet,
                     const r3d_vertex_input *input) {
     const bool pulled = emitter->plan->pulls_strokes && emitter->state->has_faces;
-    const bool culls = r3d_culls_edges(emitter) && !faces_the_eye(&emitter->placement, meshlet);
+    const bool culls = r3d_culls_edges(emitter) && !r3d_faces_the_eye(&emitter->placement, meshlet);
     clip_corners corners;
     if (culls || pulled)
         find_corners(&corners, emitter, input);
@@ -190,14 +184,8 @@ void r3d_find_edges(r3d_meshlet_edges *self, r3d_emitter *emitter, const r3d_mes
     uint32_t *words = r3d_cursor_alloc(emitter->cursor, count * sizeof *words);
     for (size_t i = 0; words && i < count; i++)
         words[i] = edges[i] / VERTICES | edges[i] % VERTICES << 8;
-    self->strokes = (r3d_strokes){.paint = &emitter->state->wire,
-                                  .list = &emitter->layers.lists[R3D_LAYER_EDGES],
-                                  .kind = R3D_LINES,
-                                  .attributes = R3D_HAS_POSITION,
-                                  .words = words,
-                                  .count = words ? count : 0,
-                                  .pulled = pulled,
-                                  .rises = self->rises};
+    self->strokes = r3d_edge_strokes(emitter, words, words ? count : 0);
+    self->strokes.rises = self->rises;
     if (pulled && words)
         find_rises(self, edges, &keys, &corners, faces, face_count);
 }

@@ -6,6 +6,7 @@
 
 typedef struct r3d_layers {
     r3d_list lists[R3D_LAYER_COUNT];
+    r3d_list traced;  /* lines that lie over all those, and need no ordering */
     uint64_t kept;    /* the plan's triangles that were not culled, but for repeats */
     uint64_t repeats; /* triangles in the lists that an earlier band counted */
 } r3d_layers;
@@ -46,6 +47,21 @@ typedef struct r3d_strokes {
     bool pulled;
     const float *rises; /* by how much that surface rises within each; or NULL */
 } r3d_strokes;
+
+/* For the edges of the state's faces. */
+static inline r3d_strokes r3d_edge_strokes(r3d_emitter *emitter, const uint32_t *words,
+                                           uint32_t count) {
+    const r3d_paint *paint = &emitter->state->wire;
+    const r3d_layer layer =
+        paint->alpha == R3D_ALPHA_BLEND ? R3D_LAYER_BLEND_STROKES : R3D_LAYER_EDGES;
+    return (r3d_strokes){.paint = paint,
+                         .list = &emitter->layers.lists[layer],
+                         .kind = R3D_LINES,
+                         .attributes = R3D_HAS_POSITION,
+                         .words = words,
+                         .count = count,
+                         .pulled = emitter->plan->pulls_strokes && emitter->state->has_faces};
+}
 
 static inline const float *r3d_input_row(const r3d_vertex_input *input, uint32_t attribute) {
     return input->data + (size_t)input->rows[attribute] * input->stride;

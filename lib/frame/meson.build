@@ -3,6 +3,7 @@ sources += files(
   'cull.c',
   'edges.c',
   'facets.c',
+  'outline.c',
   'prepare.c',
   'state.c',
   'transform.c',

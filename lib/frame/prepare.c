@@ -51,17 +51,15 @@ static void set_view(r3d_plan *plan) {
         add_light(&plan->view, lens, &lights[i], scene->exposure);
 }
 
-/* One material on one kind of group. Calls that look alike share a state, so that backends see few
- * paints. */
 typedef struct state_request {
-    const r3d_material *material;
-    const r3d_group *group;
+    r3d_look look;
     r3d_draw_state *state;
 } state_request;
 
 typedef struct call_lister {
     r3d_plan *plan;
-    r3d_cursor *cursors; /* one for each worker */
+    const r3d_pass *pass;
+    size_t next_cut;
     r3d_override_index overrides;
     state_request *requests;
     uint32_t request_count;
@@ -69,50 +67,107 @@ typedef struct call_lister {
     size_t call_count;
 } call_lister;
 
-static uint32_t variant_of(const r3d_group *group) {
-    return group->attributes << 2 | (uint32_t)group->kind;
+static uint32_t variant_of(const r3d_look *look) {
+    return look->group->attributes << 3 | (uint32_t)look->is_highlighted << 2 |
+           (uint32_t)look->group->kind;
 }
 
 /* Returns its index. The material is not read yet, since that waits for memory. */
-static uint32_t request_for(call_lister *lister, const r3d_group *group,
-                            const r3d_material *material) {
-    const uint32_t variant = variant_of(group);
-    r3d_probe probe = r3d_table_probe(lister->table, r3d_hash_step(variant, (uintptr_t)material));
+static uint32_t request_for(call_lister *lister, r3d_look look) {
+    const uint32_t variant = variant_of(&look);
+    r3d_probe probe =
+        r3d_table_probe(lister->table, r3d_hash_step(variant + 64 * (uint64_t)(uintptr_t)look.style,
+                                                     (uintptr_t)look.material));
     while (r3d_probe_next(&probe)) {
-        const state_request *known = &lister->requests[probe.item];
-        if (known->material == material && variant_of(known->group) == variant)
+        const r3d_look *known = &lister->requests[probe.item].look;
+        if (known->material == look.material && known->style == look.style &&
+            variant_of(known) == variant)
             return probe.item;
     }
     const uint32_t index = r3d_probe_add(&probe, lister->request_count++);
-    lister->requests[index] = (state_request){material, group, NULL};
+    lister->requests[index] = (state_request){look, NULL};
     return index;
 }
 
-/* Lists the instances from `next` on that share its node, and returns the one after them. They are
- * solid, so far, if it is closed and whole. */
-static uint32_t list_node(call_lister *lister, const r3d_object *object, uint32_t next) {
+/* For a call that has its object, instance, group, meshlets and role. A rim is drawn with the state
+ * of the faces that it borders. */
+static inline void list_call(call_lister *lister, r3d_draw_call call) {
+    const r3d_object *object = call.object;
+    const bool has_colors = lister->plan->least_opacity == 0;
+    const r3d_look look = {
+        r3d_indexed_material(&lister->overrides, object, call.instance),
+        call.role == R3D_ROLE_RIM ? &object->mesh->groups[call.instance->group] : call.group,
+        r3d_style_of(object), has_colors && r3d_is_highlighted(object, call.instance)};
+    call.request = request_for(lister, look);
+    call.node = call.instance->node;
+    lister->plan->calls[lister->call_count++] = call;
+}
+
+/* Returns NULL if the node is whole. Cuts come in the order that nodes do. */
+static const r3d_cut *take_cut(call_lister *lister, const r3d_object *object,
+                               const r3d_node *node) {
+    const r3d_cuts *cuts = &lister->pass->cuts;
+    while (lister->next_cut < cuts->count && cuts->items[lister->next_cut].object < object)
+        lister->next_cut++;
+    const r3d_cut *cut = lister->next_cut < cuts->count ? &cuts->items[lister->next_cut] : NULL;
+    return cut && cut->object == object && cut->node == node ? &cuts->items[lister->next_cut++]
+                                                             : NULL;
+}
+
+static bool may_have_outlines(const r3d_plan *plan, const r3d_object *object) {
+    return plan->least_opacity == 0 &&
+           (object->highlighted_parts ||
+            r3d_has_feature_edges(r3d_mode_of(plan->scene, r3d_style_of(object))));
+}
+
+/* Its calls are solid, so far, if it is closed and whole. */
+static void list_node(call_lister *lister, const r3d_object *object, const r3d_node *node) {
     const r3d_mesh *mesh = object->mesh;
-    const uint32_t node = mesh->instances[next].node;
-    r3d_draw_call *const calls = lister->plan->calls;
+    const r3d_cut *cut = take_cut(lister, object, node);
     const size_t first = lister->call_count;
-    bool whole = mesh->nodes[node].closed;
-    for (; next < mesh->instance_count && mesh->instances[next].node == node; next++) {
-        const r3d_instance *instance = &mesh->instances[next];
+    for (uint32_t i = 0; cut && i < cut->run_count; i++) {
+        const r3d_slice_run *run = &cut->runs[i];
+        list_call(lister, (r3d_draw_call){object, &run->group, run->meshlets, run->instance,
+                                          .role = (uint8_t)run->role});
+    }
+    const bool outlines = may_have_outlines(lister->plan, object) && (!cut || cut->run_count);
+    bool whole = node->closed && !object->part_matrices;
+    for (uint32_t i = 0; i < node->instance_count; i++) {
+        const r3d_instance *instance = &mesh->instances[node->first_instance + i];
         const r3d_group *group = &mesh->groups[instance->group];
         if (!r3d_object_shows(object, instance)) {
             whole &= group->kind != R3D_TRIANGLES;
             continue;
         }
-        const r3d_material *material = r3d_indexed_material(&lister->overrides, object, instance);
-        calls[lister->call_count++] =
-            (r3d_draw_call){.object = object,
-                            .group = group,
-                            .request = request_for(lister, group, material),
-                            .node = node};
+        r3d_draw_call call = {object, group, mesh->meshlets + group->first_meshlet, instance,
+                              .is_cut = cut != NULL};
+        if (!cut)
+            list_call(lister, call);
+        if (!outlines || group->kind != R3D_TRIANGLES ||
+            !r3d_has_outline(lister->plan->scene, object, instance))
+            continue;
+        call.role = R3D_ROLE_OUTLINE;
+        list_call(lister, call);
     }
     for (size_t i = first; i < lister->call_count; i++)
-        calls[i].solid = whole;
-    return next;
+        lister->plan->calls[i].solid = whole;
+}
+
+static void list_object(call_lister *lister, const r3d_object *object) {
+    const r3d_style *style = r3d_style_of(object);
+    const bool casts = !style->on_top && !(style->mode && r3d_shows_only_lines(*style->mode));
+    if (lister->plan->least_opacity > 0 && !casts)
+        return;
+    const size_t first = lister->call_count;
+    for (uint32_t i = 0; i < object->mesh->node_count; i++)
+        list_node(lister, object, &object->mesh->nodes[i]);
+    for (size_t i = may_have_outlines(lister->plan, object) ? first : SIZE_MAX;
+         i < lister->call_count; i++) {
+        if (lister->plan->calls[i].role == R3D_ROLE_OUTLINE) {
+            lister->pass->arena->failed |= !r3d_mesh_topology(object->mesh, lister->pass->jobs);
+            return;
+        }
+    }
 }
 
 enum { STATES_PER_JOB = 32, LOOK_AHEAD = 16 };
@@ -125,17 +180,22 @@ static void fill_states(void *context, uint32_t index, uint32_t worker) {
     const state_request *const end = first + (left < STATES_PER_JOB ? left : STATES_PER_JOB);
     size_t size = R3D_DRAW_STATE_SLACK;
     for (const state_request *r = first; r < end; r++) {
-        r3d_prefetch_bytes(r->material, R3D_CLASSIC_SIZE);
-        size += r3d_draw_state_size(plan->scene, r->material);
+        r3d_prefetch_bytes(r->look.material, R3D_CLASSIC_SIZE);
+        size += r3d_draw_state_size(plan->scene, r->look.material);
     }
-    char *room = r3d_cursor_alloc(&lister->cursors[worker], size);
+    char *room = r3d_cursor_alloc(&lister->pass->cursors[worker], size);
     for (size_t i = 0; room && i < size; i += 64)
         r3d_prefetch_to_write(room + i);
     for (state_request *r = first; room && r < end;
-         room += r3d_draw_state_size(plan->scene, r++->material)) {
+         room += r3d_draw_state_size(plan->scene, r++->look.material)) {
         r->state = (void *)room;
-        r3d_draw_state_init(r->state, plan->scene, plan->target.can, plan->least_opacity, r->group,
-                            r->material);
+        const bool is_styled = r->look.style != &r3d_plain_style && plan->least_opacity == 0;
+        r3d_scene styled;
+        if (is_styled)
+            styled = r3d_styled_scene(plan->scene, r->look.style,
+                                      plan->target.scale ? (float)plan->target.scale : 1);
+        r3d_draw_state_init(r->state, is_styled ? &styled : plan->scene, plan->target.can,
+                            plan->least_opacity, &r->look);
     }
 }
 
@@ -144,6 +204,12 @@ static void add_call(r3d_plan *plan, r3d_draw_call call) {
     plan->calls[plan->call_count++] = call;
     const r3d_group *group = call.group;
     const r3d_draw_state *state = call.state;
+    plan->meshlet_count += group->meshlet_count;
+    const bool sorts = plan->target.can & R3D_CAN_SORT;
+    if (call.role >= R3D_ROLE_RIM) {
+        plan->orders_blends |= state->wire.alpha == R3D_ALPHA_BLEND && !sorts;
+        return;
+    }
     const bool triangles = group->kind == R3D_TRIANGLES;
     const uint64_t face = state->colors_faces ? 35
                           : state->has_facets ? 100
@@ -151,11 +217,12 @@ static void add_call(r3d_plan *plan, r3d_draw_call call) {
                    edges = state->has_wire ? 30 : 0;
     const uint64_t stroke = 2 + 4 * (uint64_t)group->kind * r3d_count_bits(state->attributes);
     plan->most_bytes += group->primitive_count * (triangles ? face + edges : stroke);
-    plan->meshlet_count += group->meshlet_count;
     plan->triangle_count += triangles ? group->primitive_count : 0;
     plan->has_lit_points |= state->is_cloud && state->lights_vertices;
-    plan->orders_blends |=
-        state->paint.alpha == R3D_ALPHA_BLEND && !(plan->target.can & R3D_CAN_SORT);
+    plan->orders_blends |= !sorts && (state->paint.alpha == R3D_ALPHA_BLEND ||
+                                      (state->has_wire && state->wire.alpha == R3D_ALPHA_BLEND));
+    plan->has_drawings |= state->is_drawing;
+    plan->has_other_faces |= state->has_faces && !state->is_drawing;
 }
 
 /* Adds the listed calls from `next` on that share its node, and returns the one after them. Those
@@ -182,13 +249,13 @@ static size_t add_node(r3d_plan *plan, size_t next, size_t end) {
 
 static void list_calls(r3d_plan *plan, const r3d_pass *pass) {
     const r3d_object *objects = plan->scene->objects;
-    uint64_t total = 0;
+    uint64_t total = pass->cuts.run_count;
     for (uint32_t i = 0; i < plan->scene->object_count; i++)
-        total += objects[i].mesh->instance_count;
+        total += (uint64_t)objects[i].mesh->instance_count << may_have_outlines(plan, &objects[i]);
     /* No arena has room for SIZE_MAX. */
     const size_t most = total < INT32_MAX ? (size_t)total : SIZE_MAX;
     call_lister lister = {.plan = plan,
-                          .cursors = pass->cursors,
+                          .pass = pass,
                           .overrides.arena = pass->arena,
                           .requests = r3d_arena_alloc(pass->arena, most, sizeof(state_request))};
     plan->calls = r3d_arena_alloc(pass->arena, most, sizeof *plan->calls);
@@ -196,9 +263,8 @@ static void list_calls(r3d_plan *plan, const r3d_pass *pass) {
         return;
     const size_t slots = r3d_table_size(most);
     lister.table = r3d_table_make(r3d_arena_alloc(pass->arena, slots, sizeof(uint32_t)), slots);
-    for (uint32_t i = 0; lister.table.slots && i < plan->scene->object_count; i++)
-        for (uint32_t next = 0; next < objects[i].mesh->instance_count;)
-            next = list_node(&lister, &objects[i], next);
+    for (uint32_t i = 0; !pass->arena->failed && i < plan->scene->object_count; i++)
+        list_object(&lister, &objects[i]);
     if (pass->arena->failed)
         return;
     r3d_jobs_run(pass->jobs, (lister.request_count + STATES_PER_JOB - 1) / STATES_PER_JOB,
@@ -220,9 +286,16 @@ r3d_plan r3d_prepare(const r3d_pass *pass, const r3d_scene *scene, float least_o
                      .lens = r3d_lens_of(scene)};
     const uint32_t can = plan.target.can;
     plan.tests_depth = can & R3D_CAN_DEPTH && scene->order <= R3D_ORDER_DEPTH;
-    plan.pulls_strokes =
-        plan.tests_depth ? !r3d_can_hide_lines(can) : scene->order == R3D_ORDER_FAST;
+    /* The margin keeps an angle of just so many degrees from being a crease by rounding. */
+    const double degrees = scene->edge_degrees > 0 ? scene->edge_degrees : R3D_DEFAULT_EDGE_DEGREES;
+    plan.crease_cosine =
+        (int32_t)fmax(r3d_cosine(r3d_radians(degrees)) * R3D_FLAT_EDGE - 2, -R3D_FLAT_EDGE);
+    /* Faces that cover no sample may still hide a dash. */
+    plan.target.samples = scene->dashes_hidden_edges ? 0 : plan.target.samples;
     set_view(&plan);
     list_calls(&plan, pass);
+    plan.pulls_strokes = plan.tests_depth
+                             ? !r3d_can_hide_lines(can)
+                             : scene->order == R3D_ORDER_FAST && !r3d_is_line_art(&plan);
     return plan;
 }

@@ -1,10 +1,12 @@
-/* The pipeline, top to bottom: check, prepare, light the studio, transform, order, adapt, draw. */
+/* The pipeline, top to bottom: check, cut, prepare, light the studio, transform, trace, order,
+ * adapt, draw. */
 #include "r3d/r3d.h"
 
 #include "base/cpu.h"
 #include "base/jobs.h"
 #include "frame/studio.h"
 #include "frame/transform.h"
+#include "lower/drawing.h"
 #include "lower/widen.h"
 #include "lower/exact.h"
 #include "lower/fast.h"
@@ -81,6 +83,26 @@ static r3d_status out_of_memory(r3d_error *error) {
     return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the frame's draw list");
 }
 
+/* Line art replaces all the layers. Otherwise the dashes of hidden edges join them. */
+static void trace(const r3d_pass *pass, const r3d_plan *plan, r3d_layers *layers) {
+    static const r3d_layer traced[] = {R3D_LAYER_BACK, R3D_LAYER_FRONT, R3D_LAYER_EDGES,
+                                       R3D_LAYER_STROKES, R3D_LAYER_BLEND_STROKES};
+    r3d_list *lists = layers->lists, all = {0};
+    r3d_drawing drawing = {.first_line = lists[R3D_LAYER_BACK].count + lists[R3D_LAYER_FRONT].count,
+                           .keeps_visible = r3d_is_line_art(plan),
+                           .dashes_hidden = plan->scene->dashes_hidden_edges};
+    drawing.end_edges = drawing.first_line + lists[R3D_LAYER_EDGES].count;
+    if (!drawing.keeps_visible && !(drawing.dashes_hidden && lists[R3D_LAYER_EDGES].count))
+        return;
+    for (size_t i = 0; i < sizeof traced / sizeof *traced; i++) {
+        r3d_list_push_all(&all, pass->cursors, r3d_list_flatten(&lists[traced[i]], pass->arena));
+        lists[traced[i]] = drawing.keeps_visible ? (r3d_list){0} : lists[traced[i]];
+    }
+    drawing.batches = r3d_list_flatten(&all, pass->arena);
+    if (!pass->arena->failed)
+        layers->traced = r3d_trace_drawing(pass, &drawing);
+}
+
 static r3d_status order(const r3d_pass *pass, const r3d_plan *plan, r3d_layers *layers,
                         r3d_batches *batches, r3d_error *error) {
     const uint32_t first_ordered = !plan->tests_depth    ? 0
@@ -92,6 +114,8 @@ static r3d_status order(const r3d_pass *pass, const r3d_plan *plan, r3d_layers *
     for (uint32_t i = 0; i < R3D_LAYER_COUNT; i++) {
         starts[i] = to_order.count;
         r3d_list_join(i < first_ordered ? &as_given : &to_order, &layers->lists[i]);
+        if (i == R3D_LAYER_EDGES && plan->tests_depth)
+            r3d_list_join(&as_given, &layers->traced);
     }
     r3d_status status = R3D_OK;
     if (to_order.count) {
@@ -101,10 +125,11 @@ static r3d_status order(const r3d_pass *pass, const r3d_plan *plan, r3d_layers *
         else
             status = r3d_order_exact(pass, batches, starts[R3D_LAYER_EDGES],
                                      starts[R3D_LAYER_EDGES + 1], error);
-        if (status || !as_given.count)
+        if (status || !(as_given.count + layers->traced.count))
             return status;
         r3d_list_push_all(&as_given, pass->cursors, *batches);
     }
+    r3d_list_join(&as_given, &layers->traced);
     *batches = r3d_list_flatten(&as_given, pass->arena);
     return status;
 }
@@ -148,6 +173,7 @@ static r3d_status draw_band(r3d_renderer *renderer, const r3d_plan *plan, r3d_ba
     r3d_layers layers = r3d_transform(&pass, plan, band);
     lap(renderer, &stats->transform_ms);
 
+    trace(&pass, plan, &layers);
     r3d_batches batches = {0};
     r3d_status status = order(&pass, plan, &layers, &batches, error);
     lap(renderer, &stats->order_ms);
@@ -168,9 +194,9 @@ static r3d_status draw_band(r3d_renderer *renderer, const r3d_plan *plan, r3d_ba
 }
 
 static uint32_t rows_per_band(const r3d_plan *plan) {
-    /* Ordering needs the whole frame before it. */
-    const bool can_band =
-        plan->target.can & R3D_CAN_BAND && plan->tests_depth && !plan->orders_blends;
+    /* Ordering and tracing need the whole frame before them. */
+    const bool can_band = plan->target.can & R3D_CAN_BAND && plan->tests_depth &&
+                          !plan->orders_blends && !plan->scene->dashes_hidden_edges;
     const uint64_t bands = can_band ? plan->most_bytes / BAND_BYTES + 1 : 1;
     const uint64_t steps = (plan->target.height + R3D_BAND_ROWS - 1) / R3D_BAND_ROWS;
     return (uint32_t)((steps + bands - 1) / bands) * R3D_BAND_ROWS;
@@ -182,8 +208,7 @@ static r3d_scene scene_to_draw(const r3d_scene *given, uint32_t scale) {
     const float by = scale ? (float)scale : 1;
     scene.line_width = fminf(r3d_stroke_width(given, R3D_LINES) * by, R3D_MAX_LINE_WIDTH);
     scene.point_size = fminf(r3d_stroke_width(given, R3D_POINTS) * by, R3D_MAX_LINE_WIDTH);
-    if (scene.shading == R3D_SHADING_UNLIT || scene.mode == R3D_MODE_WIRE ||
-        scene.mode == R3D_MODE_HIDDEN_LINE) {
+    if (scene.shading == R3D_SHADING_UNLIT || r3d_shows_only_lines(scene.mode)) {
         scene.environment = NULL;
         scene.shadows = scene.occlusion = scene.ground_shadow = scene.exposure = 0;
     }
@@ -207,8 +232,11 @@ static r3d_status draw_scene(r3d_renderer *renderer, const r3d_scene *scene, r3d
         return r3d_error_set(error, R3D_ERROR_UNSUPPORTED,
                              "the scene asks for depth order, but the backend has no depth buffer");
 
-    const r3d_pass pass = start_pass(renderer, &renderer->plan_arena, target);
+    r3d_pass pass = start_pass(renderer, &renderer->plan_arena, target);
     const r3d_scene drawn = scene_to_draw(scene, target.scale);
+    if (scene->section_plane_count &&
+        !r3d_cut_scene(&(r3d_cutter){&drawn, pass.jobs, pass.cursors, NULL}, &pass.cuts))
+        return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the frame's section");
     r3d_plan plan = r3d_prepare(&pass, &drawn, 0);
     if (pass.arena->failed)
         return out_of_memory(error);
@@ -216,8 +244,9 @@ static r3d_status draw_scene(r3d_renderer *renderer, const r3d_scene *scene, r3d
     renderer->stats.triangles_given = renderer->stats.triangles_culled = plan.triangle_count;
     lap(renderer, &renderer->stats.prepare_ms);
 
-    if (!r3d_set_up_studio(&plan, pass.arena, start_pass(renderer, &renderer->list_arena, target),
-                           &renderer->rasterizer))
+    r3d_pass prepass = start_pass(renderer, &renderer->list_arena, target);
+    prepass.cuts = pass.cuts;
+    if (!r3d_set_up_studio(&plan, pass.arena, prepass, &renderer->rasterizer))
         return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the frame's shadows");
     if (plan.view.studio)
         lap(renderer, &renderer->stats.studio_ms);

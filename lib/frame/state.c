@@ -128,6 +128,13 @@ static void expose(r3d_material *material, float exposure) {
         material->emission = r3d_color_scaled(material->emission, exposure);
 }
 
+static bool has_point_lights(const r3d_scene *scene) {
+    for (uint32_t i = 0; i < scene->light_count; i++)
+        if (scene->lights[i].kind == R3D_LIGHT_POINT)
+            return true;
+    return false;
+}
+
 static void set_lighting(r3d_draw_state *state, const r3d_scene *scene, r3d_shading shading,
                          uint32_t can) {
     r3d_material *material = &state->material;
@@ -137,10 +144,11 @@ static void set_lighting(r3d_draw_state *state, const r3d_scene *scene, r3d_shad
                             (is_physical ? R3D_CAN_PHYSICAL | R3D_CAN_MATERIAL : 0) |
                             (is_darkened || scene->environment ? R3D_CAN_STUDIO : 0);
     can = r3d_can_for(can, R3D_TRIANGLES, is_mapped ? R3D_HAS_UV : 0);
-    /* A shadow may cross a flat face. */
+    /* A shadow may cross a flat face. What is on top has depths that do not say where it is. */
     const bool per_pixel =
         (shading == R3D_SHADING_PHONG || (shading == R3D_SHADING_FLAT && is_darkened)) &&
-        (can & needed) == needed && (is_mapped || !material->unlit);
+        (can & needed) == needed && (is_mapped || !material->unlit) &&
+        !(state->on_top && (is_darkened || has_point_lights(scene)));
     if (!per_pixel || shading == R3D_SHADING_FLAT || !(can & R3D_CAN_MATERIAL))
         material->normal_map = (r3d_map){0};
     if (shading == R3D_SHADING_UNLIT || (material->unlit && !is_physical)) {
@@ -185,20 +193,53 @@ static void set_blank(r3d_paint *paint, const r3d_scene *scene, uint32_t can) {
     paint->opacity = paint->erases ? 1 - scene->background_transparency : 1;
 }
 
-static r3d_paint wire_paint(const r3d_scene *scene, const r3d_draw_state *state) {
+static r3d_color highlight_of(const r3d_scene *scene) {
+    return scene->highlight_color ? *scene->highlight_color : (r3d_color){1, 0.55f, 0.05f};
+}
+
+SELDOM void set_wire(r3d_draw_state *state, const r3d_scene *scene, const r3d_look *look) {
     const r3d_color dark = {0.08f, 0.09f, 0.11f}, light = {0.92f, 0.93f, 0.95f};
     /* A see-through background is most often shown on a light page. */
     bool on_dark = brightness(scene->background) < 0.45f && scene->background_transparency < 0.5f;
-    if (scene->mode == R3D_MODE_SOLID_WIRE)
+    if (!r3d_shows_only_lines(scene->mode))
         on_dark =
             brightness(r3d_color_sum(state->material.diffuse, state->material.emission)) < 0.2f;
-    return (r3d_paint){.name = state->paint.name,
-                       .color = scene->wire_color ? *scene->wire_color
-                                : on_dark         ? light
+    const float width = r3d_stroke_width(scene, R3D_LINES) * (look->is_highlighted ? 2 : 1);
+    state->wire =
+        (r3d_paint){.name = state->paint.name,
+                    .color = look->is_highlighted ? highlight_of(scene)
+                             : scene->wire_color  ? *scene->wire_color
+                             : on_dark            ? light
                                                   : dark,
-                       .opacity = 1,
-                       .width = r3d_stroke_width(scene, R3D_LINES),
-                       .material = &r3d_empty_material};
+                    .opacity = 1 - look->style->transparency,
+                    .alpha = look->style->transparency > 0 ? R3D_ALPHA_BLEND : R3D_ALPHA_OPAQUE,
+                    .width = fminf(width, R3D_MAX_LINE_WIDTH),
+                    .material = &r3d_empty_material};
+}
+
+/* A highlight glows, so that it shows on any colour and in any light. */
+SELDOM void restyle(r3d_draw_state *state, const r3d_scene *scene, const r3d_look *look) {
+    r3d_material *material = &state->material;
+    const r3d_style *style = look->style;
+    material->transparency =
+        1 - (1 - vf_clamp(material->transparency, 0, 1)) * (1 - style->transparency);
+    state->on_top = style->on_top;
+    if (look->group->kind == R3D_LINES && (style->line_color || look->is_highlighted)) {
+        *material = (r3d_material){.name = material->name,
+                                   .diffuse = look->is_highlighted ? highlight_of(scene)
+                                                                   : *style->line_color,
+                                   .transparency = material->transparency};
+        state->group_attributes &= ~(uint32_t)R3D_HAS_COLOR;
+    } else if (look->is_highlighted) {
+        const r3d_color tint = highlight_of(scene);
+        material->diffuse =
+            r3d_color_sum(r3d_color_scaled(material->diffuse, 0.5f), r3d_color_scaled(tint, 0.3f));
+        material->emission =
+            r3d_color_scaled(tint, r3d_is_physical(material) || scene->environment ? 0.5f : 0.25f);
+        material->emission_map.texture = NULL;
+        if (r3d_is_physical(material))
+            material->physical.emission_strength = 1;
+    }
 }
 
 /* A translucent face is a cut-out of where it is opaque enough. */
@@ -221,8 +262,9 @@ static void keep_only_coverage(r3d_draw_state *state, float least_opacity) {
 }
 
 void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t can,
-                         float least_opacity, const r3d_group *group,
-                         const r3d_material *material) {
+                         float least_opacity, const r3d_look *look) {
+    const r3d_group *group = look->group;
+    const r3d_material *material = look->material;
     const bool triangles = group->kind == R3D_TRIANGLES;
     const bool is_lit = group->attributes & R3D_HAS_NORMAL && scene->shading != R3D_SHADING_UNLIT;
     /* The materials are large, and only a physical one needs all of its own. */
@@ -230,27 +272,32 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
            offsetof(r3d_draw_state, material) - offsetof(r3d_draw_state, paint));
     memmove(&state->material, material,
             r3d_is_physical(material) ? sizeof *material : R3D_CLASSIC_SIZE);
+    state->group_attributes = group->attributes;
+    if (look->style != &r3d_plain_style || look->is_highlighted)
+        restyle(state, scene, look);
     if (scene->environment && is_lit && !material->unlit && !r3d_is_physical(material))
         make_physical(&state->material, scene->environment);
     state->paint = (r3d_paint){.name = material->name ? material->name : "",
-                               .opacity = 1 - fminf(fmaxf(material->transparency, 0), 1),
+                               .opacity = 1 - fminf(fmaxf(state->material.transparency, 0), 1),
                                .width = r3d_stroke_width(scene, group->kind),
                                .material = &state->material};
     state->attributes = R3D_HAS_POSITION;
     state->has_faces = triangles && scene->mode != R3D_MODE_WIRE;
-    state->has_wire = triangles && scene->mode != R3D_MODE_SOLID;
+    state->has_creases = triangles && r3d_has_feature_edges(scene->mode);
+    state->has_outline = state->has_creases || (triangles && look->is_highlighted);
+    state->has_wire = triangles && scene->mode != R3D_MODE_SOLID && !state->has_creases;
+    state->is_drawing = scene->mode == R3D_MODE_DRAWING;
     state->hides_backs = r3d_hides_backs(scene, material);
-    state->group_attributes = group->attributes;
     state->is_cloud = group->is_cloud;
     r3d_paint *paint = &state->paint;
     paint->alpha = r3d_material_resolve(&state->material, group);
     for (uint32_t left = group->attributes, row = 0; left; left &= left - 1)
         state->rows[r3d_lowest_bit(left)] = (uint8_t)row++;
-    if (state->has_wire)
-        state->wire = wire_paint(scene, state);
+    if (state->has_wire || state->has_outline)
+        set_wire(state, scene, look);
     if (state->has_wire || !triangles)
-        state->reach = r3d_stroke_reach(paint->width);
-    if (state->has_wire && scene->mode != R3D_MODE_SOLID_WIRE) {
+        state->reach = r3d_stroke_reach(triangles ? state->wire.width : paint->width);
+    if (triangles && r3d_shows_only_lines(scene->mode)) {
         set_blank(paint, scene, can);
         return;
     }
@@ -258,7 +305,7 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
     if (least_opacity > 0)
         keep_only_coverage(state, least_opacity);
     else
-        state->attributes |= group->attributes & R3D_HAS_COLOR;
+        state->attributes |= state->group_attributes & R3D_HAS_COLOR;
     state->attributes |= state->has_opacities ? R3D_HAS_OPACITY : 0;
     paint->image = r3d_texture_image(state->material.texture);
     paint->clamp = state->material.clamp;

@@ -7,10 +7,14 @@
 
 typedef struct r3d_draw_state {
     r3d_paint back; /* for the backs of faces; unset without `has_back` */
-    r3d_paint wire; /* for the polygons' edges; unset without `has_wire` */
+    r3d_paint wire; /* for edges; unset without `has_wire` or `has_outline` */
     r3d_paint paint;
     uint32_t attributes; /* of the batches */
     bool has_faces, has_back, has_wire, hides_backs, lights_vertices, flat;
+    bool has_outline; /* its silhouettes and open borders are drawn */
+    bool has_creases; /* and those too */
+    bool is_drawing;  /* its faces only hide its outline */
+    bool on_top;
     bool is_cloud;      /* as its group is */
     bool has_opacities; /* those of the mesh's vertices count */
     bool is_lowered;    /* a physical material lights the vertices: see `lowered` */
@@ -46,10 +50,19 @@ static inline bool r3d_has_face_colors(const r3d_draw_state *state, bool needs_c
     return state->colors_faces && !needs_clipping;
 }
 
-/* `can` is the target's. With a `least_opacity` it is for a depth pass: it has only what decides
- * where a face is, and is still blended only if it is to be left out. The state points into itself,
- * and so must stay where it is. */
+/* One material on one kind of group. Calls that look alike share a state, so that backends see few
+ * paints. */
+typedef struct r3d_look {
+    const r3d_material *material;
+    const r3d_group *group;
+    const r3d_style *style;
+    bool is_highlighted;
+} r3d_look;
+
+/* The scene is in the look's style, and `can` is the target's. With a `least_opacity` it is for a
+ * depth pass: it has only what decides where a face is, and is still blended only if it is to be
+ * left out. The state points into itself, and so must stay where it is. */
 void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t can,
-                         float least_opacity, const r3d_group *group, const r3d_material *material);
+                         float least_opacity, const r3d_look *look);
 
 #endif

@@ -3,7 +3,7 @@
 #include "frame/cloud.h"
 #include "frame/edges.h"
 #include "frame/facets.h"
-#include "frame/strokes.h"
+#include "frame/outline.h"
 
 /* Enough meshlets to a job that taking it costs little, and enough jobs to even out the threads. */
 enum { FEWEST_MESHLETS = 4, MOST_MESHLETS = 64, JOBS_PER_WORKER = 8, LOOK_AHEAD = 2 };
@@ -43,6 +43,8 @@ static void transform_meshlet(const transform_jobs *self, r3d_emitter *emitter,
                                .words = input.primitives,
                                .count = input.primitive_count,
                                .pulled = self->plan->pulls_strokes};
+        if (state->has_outline) /* a state for faces, so these are their rim */
+            strokes = r3d_edge_strokes(emitter, strokes.words, strokes.count);
         if (state->is_cloud)
             self->cloud_kernel(emitter, meshlet, &strokes, next.needs_clipping);
         else
@@ -122,16 +124,17 @@ static void transform_job(void *context, uint32_t index, uint32_t worker) {
     const r3d_draw_call *placed = NULL;
     bool in_view = false;
     for (const r3d_draw_call *call = call_holding(plan, at); at < end; call++) {
-        if (!placed || call->object != placed->object || call->node != placed->node ||
-            call->state->reach != placed->state->reach)
+        if (!placed || !r3d_share_placement(call, placed))
             in_view = r3d_place(&emitter.placement, plan, call, self->band);
         placed = call;
         emitter.state = call->state;
-        const r3d_meshlet *meshlets = call->object->mesh->meshlets + call->group->first_meshlet;
         const uint64_t call_end = call->first_meshlet + call->group->meshlet_count;
         const uint64_t stop = call_end < end ? call_end : end;
-        if (in_view)
-            transform_meshlets(self, &emitter, meshlets + (at - call->first_meshlet), stop - at);
+        const uint32_t first = (uint32_t)(at - call->first_meshlet), count = (uint32_t)(stop - at);
+        if (in_view && call->role == R3D_ROLE_OUTLINE)
+            r3d_emit_outline(&emitter, call, first, count, self->strokes_kernel);
+        else if (in_view)
+            transform_meshlets(self, &emitter, call->meshlets + first, count);
         at = stop;
     }
     self->results[index] = emitter.layers;

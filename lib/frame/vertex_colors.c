@@ -40,9 +40,10 @@ NOINLINE void darken_vertices(const r3d_emitter *emitter, const r3d_vertex_input
         }
     }
     const float per_length = 0.5f / (SHORT_EDGE * view->studio->scene_size);
+    const float least = emitter->state->on_top ? 1 : 0;
     for (uint32_t i = 0; i < input->vertex_count; i += LANES) {
         const vf lost = vf_clamp(
-            vf_mad(vf_sqrt(vf_load(longest + i)), vf_set(per_length), vf_set(-0.5f)), 0, 1);
+            vf_mad(vf_sqrt(vf_load(longest + i)), vf_set(per_length), vf_set(-0.5f)), least, 1);
         for (uint32_t k = 0; k <= view->light_count; k++) {
             float *const shares = (k ? rows->unshadowed[k - 1] : rows->open) + i;
             vf_store(shares, vf_mix(vf_load(shares), vf_set(1), lost));

@@ -73,13 +73,6 @@ static r3d_status out_of_memory(r3d_error *error) {
     return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory while ordering the frame");
 }
 
-static uint32_t primitives_in(r3d_batches batches, uint32_t first, uint32_t end) {
-    uint32_t count = 0;
-    for (uint32_t i = first; i < end; i++)
-        count += batches.items[i].count;
-    return count;
-}
-
 r3d_status r3d_order_exact(const r3d_pass *pass, r3d_batches *batches, uint32_t first_edges,
                            uint32_t end_edges, r3d_error *error) {
     if (is_one_color(*batches))
@@ -92,8 +85,8 @@ r3d_status r3d_order_exact(const r3d_pass *pass, r3d_batches *batches, uint32_t 
     r3d_bvh bvh;
     if (!r3d_shapes_make(&shapes, pass, *batches))
         return out_of_memory(error);
-    r3d_shape *edges = shapes.items + primitives_in(*batches, 0, first_edges);
-    const uint32_t edge_count = primitives_in(*batches, first_edges, end_edges);
+    r3d_shape *edges = shapes.items + r3d_primitives_in(*batches, 0, first_edges);
+    const uint32_t edge_count = r3d_primitives_in(*batches, first_edges, end_edges);
     for (uint32_t i = 0; i < edge_count; i++)
         edges[i].hidden = true;
     if (!r3d_bvh_make(&bvh, pass, &shapes) || !r3d_cull_occluded(pass, &shapes, &bvh))

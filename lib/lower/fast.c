@@ -11,9 +11,7 @@ static uint32_t key_of(const r3d_batch *batch, uint32_t primitive) {
 }
 
 r3d_batches r3d_order_fast(const r3d_pass *pass, r3d_batches batches) {
-    size_t room = 0;
-    for (uint32_t b = 0; b < batches.count; b++)
-        room += batches.items[b].count;
+    const size_t room = r3d_primitives_in(batches, 0, batches.count);
     r3d_keyed *keys = r3d_arena_alloc(pass->arena, room, sizeof *keys);
     uint32_t count = 0;
     for (uint32_t b = 0; keys && b < batches.count; b++)

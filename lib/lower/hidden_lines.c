@@ -11,16 +11,21 @@ enum { JOB_EDGES = 256 };
  * fan that meets there. */
 #define END_GAP (1.0 / 16)
 
+/* The faces beside a smooth surface's silhouette may all snap on to it, and must not hide it. */
+#define SILHOUETTE_REACH 0.5f
+
 typedef struct removal_job {
     const r3d_pass *pass;
     const r3d_shapes *shapes;
     const r3d_bvh *bvh;
     r3d_contour_gaps gaps;
-    r3d_shape *edges;
+    const r3d_shape *edges;
     bool has_occluders, has_strokes; /* besides the edges */
     r3d_range *stretches;            /* room for `room` of them for each worker */
     size_t room;
     bool *needs_ordering; /* one for each edge */
+    float reach;          /* for the leeway that opaque faces give */
+    r3d_stretches *found; /* likewise, if the stretches are wanted as they are */
 } removal_job;
 
 /* One edge on its way down the tree. Places on it run from 0 to 1. */
@@ -28,9 +33,8 @@ typedef struct edge_test {
     const removal_job *job;
     const r3d_shape *edge;
     r3d_extent extent;
-    double margin;      /* units within which a stroke counts as meeting it */
-    r3d_range *visible; /* in order */
-    uint32_t count;
+    double margin; /* units within which a stroke counts as meeting it */
+    r3d_stretches visible;
     bool needs_ordering;
     bool is_point; /* its one stretch is hidden whole or not at all */
     bool skipped;  /* it passed behind a node without crossing a contour */
@@ -42,28 +46,29 @@ static r3d_range within(const edge_test *p, r3d_range range, r3d_plane side) {
     return r3d_clip_range(range, r3d_plane_at(side, x[0], y[0]), r3d_plane_at(side, x[1], y[1]));
 }
 
-static void subtract_range(edge_test *p, r3d_range hidden) {
+void r3d_stretches_subtract(r3d_stretches *stretches, r3d_range range) {
     uint32_t first = 0;
-    for (uint32_t high = p->count; first < high;) {
+    for (uint32_t high = stretches->count; first < high;) {
         const uint32_t middle = first + (high - first) / 2;
-        if (p->visible[middle].high > hidden.low)
+        if (stretches->items[middle].high > range.low)
             high = middle;
         else
             first = middle + 1;
     }
     uint32_t end = first, kept = 0;
-    while (end < p->count && p->visible[end].low < hidden.high)
+    while (end < stretches->count && stretches->items[end].low < range.high)
         end++;
     if (end == first)
         return;
     r3d_range rests[2];
-    if (p->visible[first].low < hidden.low)
-        rests[kept++] = (r3d_range){p->visible[first].low, hidden.low};
-    if (p->visible[end - 1].high > hidden.high)
-        rests[kept++] = (r3d_range){hidden.high, p->visible[end - 1].high};
-    memmove(p->visible + first + kept, p->visible + end, (p->count - end) * sizeof *rests);
-    memcpy(p->visible + first, rests, kept * sizeof *rests);
-    p->count = p->count - (end - first) + kept;
+    if (stretches->items[first].low < range.low)
+        rests[kept++] = (r3d_range){stretches->items[first].low, range.low};
+    if (stretches->items[end - 1].high > range.high)
+        rests[kept++] = (r3d_range){range.high, stretches->items[end - 1].high};
+    memmove(stretches->items + first + kept, stretches->items + end,
+            (stretches->count - end) * sizeof *rests);
+    memcpy(stretches->items + first, rests, kept * sizeof *rests);
+    stretches->count = stretches->count - (end - first) + kept;
 }
 
 static void meet_shape(edge_test *p, const r3d_shape *shape, r3d_range range) {
@@ -75,19 +80,18 @@ static void meet_shape(edge_test *p, const r3d_shape *shape, r3d_range range) {
             r3d_plane_grow(r3d_shape_side(shape, i), r3d_is_stroke(shape) ? p->margin : R3D_SEAL));
     if (range.low >= range.high)
         return;
-    const r3d_plane lead =
-        r3d_is_stroke(shape)
-            ? r3d_flat_lead(p->edge, shape)
-            : r3d_stroke_lead(p->edge, shape, shape->occludes ? 0 : p->edge->width / 2);
+    const float reach = shape->occludes ? p->job->reach : p->edge->width / 2;
+    const r3d_plane lead = r3d_is_stroke(shape) ? r3d_flat_lead(p->edge, shape)
+                                                : r3d_stroke_lead(p->edge, shape, reach);
     range = within(p, range, r3d_plane_flip(lead));
     if (range.low >= range.high)
         return;
     if (!shape->occludes)
         p->needs_ordering = true;
     else if (p->is_point)
-        p->count = 0;
+        p->visible.count = 0;
     else
-        subtract_range(p, range);
+        r3d_stretches_subtract(&p->visible, range);
 }
 
 static r3d_corner point_at(const r3d_shape *edge, double place) {
@@ -119,7 +123,7 @@ static bool is_worth_entering(edge_test *p, uint32_t level, uint32_t node, r3d_r
 }
 
 static bool is_settled(const edge_test *p) {
-    return !p->count || (p->needs_ordering && !p->job->has_occluders);
+    return !p->visible.count || (p->needs_ordering && !p->job->has_occluders);
 }
 
 static void descend(edge_test *p, uint32_t level, uint32_t parent) {
@@ -128,7 +132,8 @@ static void descend(edge_test *p, uint32_t level, uint32_t parent) {
          node++) {
         if (!r3d_extents_meet(p->extent, bvh->extents[level][node]))
             continue;
-        const r3d_range range = {p->visible[0].low, p->visible[p->count - 1].high};
+        const r3d_range range = {p->visible.items[0].low,
+                                 p->visible.items[p->visible.count - 1].high};
         if (level == 0)
             meet_shape(p, bvh->slots[node], range);
         else if (is_worth_entering(p, level, node, range))
@@ -139,22 +144,21 @@ static void descend(edge_test *p, uint32_t level, uint32_t parent) {
 /* Each stretch that is left is either all hidden by the nodes that were skipped, or not at all. */
 static void check_stretches(edge_test *p) {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < p->count; i++) {
-        const r3d_range stretch = p->visible[i];
+    for (uint32_t i = 0; i < p->visible.count; i++) {
+        const r3d_range stretch = p->visible.items[i];
         const double middle = (stretch.low + stretch.high) / 2;
         r3d_range point = {middle, middle + 1e-12};
         edge_test one = {.job = p->job,
                          .edge = p->edge,
                          .extent = p->extent,
                          .margin = p->margin,
-                         .visible = &point,
-                         .count = 1,
+                         .visible = {&point, 1},
                          .is_point = true};
         descend(&one, p->job->bvh->top, 0);
-        if (one.count)
-            p->visible[kept++] = stretch;
+        if (one.visible.count)
+            p->visible.items[kept++] = stretch;
     }
-    p->count = kept;
+    p->visible.count = kept;
 }
 
 /* A cut end is drawn back by its cap. A stretch with no room for that is a mere speck. */
@@ -165,7 +169,8 @@ static void write_stretches(const edge_test *p, r3d_range whole, double length,
     r3d_batch_corners(batch, p->edge->id % R3D_BATCH_PRIMITIVES, ends);
     const double cap = p->edge->width / 2 / length;
     r3d_writer_use(writer, batch->paint, R3D_LINES, batch->attributes);
-    for (const r3d_range *seen = p->visible; seen < p->visible + p->count; seen++) {
+    for (const r3d_range *seen = p->visible.items; seen < p->visible.items + p->visible.count;
+         seen++) {
         double low = seen->low > whole.low ? seen->low + cap : 0;
         double high = seen->high < whole.high ? seen->high - cap : 1;
         if (low > high + cap / 2)
@@ -177,6 +182,16 @@ static void write_stretches(const edge_test *p, r3d_range whole, double length,
             r3d_vertex_snapped(ends, high, p->job->pass->view->perspective)};
         r3d_writer_add(writer, stretch, 2);
     }
+}
+
+static r3d_stretches copy_stretches(const edge_test *p, r3d_range whole, r3d_cursor *cursor) {
+    r3d_range *items = r3d_cursor_alloc(cursor, p->visible.count * sizeof *items);
+    for (uint32_t i = 0; items && i < p->visible.count; i++) {
+        const r3d_range seen = p->visible.items[i];
+        items[i] = (r3d_range){seen.low > whole.low ? seen.low : 0,
+                               seen.high < whole.high ? seen.high : 1};
+    }
+    return (r3d_stretches){items, p->visible.count};
 }
 
 /* Faces end at the picture's border, so what is beyond it goes with the rest. */
@@ -201,36 +216,57 @@ static void remove_in_job(void *context, uint32_t first, uint32_t end, r3d_write
                        .edge = edge,
                        .extent = edge->extent,
                        .margin = job->has_strokes ? edge->width / 2 * R3D_UNITS : 2 * R3D_SEAL,
-                       .visible = job->stretches + worker * job->room,
-                       .count = 1};
+                       .visible = {job->stretches + worker * job->room, 1}};
         const r3d_range whole = range_to_test(&p, length);
         /* Only its rectangle can tell whether an edge beside the picture is hidden. */
         job->needs_ordering[i] = whole.low >= whole.high;
         if (job->needs_ordering[i])
             continue;
-        p.visible[0] = whole;
+        p.visible.items[0] = whole;
         descend(&p, job->bvh->top, 0);
         if (p.skipped)
             check_stretches(&p);
-        job->needs_ordering[i] = p.needs_ordering && p.count;
-        if (p.count && !p.needs_ordering)
+        job->needs_ordering[i] = p.needs_ordering && p.visible.count;
+        if (job->found && p.visible.count)
+            job->found[i] = copy_stretches(&p, whole, writer->cursor);
+        else if (p.visible.count && !p.needs_ordering)
             write_stretches(&p, whole, length, writer);
     }
 }
 
+static r3d_list test_edges(removal_job *job, uint32_t count) {
+    const r3d_pass *pass = job->pass;
+    const r3d_shapes *shapes = job->shapes;
+    job->room = 1;
+    for (const r3d_shape *shape = shapes->items; shape < shapes->items + shapes->count; shape++) {
+        job->room += !shape->hidden;
+        job->has_occluders |= !shape->hidden && shape->occludes;
+        job->has_strokes |= !shape->hidden && r3d_is_stroke(shape);
+    }
+    job->stretches = r3d_arena_alloc(pass->arena, r3d_jobs_worker_count(pass->jobs),
+                                     job->room * sizeof(r3d_range));
+    job->needs_ordering = r3d_arena_alloc(pass->arena, count, sizeof *job->needs_ordering);
+    r3d_contour_gaps_find(&job->gaps, shapes, job->bvh, pass->arena);
+    return r3d_pass_write(pass, count, JOB_EDGES, remove_in_job, job);
+}
+
+r3d_stretches *r3d_find_visible_stretches(const r3d_pass *pass, const r3d_shapes *shapes,
+                                          const r3d_bvh *bvh, const r3d_shape *edges,
+                                          uint32_t count) {
+    removal_job job = {.pass = pass,
+                       .shapes = shapes,
+                       .bvh = bvh,
+                       .edges = edges,
+                       .reach = SILHOUETTE_REACH,
+                       .found = r3d_arena_zeroed(pass->arena, count, sizeof *job.found)};
+    test_edges(&job, count);
+    return job.found;
+}
+
 r3d_list r3d_remove_hidden_lines(const r3d_pass *pass, const r3d_shapes *shapes, r3d_bvh *bvh,
                                  r3d_shape *edges, uint32_t count) {
-    removal_job job = {.pass = pass, .shapes = shapes, .bvh = bvh, .edges = edges, .room = 1};
-    for (const r3d_shape *shape = shapes->items; shape < shapes->items + shapes->count; shape++) {
-        job.room += !shape->hidden;
-        job.has_occluders |= !shape->hidden && shape->occludes;
-        job.has_strokes |= !shape->hidden && r3d_is_stroke(shape);
-    }
-    job.stretches = r3d_arena_alloc(pass->arena, r3d_jobs_worker_count(pass->jobs),
-                                    job.room * sizeof(r3d_range));
-    job.needs_ordering = r3d_arena_alloc(pass->arena, count, sizeof *job.needs_ordering);
-    r3d_contour_gaps_find(&job.gaps, shapes, bvh, pass->arena);
-    const r3d_list all = r3d_pass_write(pass, count, JOB_EDGES, remove_in_job, &job);
+    removal_job job = {.pass = pass, .shapes = shapes, .bvh = bvh, .edges = edges};
+    const r3d_list all = test_edges(&job, count);
     bool any = false;
     for (uint32_t i = 0; i < count && !pass->arena->failed; i++) {
         edges[i].hidden = !job.needs_ordering[i];

@@ -2,6 +2,13 @@
 
 #include "base/simd.h"
 
+uint32_t r3d_primitives_in(r3d_batches batches, uint32_t first, uint32_t end) {
+    uint32_t count = 0;
+    for (uint32_t i = first; i < end; i++)
+        count += batches.items[i].count;
+    return count;
+}
+
 r3d_batch *r3d_list_grow(r3d_list *list, r3d_cursor *cursor) {
     if (!list->last || list->last->count == R3D_PAGE_BATCHES) {
         r3d_list_page *page = r3d_cursor_alloc(cursor, sizeof *page);

@@ -26,6 +26,9 @@ typedef struct r3d_batches {
     uint32_t count;
 } r3d_batches;
 
+/* In the batches from `first` up to `end`. */
+uint32_t r3d_primitives_in(r3d_batches batches, uint32_t first, uint32_t end);
+
 /* Adds a batch for the caller to fill in; or returns NULL. */
 r3d_batch *r3d_list_grow(r3d_list *list, r3d_cursor *cursor);
 void r3d_list_push(r3d_list *list, r3d_cursor *cursor, const r3d_batch *batch);

@@ -19,4 +19,4 @@ sources += files(
   'wedge.c',
   'widen.c',
 )
-cold_sources += files('exact.c')
+cold_sources += files('drawing.c', 'exact.c', 'polylines.c')

@@ -4,6 +4,7 @@
 
 #include "image/map.h"
 #include "lower/list.h"
+#include "scene/section.h"
 
 typedef struct r3d_pass {
     r3d_target target;
@@ -13,6 +14,7 @@ typedef struct r3d_pass {
     r3d_jobs *jobs;
     r3d_arena *arena;    /* everything that a stage allocates comes from here */
     r3d_cursor *cursors; /* one for each worker */
+    r3d_cuts cuts;       /* of the frame's scene */
 } r3d_pass;
 
 /* Takes back all that the arena has given. */

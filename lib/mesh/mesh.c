@@ -13,6 +13,7 @@ r3d_mesh *r3d_mesh_begin(r3d_task *task, r3d_heap heap, const r3d_threads *threa
     if (!mesh)
         return NULL;
     mesh->heap = heap;
+    mesh->self = mesh;
     mesh->info.up = (r3d_vec3){0, 1, 0};
     task->heap = &mesh->heap;
     task->jobs = r3d_jobs_create(task->heap, threads, &task->error);
@@ -85,6 +86,7 @@ void r3d_mesh_destroy(r3d_mesh *mesh) {
         return;
     r3d_heap heap = mesh->heap;
     r3d_heap_free_list(&heap, &mesh->owned);
+    r3d_heap_free_list(&heap, &mesh->topology_blocks);
     r3d_names_finish(&heap, &mesh->parts);
     r3d_names_finish(&heap, &mesh->warnings);
     r3d_names_finish(&heap, &mesh->files);
@@ -136,6 +138,14 @@ uint32_t r3d_mesh_find_material(const r3d_mesh *mesh, const char *name) {
 
 uint32_t r3d_mesh_find_variant(const r3d_mesh *mesh, const char *name) {
     return mesh && name ? r3d_names_find(&mesh->variants, name, strlen(name)) : R3D_NONE;
+}
+
+bool r3d_is_within(const r3d_mesh *mesh, const r3d_instance *instance, uint32_t part) {
+    r3d_part_link link = r3d_first_part(mesh, instance);
+    while (link.part != part)
+        if (!r3d_next_part(mesh, &link))
+            return false;
+    return true;
 }
 
 uint32_t r3d_variant_material(const r3d_mesh *mesh, const r3d_group *group, const char *variant) {

@@ -113,6 +113,12 @@ typedef struct r3d_node {
     bool closed;
 } r3d_node;
 
+/* A distance that rounding to floats does not exceed anywhere in the node. */
+static inline double r3d_node_rounding(const r3d_node *node) {
+    const r3d_vec3 center = node->center, half = node->extent;
+    return (fabs(center.x) + fabs(center.y) + fabs(center.z) + half.x + half.y + half.z) * 1e-6;
+}
+
 /* One group at one node. Those of a node follow each other, in the order of the file, because of
  * two coplanar faces the later one shows. */
 typedef struct r3d_instance {
@@ -139,7 +145,15 @@ struct r3d_mesh {
     uint32_t *variant_materials;
     r3d_table parts_by_name, materials_by_name; /* the first with each printable name */
     void *owned; /* a list of the heap's blocks: meshlet data, names and textures */
+    /* Found when it is first needed, so it is the one thing that a const mesh may gain. */
+    struct r3d_topology *topology;
+    void *topology_blocks; /* a list of the heap's */
+    r3d_atomic topology_lock;
+    r3d_mesh *self;
 };
+
+/* For its heap and its topology, which have locks. */
+static inline r3d_mesh *r3d_mesh_mutable(const r3d_mesh *mesh) { return mesh->self; }
 
 static inline bool r3d_mesh_is_empty(const r3d_mesh *mesh) {
     return !mesh->info.point_count && !mesh->info.line_count && !mesh->info.triangle_count;
@@ -157,6 +171,21 @@ static inline bool r3d_next_part(const r3d_mesh *mesh, r3d_part_link *link) {
     *link = mesh->part_links[link->outer - 1];
     return true;
 }
+
+/* Whether the flag of an instance's part is set, or that of one that it lies within. `flags` may be
+ * NULL. */
+static inline bool r3d_is_flagged(const r3d_mesh *mesh, const r3d_instance *instance,
+                                  const bool *flags) {
+    if (!flags)
+        return false;
+    r3d_part_link link = r3d_first_part(mesh, instance);
+    while (!flags[link.part])
+        if (!r3d_next_part(mesh, &link))
+            return false;
+    return true;
+}
+
+bool r3d_is_within(const r3d_mesh *mesh, const r3d_instance *instance, uint32_t part);
 
 /* The index of the material that a variant, which the mesh has, gives a group. */
 uint32_t r3d_variant_material(const r3d_mesh *mesh, const r3d_group *group, const char *variant);

@@ -1,5 +1,6 @@
 #include "mesh/meshlets.h"
 
+#include "mesh/cone.h"
 #include "mesh/grow.h"
 
 /* What one block became. */
@@ -67,43 +68,28 @@ static void write_rows(r3d_meshlet *meshlet, float *data, const r3d_submesh *sub
     r3d_meshlet_set_box(meshlet, low, high);
 }
 
-static void fit_cone(r3d_meshlet *meshlet) {
+static void set_cone(r3d_meshlet *meshlet) {
     r3d_vec3 points[R3D_MESHLET_VERTICES];
     for (size_t i = 0; i < meshlet->vertex_count; i++)
         points[i] = r3d_meshlet_position(meshlet, i);
-    const uint32_t *words = r3d_meshlet_primitives(meshlet);
-    r3d_vec3 sum = {0, 0, 0};
-    double normals[3][R3D_MESHLET_PRIMITIVES] = {{0}};
-
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < meshlet->primitive_count; i++) {
+    const uint32_t *words = r3d_meshlet_primitives(meshlet), count = meshlet->primitive_count;
+    double normals[3][R3D_MESHLET_PRIMITIVES];
+    for (uint32_t i = 0; i < count; i++) {
         const uint32_t a = words[i] & 255, b = words[i] >> 8 & 255, c = words[i] >> 16 & 255;
         const r3d_vec3 n = r3d_triangle_normal(points[a], points[b], points[c]);
-        normals[0][kept] = n.x;
-        normals[1][kept] = n.y;
-        normals[2][kept] = n.z;
-        kept += r3d_vec3_dot(n, n) > 0;
+        normals[0][i] = n.x;
+        normals[1][i] = n.y;
+        normals[2][i] = n.z;
     }
     /* A loop of its own, so that the roots and divisions are done a vector at a time. */
-    for (uint32_t i = 0; i < kept; i++) {
-        const double scale =
-            1 / r3d_vec3_length(r3d_vec3_make(normals[0][i], normals[1][i], normals[2][i]));
+    float units[3][R3D_MESHLET_PRIMITIVES];
+    for (uint32_t i = 0; i < count; i++) {
+        const r3d_vec3 n = {normals[0][i], normals[1][i], normals[2][i]};
+        const double scale = 1 / (r3d_vec3_length(n) + 1e-300);
         for (uint32_t k = 0; k < 3; k++)
-            normals[k][i] *= scale;
+            units[k][i] = (float)(normals[k][i] * scale);
     }
-    for (uint32_t i = 0; i < kept; i++)
-        sum = r3d_vec3_add(sum, r3d_vec3_make(normals[0][i], normals[1][i], normals[2][i]));
-    const r3d_vec3 axis = r3d_vec3_normalize(sum);
-    double least = kept ? 1 : 0;
-    for (uint32_t i = 0; i < kept; i++) {
-        const double cosine =
-            r3d_vec3_dot(axis, r3d_vec3_make(normals[0][i], normals[1][i], normals[2][i]));
-        least = least < cosine ? least : cosine;
-    }
-    meshlet->cone_axis[0] = (float)axis.x;
-    meshlet->cone_axis[1] = (float)axis.y;
-    meshlet->cone_axis[2] = (float)axis.z;
-    meshlet->cone_cos = (float)least - 1e-6f;
+    fit_cone(meshlet, units[0], R3D_MESHLET_PRIMITIVES, count);
 }
 
 /* Going through the faces in their order keeps each meshlet's in the order of the file. */
@@ -172,7 +158,7 @@ static void write_meshlets(meshlet_job *c, block_output *made, const r3d_submesh
     if (group->kind != R3D_TRIANGLES || build->options.skips_culling)
         return;
     for (uint32_t i = 0; i < made->count; i++)
-        fit_cone(&made->meshlets[i]);
+        set_cone(&made->meshlets[i]);
     made->edge_sum = sum_edges(submesh);
 }
 

@@ -7,6 +7,7 @@ sources += files(
   'cloud_sizes.c',
   'groups.c',
   'grow.c',
+  'meshlet_writer.c',
   'meshlets.c',
   'normals.c',
   'polygons.c',
@@ -16,3 +17,4 @@ sources += files(
 )
 cold_sources += files('builder.c', 'corner_colors.c', 'create.c')
 cold_sources += files('ears.c', 'grid.c', 'mesh.c', 'nodes.c', 'specks.c', 'two_sided.c')
+cold_sources += files('half_edges.c', 'shells.c', 'topology.c')

@@ -22,6 +22,24 @@ static void prefetch_override(const r3d_override *change) {
     r3d_prefetch_bytes(change, offsetof(r3d_override, material) + R3D_CLASSIC_SIZE + 63);
 }
 
+static bool is_known(r3d_mode mode, r3d_shading shading) {
+    return (uint32_t)mode <= R3D_MODE_DRAWING && (uint32_t)shading <= R3D_SHADING_UNLIT;
+}
+
+/* NULL, or the end of a sentence about it. */
+static const char *style_fault(const r3d_style *style) {
+    if (!is_known(style->mode ? *style->mode : R3D_MODE_SOLID,
+                  style->shading ? *style->shading : R3D_SHADING_PHONG))
+        return "has an unknown mode or shading";
+    if (!in_range(style->transparency, 0, 1))
+        return "has a transparency outside 0 to 1";
+    if (style->line_color && !finite_color(*style->line_color))
+        return "has a line colour that holds a NaN or an infinity";
+    return in_range(style->line_width, 0, R3D_MAX_LINE_WIDTH)
+               ? NULL
+               : "has a line width outside 0 to R3D_MAX_LINE_WIDTH";
+}
+
 /* The objects before it have passed. */
 static r3d_status check_object(const r3d_object *object, unsigned index, r3d_error *error) {
     if (!object->mesh)
@@ -29,6 +47,13 @@ static r3d_status check_object(const r3d_object *object, unsigned index, r3d_err
     const char *fault = r3d_matrix_fault(&object->world);
     if (fault)
         return REFUSE("the world matrix of object %u %s", index, fault);
+    fault = object->style ? style_fault(object->style) : NULL;
+    if (fault)
+        return REFUSE("the style of object %u %s", index, fault);
+    for (unsigned i = 0; object->part_matrices && i < object->mesh->info.part_count; i++)
+        if (r3d_matrix_fault(&object->part_matrices[i]))
+            return REFUSE("the matrix of part %u of object %u %s", i, index,
+                          r3d_matrix_fault(&object->part_matrices[i]));
     if (object->variant && r3d_mesh_find_variant(object->mesh, object->variant) == R3D_NONE)
         return REFUSE("the mesh of object %u has no variant \"%.100s\"", index, object->variant);
     if (object->override_count && !object->overrides)
@@ -72,14 +97,17 @@ static r3d_status check_lights(const r3d_scene *scene, r3d_error *error) {
 }
 
 static r3d_status check_style(const r3d_scene *scene, r3d_error *error) {
-    if ((uint32_t)scene->shading > R3D_SHADING_UNLIT ||
-        (uint32_t)scene->mode > R3D_MODE_HIDDEN_LINE || (uint32_t)scene->cull > R3D_CULL_NONE ||
+    if (!is_known(scene->mode, scene->shading) || (uint32_t)scene->cull > R3D_CULL_NONE ||
         (uint32_t)scene->order > R3D_ORDER_FAST)
         return REFUSE("the scene's shading, mode, cull or order has an unknown value");
     if (!finite_color(scene->background) || !in_range(scene->background_transparency, 0, 1))
         return REFUSE("the background holds a NaN, or its transparency is outside 0 to 1");
     if (scene->wire_color && !finite_color(*scene->wire_color))
         return REFUSE("the wire colour holds a NaN or an infinity");
+    if (scene->highlight_color && !finite_color(*scene->highlight_color))
+        return REFUSE("the highlight colour holds a NaN or an infinity");
+    if (!in_range(scene->edge_degrees, 0, 180))
+        return REFUSE("the scene's edge_degrees must be from 0 to 180");
     if (!in_range(scene->shadows, 0, 1) || !in_range(scene->occlusion, 0, 1) ||
         !in_range(scene->ground_shadow, 0, 1))
         return REFUSE("the scene's shadows, occlusion and ground_shadow must be from 0 to 1");
@@ -91,6 +119,21 @@ static r3d_status check_style(const r3d_scene *scene, r3d_error *error) {
         !in_range(scene->point_size, 0, R3D_MAX_LINE_WIDTH))
         return REFUSE("the line width and point size must be from 0 to %d pixels",
                       R3D_MAX_LINE_WIDTH);
+    return R3D_OK;
+}
+
+static r3d_status check_sections(const r3d_scene *scene, r3d_error *error) {
+    if (scene->section_plane_count > R3D_MAX_SECTION_PLANES)
+        return r3d_error_set(error, R3D_ERROR_LIMIT,
+                             "%u section planes are more than the limit of %d",
+                             (unsigned)scene->section_plane_count, R3D_MAX_SECTION_PLANES);
+    if (scene->section_plane_count && !scene->section_planes)
+        return REFUSE("the scene has a section_plane_count, but its section_planes are NULL");
+    for (unsigned i = 0; i < scene->section_plane_count; i++) {
+        const double length = r3d_vec3_length(scene->section_planes[i].normal);
+        if (!isfinite(length) || !isfinite(scene->section_planes[i].distance / length))
+            return REFUSE("section plane %u has no normal, or holds a NaN or an infinity", i);
+    }
     return R3D_OK;
 }
 
@@ -123,6 +166,7 @@ r3d_status r3d_check_objects(const r3d_scene *scene, r3d_error *error) {
         return REFUSE("the scene has an object_count, but its objects are NULL");
     r3d_status status = check_style(scene, error);
     status = status ? status : check_lights(scene, error);
+    status = status ? status : check_sections(scene, error);
     for (uint32_t i = 0; !status && i < scene->object_count; i++) {
         if (i + LOOK_AHEAD < scene->object_count && scene->objects[i + LOOK_AHEAD].overrides)
             prefetch_override(scene->objects[i + LOOK_AHEAD].overrides);

@@ -1,8 +1,8 @@
-/* Checking a scene, and reading what its objects ask for. */
+/* Checking a scene, and reading its defaults. */
 #ifndef R3D_SCENE_CHECK_H
 #define R3D_SCENE_CHECK_H
 
-#include "mesh/mesh.h"
+#include "scene/object.h"
 
 /* Everything but the camera. */
 r3d_status r3d_check_objects(const r3d_scene *scene, r3d_error *error);
@@ -14,16 +14,6 @@ static inline float r3d_stroke_width(const r3d_scene *scene, r3d_primitive kind)
     if (kind == R3D_POINTS)
         return scene->point_size > 0 ? scene->point_size : 3;
     return scene->line_width > 0 ? scene->line_width : 1;
-}
-
-static inline bool r3d_object_shows(const r3d_object *object, const r3d_instance *instance) {
-    if (!object->hidden_parts)
-        return true;
-    r3d_part_link link = r3d_first_part(object->mesh, instance);
-    while (!object->hidden_parts[link.part])
-        if (!r3d_next_part(object->mesh, &link))
-            return true;
-    return false;
 }
 
 /* Whether the scene leaves out the backs of faces of this material, whatever hides them. */

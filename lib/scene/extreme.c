@@ -32,8 +32,9 @@ static r3d_vec3 off_axis(r3d_vec3 v, r3d_vec3 axis) {
     return r3d_vec3_sub(v, r3d_vec3_scale(axis, r3d_vec3_dot(v, axis)));
 }
 
-static void set_place(const extreme_search *s, node_score *g, const r3d_mat4 *world) {
-    r3d_matrix_mul(&g->place, world, &g->node->matrix);
+static void set_place(const extreme_search *s, node_score *g, const r3d_object *object,
+                      const r3d_instance *instance) {
+    r3d_instance_matrix(&g->place, object, instance);
     g->place.m[12] -= s->set->origin.x;
     g->place.m[13] -= s->set->origin.y;
     g->place.m[14] -= s->set->origin.z;
@@ -79,10 +80,9 @@ static void search_meshlet(extreme_search *s, const node_score *g, const r3d_mes
 
 /* Of every `step`th instance and meshlet, opens those whose box could beat the best so far. */
 static void search_groups(extreme_search *s, const node_score *g, const r3d_object *object,
-                          uint32_t step) {
+                          const r3d_instance *instances, uint32_t count, uint32_t step) {
     const r3d_mesh *mesh = object->mesh;
-    const r3d_instance *instances = mesh->instances + g->node->first_instance;
-    for (uint32_t i = 0; i < g->node->instance_count; i += step) {
+    for (uint32_t i = 0; i < count; i += step) {
         const r3d_group *group = &mesh->groups[instances[i].group];
         if (!r3d_object_shows(object, &instances[i]))
             continue;
@@ -95,31 +95,46 @@ static void search_groups(extreme_search *s, const node_score *g, const r3d_obje
     }
 }
 
-/* `g` is only room. */
-static void search_object(extreme_search *s, node_score *g, const r3d_object *object,
-                          uint32_t step) {
+static void search_moved_parts(extreme_search *s, node_score *g, const r3d_object *object,
+                               uint32_t step) {
+    for (uint32_t i = 0; i < g->mesh->instance_count; i += step) {
+        const r3d_instance *instance = &g->mesh->instances[i];
+        g->node = &g->mesh->nodes[instance->node];
+        set_place(s, g, object, instance);
+        g->along = r3d_matrix_pull_back(&g->place, s->along);
+        g->offset = r3d_vec3_dot(s->along, r3d_matrix_column(&g->place, 3));
+        search_groups(s, g, object, instance, 1, step);
+    }
+}
+
+static void search_nodes(extreme_search *s, node_score *g, const r3d_object *object,
+                         uint32_t step) {
     const r3d_mat4 *world = r3d_matrix_or_identity(&object->world);
     const r3d_vec3 along = r3d_matrix_pull_back(world, s->along);
-    g->mesh = object->mesh;
     for (uint32_t i = 0; i < g->mesh->node_count; i += step) {
         g->node = &g->mesh->nodes[i];
+        const r3d_instance *instances = g->mesh->instances + g->node->first_instance;
         const r3d_vec3 at = r3d_matrix_point(world, r3d_matrix_column(&g->node->matrix, 3));
         g->along = r3d_matrix_pull_back(&g->node->matrix, along);
         g->offset = r3d_vec3_dot(s->along, r3d_vec3_sub(at, s->set->origin));
         if (s->outward != 0)
-            set_place(s, g, world);
+            set_place(s, g, object, instances);
         if (!(upper_bound(s, g, g->node->center, g->node->extent) > s->best))
             continue;
         if (s->outward == 0)
-            set_place(s, g, world);
-        search_groups(s, g, object, step);
+            set_place(s, g, object, instances);
+        search_groups(s, g, object, instances, g->node->instance_count, step);
     }
 }
 
 static void search_scene(extreme_search *s, uint32_t step) {
     node_score g = {0};
-    for (size_t i = 0; i < s->set->scene->object_count; i += step)
-        search_object(s, &g, &s->set->scene->objects[i], step);
+    for (size_t i = 0; i < s->set->scene->object_count; i += step) {
+        const r3d_object *object = &s->set->scene->objects[i];
+        g.mesh = object->mesh;
+        if (!r3d_style_of(object)->unfitted)
+            (object->part_matrices ? search_moved_parts : search_nodes)(s, &g, object, step);
+    }
 }
 
 bool r3d_extreme_vertex(const r3d_vertex_set *set, r3d_vec3 direction, r3d_vec3 *point) {

@@ -4,8 +4,8 @@
 
 #include "r3d/scene.h"
 
-/* The vertices of the parts that a scene shows, measured from `origin`. With an `axis`, which is a
- * unit vector, each also sweeps a circle about the line through `origin`. */
+/* The vertices of the parts that a scene shows and fits, measured from `origin`. With an `axis`,
+ * which is a unit vector, each also sweeps a circle about the line through `origin`. */
 typedef struct r3d_vertex_set {
     const r3d_scene *scene; /* has passed r3d_check_objects */
     r3d_vec3 origin, axis;

@@ -1,7 +1,6 @@
 #include "scene/lens.h"
 
 #include "base/matrix.h"
-#include "mesh/mesh.h"
 
 /* Depths are reciprocals in floating point, so a close near plane costs no precision. */
 #define NEAR_PER_UNIT 1e-4
@@ -22,6 +21,11 @@ static placed_box box_of(const r3d_lens *lens, const r3d_object *object, r3d_box
                         {r3d_vec3_scale(r3d_matrix_column(&place, 0), half.x),
                          r3d_vec3_scale(r3d_matrix_column(&place, 1), half.y),
                          r3d_vec3_scale(r3d_matrix_column(&place, 2), half.z)}};
+}
+
+static placed_box body_of(const r3d_lens *lens, const r3d_object *object) {
+    return box_of(lens, object,
+                  object->part_matrices ? r3d_posed_body(object) : object->mesh->body);
 }
 
 static r3d_distances distances_of(const placed_box *box) {
@@ -52,7 +56,7 @@ r3d_distances r3d_lens_span(const r3d_lens *lens, const r3d_scene *scene, double
     r3d_distances all = {INFINITY, -INFINITY};
     for (uint32_t i = 0; i < scene->object_count; i++) {
         const r3d_object *object = &scene->objects[i];
-        placed_box box = box_of(lens, object, object->mesh->body);
+        placed_box box = body_of(lens, object);
         r3d_distances range = distances_of(&box);
         if (range.nearest >= all.nearest && range.farthest <= all.farthest &&
             !object->mesh->has_specks)
@@ -75,7 +79,7 @@ r3d_distances r3d_lens_span(const r3d_lens *lens, const r3d_scene *scene, double
 static double farthest_of(const r3d_lens *lens, const r3d_scene *scene, double enough) {
     double farthest = 0;
     for (uint32_t i = 0; i < scene->object_count && farthest < enough; i++) {
-        const placed_box box = box_of(lens, &scene->objects[i], scene->objects[i].mesh->body);
+        const placed_box box = body_of(lens, &scene->objects[i]);
         farthest = fmax(farthest, distances_of(&box).farthest);
     }
     return farthest;
@@ -86,7 +90,7 @@ static double farthest_of(const r3d_lens *lens, const r3d_scene *scene, double e
 static double orthographic_near(const r3d_lens *lens, const r3d_scene *scene, r3d_vec3 up) {
     const r3d_vec3 tilt = r3d_mat4_direction(lens->view, up);
     for (uint32_t i = 0; i < scene->object_count && fabs(tilt.z) > fabs(tilt.y) * 1e-9; i++) {
-        const placed_box box = box_of(lens, &scene->objects[i], scene->objects[i].mesh->body);
+        const placed_box box = body_of(lens, &scene->objects[i]);
         const r3d_distances range = distances_of(&box);
         const r3d_vec3 corner =
             r3d_vec3_add(r3d_vec3_add(box.halves[0], box.halves[1]), box.halves[2]);
@@ -135,8 +139,8 @@ r3d_lens r3d_lens_of(const r3d_scene *scene) {
 }
 
 void r3d_lens_place(r3d_mat4 *place, const r3d_lens *lens, const r3d_object *object,
-                    uint32_t node) {
+                    const r3d_instance *instance) {
     r3d_mat4 to_world;
-    r3d_matrix_mul(&to_world, &object->world, &object->mesh->nodes[node].matrix);
+    r3d_instance_matrix(&to_world, object, instance);
     r3d_matrix_mul(place, &lens->view, &to_world);
 }

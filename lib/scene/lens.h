@@ -2,7 +2,7 @@
 #ifndef R3D_SCENE_LENS_H
 #define R3D_SCENE_LENS_H
 
-#include "r3d/scene.h"
+#include "scene/object.h"
 
 typedef struct r3d_lens {
     r3d_mat4 view; /* from the world to the camera's frame, which looks down -z */
@@ -33,7 +33,8 @@ typedef struct r3d_distances {
 r3d_distances r3d_lens_span(const r3d_lens *lens, const r3d_scene *scene, double half_width,
                             double half_height);
 
-/* From the coordinates of the meshlets at one of the object's nodes to the camera's frame. */
-void r3d_lens_place(r3d_mat4 *place, const r3d_lens *lens, const r3d_object *object, uint32_t node);
+/* From the coordinates of an instance's meshlets to the camera's frame. */
+void r3d_lens_place(r3d_mat4 *place, const r3d_lens *lens, const r3d_object *object,
+                    const r3d_instance *instance);
 
 #endif

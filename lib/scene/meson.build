@@ -2,3 +2,5 @@ sources += files('extreme.c', 'lens.c', 'lights.c', 'margins.c', 'material.c', '
 sources += files('point_size.c')
 cold_sources += files('check.c', 'fit.c', 'orbit.c', 'overrides.c')
 cold_sources += files('slab.c', 'view.c')
+sources += files('loops.c', 'object.c', 'slice.c')
+cold_sources += files('bridges.c', 'caps.c', 'section.c')

@@ -6,19 +6,17 @@
 enum { FEW = 8 };
 enum { NAMES_PART = 1, NAMES_MATERIAL = 2 };
 
-static bool is_within(const r3d_mesh *mesh, const r3d_instance *instance, uint32_t part) {
-    r3d_part_link link = r3d_first_part(mesh, instance);
-    while (link.part != part)
-        if (!r3d_next_part(mesh, &link))
-            return false;
-    return true;
+r3d_override r3d_override_named(const r3d_mesh *mesh, const char *part, const char *replaces,
+                                r3d_material material) {
+    return (r3d_override){part ? r3d_mesh_find_part(mesh, part) : R3D_ANY,
+                          replaces ? r3d_mesh_find_material(mesh, replaces) : R3D_ANY, material};
 }
 
 const r3d_material *r3d_object_material(const r3d_object *object, const r3d_instance *instance) {
     const uint32_t material = r3d_own_material(object, instance);
     for (uint32_t i = object->override_count; i-- > 0;) {
         const r3d_override *change = &object->overrides[i];
-        if ((change->part == R3D_ANY || is_within(object->mesh, instance, change->part)) &&
+        if ((change->part == R3D_ANY || r3d_is_within(object->mesh, instance, change->part)) &&
             (change->replaces == R3D_ANY || change->replaces == material))
             return &change->material;
     }

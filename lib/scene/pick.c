@@ -10,6 +10,7 @@
 #include "scene/overrides.h"
 #include "scene/pick_hole.h"
 #include "scene/point_size.h"
+#include "scene/section.h"
 
 /* The nearest face on the ray. Depths here are distances. */
 typedef struct nearest_face {
@@ -19,19 +20,21 @@ typedef struct nearest_face {
 } nearest_face;
 
 typedef struct picker {
-    const r3d_scene *scene;
+    const r3d_scene *scene; /* in the style of the object at hand */
     r3d_lens lens;
     r3d_ray ray;
     r3d_mat4 shear; /* from the camera's frame to the ray's */
     nearest_face face;
     double stroke_distance; /* of the nearest line or point that it does not hide */
     r3d_hit hit;
+    bool is_out_of_memory;
 } picker;
 
 /* One instance in one object. */
 typedef struct pick_target {
     uint32_t object, part, own_material;
     const r3d_group *group;
+    bool is_cap;
     const r3d_material *material;
     r3d_mat4 to_camera, to_ray;
     r3d_alpha alpha;
@@ -146,7 +149,7 @@ static void pick_meshlet(picker *p, const pick_target *t, const r3d_meshlet *mes
             face.indices[k] = word >> 8 * (k < (uint32_t)kind ? k : 0) & 255;
             face.corners[k] = vertices[face.indices[k]];
         }
-        r3d_vec3 at;
+        r3d_vec3 at, normal = {0, 0, 0};
         if (kind == R3D_TRIANGLES) {
             nearest_face met;
             if (!meets_triangle(p, t, face.corners, &met) || !shows_over(&met, &p->face) ||
@@ -154,6 +157,7 @@ static void pick_meshlet(picker *p, const pick_target *t, const r3d_meshlet *mes
                 continue;
             p->face = met;
             at = (r3d_vec3){.z = met.plane.z};
+            normal = (r3d_vec3){met.plane.x, met.plane.y, -1};
         } else if (meets_line(p, t, face.corners[0], face.corners[1], &at) &&
                    stroke_shows(p, t, at)) {
             p->stroke_distance = at.z;
@@ -165,8 +169,10 @@ static void pick_meshlet(picker *p, const pick_target *t, const r3d_meshlet *mes
                            .part = t->part,
                            .material = t->own_material,
                            .kind = kind,
-                           .triangle = r3d_meshlet_sources(meshlet)[i],
-                           .position = at};
+                           .triangle = t->is_cap ? R3D_NONE : r3d_meshlet_sources(meshlet)[i],
+                           .position = at,
+                           .normal = normal,
+                           .is_cap = t->is_cap};
     }
 }
 
@@ -174,10 +180,18 @@ static double reach_of(const picker *p, r3d_primitive kind) {
     return kind == R3D_TRIANGLES ? 0 : (double)r3d_stroke_width(p->scene, kind) / 2;
 }
 
+static void place(const picker *p, pick_target *t, const r3d_instance *instance) {
+    r3d_lens_place(&t->to_camera, &p->lens, &p->scene->objects[t->object], instance);
+    r3d_matrix_mul(&t->to_ray, &p->shear, &t->to_camera);
+}
+
 /* The material is looked up only if the ray comes near. */
-static void pick_instance(picker *p, pick_target *t, const r3d_instance *instance) {
+static void pick_instance(picker *p, pick_target *t, const r3d_instance *instance,
+                          const r3d_meshlet *meshlets) {
     const r3d_object *object = &p->scene->objects[t->object];
-    const r3d_meshlet *meshlets = object->mesh->meshlets + t->group->first_meshlet;
+    if (object->part_matrices)
+        place(p, t, instance);
+    t->front = r3d_matrix_determinant(&t->to_camera) < 0 ? -1 : 1;
     t->part = instance->part;
     t->reach = reach_of(p, t->group->kind);
     t->material = NULL;
@@ -199,38 +213,63 @@ static void pick_instance(picker *p, pick_target *t, const r3d_instance *instanc
     }
 }
 
-static void pick_node(picker *p, uint32_t index, uint32_t node_index, bool strokes) {
+static void pick_cut(picker *p, pick_target *t, r3d_cut cut, bool strokes) {
+    r3d_arena arena = {.heap = &r3d_mesh_mutable(cut.object->mesh)->heap};
+    r3d_cutter cutter = {p->scene, r3d_jobs_create(arena.heap, &(r3d_threads){.count = 1}, NULL),
+                         &(r3d_cursor){.arena = &arena}, NULL};
+    p->is_out_of_memory |= !cutter.jobs || !r3d_cut_node(&cutter, &cut);
+    for (uint32_t i = 0; !p->is_out_of_memory && i < cut.run_count; i++) {
+        const r3d_slice_run *run = &cut.runs[i];
+        t->group = &run->group;
+        t->is_cap = run->role == R3D_ROLE_CAP;
+        if ((t->group->kind != R3D_TRIANGLES) == strokes && run->role != R3D_ROLE_RIM)
+            pick_instance(p, t, run->instance, run->meshlets);
+    }
+    r3d_jobs_destroy(cutter.jobs);
+    r3d_arena_finish(&arena);
+}
+
+static void pick_node(picker *p, uint32_t index, const r3d_node *node, bool strokes) {
     const r3d_object *object = &p->scene->objects[index];
     const r3d_mesh *mesh = object->mesh;
-    const r3d_node *node = &mesh->nodes[node_index];
+    const r3d_instance *instances = mesh->instances + node->first_instance;
     pick_target t;
-    r3d_lens_place(&t.to_camera, &p->lens, object, node_index);
-    r3d_matrix_mul(&t.to_ray, &p->shear, &t.to_camera);
+    t.object = index;
+    t.is_cap = false;
+    place(p, &t, instances);
     t.reach = strokes ? fmax(reach_of(p, R3D_LINES), reach_of(p, R3D_POINTS)) : 0;
     /* The node's box is of the vertices before they were rounded to floats. */
-    const r3d_vec3 center = node->center, half = node->extent;
-    const double rounding =
-        (fabs(center.x) + fabs(center.y) + fabs(center.z) + half.x + half.y + half.z) * 1e-6;
-    if (!may_hit(p, &t, center, r3d_vec3_add_scaled(half, (r3d_vec3){1, 1, 1}, rounding)))
+    if (!object->part_matrices &&
+        !may_hit(p, &t, node->center,
+                 r3d_vec3_add_scaled(node->extent, (r3d_vec3){1, 1, 1}, r3d_node_rounding(node))))
         return;
-    t.object = index;
-    t.front = r3d_matrix_determinant(&t.to_camera) < 0 ? -1 : 1;
+    if (r3d_node_is_cut(p->scene, object, node)) {
+        pick_cut(p, &t, (r3d_cut){.object = object, .node = node}, strokes);
+        return;
+    }
     for (uint32_t i = 0; i < node->instance_count; i++) {
-        const r3d_instance *instance = &mesh->instances[node->first_instance + i];
-        t.group = &mesh->groups[instance->group];
-        if ((t.group->kind != R3D_TRIANGLES) == strokes && r3d_object_shows(object, instance))
-            pick_instance(p, &t, instance);
+        t.group = &mesh->groups[instances[i].group];
+        if ((t.group->kind != R3D_TRIANGLES) == strokes && r3d_object_shows(object, &instances[i]))
+            pick_instance(p, &t, &instances[i], mesh->meshlets + t.group->first_meshlet);
     }
 }
 
-static void pick_objects(picker *p, bool strokes) {
-    for (uint32_t i = 0; i < p->scene->object_count; i++) {
-        const r3d_mesh *mesh = p->scene->objects[i].mesh;
+static void pick_objects(picker *p, const r3d_scene *scene, bool on_top, bool strokes) {
+    r3d_scene styled;
+    for (uint32_t i = 0; i < scene->object_count; i++) {
+        const r3d_mesh *mesh = scene->objects[i].mesh;
+        const r3d_style *style = r3d_style_of(&scene->objects[i]);
         const bool has_any = strokes ? mesh->info.line_count || mesh->info.point_count
                                      : mesh->info.triangle_count != 0;
-        for (uint32_t node = 0; has_any && node < mesh->node_count; node++)
-            pick_node(p, i, node, strokes);
+        if (style->unpickable || style->on_top != on_top || !has_any)
+            continue;
+        if (scene->objects[i].style)
+            styled = r3d_styled_scene(scene, style, 1);
+        p->scene = scene->objects[i].style ? &styled : scene;
+        for (uint32_t node = 0; node < mesh->node_count; node++)
+            pick_node(p, i, &mesh->nodes[node], strokes);
     }
+    p->scene = scene;
 }
 
 /* `right` and `up` are the pixel's place at distance 1, or at any distance if not in perspective.
@@ -266,13 +305,19 @@ r3d_status r3d_pick(const r3d_scene *scene, uint32_t width, uint32_t height, dou
     p.ray = (r3d_ray){p.lens.perspective, 2 * p.lens.half_height / height};
     p.shear = shear_of(p.lens.perspective, (x - width / 2.0) * p.ray.pixel_size,
                        (height / 2.0 - y) * p.ray.pixel_size);
-    pick_objects(&p, false);
-    pick_objects(&p, true);
+    for (uint32_t round = 0; round < 2 && !p.hit.found; round++) {
+        pick_objects(&p, scene, round == 0, false);
+        pick_objects(&p, scene, round == 0, true);
+    }
+    if (p.is_out_of_memory)
+        return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the section's caps");
 
+    const r3d_mat4 to_ray = r3d_mat4_mul(p.shear, p.lens.view);
     r3d_mat4 to_world;
-    if (p.hit.found && r3d_mat4_invert(r3d_mat4_mul(p.shear, p.lens.view), &to_world)) {
+    if (p.hit.found && r3d_mat4_invert(to_ray, &to_world)) {
         *hit = p.hit;
         hit->position = r3d_mat4_point(to_world, p.hit.position);
+        hit->normal = r3d_vec3_normalize(r3d_matrix_pull_back(&to_ray, p.hit.normal));
     }
     return R3D_OK;
 }

@@ -74,11 +74,12 @@ static slab_sides sides_of(const r3d_scene *scene, r3d_vec3 normal) {
         for (uint32_t k = 0; k < mesh->instance_count; k++) {
             const r3d_instance *instance = &mesh->instances[k];
             const r3d_group *group = &mesh->groups[instance->group];
-            if (group->kind != R3D_TRIANGLES || !r3d_object_shows(object, instance))
+            if (group->kind != R3D_TRIANGLES || !r3d_object_shows(object, instance) ||
+                r3d_style_of(object)->unfitted)
                 continue;
             for (; next < group->meshlet_count; next += step) {
                 r3d_mat4 place;
-                r3d_matrix_mul(&place, &object->world, &mesh->nodes[instance->node].matrix);
+                r3d_instance_matrix(&place, object, instance);
                 add_meshlet(&sides, &mesh->meshlets[group->first_meshlet + next], &place,
                             r3d_hides_backs(scene, r3d_object_material(object, instance)));
             }
