@@ -12,7 +12,8 @@ static inline r3d_status r3d_memory_last_frame(const r3d_backend *backend, r3d_m
     return image->pixels
                ? R3D_OK
                : r3d_error_set(error, R3D_ERROR_ARGUMENT, "cannot write %s: the backend is %s",
-                               what, backend ? "not a memory backend" : "NULL");
+                               what,
+                               backend ? "not a memory backend that keeps whole frames" : "NULL");
 }
 
 r3d_status r3d_memory_encode(const r3d_backend *backend, r3d_encoder *encoder, uint32_t quality,

@@ -10,6 +10,9 @@ typedef struct memory_state {
     void *own_pixels;
     r3d_rasterizer rasterizer;
     r3d_raster_pass pass;
+    uint32_t band_rows; /* of the tiles' pixels; 0 if the canvas is the whole picture */
+    bool (*flush)(void *user, r3d_memory_image *band, uint32_t top);
+    void *user;
 } memory_state;
 
 static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, r3d_error *error) {
@@ -30,17 +33,40 @@ static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, 
                R3D_CAN_MATERIAL | R3D_CAN_LINES | R3D_CAN_HIDE_LINES | R3D_CAN_FACE_COLORS |
                R3D_CAN_TANGENTS | R3D_CAN_PHYSICAL | R3D_CAN_STUDIO,
         .samples = self->pass.samples,
-        .scale = self->canvas.scale};
+        .scale = self->canvas.scale,
+        .band_rows = self->band_rows};
     return R3D_OK;
 }
 
-static r3d_status draw(void *user, const r3d_draw_list *list, r3d_error *error) {
+static r3d_status rasterize(memory_state *self, const r3d_draw_list *list, r3d_error *error) {
     static r3d_tile_output *const outputs[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_write_tile);
-    memory_state *self = user;
     self->pass.list = list;
     self->pass.ground = r3d_ground_of(&list->view);
     if (!r3d_rasterize(&self->rasterizer, &self->pass, outputs[self->pass.simd], &self->canvas))
         return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the picture's tiles");
+    return R3D_OK;
+}
+
+static r3d_status draw(void *user, const r3d_draw_list *list, r3d_error *error) {
+    memory_state *self = user;
+    if (!self->band_rows)
+        return rasterize(self, list, error);
+    r3d_memory_canvas *canvas = &self->canvas;
+    for (r3d_draw_list band = *list; band.top < list->bottom; band.top = band.bottom) {
+        band.bottom =
+            list->bottom - band.top < self->band_rows ? list->bottom : band.top + self->band_rows;
+        canvas->top = band.top / canvas->scale;
+        const r3d_status status = rasterize(self, &band, error);
+        if (status)
+            return status;
+        r3d_memory_image rows = canvas->image;
+        rows.height = (band.bottom - band.top) / canvas->scale;
+        if (!self->flush(self->user, &rows, canvas->top) || !rows.pixels)
+            return r3d_error_set(error, R3D_ERROR_BACKEND,
+                                 "the callback could not flush the band at row %u",
+                                 (unsigned)canvas->top);
+        canvas->image.pixels = rows.pixels;
+    }
     return R3D_OK;
 }
 
@@ -78,11 +104,14 @@ static r3d_status check(const r3d_memory_desc *desc, r3d_error *error) {
             error, R3D_ERROR_LIMIT,
             "a size of %ux%u is past the limit of %u pixels for width and height%s", width, height,
             longest, scale_of(desc) > 1 ? " at 16 samples" : "");
-    if ((uint32_t)desc->format > R3D_RGB565)
+    if ((uint32_t)desc->format > R3D_RGB565_SWAPPED)
         return r3d_error_set(error, R3D_ERROR_ARGUMENT, "the pixel format is unknown");
     if (desc->samples > 1 && desc->samples != 4 && desc->samples != 16)
         return r3d_error_set(error, R3D_ERROR_ARGUMENT, "samples is %u; it must be 1, 4 or 16",
                              (unsigned)desc->samples);
+    if (!desc->band_rows != !desc->flush || (desc->band_rows && desc->overlay))
+        return r3d_error_set(error, R3D_ERROR_ARGUMENT,
+                             "bands need both band_rows and flush, and cannot be an overlay");
     const ptrdiff_t row = (ptrdiff_t)width * (ptrdiff_t)r3d_pixel_size(desc->format),
                     most = PTRDIFF_MAX / (ptrdiff_t)height;
     if (desc->stride && desc->stride > -row && desc->stride < row)
@@ -112,9 +141,10 @@ static r3d_status configure(memory_state *self, r3d_memory_desc desc, r3d_error 
     desc.stride =
         desc.stride ? desc.stride : (ptrdiff_t)desc.width * (ptrdiff_t)r3d_pixel_size(desc.format);
     const size_t row = (size_t)(desc.stride < 0 ? -desc.stride : desc.stride);
-    const size_t pixel_bytes = desc.pixels ? 0 : row * desc.height + LINE;
-    const size_t depth_bytes =
-        desc.keep_depth ? (size_t)desc.width * desc.height * sizeof(float) : 0;
+    const uint32_t rows =
+        desc.band_rows && desc.band_rows < desc.height ? desc.band_rows : desc.height;
+    const size_t pixel_bytes = desc.pixels ? 0 : row * rows + LINE;
+    const size_t depth_bytes = desc.keep_depth ? (size_t)desc.width * rows * sizeof(float) : 0;
 
     r3d_heap *heap = &self->heap;
     char *pixels = block_of(heap, self->own_pixels, pixel_bytes);
@@ -128,19 +158,24 @@ static r3d_status configure(memory_state *self, r3d_memory_desc desc, r3d_error 
     free_unless(heap, self->own_pixels, pixels);
     free_unless(heap, self->canvas.distances, distances);
     if (pixels)
-        desc.pixels = pixels + (LINE - (uintptr_t)pixels % LINE) +
-                      (desc.stride < 0 ? row * (desc.height - 1) : 0);
+        desc.pixels =
+            pixels + (LINE - (uintptr_t)pixels % LINE) + (desc.stride < 0 ? row * (rows - 1) : 0);
     self->own_pixels = pixels;
     const uint32_t scale = scale_of(&desc);
-    self->canvas =
-        (r3d_memory_canvas){{desc.width, desc.height, desc.format, desc.pixels, desc.stride,
-                             desc.premultiplied, distances, heap->allocator},
-                            distances,
-                            desc.overlay,
-                            scale};
+    self->canvas = (r3d_memory_canvas){{desc.width, rows, desc.format, desc.pixels, desc.stride,
+                                        desc.premultiplied, distances, heap->allocator},
+                                       distances,
+                                       desc.overlay,
+                                       desc.dither && r3d_is_565(desc.format),
+                                       0,
+                                       scale};
     self->pass = (r3d_raster_pass){.width = desc.width * scale,
                                    .height = desc.height * scale,
-                                   .samples = desc.samples == 1 ? 1 : 4};
+                                   .samples = desc.samples == 1 ? 1 : 4,
+                                   .spares_memory = desc.band_rows};
+    self->band_rows = desc.band_rows ? rows * scale : 0;
+    self->flush = desc.flush;
+    self->user = desc.user;
     return R3D_OK;
 }
 
@@ -170,5 +205,5 @@ r3d_status r3d_memory_resize(r3d_backend *backend, const r3d_memory_desc *desc, 
 
 r3d_memory_image r3d_memory_get_image(const r3d_backend *backend) {
     const memory_state *self = backend_of(backend);
-    return self ? self->canvas.image : (r3d_memory_image){0};
+    return self && !self->band_rows ? self->canvas.image : (r3d_memory_image){0};
 }

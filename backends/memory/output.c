@@ -54,7 +54,7 @@ INLINE vi premultiply(vi color) {
  * clear. Both have the picture's order of channels. `old` is only room. */
 static void lay_over(const r3d_memory_image *image, tile_row *row, const uint8_t *pixels,
                      tile_row *old) {
-    const bool is_565 = image->format == R3D_RGB565, straight = !is_565 && !image->premultiplied;
+    const bool is_565 = r3d_is_565(image->format), straight = !is_565 && !image->premultiplied;
     copy_row(is_565 ? (void *)old->halves : old->words, pixels,
              (size_t)row->count * r3d_pixel_size(image->format), false);
     if (is_565)
@@ -62,7 +62,7 @@ static void lay_over(const r3d_memory_image *image, tile_row *row, const uint8_t
             old->words[x] = old->halves[x];
     for (uint32_t x = 0, count = row->count; x < count; x += LANES) {
         vi color = vi_load(row->words + x), under = vi_load(old->words + x);
-        under = is_565 ? unpack_565(under) : under;
+        under = is_565 ? unpack_565(in_byte_order(under, image->format)) : under;
         const vm clear = vi_eq(vi_shr(color, 24), vi_set(0));
         if (is_partly_clear(color)) {
             color = over(color, straight ? premultiply(under) : under);
@@ -72,9 +72,18 @@ static void lay_over(const r3d_memory_image *image, tile_row *row, const uint8_t
     }
 }
 
-static const void *to_565(tile_row *row) {
-    for (uint32_t x = 0, count = row->count; x < count; x += LANES)
-        vi_store(row->words + x, pack_565(vi_load(row->words + x)));
+static const void *to_565(const r3d_memory_canvas *canvas, tile_row *row, uint32_t y) {
+    static const float bayer[4][4] = {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
+    const bool dithers = canvas->dither;
+    const r3d_pixel_format format = canvas->image.format;
+    float offsets[MAX_LANES];
+    for (uint32_t x = 0; dithers && x < MAX_LANES; x++)
+        offsets[x] = (bayer[(canvas->top + y) % 4][x % 4] - 7.5f) / 16;
+    for (uint32_t x = 0, count = row->count; x < count; x += LANES) {
+        const vi color = vi_load(row->words + x);
+        const vi word = dithers ? dither_565(color, vf_load(offsets + x % 4)) : pack_565(color);
+        vi_store(row->words + x, in_byte_order(word, format));
+    }
     for (uint32_t x = 0; x < TILE; x++)
         row->halves[x] = (uint16_t)row->words[x];
     return row->halves;
@@ -93,7 +102,7 @@ static void write_rows(const r3d_memory_canvas *canvas, const pixel_block *block
     const vi background = vi_set((int32_t)block->background);
     /* On an opaque background every pixel is opaque. */
     const bool is_opaque = block->background >> 24 == 255;
-    const bool swap = image->format == R3D_BGRA8, is_565 = image->format == R3D_RGB565;
+    const bool swap = image->format == R3D_BGRA8, is_565 = r3d_is_565(image->format);
     const bool overlays = canvas->overlay && !is_opaque;
     const bool divides = !is_opaque && !overlays && !is_565 && !image->premultiplied;
     const bool direct = !empty && !overlays && !divides && !is_565 && width == TILE;
@@ -107,7 +116,7 @@ static void write_rows(const r3d_memory_canvas *canvas, const pixel_block *block
         for (uint32_t first = 0; first < width; first += TILE) {
             uint8_t *to = r3d_pixel_at(image, block->x + first, block->y + y);
             const uint32_t count = row->count = width - first < TILE ? width - first : TILE;
-            if (!empty || overlays || !bytes) {
+            if (!empty || overlays || !bytes || (canvas->dither && !first)) {
                 uint8_t *words = direct ? to : (uint8_t *)row->words;
                 for (uint32_t x = 0; x < count; x += LANES) {
                     const vi color =
@@ -119,7 +128,7 @@ static void write_rows(const r3d_memory_canvas *canvas, const pixel_block *block
                     lay_over(image, row, to, &rows[1]);
                 if (divides)
                     to_straight(row);
-                bytes = is_565 ? to_565(row) : row->words;
+                bytes = is_565 ? to_565(canvas, row, block->y + y) : row->words;
             }
             if (!direct)
                 copy_row(to, bytes, pixel * count, stream);
@@ -177,7 +186,7 @@ static void average_fours(const pixel_block *block, uint32_t *means) {
 void R3D_KERNEL(r3d_write_tile)(void *user, const r3d_tile *tile, bool empty) {
     const r3d_memory_canvas *canvas = user;
     const uint32_t shift = canvas->scale / 2;
-    pixel_block block = {tile->x >> shift,       tile->y >> shift,
+    pixel_block block = {tile->x >> shift,       (tile->y >> shift) - canvas->top,
                          tile->width >> shift,   tile->height >> shift,
                          tile->pass->background, empty ? NULL : tile->colors};
     _Alignas(64) uint32_t means[STRIPS / 2 * STRIP];

@@ -8,7 +8,8 @@
 typedef struct r3d_memory_canvas {
     r3d_memory_image image;
     float *distances; /* the image's `depth` */
-    bool overlay;
+    bool overlay, dither;
+    uint32_t top;   /* the picture's row that the image starts at */
     uint32_t scale; /* 1, or 2 if each pixel is the mean of 2 by 2 of the tiles' */
 } r3d_memory_canvas;
 

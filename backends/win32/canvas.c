@@ -33,7 +33,7 @@ static r3d_status measure_window(HWND window, r3d_rect rect, r3d_rect *pixels, r
 
 static r3d_status measure_memory(const r3d_backend *memory, r3d_rect *pixels, r3d_error *error) {
     const r3d_memory_image image = r3d_memory_get_image(memory);
-    if (!image.pixels || image.format == R3D_RGB565)
+    if (!image.pixels || image.format > R3D_BGRA8)
         return r3d_error_set(error, R3D_ERROR_ARGUMENT,
                              "read_back must be a memory backend in RGBA8 or BGRA8");
     *pixels = (r3d_rect){0, 0, (int32_t)image.width, (int32_t)image.height};

@@ -3,8 +3,6 @@
 #include "ui.h"
 #include "widgets.h"
 
-#include "window/font.h"
-
 #include <stdio.h>
 
 static const ui_grid sides = {"Shoe", SIDE_COUNT + 1, 3, 92, 30, 6};
@@ -23,8 +21,6 @@ static void paint_finish(ui_state *s, const ui_canvas *c, ui_rect area, part_sty
     area.height = canvas_px(c, 50);
     if (chosen)
         paint_ring(c, area, 0);
-    if (area.x < 0 || area.y + area.height > c->height)
-        return;
     const r3d_override all = {R3D_ANY, R3D_ANY, shoes_material(shoes_of(s), choice)};
     r3d_scene scene = s->shown->scene(s->shown);
     scene.objects =
@@ -36,7 +32,7 @@ static void paint_finish(ui_state *s, const ui_canvas *c, ui_rect area, part_sty
                                 .up = {-1, 0, 0},
                                 .projection = R3D_ORTHOGRAPHIC,
                                 .height = 1.9};
-    r3d_backend *backend = canvas_backend(c, area, &s->swatch_backend, &s->status);
+    r3d_backend *backend = canvas_backend(c, area, 0, &s->swatch_backend, &s->status);
     if (backend)
         r3d_render(s->renderer, &scene, backend, &s->status);
 }

@@ -4,11 +4,9 @@
 
 #include "showpiece.h"
 
+#include "window/font.h"
 #include "window/orbit_controls.h"
-
-typedef struct label_text {
-    char text[120];
-} label_text;
+#include "window/side_panel.h"
 
 typedef struct ui_state {
     showpiece *shown;
@@ -17,7 +15,9 @@ typedef struct ui_state {
     r3d_backend *swatch_backend;
     orbit_controls controls;
     ui_rect picture;
-    bool fitted; /* the camera follows the window's shape until the customer moves it */
+    side_panel place;
+    ui_canvas paper; /* the whole panel, of which the window may show only a part */
+    bool fitted;     /* the camera follows the window's shape until the customer moves it */
 
     int side, part;    /* what a swatch changes */
     int page;          /* of the variants */

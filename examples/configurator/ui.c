@@ -3,12 +3,44 @@
 #include "widgets.h"
 
 #include "common/screenshot.h"
-#include "window/font.h"
+
+#include <stdlib.h>
+
+/* In a small window the panel shrinks this far, and beyond that it scrolls. */
+#define LEAST_SCALE 0.8
+
+static bool lay_out(ui_state *s, const ui_canvas *c) {
+    const double fits = fmin((double)c->height / PANEL_HEIGHT, c->width / 2.0 / PANEL_WIDTH);
+    ui_canvas paper = {.scale = fmax(fmin(fits, c->scale), LEAST_SCALE * c->scale)};
+    paper.width = canvas_px(&paper, PANEL_WIDTH);
+    paper.height = (int)fmax(canvas_px(&paper, PANEL_HEIGHT), c->height);
+    paper.pixels =
+        realloc(s->paper.pixels, (size_t)paper.width * (size_t)paper.height * sizeof *paper.pixels);
+    if (!paper.pixels)
+        return false;
+    s->paper = paper;
+    s->picture = (ui_rect){0, 0, (int)fmax(1, c->width - paper.width), c->height};
+    side_panel_place(&s->place,
+                     (ui_rect){s->picture.width, 0, c->width - s->picture.width, c->height},
+                     paper.height);
+    return true;
+}
+
+static void paint_panel(ui_state *s, const ui_canvas *c) {
+    const ui_rect area = s->place.area;
+    s->panel->paint(s, &s->paper);
+    for (ptrdiff_t y = 0; y < area.height; y++)
+        memcpy(c->pixels + y * c->width + area.x,
+               s->paper.pixels + (y + s->place.offset) * s->paper.width,
+               (size_t)area.width * sizeof *c->pixels);
+    side_panel_paint_bar(&s->place, c, GREY);
+}
 
 static void paint(void *user) {
     ui_state *s = user;
     const ui_canvas *c = window_canvas();
-    s->picture = (ui_rect){0, 0, (int)fmax(1, c->width - canvas_px(c, PANEL_WIDTH)), c->height};
+    if (!lay_out(s, c))
+        return;
     if (s->fitted)
         s->shown->fit(s->shown, (double)s->picture.width / s->picture.height);
     const r3d_scene scene = s->shown->scene(s->shown);
@@ -16,7 +48,7 @@ static void paint(void *user) {
     if (!backend || r3d_render(s->renderer, &scene, backend, &s->status))
         canvas_fill(c, s->picture, 0, 0xffffff);
     paint_label(s, c);
-    s->panel->paint(s, c);
+    paint_panel(s, c);
 }
 
 /* What the window shows, at twice the size. */
@@ -29,10 +61,12 @@ static void save(ui_state *s) {
 }
 
 static void press(ui_state *s, int x, int y) {
-    if (grid_cell_at(window_canvas(), &save_button, x, y) == 0)
+    x -= s->place.area.x;
+    y += s->place.offset;
+    if (grid_cell_at(&s->paper, &save_button, x, y) == 0)
         save(s);
     else
-        s->panel->press(s, window_canvas(), x, y);
+        s->panel->press(s, &s->paper, x, y);
 }
 
 static void choose_part(ui_state *s, int x, int y) {
@@ -42,6 +76,10 @@ static void choose_part(ui_state *s, int x, int y) {
 
 static void handle(void *user, const ui_event *e) {
     ui_state *s = user;
+    if (side_panel_scroll(&s->place, window_canvas(), e)) {
+        window_repaint();
+        return;
+    }
     const orbit_result result =
         orbit_controls_handle(&s->controls, &s->shown->camera, s->picture, e);
     const int key = e->kind == EVENT_KEY ? e->key : 0;
@@ -68,11 +106,12 @@ bool ui_run(showpiece *shown, const ui_panel *panel, r3d_renderer *renderer, r3d
                   .side = panel->first_side,
                   .part = panel->first_part};
     r3d_error_set(&s.status, R3D_OK, "Click a part to choose it. Drag to turn, scroll to zoom.");
-    const window_desc desc = {"r3d-configurator", 1180, 680, 640, PANEL_HEIGHT, paint, handle, &s};
+    const window_desc desc = {"r3d-configurator", 1180, 680, 420, 260, paint, handle, &s};
     if (!window_open(&desc, error))
         return false;
     font_open(desc.title);
     window_run();
     r3d_backend_destroy(s.swatch_backend);
+    free(s.paper.pixels);
     return true;
 }

@@ -1,11 +1,8 @@
 #include "widgets.h"
 
-#include "window/font.h"
-
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { CHIP = 0xeff1f4, RULE = 0xcfd3d9, ALARM = 0xb42323 };
 enum { MARGIN = 24, INNER = PANEL_WIDTH - 2 * MARGIN };
@@ -26,12 +23,10 @@ const char *swatch_name(uint32_t color) {
     return "custom";
 }
 
-static int panel_left(const ui_canvas *c) { return c->width - canvas_px(c, PANEL_WIDTH); }
-
 ui_rect grid_cell(const ui_canvas *c, const ui_grid *grid, int index) {
     const int pitch = (INNER + grid->gap) / grid->columns;
     const int column = index % grid->columns, row = index / grid->columns;
-    return (ui_rect){panel_left(c) + canvas_px(c, MARGIN + column * pitch),
+    return (ui_rect){canvas_px(c, MARGIN + column * pitch),
                      canvas_px(c, grid->top + row * (grid->height + grid->gap)),
                      canvas_px(c, pitch - grid->gap), canvas_px(c, grid->height)};
 }
@@ -50,13 +45,8 @@ label_text capitalized(const char *first, const char *second) {
     return w;
 }
 
-/* A name from a file may be too long for its place. It is cut between two characters. */
 static label_text shortened(const ui_canvas *c, text_style style, const char *name, int width) {
-    label_text w = capitalized(name, "");
-    for (size_t end = strlen(w.text); end > 3 && font_width(c, style, w.text) > width; end--)
-        if ((w.text[end - 4] & 0xC0) != 0x80)
-            memcpy(w.text + end - 4, "...", 4);
-    return w;
+    return font_shortened(c, style, capitalized(name, "").text, width);
 }
 
 void paint_grid_title(const ui_canvas *c, const ui_grid *grid, const char *remark) {
@@ -92,8 +82,8 @@ void paint_swatches(const ui_canvas *c, const ui_grid *grid, uint32_t chosen) {
 }
 
 void paint_paper(const ui_state *s, const ui_canvas *c, const char *heading) {
-    const int left = panel_left(c) + canvas_px(c, MARGIN);
-    canvas_fill(c, (ui_rect){panel_left(c), 0, c->width, c->height}, 0, PAPER);
+    const int left = canvas_px(c, MARGIN);
+    canvas_fill(c, (ui_rect){0, 0, c->width, c->height}, 0, PAPER);
     font_draw(c, (text_style){1.6, INK, true}, left, canvas_px(c, 36), heading);
     paint_chip(c, grid_cell(c, &save_button, 0), "Save picture", true);
     font_wrap(c, (text_style){1, s->status.code ? ALARM : GREY, false},

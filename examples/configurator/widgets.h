@@ -1,4 +1,4 @@
-/* What the panels are made of. Sizes are at 96 DPI, and a panel is at the canvas's right edge. */
+/* What the panels are made of. Sizes are at 96 DPI, and a panel has a canvas of its own. */
 #ifndef CONFIGURATOR_WIDGETS_H
 #define CONFIGURATOR_WIDGETS_H
 

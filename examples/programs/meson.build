@@ -35,7 +35,14 @@ r3d_render = executable(
 if has_window
   r3d_view = executable(
     'r3d-view',
-    ['view/load_thread.c', 'view/main.c', 'view/paint.c'],
+    'view/aids.c',
+    'view/commands.c',
+    'view/load_thread.c',
+    'view/main.c',
+    'view/paint.c',
+    'view/panel.c',
+    'view/parts.c',
+    'view/section.c',
     dependencies: [flags_dep, window_dep],
     link_args: program_link_args + (msvc ? ['/entry:wmainCRTStartup'] : []),
     win_subsystem: 'windows',

@@ -109,15 +109,10 @@ static void set_camera(model_scene *self, const program_options *options) {
 
 r3d_status model_scene_init(model_scene *self, const program_options *options, const r3d_mesh *mesh,
                             r3d_error *error) {
-    *self = (model_scene){.scene = options->style, .object.mesh = mesh};
+    *self = (model_scene){.scene = options_scene(options), .object.mesh = mesh};
     self->scene.up = options_up_axis(options, mesh);
     self->scene.objects = &self->object;
     self->scene.object_count = 1;
-    self->scene.section_planes = options->sections;
-    self->scene.section_plane_count = options->section_count;
-    self->scene.edge_degrees = (float)options->edge_degrees;
-    self->scene.line_width = (float)options->line_width;
-    self->scene.dashes_hidden_edges = options->dashes == SWITCH_ON;
     if (options->variant && r3d_mesh_find_variant(mesh, options->variant) != R3D_NONE)
         self->object.variant = options->variant;
     r3d_status status = recolor(self, options, error);

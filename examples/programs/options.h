@@ -127,6 +127,17 @@ static inline r3d_status options_check_strict(const program_options *options, bo
                : R3D_OK;
 }
 
+/* With no objects and no light yet. It points into the options. */
+static inline r3d_scene options_scene(const program_options *options) {
+    r3d_scene scene = options->style;
+    scene.section_planes = options->sections;
+    scene.section_plane_count = options->section_count;
+    scene.edge_degrees = (float)options->edge_degrees;
+    scene.line_width = (float)options->line_width;
+    scene.dashes_hidden_edges = options->dashes == SWITCH_ON;
+    return scene;
+}
+
 static inline r3d_vec3 options_up_axis(const program_options *options, const r3d_mesh *mesh) {
     if (options->up == UP_OF_FORMAT)
         return r3d_mesh_get_info(mesh)->up;

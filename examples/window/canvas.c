@@ -35,13 +35,23 @@ void canvas_fill_mask(const ui_canvas *c, ui_rect area, const uint8_t *coverage,
             blend(c, x, y, color, coverage[(y - area.y) * area.width + x - area.x] / 255.0);
 }
 
-r3d_backend *canvas_backend(const ui_canvas *c, ui_rect area, r3d_backend **kept,
+void canvas_enlarge(const ui_canvas *c, ui_rect area, int factor) {
+    for (int y = area.height; y-- > 0;) {
+        const uint32_t *from = c->pixels + (ptrdiff_t)(y / factor) * c->width;
+        uint32_t *to = c->pixels + (ptrdiff_t)y * c->width;
+        for (int x = area.width; x-- > 0;)
+            to[x] = from[x / factor];
+    }
+}
+
+r3d_backend *canvas_backend(const ui_canvas *c, ui_rect area, uint32_t samples, r3d_backend **kept,
                             r3d_error *error) {
     const r3d_memory_desc desc = {.width = (uint32_t)area.width,
                                   .height = (uint32_t)area.height,
                                   .format = R3D_BGRA8,
                                   .pixels = c->pixels + (ptrdiff_t)area.y * c->width + area.x,
-                                  .stride = (ptrdiff_t)c->width * 4};
+                                  .stride = (ptrdiff_t)c->width * 4,
+                                  .samples = samples};
     if (!*kept)
         *kept = r3d_memory_backend(&desc, error);
     else if (r3d_memory_resize(*kept, &desc, error))

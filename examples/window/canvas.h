@@ -32,8 +32,12 @@ void canvas_fill(const ui_canvas *c, ui_rect area, int radius, uint32_t color);
 /* `coverage` has a byte for each pixel of the area, in packed rows. */
 void canvas_fill_mask(const ui_canvas *c, ui_rect area, const uint8_t *coverage, uint32_t color);
 
+/* Fills an area at the top left corner from its first `factor`th part each way, rounded up. */
+void canvas_enlarge(const ui_canvas *c, ui_rect area, int factor);
+
 /* Points the memory backend `*kept`, which is made if it is NULL, at a rectangle that lies within
  * the canvas. Returns it, or NULL on failure. */
-r3d_backend *canvas_backend(const ui_canvas *c, ui_rect area, r3d_backend **kept, r3d_error *error);
+r3d_backend *canvas_backend(const ui_canvas *c, ui_rect area, uint32_t samples, r3d_backend **kept,
+                            r3d_error *error);
 
 #endif

@@ -129,3 +129,13 @@ int font_wrap(const ui_canvas *c, text_style style, ui_rect area, const char *te
     }
     return height;
 }
+
+label_text font_shortened(const ui_canvas *c, text_style style, const char *text, int width) {
+    label_text label;
+    snprintf(label.text, sizeof label.text, "%s", text);
+    for (size_t end = strlen(label.text); end > 3 && font_width(c, style, label.text) > width;
+         end--)
+        if ((label.text[end - 4] & 0xC0) != 0x80)
+            memcpy(label.text + end - 4, "...", 4);
+    return label;
+}

@@ -19,6 +19,13 @@ void font_draw(const ui_canvas *c, text_style style, int x, int y, const char *t
 void font_draw_centered(const ui_canvas *c, text_style style, ui_rect area, const char *text);
 int font_width(const ui_canvas *c, text_style style, const char *text);
 
+typedef struct label_text {
+    char text[120];
+} label_text;
+
+/* Ends in three dots if it is too long for the width. It is cut between two characters. */
+label_text font_shortened(const ui_canvas *c, text_style style, const char *text, int width);
+
 /* Breaks the text into lines of the area's width, from its top down. Returns their height. With
  * `draw` false it only measures. */
 int font_wrap(const ui_canvas *c, text_style style, ui_rect area, const char *text, bool draw);

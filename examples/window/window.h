@@ -16,7 +16,16 @@ typedef enum ui_event_kind {
 } ui_event_kind;
 
 /* Other keys are the ASCII characters that they type. */
-enum { KEY_ESCAPE = 27, KEY_LEFT = 256, KEY_RIGHT, KEY_UP, KEY_DOWN, KEY_F1 };
+enum {
+    KEY_TAB = 9,
+    KEY_ESCAPE = 27,
+    KEY_LEFT = 256,
+    KEY_RIGHT,
+    KEY_UP,
+    KEY_DOWN,
+    KEY_F1,
+    KEY_DELETE
+};
 
 typedef struct ui_event {
     ui_event_kind kind;
@@ -64,7 +73,8 @@ typedef enum window_backend {
 typedef struct ui_viewport {
     ui_rect area; /* within the canvas, and not empty */
     window_backend backend;
-    bool native; /* GDI and Direct2D use their own primitives */
+    bool native;      /* GDI and Direct2D use their own primitives */
+    uint32_t samples; /* Default: 4 */
 } ui_viewport;
 
 /* During a paint: the backend that draws there, which the window owns. NULL on failure. */

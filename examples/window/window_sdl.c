@@ -116,7 +116,8 @@ static void send_pointer(ui_event e, int x, int y) {
 static void send_special_key(SDL_Keycode code) {
     static const int keys[][2] = {{SDLK_ESCAPE, KEY_ESCAPE}, {SDLK_LEFT, KEY_LEFT},
                                   {SDLK_RIGHT, KEY_RIGHT},   {SDLK_UP, KEY_UP},
-                                  {SDLK_DOWN, KEY_DOWN},     {SDLK_F1, KEY_F1}};
+                                  {SDLK_DOWN, KEY_DOWN},     {SDLK_F1, KEY_F1},
+                                  {SDLK_TAB, KEY_TAB},       {SDLK_DELETE, KEY_DELETE}};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (keys[i][0] == code)
             send((ui_event){.kind = EVENT_KEY, .key = keys[i][1]});
@@ -192,5 +193,5 @@ void window_set_title(const char *title) { SDL_SetWindowTitle(window.handle, tit
 const ui_canvas *window_canvas(void) { return &window.canvas; }
 
 r3d_backend *window_viewport(ui_viewport view, r3d_error *error) {
-    return canvas_backend(&window.canvas, view.area, &window.memory, error);
+    return canvas_backend(&window.canvas, view.area, view.samples, &window.memory, error);
 }

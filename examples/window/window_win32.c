@@ -19,6 +19,7 @@ static struct {
     ui_canvas canvas;
     ui_viewport view; /* of the last paint */
     r3d_backend *backend;
+    bool ticking;
 } window;
 
 /* The DPI calls are newer than Windows 7, so they are looked up. */
@@ -95,11 +96,9 @@ static void send_drop(HDROP drop) {
 }
 
 static void send_special_key(WPARAM code) {
-    static const int keys[][2] = {{VK_LEFT, KEY_LEFT},
-                                  {VK_RIGHT, KEY_RIGHT},
-                                  {VK_UP, KEY_UP},
-                                  {VK_DOWN, KEY_DOWN},
-                                  {VK_F1, KEY_F1}};
+    static const int keys[][2] = {{VK_LEFT, KEY_LEFT}, {VK_RIGHT, KEY_RIGHT},
+                                  {VK_UP, KEY_UP},     {VK_DOWN, KEY_DOWN},
+                                  {VK_F1, KEY_F1},     {VK_DELETE, KEY_DELETE}};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if ((WPARAM)keys[i][0] == code)
             send_event((ui_event){.kind = EVENT_KEY, .key = keys[i][1]});
@@ -213,10 +212,12 @@ void window_repaint(void) { InvalidateRect(window.handle, NULL, FALSE); }
 const ui_canvas *window_canvas(void) { return &window.canvas; }
 
 void window_set_ticking(bool ticking) {
-    if (ticking)
+    /* Setting the timer again would put its next tick off. */
+    if (ticking && !window.ticking)
         SetTimer(window.handle, 1, WINDOW_TICK_MS, NULL);
-    else
+    else if (!ticking)
         KillTimer(window.handle, 1);
+    window.ticking = ticking;
 }
 
 void window_set_title(const char *title) {
@@ -232,12 +233,14 @@ r3d_backend *window_viewport(ui_viewport view, r3d_error *error) {
     }
     window.view = view;
     if (view.backend == WINDOW_MEMORY)
-        return canvas_backend(&window.canvas, view.area, &window.backend, error);
+        return canvas_backend(&window.canvas, view.area, view.samples, &window.backend, error);
 
     const r3d_rect area = {view.area.x, view.area.y, view.area.width, view.area.height};
     const r3d_win32_mode mode = view.native ? R3D_WIN32_NATIVE : R3D_WIN32_RASTER;
-    const r3d_gdi_desc gdi = {.window = window.handle, .rect = area, .mode = mode};
-    const r3d_d2d_desc d2d = {.window = window.handle, .rect = area, .mode = mode};
+    const r3d_gdi_desc gdi = {
+        .window = window.handle, .rect = area, .mode = mode, .samples = view.samples};
+    const r3d_d2d_desc d2d = {
+        .window = window.handle, .rect = area, .mode = mode, .samples = view.samples};
     const bool is_gdi = view.backend == WINDOW_GDI;
     if (!window.backend)
         window.backend = is_gdi ? r3d_gdi_backend(&gdi, error) : r3d_d2d_backend(&d2d, error);

@@ -299,7 +299,7 @@ enum {
 };
 
 #define R3D_MAX_TARGET_SIZE 16384
-#define R3D_BAND_ROWS 64 /* bands begin at multiples of this */
+#define R3D_BAND_ROWS 64 /* bands begin at multiples of this, or of the target's `band_rows` */
 
 /* Where a pixel's four samples lie, in eighths of a pixel from its top left corner. */
 #define R3D_SAMPLES_X                                                                              \
@@ -316,6 +316,9 @@ typedef struct r3d_target {
     /* For supersampling: so many of these pixels, each way, become one of the picture's. The core
      * makes lines and points that much wider. Default: 1 */
     uint32_t scale;
+    /* With R3D_CAN_BAND: the rows of each list, which then takes less memory. A frame that must be
+     * ordered or traced still comes whole. Default: as many as fit in 64 MB. */
+    uint32_t band_rows;
 } r3d_target;
 
 /* The renderer's threads. */

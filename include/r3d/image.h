@@ -10,9 +10,10 @@ extern "C" {
 #endif
 
 typedef enum r3d_pixel_format {
-    R3D_RGBA8 = 0, /* bytes R, G, B, A */
-    R3D_BGRA8,     /* bytes B, G, R, A: a Windows DIB */
-    R3D_RGB565     /* native 16-bit words, red highest */
+    R3D_RGBA8 = 0,     /* bytes R, G, B, A */
+    R3D_BGRA8,         /* bytes B, G, R, A: a Windows DIB */
+    R3D_RGB565,        /* native 16-bit words, red highest */
+    R3D_RGB565_SWAPPED /* the same with their two bytes swapped, as most SPI displays take them */
 } r3d_pixel_format;
 
 /* A picture in memory. */

@@ -20,6 +20,14 @@ typedef struct r3d_memory_desc {
     bool premultiplied; /* store colours times alpha */
     bool overlay;       /* where the background is see-through, keep what the buffer held */
     r3d_allocator allocator;
+    bool dither; /* of RGB565, in a pattern that stays still from frame to frame */
+    /* For a small display, set both of these. The buffer then holds only so many rows, and the
+     * backend trades speed for memory. Not with `overlay`. */
+    uint32_t band_rows;
+    /* Takes each band from the top down, on the thread that called r3d_render. It may point
+     * `band->pixels` at another buffer for the next, and returns false to fail the frame. */
+    bool (*flush)(void *user, r3d_memory_image *band, uint32_t top);
+    void *user;
 } r3d_memory_desc;
 
 /* Free it with r3d_backend_destroy. */
@@ -30,7 +38,7 @@ r3d_backend *r3d_memory_backend(const r3d_memory_desc *desc, r3d_error *error);
 r3d_status r3d_memory_resize(r3d_backend *backend, const r3d_memory_desc *desc, r3d_error *error);
 
 /* The last frame, with the backend's allocator. Valid until the backend is resized or destroyed.
- * All zeros if `backend` is not a memory backend. */
+ * All zeros if `backend` is not a memory backend, or draws in bands. */
 r3d_memory_image r3d_memory_get_image(const r3d_backend *backend);
 
 /* Writes the last frame as a PNG file. On failure an existing file stays as it was. */

@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-/* Immutable, so objects, renderers and threads can share one. */
+/* Objects, renderers and threads can share one. Only r3d_mesh_update changes it. */
 typedef struct r3d_mesh r3d_mesh;
 
 /* The value is the number of corners. */
@@ -62,6 +62,7 @@ typedef struct r3d_mesh_desc {
      * most 4,194,304 nodes, and draws at most 1,000,000,000 each of triangles, lines and points. */
     uint32_t node_count;
     const r3d_mesh_node *nodes;
+    bool updatable; /* for r3d_mesh_update. Not with nodes */
 } r3d_mesh_desc;
 
 #define R3D_DEFAULT_CREASE 50.0f
@@ -70,6 +71,21 @@ typedef struct r3d_mesh_desc {
  * with a warning. A mesh with no elements is valid, and draws nothing. */
 r3d_mesh *r3d_mesh_create(const r3d_mesh_desc *desc, r3d_error *error);
 void r3d_mesh_destroy(r3d_mesh *mesh);
+
+/* Each array has the vertices that the mesh was made with, in that order. NULL leaves one as it is.
+ */
+typedef struct r3d_mesh_changes {
+    const float *positions; /* each finite, and within 1e37 */
+    /* Only if it was made with normals. Otherwise new positions bring new normals, with hard edges
+     * where it first had them. */
+    const float *normals;
+    const float *colors; /* only if it was made with colours */
+} r3d_mesh_changes;
+
+/* Moves or recolours the vertices of an updatable mesh, and brings its info up to date. It works on
+ * the caller's thread, and allocates nothing. No other call may use the mesh meanwhile; to update
+ * while another thread draws, keep two meshes. On failure the mesh stays as it was. */
+r3d_status r3d_mesh_update(r3d_mesh *mesh, const r3d_mesh_changes *changes, r3d_error *error);
 
 /* Owned by the mesh. Names and warnings are printable UTF-8. The counts, area and bounds are of
  * what is drawn: every node counts, after its matrix. */
@@ -104,6 +120,25 @@ const r3d_mesh_info *r3d_mesh_get_info(const r3d_mesh *mesh);
 uint32_t r3d_mesh_find_part(const r3d_mesh *mesh, const char *name);
 uint32_t r3d_mesh_find_material(const r3d_mesh *mesh, const char *name);
 uint32_t r3d_mesh_find_variant(const r3d_mesh *mesh, const char *name);
+
+/* ---- Reading a mesh back ----
+ * All is in the mesh's coordinates, after its nodes' matrices. A part includes those within it. */
+
+typedef struct r3d_mesh_triangle {
+    r3d_vec3 corners[3]; /* counter-clockwise is the front */
+    r3d_vec3 normals[3]; /* of length 1 */
+    uint32_t part;       /* the innermost */
+    uint32_t material;
+    uint32_t index; /* as in r3d_hit. Triangles come in no useful order */
+} r3d_mesh_triangle;
+
+/* Returns how many triangles a part has, or with R3D_ANY the whole mesh. They go to `triangles` as
+ * far as `capacity` allows. */
+uint32_t r3d_mesh_read_triangles(const r3d_mesh *mesh, uint32_t part, r3d_mesh_triangle *triangles,
+                                 uint32_t capacity);
+
+/* Fills in a tight box for each of the mesh's parts. That of one which draws nothing is zero. */
+void r3d_mesh_read_bounds(const r3d_mesh *mesh, r3d_box *bounds);
 
 #ifdef __cplusplus
 }

@@ -68,6 +68,7 @@ typedef struct r3d_object {
     const r3d_mat4 *part_matrices;
     /* One flag for each of the mesh's parts. They are tinted, and outlined. Default: none is. */
     const bool *highlighted_parts;
+    const bool *isolated_parts; /* likewise: only they are shown, less `hidden_parts` */
 } r3d_object;
 
 /* Removes what has dot(normal, p) > distance, in the world. Closed parts are capped. */

@@ -2,13 +2,18 @@
 
 #include <string.h>
 
-enum { ALIGNMENT = 64, OVERREAD = 256, PIECE = 32 << 10, SMALLEST_SLAB = 2 * PIECE };
+enum { ALIGNMENT = 64, OVERREAD = 256, SMALL_PIECE = 4 << 10, PIECE = 32 << 10 };
 
 typedef struct r3d_slab {
     struct r3d_slab *next;
     char *start;
     size_t size, used;
 } r3d_slab;
+
+/* What a cursor takes at once. An arena that holds little grows by little. */
+static size_t piece_of(const r3d_arena *arena) {
+    return arena->capacity < 4 * (size_t)PIECE ? SMALL_PIECE : PIECE;
+}
 
 static r3d_slab *add_slab(r3d_arena *arena, size_t size) {
     r3d_slab *slab = r3d_heap_alloc(arena->heap, 1, sizeof *slab + ALIGNMENT + size + OVERREAD);
@@ -24,13 +29,14 @@ static r3d_slab *add_slab(r3d_arena *arena, size_t size) {
 }
 
 static void *take(r3d_arena *arena, size_t size) {
-    while (arena->open && arena->open->size - arena->open->used < PIECE)
+    const size_t piece = piece_of(arena);
+    while (arena->open && arena->open->size - arena->open->used < piece)
         arena->open = arena->open->next;
     r3d_slab *slab = arena->open;
     while (slab && slab->size - slab->used < size)
         slab = slab->next;
     if (!slab) {
-        const size_t step = arena->capacity / 8 / PIECE * PIECE + SMALLEST_SLAB;
+        const size_t step = arena->capacity / 8 / piece * piece + 2 * piece;
         slab = add_slab(arena, size > step ? size : step);
         arena->grew = true;
     }
@@ -66,7 +72,8 @@ void r3d_arena_reset(r3d_arena *arena) {
 }
 
 void r3d_arena_settle(r3d_arena *arena, uint32_t workers) {
-    if (!arena->grew || (workers == 1 && arena->capacity < 2 * arena->most_used + SMALLEST_SLAB))
+    if (!arena->grew ||
+        (workers == 1 && arena->capacity < 2 * (arena->most_used + piece_of(arena))))
         return;
     const size_t size = arena->most_used + arena->most_used / 8 + (size_t)workers * 2 * PIECE;
     r3d_arena_finish(arena);
@@ -82,12 +89,15 @@ void r3d_arena_finish(r3d_arena *arena) {
 }
 
 void *r3d_cursor_refill(r3d_cursor *cursor, size_t size) {
-    if (size > PIECE / 4)
+    r3d_lock(&cursor->arena->lock);
+    const size_t whole = piece_of(cursor->arena);
+    r3d_unlock(&cursor->arena->lock);
+    if (size > whole / 4)
         return r3d_arena_alloc(cursor->arena, 1, size);
-    char *piece = r3d_arena_alloc(cursor->arena, 1, PIECE);
+    char *piece = r3d_arena_alloc(cursor->arena, 1, whole);
     if (piece) {
         cursor->next = piece + size;
-        cursor->left = PIECE - size;
+        cursor->left = whole - size;
     }
     return piece;
 }

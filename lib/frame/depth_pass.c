@@ -12,9 +12,10 @@ bool r3d_depth_pass(const r3d_pass *pass, r3d_rasterizer *rasterizer, const r3d_
                             .cull = scene->cull};
     r3d_pass own = *pass;
     const r3d_band band = {map->top, map->top + map->height};
-    own.target =
-        (r3d_target){map->whole_width ? map->whole_width : map->width,
-                     map->whole_height ? map->whole_height : map->height, R3D_CAN_DEPTH, 1, 1};
+    own.target = (r3d_target){.width = map->whole_width ? map->whole_width : map->width,
+                              .height = map->whole_height ? map->whole_height : map->height,
+                              .can = R3D_CAN_DEPTH,
+                              .samples = 1};
     const r3d_plan plan =
         r3d_prepare(&own, &seen, map->least_opacity > 0 ? map->least_opacity : INFINITY);
     if (pass->arena->failed)
@@ -25,8 +26,8 @@ bool r3d_depth_pass(const r3d_pass *pass, r3d_rasterizer *rasterizer, const r3d_
     const r3d_batches batches = r3d_list_flatten(layers.lists, pass->arena);
     const r3d_draw_list list = {batches.items, batches.count, true,
                                 band.top,      band.bottom,   plan.view};
-    const r3d_raster_pass raster = {&list, own.target.width, own.target.height, 1,   0,
-                                    true,  pass->jobs,       pass->simd,        NULL};
+    const r3d_raster_pass raster = {&list, own.target.width, own.target.height, 1,    0,
+                                    true,  pass->jobs,       pass->simd,        NULL, false};
     map->to_view = plan.lens.view;
     map->view = plan.view;
     map->pitch = map->pitch ? map->pitch : map->width;

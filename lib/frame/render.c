@@ -197,6 +197,9 @@ static uint32_t rows_per_band(const r3d_plan *plan) {
     /* Ordering and tracing need the whole frame before them. */
     const bool can_band = plan->target.can & R3D_CAN_BAND && plan->tests_depth &&
                           !plan->orders_blends && !plan->scene->dashes_hidden_edges;
+    if (can_band && plan->target.band_rows)
+        return plan->target.band_rows < plan->target.height ? plan->target.band_rows
+                                                            : plan->target.height;
     const uint64_t bands = can_band ? plan->most_bytes / BAND_BYTES + 1 : 1;
     const uint64_t steps = (plan->target.height + R3D_BAND_ROWS - 1) / R3D_BAND_ROWS;
     return (uint32_t)((steps + bands - 1) / bands) * R3D_BAND_ROWS;

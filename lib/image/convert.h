@@ -3,6 +3,7 @@
 #define R3D_IMAGE_CONVERT_H
 
 #include "base/simd.h"
+#include "r3d/image.h"
 
 INLINE vi channel_byte(vi color, uint32_t channel) {
     return vi_low_bits(vi_shr(color, 8 * channel), 8);
@@ -43,6 +44,26 @@ INLINE vi pack_565(vi color) {
     const vi green = rescale(channel_byte(color, 1), 253, 505, 10);
     return vi_or(vi_or(vi_and(red_and_blue, vi_set(0xF800)), vi_shl(green, 5)),
                  vi_shr(red_and_blue, 27));
+}
+
+/* Ordered dithering, where `offset` is from -0.5 to 0.5. It stays half an 8-bit step short of a
+ * whole 5- or 6-bit one, so a colour that RGB565 has gets no pattern. */
+INLINE vi dither_565(vi color, vf offset) {
+    vi word = vi_set(0);
+    ROLLED
+    for (uint32_t i = 0; i < 3; i++) {
+        const uint32_t bits = 5 + i % 2;
+        const float scale = (float)((1u << bits) - 1) / 255;
+        const vf level = vf_mad(vf_of(channel_byte(color, i)), vf_set(scale),
+                                vf_mad(offset, vf_set(1 - scale), vf_set(0.5f)));
+        word = vi_or(vi_shl(word, bits), vi_of(level));
+    }
+    return word;
+}
+
+/* Between the processor's order and the format's, either way. */
+INLINE vi in_byte_order(vi word, r3d_pixel_format format) {
+    return format == R3D_RGB565 ? word : vi_or(vi_shr(word, 8), vi_shl(vi_low_bits(word, 8), 8));
 }
 
 INLINE vi unpack_565(vi word) {

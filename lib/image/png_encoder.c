@@ -15,7 +15,7 @@ enum {
 
 static bool is_opaque(const r3d_memory_image *image) {
     uint8_t alphas = 255;
-    for (uint32_t y = 0; y < image->height && image->format != R3D_RGB565 && alphas == 255; y++) {
+    for (uint32_t y = 0; y < image->height && !r3d_is_565(image->format) && alphas == 255; y++) {
         const uint8_t *row = r3d_pixel_at(image, 0, y);
         for (size_t x = 0; x < image->width; x++)
             alphas &= row[4 * x + 3];

@@ -3,10 +3,10 @@
 #include "image/convert.h"
 
 static uint32_t read_pixel(r3d_pixel_format format, const uint8_t *pixel) {
-    if (format == R3D_RGB565) {
+    if (r3d_is_565(format)) {
         uint16_t word;
         memcpy(&word, pixel, sizeof word);
-        return unpack_565(word);
+        return unpack_565(in_byte_order(word, format));
     }
     const uint32_t red = format == R3D_BGRA8 ? 2 : 0;
     return pixel[red] | (uint32_t)pixel[1] << 8 | (uint32_t)pixel[2 - red] << 16 |

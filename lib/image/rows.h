@@ -4,8 +4,10 @@
 
 #include "r3d/image.h"
 
+static inline bool r3d_is_565(r3d_pixel_format format) { return format >= R3D_RGB565; }
+
 static inline uint32_t r3d_pixel_size(r3d_pixel_format format) {
-    return format == R3D_RGB565 ? 2 : 4;
+    return r3d_is_565(format) ? 2 : 4;
 }
 
 static inline uint8_t *r3d_pixel_at(const r3d_memory_image *image, uint32_t x, uint32_t y) {

@@ -14,6 +14,7 @@ typedef struct r3d_build_options {
     float crease_degrees; /* 0 for the default */
     bool orients_normals; /* flip those that point against their triangle's winding */
     bool skips_culling;   /* no cones, and never closed */
+    bool keeps_indices;   /* each meshlet ends in its vertices' indices into the positions */
     /* Makes a cloud of the geometry, which is one run of points, a vertex each, in order. */
     const r3d_cloud_stages *cloud;
 } r3d_build_options;

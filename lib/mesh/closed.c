@@ -259,7 +259,8 @@ bool r3d_build_closed(r3d_build *build) {
     r3d_prototype *made = build->prototype;
     const uint32_t triangles = made->counts[R3D_TRIANGLES - 1];
     /* The rays are spread over the bounds, so with specks they would miss the body. */
-    if (build->options.skips_culling || build->has_boundary || !triangles || made->has_specks ||
+    if (build->options.skips_culling || build->options.keeps_indices || build->has_boundary ||
+        !triangles || made->has_specks ||
         (build->number >= MANY_GEOMETRIES && triangles < FEW_TRIANGLES))
         return true;
     const uint32_t workers = r3d_jobs_worker_count(task->jobs);

@@ -1,5 +1,6 @@
 /* A mesh from the caller's arrays. */
 #include "mesh/builder.h"
+#include "mesh/update.h"
 
 #define REFUSE(...) r3d_task_fail(task, R3D_ERROR_ARGUMENT, __VA_ARGS__)
 
@@ -42,6 +43,8 @@ static bool check_arrays(r3d_task *task, const r3d_mesh_desc *desc) {
                              desc->vertex_count, desc->index_count, R3D_MOST_VERTICES);
     if (!(desc->crease_degrees >= 0 && desc->crease_degrees <= 180))
         return REFUSE("`crease_degrees` is not from 0 to 180");
+    if (desc->updatable && desc->node_count)
+        return REFUSE("a mesh with nodes cannot be updatable");
     for (uint32_t i = 0; i < desc->material_count; i++)
         if (r3d_material_fault(&desc->materials[i]))
             return REFUSE("material %u %s", i, r3d_material_fault(&desc->materials[i]));
@@ -243,10 +246,13 @@ r3d_mesh *r3d_mesh_create(const r3d_mesh_desc *desc, r3d_error *error) {
     if (check_arrays(&task, &full) && check_sections(&task, &full))
         mesh = r3d_mesh_begin(&task, (r3d_heap){.allocator = full.allocator}, &full.threads);
     if (mesh) {
-        mesh_creator c = {.builder = {&task, mesh, .options.crease_degrees = full.crease_degrees},
+        mesh_creator c = {.builder = {&task, mesh,
+                                      .options = {.crease_degrees = full.crease_degrees,
+                                                  .keeps_indices = full.updatable}},
                           .desc = &full};
-        if (add_materials(&task, mesh, &full) && add_geometries(&c))
-            r3d_builder_build(&c.builder);
+        if (add_materials(&task, mesh, &full) && add_geometries(&c) &&
+            r3d_builder_build(&c.builder) && full.updatable)
+            r3d_plan_updates(&task, mesh, &full);
         r3d_builder_finish(&c.builder);
     }
     return r3d_mesh_end(&task, mesh, error);

@@ -24,7 +24,10 @@ typedef struct r3d_meshlet {
      * r3d_attribute; then the primitives' words and their sources. In a cloud the colours take one
      * row of packed words, and so do the normals; and the first few points of any number are spread
      * over the meshlet. */
-    const float *data;
+    union {
+        const float *data;
+        float *own_data;
+    };
     float center[3], extent[3]; /* a box that holds the vertices: center +- extent */
     /* Each triangle's unit geometric normal n has dot(n, cone_axis) >= cone_cos. With cone_cos <= 0
      * there is no cone. */
@@ -71,6 +74,11 @@ static inline const uint32_t *r3d_meshlet_sources(const r3d_meshlet *meshlet) {
     return r3d_meshlet_primitives(meshlet) + meshlet->primitive_count;
 }
 
+/* Only in an updatable mesh: each vertex's place in the caller's arrays. */
+static inline const uint32_t *r3d_meshlet_indices(const r3d_meshlet *meshlet) {
+    return r3d_meshlet_sources(meshlet) + meshlet->primitive_count;
+}
+
 /* The primitives of one kind, part and material. */
 typedef struct r3d_group {
     r3d_primitive kind;
@@ -92,6 +100,12 @@ static inline const float *r3d_meshlet_row(const r3d_meshlet *meshlet, const r3d
                                            r3d_attribute attribute) {
     const size_t before = r3d_count_bits(group->attributes & ((1u << attribute) - 1));
     return meshlet->data + before * meshlet->vertex_count;
+}
+
+/* For a mesh that is not const. */
+static inline float *r3d_meshlet_row_to_edit(const r3d_meshlet *meshlet, const r3d_group *group,
+                                             r3d_attribute attribute) {
+    return meshlet->own_data + (r3d_meshlet_row(meshlet, group, attribute) - meshlet->data);
 }
 
 /* A part, and the way to those that it lies within. */
@@ -150,6 +164,7 @@ struct r3d_mesh {
     void *topology_blocks; /* a list of the heap's */
     r3d_atomic topology_lock;
     r3d_mesh *self;
+    struct r3d_update_plan *update_plan; /* NULL unless it is updatable */
 };
 
 /* For its heap and its topology, which have locks. */

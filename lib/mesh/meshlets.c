@@ -28,7 +28,7 @@ static uint64_t sum_edges(const r3d_submesh *submesh) {
     for (uint32_t f = 0; f < submesh->face_count; f++) {
         uint64_t hashes[3];
         for (uint32_t k = 0; k < 3; k++)
-            hashes[k] = submesh->vertices[submesh->faces[f].corners[k]].position_hash;
+            hashes[k] = submesh->vertices[submesh->faces[f].corners[k]].position_key;
         for (uint32_t k = 0; k < 3; k++)
             sum += hashes[k] * hashes[(k + 1) % 3] * (hashes[k] - hashes[(k + 1) % 3]);
     }
@@ -136,8 +136,9 @@ static void write_meshlets(meshlet_job *c, block_output *made, const r3d_submesh
     const r3d_build *build = c->build;
     const r3d_group *group = &build->mesh->groups[block->group];
     const uint8_t rows = row_count_of(group);
-    const size_t size =
-        (size_t)rows * submesh->meshlet_vertex_count + 2 * (size_t)submesh->face_count;
+    const bool keeps_indices = build->options.keeps_indices;
+    const size_t size = (size_t)(rows + keeps_indices) * submesh->meshlet_vertex_count +
+                        2 * (size_t)submesh->face_count;
     made->count = submesh->meshlet_count;
     made->data = allocate_data(c, size + R3D_READ_PAST / sizeof(float));
     made->meshlets = r3d_task_scratch(build->task, made->count, sizeof *made->meshlets);
@@ -152,6 +153,11 @@ static void write_meshlets(meshlet_job *c, block_output *made, const r3d_submesh
                                           .kind = (uint8_t)group->kind};
         write_rows(&made->meshlets[i], data, submesh, layout, group);
         data += (size_t)rows * layout->vertex_count + 2 * (size_t)layout->primitive_count;
+        for (uint32_t k = 0; keeps_indices && k < layout->vertex_count; k++)
+            memcpy(data++,
+                   &submesh->vertices[submesh->meshlet_vertices[layout->first_vertex + k]]
+                        .position_key,
+                   sizeof *data);
     }
     memset(data, 0, R3D_READ_PAST);
     write_primitives(made, submesh, build, block);

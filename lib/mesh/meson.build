@@ -17,4 +17,5 @@ sources += files(
 )
 cold_sources += files('builder.c', 'corner_colors.c', 'create.c')
 cold_sources += files('ears.c', 'grid.c', 'mesh.c', 'nodes.c', 'specks.c', 'two_sided.c')
-cold_sources += files('half_edges.c', 'shells.c', 'topology.c')
+cold_sources += files('half_edges.c', 'shells.c', 'read.c', 'topology.c', 'update.c')
+kernels += files('refit.c')

@@ -14,29 +14,27 @@ static double area_scale(const r3d_mat4 *matrix) {
     return error <= 1e-6 * squares ? squares / 3 : -1;
 }
 
-static bool could_widen(const r3d_box *bounds, const r3d_meshlet *meshlet, const r3d_mat4 *matrix) {
+void r3d_widen_box(r3d_box *box, const r3d_meshlet *meshlet, const r3d_mat4 *matrix) {
     const r3d_box own = r3d_meshlet_box(meshlet);
     r3d_box both = r3d_box_transform(&own, matrix);
-    r3d_box_join(&both, bounds);
-    return !r3d_same_position(both.low, bounds->low) || !r3d_same_position(both.high, bounds->high);
+    r3d_box_join(&both, box);
+    if (r3d_same_position(both.low, box->low) && r3d_same_position(both.high, box->high))
+        return;
+    for (uint32_t i = 0; i < meshlet->vertex_count; i++)
+        r3d_box_add(box, r3d_matrix_point(matrix, r3d_meshlet_position(meshlet, i)));
 }
 
-static void measure_meshlet(r3d_mesh_info *info, const r3d_meshlet *meshlet, const r3d_mat4 *matrix,
-                            bool for_bounds, bool for_area) {
+static double area_of(const r3d_meshlet *meshlet, const r3d_mat4 *matrix) {
     r3d_vec3 points[R3D_MESHLET_VERTICES];
-    for_bounds = for_bounds && could_widen(&info->bounds, meshlet, matrix);
-    for_area = for_area && meshlet->kind == R3D_TRIANGLES;
-    for (uint32_t i = 0; (for_bounds || for_area) && i < meshlet->vertex_count; i++) {
+    for (uint32_t i = 0; i < meshlet->vertex_count; i++)
         points[i] = r3d_matrix_point(matrix, r3d_meshlet_position(meshlet, i));
-        if (for_bounds)
-            r3d_box_add(&info->bounds, points[i]);
-    }
-    for (uint32_t i = 0; for_area && i < meshlet->primitive_count; i++) {
+    double area = 0;
+    for (uint32_t i = 0; i < meshlet->primitive_count; i++) {
         const uint32_t word = r3d_meshlet_primitives(meshlet)[i];
-        info->area += r3d_vec3_length(r3d_triangle_normal(
-                          points[word & 255], points[word >> 8 & 255], points[word >> 16 & 255])) /
-                      2;
+        area += r3d_vec3_length(r3d_triangle_normal(points[word & 255], points[word >> 8 & 255],
+                                                    points[word >> 16 & 255]));
     }
+    return area / 2;
 }
 
 static bool add_node(r3d_task *task, r3d_mesh *mesh, const r3d_prototype *prototype,
@@ -66,9 +64,13 @@ static bool add_node(r3d_task *task, r3d_mesh *mesh, const r3d_prototype *protot
         if (part == R3D_NONE)
             part = r3d_mesh_add_part(task, mesh, "default", strlen("default"));
         instances[i] = (r3d_instance){prototype->first_group + i, mesh->node_count, part};
-        for (uint32_t k = 0; (!aligned || scale < 0) && k < group->meshlet_count; k++)
-            measure_meshlet(&mesh->info, &mesh->meshlets[group->first_meshlet + k], &node->matrix,
-                            !aligned, scale < 0);
+        for (uint32_t k = 0; (!aligned || scale < 0) && k < group->meshlet_count; k++) {
+            const r3d_meshlet *meshlet = &mesh->meshlets[group->first_meshlet + k];
+            if (!aligned)
+                r3d_widen_box(&mesh->info.bounds, meshlet, &node->matrix);
+            if (scale < 0 && group->kind == R3D_TRIANGLES)
+                mesh->info.area += area_of(meshlet, &node->matrix);
+        }
     }
     mesh->node_count++;
     return !task->error.code;

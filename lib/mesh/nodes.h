@@ -14,4 +14,7 @@ typedef struct r3d_node_request {
 bool r3d_build_nodes(r3d_task *task, r3d_mesh *mesh, const r3d_prototype *prototypes,
                      const r3d_node_request *requests, uint32_t count);
 
+/* So that it holds the meshlet's vertices, after the matrix. */
+void r3d_widen_box(r3d_box *box, const r3d_meshlet *meshlet, const r3d_mat4 *matrix);
+
 #endif

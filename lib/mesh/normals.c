@@ -22,14 +22,6 @@ typedef struct fan_triangle {
     uint32_t group;
 } fan_triangle;
 
-/* Stands in for the C library's, whose last bits differ between systems. */
-static double arc_cosine(double x) {
-    const double a = fabs(x) < 1 ? fabs(x) : 1; /* Abramowitz and Stegun 4.4.45 */
-    const double angle =
-        sqrt(1 - a) * (1.5707288 + a * (-0.2121144 + a * (0.074261 - a * 0.0187293)));
-    return x < 0 ? R3D_PI - angle : angle;
-}
-
 static fan_triangle fan_triangle_at(const smoothing *s, uint32_t corner) {
     const r3d_geometry *geometry = s->build->geometry;
     const uint32_t k = corner % 3, *corners = &geometry->lists[2].positions[corner - k];
@@ -42,7 +34,7 @@ static fan_triangle fan_triangle_at(const smoothing *s, uint32_t corner) {
     fan_triangle w = {.group = s->groups ? s->groups[corner / 3] : R3D_SMOOTH_BY_ANGLE};
     if (area > 1e-9 * lengths && lengths > 0) {
         w.normal = r3d_vec3_scale(normal, 1 / area);
-        w.angle = arc_cosine(r3d_vec3_dot(a, b) / lengths);
+        w.angle = arc_cosine((float)(r3d_vec3_dot(a, b) / lengths));
     }
     return w;
 }

@@ -12,6 +12,17 @@ bool r3d_build_normals(r3d_build *build);
  * be usable, and the triangles' indices are read. */
 uint32_t *r3d_find_corner_normals(r3d_task *task, r3d_geometry geometry, float crease_degrees);
 
+/* Stands in for the C library's, whose last bits differ between systems: Abramowitz and Stegun
+ * 4.4.45. It is above 0 even at 1, so that the tip of a needle has some weight. */
+INLINE vf arc_cosine(vf x) {
+    const vf a = vf_min(vf_abs(x), vf_set(0.99999994f));
+    const vf factor =
+        vf_mad(vf_mad(vf_mad(a, vf_set(-0.0187293f), vf_set(0.074261f)), a, vf_set(-0.2121144f)), a,
+               vf_set(1.5707288f));
+    const vf angle = vf_mul(vf_sqrt(vf_one_minus(a)), factor);
+    return vf_select(vf_lt(x, vf_set(0)), vf_sub(vf_set((float)R3D_PI), angle), angle);
+}
+
 /* A direction in 32 bits, by the octahedral map (Cigolle et al. 2014). The axes are exact. */
 static inline uint32_t r3d_pack_normal(r3d_vec3 n) {
     const double sum = fabs(n.x) + fabs(n.y) + fabs(n.z);

@@ -87,8 +87,10 @@ static void fetch(r3d_submesh_vertex *vertex, const r3d_build *build, r3d_vertex
     const r3d_geometry *geometry = build->geometry;
     const size_t position = key.position & INDEX;
     const float *p = &build->positions[3 * position], x = p[0], y = p[1], z = p[2];
-    *vertex = (r3d_submesh_vertex){.position = {x, y, z},
-                                   .position_hash = (uint32_t)r3d_hash_floats(x, y, z)};
+    *vertex = (r3d_submesh_vertex){
+        .position = {x, y, z},
+        .position_key =
+            (uint32_t)(build->options.keeps_indices ? position : r3d_hash_floats(x, y, z))};
     if (key.position & PACKED) {
         const vf3 along = unpack_normal(key.normal);
         const r3d_vec3 n = r3d_vec3_normalize((r3d_vec3){along.x, along.y, along.z});
@@ -153,7 +155,7 @@ static void fetch_all(const r3d_submesh *submesh, const r3d_build *build, uint32
 static size_t hash_vertex(const r3d_submesh_vertex *vertex) {
     uint64_t words[4];
     memcpy(words, (const char *)vertex + sizeof vertex->position, sizeof words);
-    return vertex->position_hash ^
+    return vertex->position_key ^
            (size_t)r3d_hash_step(words[0] + 3 * words[1], 5 * words[2] + 7 * words[3]);
 }
 

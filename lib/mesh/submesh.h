@@ -7,7 +7,9 @@
 /* What a group lacks is zero. */
 typedef struct r3d_submesh_vertex {
     float position[3], normal[3], uv[2], color[3];
-    uint32_t position_hash; /* a hash of the position alone */
+    /* A hash of the position alone. With `keeps_indices` it is the position's index, which also
+     * keeps equal vertices apart. */
+    uint32_t position_key;
 } r3d_submesh_vertex;
 
 /* The rarer attributes, which are kept apart so that other meshes do not pay for them. */

@@ -162,6 +162,8 @@ bool r3d_build_survey(r3d_build *build) {
         return true;
     made->body = made->bounds;
     made->has_specks = r3d_find_body(s.geometry, &made->bounds, &made->body);
+    if (build->options.keeps_indices) /* its positions are floats, and may move anywhere */
+        return true;
     const r3d_vec3 low = made->body.low, high = made->body.high;
     const double size = r3d_box_diagonal(&made->body);
     made->origin = (r3d_vec3){origin_of(low.x, high.x, size), origin_of(low.y, high.y, size),

@@ -33,6 +33,9 @@ typedef struct bins {
 
 static uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
+/* What the A-buffer's size is divided by. */
+static uint32_t sparing(const bins *self) { return self->pass->spares_memory ? 16 : 1; }
+
 /* Counts the batch in each tile that it touches; or, once there is room, enters it. */
 static void visit_tiles(bins *self, uint32_t index) {
     const r3d_batch *batch = &self->list->batches[index];
@@ -70,7 +73,7 @@ static bool fill_bins(bins *self, r3d_arena *arena) {
     const uint32_t count = self->list->batch_count;
     self->needs_slopes = self->list->depth_test && face_batches && face_batches < count;
     if (count && r3d_is_sorted_here(self->list, &self->list->batches[count - 1]))
-        self->most_layers = FEWEST_LAYERS;
+        self->most_layers = FEWEST_LAYERS / sparing(self);
     self->plane_count = r3d_count_bits(attributes >> R3D_DEPTH);
     const uint64_t entries = r3d_buckets_sum(self->starts, tiles);
     if (entries <= UINT32_MAX)
@@ -118,7 +121,7 @@ static void *carve(char *base, size_t *used, size_t words) {
 static size_t lay_out(const bins *self, r3d_tile *tile, char *base, bool has_slopes) {
     const size_t samples = r3d_buffer_words(self->pass->samples);
     size_t used = sizeof *tile;
-    tile->plane_size = PLANE_SIZE;
+    tile->plane_size = 4 * (size_t)(self->pass->spares_memory ? FEW_RECORDS : RECORDS);
     tile->depths = carve(base, &used, samples);
     tile->ids = carve(base, &used, samples);
     tile->colors = carve(base, &used, samples);
@@ -128,8 +131,8 @@ static size_t lay_out(const bins *self, r3d_tile *tile, char *base, bool has_slo
     tile->strokes = has_slopes ? carve(base, &used, 3 * samples) : NULL;
     tile->forward_room = carve(base, &used, FORWARD_WORDS);
     const uint32_t layers = self->most_layers;
-    const uint32_t capacity =
-        layers && layers * BLOCK < FEWEST_FRAGMENTS ? FEWEST_FRAGMENTS : layers * BLOCK;
+    const uint32_t fewest = FEWEST_FRAGMENTS / sparing(self);
+    const uint32_t capacity = layers && layers * BLOCK < fewest ? fewest : layers * BLOCK;
     tile->abuffer = (r3d_abuffer){.capacity = capacity, .most_layers = layers};
     tile->abuffer.fragments = carve(base, &used, 4 * (size_t)capacity);
     tile->abuffer.layers = carve(base, &used, (size_t)layers * ABUFFER_LAYER_ROWS * MAX_LANES);

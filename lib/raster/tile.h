@@ -16,6 +16,7 @@ typedef struct r3d_raster_pass {
     r3d_jobs *jobs;
     r3d_simd simd;
     const r3d_ground *ground; /* darkens the background; or NULL */
+    bool spares_memory;       /* tiles have room for fewer records and fragments */
 } r3d_raster_pass;
 
 enum {
@@ -29,9 +30,9 @@ enum {
     BLOCK = 16, /* 4 by 4 pixels */
     /* When either of these runs out, what is visible so far is shaded, and they start again. */
     RECORDS = 4096 - 4,
+    FEW_RECORDS = 256 + 4,
     BUCKETS = 64,
-    FORWARD_WORDS = 10240,
-    PLANE_SIZE = 4 * RECORDS /* that of a tile with a visibility buffer */
+    FORWARD_WORDS = 10240
 };
 
 /* Primitives are drawn a cell at a time: the one, two or four rows of a strip that a vector holds.
@@ -76,7 +77,7 @@ typedef struct r3d_tile {
      * x is 1 if the normal is the same all over. */
     float *planes;
     size_t plane_size;  /* floats, from one row's quads to the next's */
-    float *slope_quads; /* RECORDS of what goes into `slopes` */
+    float *slope_quads; /* a quad per record, of what goes into `slopes` */
     uint32_t record_count, bucket_count;
     r3d_bucket buckets[BUCKETS];
     r3d_abuffer abuffer;

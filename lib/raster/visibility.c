@@ -44,11 +44,12 @@ typedef struct triangle_test {
     vf3 planes[4];
 } triangle_test;
 
-INLINE void take_triangle(triangle_test *test, const float *quad, uint32_t id, shading_time when) {
+INLINE void take_triangle(triangle_test *test, const r3d_tile *tile, const float *quad, uint32_t id,
+                          shading_time when) {
     test->id = vi_set((int32_t)id);
     test->tolerance = vf_set(quad[3]);
     for (uint32_t k = 0; k < (when == LATER ? 1 : 4); k++)
-        test->planes[k] = vf3_of_quad(quad + (size_t)k * PLANE_SIZE);
+        test->planes[k] = vf3_of_quad(quad + k * tile->plane_size);
 }
 
 INLINE void test_cell(const triangle_test *t, const v_cell *cell, uint32_t sample, vf depth,
@@ -73,9 +74,9 @@ INLINE triangle_test start_test(const r3d_tile *tile) {
 INLINE void walk(const large_triangles *all, uint32_t lane, uint32_t samples, shading_time when) {
     const float *const quad = all->tile->planes + 4 * (size_t)(all->record + lane);
     triangle_test test = start_test(all->tile);
-    take_triangle(&test, quad, all->id + lane, when);
+    take_triangle(&test, all->tile, quad, all->id + lane, when);
     for (uint32_t k = 1; when == AT_ONCE && all->has_face_color && k < 4; k++)
-        test.planes[k] = vf3_set(quad[PLANE_SIZE + k - 1], 0, 0);
+        test.planes[k] = vf3_set(quad[all->tile->plane_size + k - 1], 0, 0);
     span_walker walker;
     start_walker(&walker, &all->table, lane, samples);
     for (bool is_last = false; !is_last;)
@@ -97,7 +98,7 @@ INLINE void test_list(const large_triangles *all, uint32_t samples, shading_time
     triangle_test test = start_test(all->tile);
     for (size_t i = 0, count = all->cells.count; i < count; i++) {
         const size_t lane = lane_of_cell(all->cells.words[i]);
-        take_triangle(&test, quads + 4 * lane, ids[lane], when);
+        take_triangle(&test, all->tile, quads + 4 * lane, ids[lane], when);
         v_cell cell;
         read_cell(&cell, &all->cells, i);
         const vf depth = value_at(test.planes[0], cell.x, cell.y);
@@ -168,6 +169,10 @@ static void test_large(const r3d_tile *tile, const batch_tables *tables, const t
     }
 }
 
+INLINE bool has_room(const r3d_tile *tile) {
+    return 4 * ((size_t)tile->record_count + WORDS) <= tile->plane_size;
+}
+
 /* Makes room for the batch's records, and returns its bucket's part of their ids. */
 static uint32_t take_bucket(r3d_tile *tile, const r3d_batch *batch) {
     uint32_t index = 0;
@@ -175,7 +180,7 @@ static uint32_t take_bucket(r3d_tile *tile, const r3d_batch *batch) {
            (tile->buckets[index].paint != batch->paint ||
             tile->buckets[index].attributes != r3d_plane_attributes(batch)))
         index++;
-    if (index == BUCKETS || tile->record_count + WORDS > RECORDS) {
+    if (index == BUCKETS || !has_room(tile)) {
         R3D_KERNEL(r3d_shade_records)(tile);
         for (uint32_t i = 0; i < tile->samples * SAMPLE_WORDS; i += LANES)
             vi_store(tile->ids + i, vi_and(vi_load(tile->ids + i), vi_set(-(1 << RANK_SHIFT))));
@@ -200,7 +205,7 @@ void R3D_KERNEL(r3d_record_batch)(r3d_tile *tile, const r3d_batch *batch, uint32
     const bool at_once =
         (r3d_plane_attributes(batch) & ~(uint32_t)R3D_HAS_FACE_COLOR) == SHADED_AT_ONCE &&
         tile->samples == 1 && !tile->slopes && area >= AT_ONCE_AREA * batch->count &&
-        tile->record_count + WORDS <= RECORDS;
+        has_room(tile);
     batch_tables tables;
     triangle_keys large, thin[2];
     small_triangles small;

@@ -12,6 +12,8 @@ static inline const r3d_style *r3d_style_of(const r3d_object *object) {
 
 static inline bool r3d_object_shows(const r3d_object *object, const r3d_instance *instance) {
     return !r3d_is_flagged(object->mesh, instance, object->hidden_parts) &&
+           (!object->isolated_parts ||
+            r3d_is_flagged(object->mesh, instance, object->isolated_parts)) &&
            (!object->style || object->style->transparency < 1);
 }
 

@@ -1,17 +1,22 @@
 /* r3d-view: shows a model in a window. */
+#include "aids.h"
+#include "commands.h"
 #include "paint.h"
+#include "panel.h"
+#include "parts.h"
+#include "section.h"
 
 #include "common/path.h"
 #include "common/program.h"
-#include "common/screenshot.h"
 #include "programs/flags.h"
 #include "programs/model.h"
 #include "window/font.h"
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-#define SET_STATUS(v, ...) r3d_error_set(&(v)->status, R3D_OK, __VA_ARGS__)
+enum { TICKS_TO_SETTLE = 4 };
 
 static void stop_loading(viewer *v) {
     if (v->loader) {
@@ -27,27 +32,25 @@ static void start_loading(viewer *v, const char *path) {
     SET_STATUS(v, "Loading %s", v->next_name.message);
     v->percent = 0;
     v->loader = load_thread_start(v->options, path, &v->status);
-    window_set_ticking(v->loader != NULL);
-}
-
-/* Back to the three-quarter view. */
-static void reset_view(viewer *v) {
-    v->scene.camera.eye = v->scene.camera.target;
-    v->fitted = true;
 }
 
 static void show_model(viewer *v, r3d_mesh *mesh) {
+    if (!parts_reset(v, mesh)) {
+        r3d_mesh_destroy(mesh);
+        r3d_error_set(&v->status, R3D_ERROR_MEMORY, "out of memory for %s", v->next_name.message);
+        return;
+    }
     r3d_mesh_destroy(v->mesh);
-    v->object.mesh = v->mesh = mesh;
+    v->mesh = mesh;
     v->scene.object_count = 1;
     v->name = v->next_name;
-    v->picked = NULL;
     const r3d_mesh_info *info = r3d_mesh_get_info(mesh);
     const char *variant = v->options->variant;
     const bool lacks_variant = variant && r3d_mesh_find_variant(mesh, variant) == R3D_NONE;
     v->object.variant = lacks_variant ? NULL : variant;
     v->scene.up = v->scene.camera.up = options_up_axis(v->options, mesh);
-    reset_view(v);
+    command_run(v, '0');
+    section_apply(v);
 
     const char *hint = model_print_warnings("r3d-view", info);
     if (info->warning_count)
@@ -56,7 +59,7 @@ static void show_model(viewer *v, r3d_mesh *mesh) {
     else if (lacks_variant)
         SET_STATUS(v, "This model has no variant named \"%s\"", variant);
     else
-        SET_STATUS(v, "Drag to turn, scroll to zoom, click to name a part%s",
+        SET_STATUS(v, "Drag to turn, scroll to zoom, click to choose a part%s",
                    info->variant_count ? ", V for a variant" : "");
 }
 
@@ -72,7 +75,6 @@ static bool follow_loading(viewer *v) {
     }
     r3d_mesh *mesh = load_thread_finish(v->loader, &v->status);
     v->loader = NULL;
-    window_set_ticking(false);
     if (mesh)
         show_model(v, mesh);
     else if (v->status.code == R3D_ERROR_CANCELLED)
@@ -83,105 +85,46 @@ static bool follow_loading(viewer *v) {
     return true;
 }
 
-static void name_part(viewer *v, int x, int y) {
-    r3d_hit hit;
-    v->picked = NULL;
-    if (r3d_pick(&v->scene, (uint32_t)v->view.area.width, (uint32_t)v->view.area.height, x + 0.5,
-                 y + 0.5, &hit, &v->status))
-        return;
-    if (!hit.found) {
-        SET_STATUS(v, "Nothing is there");
-        return;
-    }
-    static const char *const kinds[] = {"", "point", "line", "triangle"};
-    const r3d_mesh_info *info = r3d_mesh_get_info(v->mesh);
-    const char *material = info->materials[hit.material].name;
-    v->picked = info->parts[hit.part];
-    SET_STATUS(v, "Part %s, material %s, %s %u, at %.7g, %.7g, %.7g", v->picked,
-               material && *material ? material : "default", kinds[hit.kind],
-               (unsigned)hit.triangle, hit.position.x, hit.position.y, hit.position.z);
+static bool is_held(const viewer *v) { return v->controls.pressed || v->section.grip != NOT_HELD; }
+
+/* Returns whether the picture has just come to rest. */
+static bool settle(viewer *v) {
+    return v->draft.ticks_left && !is_held(v) && --v->draft.ticks_left == 0;
 }
 
-static void save_screenshot(viewer *v) {
-    const file_name name = screenshot_unused_name("r3d-view");
-    if (!screenshot_save(v->renderer, &v->scene, (uint32_t)v->view.area.width,
-                         (uint32_t)v->view.area.height, name.text, &v->status))
-        SET_STATUS(v, "Saved %s in the current folder", name.text);
-}
-
-/* After the last comes the model's own look. */
-static void next_variant(viewer *v) {
-    const uint32_t count = v->mesh ? r3d_mesh_get_info(v->mesh)->variant_count : 0;
-    const uint32_t next =
-        v->object.variant ? r3d_mesh_find_variant(v->mesh, v->object.variant) + 1 : 0;
-    v->object.variant = next < count ? r3d_mesh_get_info(v->mesh)->variants[next] : NULL;
-    SET_STATUS(v, "Variant: %s",
-               v->object.variant ? v->object.variant
-               : count           ? "the model's own materials"
-                                 : "this model has none");
-}
-
-/* Returns whether the key meant anything. */
-static bool press_key(viewer *v, int key) {
-    static const char *const modes[] = {"solid", "wireframe", "solid with wireframe",
-                                        "hidden-line"};
-    static const char *const shadings[] = {"Phong", "Gouraud", "flat", "unlit"};
-    r3d_scene *scene = &v->scene;
-    if (key == 'p') {
-        const bool flat = scene->camera.projection == R3D_PERSPECTIVE;
-        r3d_orbit_set_projection(&scene->camera, flat ? R3D_ORTHOGRAPHIC : R3D_PERSPECTIVE);
-        SET_STATUS(v, "Projection: %s", flat ? "orthographic" : "perspective");
-    } else if (key == 'm') {
-        scene->mode = (r3d_mode)((scene->mode + 1) % 4);
-        SET_STATUS(v, "Drawing mode: %s", modes[scene->mode]);
-    } else if (key == 's') {
-        scene->shading = (r3d_shading)((scene->shading + 1) % 4);
-        SET_STATUS(v, "Shading: %s", shadings[scene->shading]);
-    } else if (key == 'v') {
-        next_variant(v);
-    } else if (key == 'u') {
-        const bool z = scene->camera.up.z == 0;
-        scene->up = scene->camera.up = (r3d_vec3){0, !z, z};
-        reset_view(v);
-        SET_STATUS(v, "Up axis: %s", z ? "z" : "y");
-    } else if (key == 'b' || key == 'n') {
-        v->view.backend = (window_backend)((v->view.backend + (key == 'b')) % WINDOW_BACKEND_COUNT);
-        v->view.native ^= key == 'n';
-        SET_STATUS(v, "Backend: %s%s", viewer_backend_name(v->view),
-                   WINDOW_BACKEND_COUNT == 1 ? " (GDI and Direct2D are on Windows)" : "");
-    } else if (key == 'f') {
-        v->fitted = true;
-    } else if (key == 'c') {
-        save_screenshot(v);
-    } else if (key == 'h' || key == '?' || key == KEY_F1) {
-        v->shows_help = !v->shows_help;
-    } else if (key == KEY_ESCAPE) {
+/* Returns whether anything has changed. */
+static bool take_input(viewer *v, const ui_event *e) {
+    if (v->shows_help && e->kind == EVENT_PRESS) {
         v->shows_help = false;
-        if (v->loader)
-            load_thread_cancel(v->loader);
-    } else if (key == 'q') {
-        window_close();
-    } else {
-        return false;
+        return true;
     }
-    return true;
+    const double share = v->section.share;
+    orbit_result result = ORBIT_NOTHING;
+    bool changed = section_drag(v, e) || panel_handle(v, window_canvas(), e);
+    if (!changed)
+        result = orbit_controls_handle(&v->controls, &v->scene.camera, v->view.area, e);
+    if (result == ORBIT_CLICKED)
+        parts_click(v, e->x, e->y);
+    else if (result == ORBIT_NOTHING && e->kind == EVENT_KEY)
+        changed = command_run(v, e->key < 128 ? tolower(e->key) : e->key);
+    v->fitted &= result != ORBIT_MOVED;
+    if (result == ORBIT_MOVED || (share != v->section.share && is_held(v)))
+        v->draft.ticks_left = TICKS_TO_SETTLE;
+    return changed || result != ORBIT_NOTHING;
 }
 
 static void handle(void *user, const ui_event *e) {
     viewer *v = user;
-    const orbit_result result =
-        orbit_controls_handle(&v->controls, &v->scene.camera, v->view.area, e);
-    bool changed = result != ORBIT_NOTHING || e->kind == EVENT_DROP;
-    if (result == ORBIT_MOVED)
-        v->fitted = false;
-    else if (result == ORBIT_CLICKED)
-        name_part(v, e->x, e->y);
-    else if (e->kind == EVENT_KEY)
-        changed = press_key(v, e->key < 128 ? tolower(e->key) : e->key);
-    else if (e->kind == EVENT_DROP)
+    bool changed = true;
+    if (e->kind == EVENT_DROP) {
         start_loading(v, e->path);
-    else if (e->kind == EVENT_TICK)
+    } else if (e->kind == EVENT_TICK) {
         changed = follow_loading(v);
+        changed |= settle(v);
+    } else {
+        changed = take_input(v, e);
+    }
+    window_set_ticking(v->loader || (v->draft.ticks_left && !is_held(v)));
     if (changed) {
         viewer_lay_out(v); /* now, because more input may come before the next paint */
         window_repaint();
@@ -189,25 +132,36 @@ static void handle(void *user, const ui_event *e) {
 }
 
 static int view(const program_options *options) {
-    viewer v = {.options = options, .scene = options->style, .fitted = true};
+    viewer v = {.options = options,
+                .scene = options_scene(options),
+                .parts.chosen = R3D_NONE,
+                .fitted = true,
+                .shows_panel = true,
+                .shows_grid = true,
+                .shows_axes = true};
     v.scene.objects = &v.object;
     look_apply(options, &v.scene, &v.lights);
     v.scene.background = r3d_color_hex(0x343a44);
-    const window_desc desc = {"r3d-view", 900, 660, 320, 240, viewer_paint, handle, &v};
+    const window_desc desc = {"r3d-view", 900 + PANEL_WIDTH, 660,    320,
+                              240,        viewer_paint,      handle, &v};
     r3d_error error;
     v.renderer = r3d_renderer_create(&options->renderer, &error);
-    const bool opened = v.renderer && window_open(&desc, &error);
+    v.aids = v.renderer ? aids_create(&error) : NULL;
+    const bool opened = v.aids && window_open(&desc, &error);
     if (opened) {
         font_open(desc.title);
         if (options->model_count)
             start_loading(&v, options->models[0]);
+        window_set_ticking(v.loader != NULL);
         window_run();
         stop_loading(&v);
     } else {
         fprintf(stderr, "r3d-view: %s\n", error.message);
     }
+    aids_destroy(v.aids);
     r3d_renderer_destroy(v.renderer);
     r3d_mesh_destroy(v.mesh);
+    free(v.parts.hidden);
     return opened ? 0 : 1;
 }
 

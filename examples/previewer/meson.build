@@ -1,0 +1,1 @@
+previewer = executable('r3d-previewer', 'previewer.c', dependencies: r3d_dep)
