@@ -7,6 +7,7 @@
 
 /* A larger fan is sampled, so that the hub of a huge one does not take quadratic time. */
 enum { WIDEST_FAN = 64 };
+enum { AHEAD = 24 };
 
 typedef struct smoothing {
     const r3d_build *build;
@@ -96,12 +97,30 @@ static void smooth_fan(const smoothing *s, const uint32_t *corners, uint32_t cou
     }
 }
 
+/* A fan's triangles lie anywhere in the file. So their indices are asked for first, and once those
+ * have come, their positions. */
+static void prefetch_corner(const smoothing *s, size_t at, size_t end) {
+    const r3d_geometry *geometry = s->build->geometry;
+    const uint32_t *indices = geometry->lists[2].positions, *corners = s->adjacency.corners;
+    if (at + 2 * (size_t)AHEAD >= end)
+        return;
+    r3d_prefetch(&indices[corners[at + 2 * (size_t)AHEAD]]);
+    const uint32_t corner = corners[at + AHEAD];
+    for (uint32_t k = 0; k < 3; k++)
+        r3d_prefetch(&geometry->positions[indices[corner - corner % 3 + k]]);
+    r3d_prefetch(&geometry->lists[2].flags[corner / 3]);
+    r3d_prefetch_to_write(&s->build->packed_normals[corner]);
+}
+
 static void smooth_slice(void *context, r3d_slice slice) {
     const smoothing *s = context;
     const r3d_adjacency *fans = &s->adjacency;
-    for (uint32_t i = slice.first; i < slice.end; i++)
+    for (uint32_t i = slice.first; i < slice.end; i++) {
+        for (uint32_t at = fans->starts[i]; at < fans->starts[i + 1]; at++)
+            prefetch_corner(s, at, fans->starts[slice.end]);
         if (fans->starts[i + 1] > fans->starts[i])
             smooth_fan(s, fans->corners + fans->starts[i], fans->starts[i + 1] - fans->starts[i]);
+    }
 }
 
 /* Gives all the triangles of a polygon one normal, even if it is warped. */
