@@ -10,10 +10,8 @@ typedef struct r3d_slab {
     size_t size, used;
 } r3d_slab;
 
-/* What a cursor takes at once. An arena that holds little grows by little. */
-static size_t piece_of(const r3d_arena *arena) {
-    return arena->capacity < 4 * (size_t)PIECE ? SMALL_PIECE : PIECE;
-}
+/* What a cursor takes at once. */
+static size_t piece_of(const r3d_arena *arena) { return arena->is_sparing ? SMALL_PIECE : PIECE; }
 
 static r3d_slab *add_slab(r3d_arena *arena, size_t size) {
     r3d_slab *slab = r3d_heap_alloc(arena->heap, 1, sizeof *slab + ALIGNMENT + size + OVERREAD);
@@ -75,7 +73,8 @@ void r3d_arena_settle(r3d_arena *arena, uint32_t workers) {
     if (!arena->grew ||
         (workers == 1 && arena->capacity < 2 * (arena->most_used + piece_of(arena))))
         return;
-    const size_t size = arena->most_used + arena->most_used / 8 + (size_t)workers * 2 * PIECE;
+    const size_t size =
+        arena->most_used + arena->most_used / 8 + (size_t)workers * 2 * piece_of(arena);
     r3d_arena_finish(arena);
     (void)add_slab(arena, size);
 }
@@ -89,9 +88,7 @@ void r3d_arena_finish(r3d_arena *arena) {
 }
 
 void *r3d_cursor_refill(r3d_cursor *cursor, size_t size) {
-    r3d_lock(&cursor->arena->lock);
     const size_t whole = piece_of(cursor->arena);
-    r3d_unlock(&cursor->arena->lock);
     if (size > whole / 4)
         return r3d_arena_alloc(cursor->arena, 1, size);
     char *piece = r3d_arena_alloc(cursor->arena, 1, whole);

@@ -11,6 +11,7 @@ typedef struct r3d_arena {
     r3d_heap *heap;
     struct r3d_slab *first, *open, *last; /* slabs before `open` are full */
     size_t capacity, used, most_used;
+    bool is_sparing; /* it grows in small steps, and cursors come back to it more often */
     bool grew;
     bool failed; /* an allocation failed since the last reset; read it when no job runs */
     r3d_atomic lock;

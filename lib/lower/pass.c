@@ -2,6 +2,7 @@
 
 void r3d_pass_restart(const r3d_pass *pass) {
     r3d_arena_reset(pass->arena);
+    pass->arena->is_sparing = pass->target.band_rows;
     for (uint32_t i = 0; i < r3d_jobs_worker_count(pass->jobs); i++)
         pass->cursors[i] = (r3d_cursor){.arena = pass->arena};
 }

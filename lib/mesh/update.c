@@ -106,11 +106,21 @@ static r3d_status check_changes(const r3d_mesh *mesh, const r3d_mesh_changes *ch
     return REFUSE("the position of vertex %zu is NaN, infinite or beyond 1e37", vertex);
 }
 
+static void prefetch_indices(const r3d_meshlet *meshlet) {
+    r3d_prefetch_bytes(r3d_meshlet_primitives(meshlet),
+                       meshlet->primitive_count * sizeof(uint32_t));
+    r3d_prefetch_bytes(r3d_meshlet_indices(meshlet), meshlet->vertex_count * sizeof(uint32_t));
+}
+
 static void refit_all(r3d_mesh *mesh, r3d_refit *refit, r3d_refit_kernel *kernel) {
     refit->fans = mesh->update_plan->fans;
     for (const r3d_group *group = mesh->groups; group < mesh->groups + mesh->group_count; group++)
-        for (uint32_t i = 0; i < group->meshlet_count; i++)
-            kernel(refit, &mesh->meshlets[group->first_meshlet + i], group);
+        for (uint32_t i = group->first_meshlet; i < group->first_meshlet + group->meshlet_count;
+             i++) {
+            if (i + 2 < mesh->meshlet_count)
+                prefetch_indices(&mesh->meshlets[i + 2]);
+            kernel(refit, &mesh->meshlets[i], group);
+        }
 }
 
 /* The mesh has one node, at the origin. Specks are not looked for again. */

@@ -209,6 +209,7 @@ bool r3d_rasterize(r3d_rasterizer *rasterizer, const r3d_raster_pass *pass, r3d_
                  .columns = (pass->width + TILE - 1) / TILE,
                  .rows = (list->bottom - list->top + TILE - 1) / TILE};
     r3d_arena_reset(&rasterizer->bins);
+    rasterizer->bins.is_sparing = pass->spares_memory;
     return fill_bins(&self, &rasterizer->bins) && list_jobs(&self, &rasterizer->bins) &&
            draw_jobs(&self, rasterizer);
 }

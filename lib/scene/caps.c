@@ -53,12 +53,35 @@ static uint32_t list_outline(capper *c, const r3d_loop *loop) {
     return count;
 }
 
+/* Most outlines are convex. Takes every other corner as an ear, round after round. If no ear is
+ * turned over by more than `rounding`, they tile the outline. */
+static bool halve_outline(const capper *c, uint32_t count, double rounding) {
+    r3d_ear *ear = c->ears;
+    for (uint32_t step = 1; 2 * step < count; step *= 2) {
+        for (uint32_t i = 0; i + step < count; i += 2 * step) {
+            const uint32_t middle = i + step, last = middle + step < count ? middle + step : 0;
+            const double *a = c->outline[i].at, *b = c->outline[middle].at,
+                         *d = c->outline[last].at;
+            const double x = d[0] - a[0], y = d[1] - a[1];
+            if ((b[0] - a[0]) * y - (b[1] - a[1]) * x < -rounding * (fabs(x) + fabs(y)))
+                return false;
+            const uint32_t edges = (step == 1 ? 1u : 0) | ((middle + 1) % count == last ? 2u : 0) |
+                                   (last + 1 == count && !i ? 4u : 0);
+            *ear++ = (r3d_ear){{i, middle, last}, (uint8_t)edges};
+        }
+    }
+    return true;
+}
+
 /* Returns NULL if the outline is too tangled, or memory ran out. */
-static r3d_cap *cap_loop(capper *c, const r3d_mesh *mesh, const r3d_loop *loop, r3d_vec3 normal,
-                         r3d_cursor *cursor) {
+static r3d_cap *cap_loop(capper *c, const r3d_mesh *mesh, const r3d_loop *loop,
+                         const r3d_knife *knife, r3d_cursor *cursor) {
     const uint32_t count = list_outline(c, loop), source = loop->most.source;
     r3d_cap *cap = r3d_cursor_alloc(cursor, sizeof *cap);
-    if (!cap || !r3d_clip_ears(c->outline, count, c->nodes, c->ears) ||
+    const r3d_vec3 normal = knife->normal;
+    if (!cap ||
+        !(halve_outline(c, count, knife->rounding) ||
+          r3d_clip_ears(c->outline, count, c->nodes, c->ears)) ||
         !r3d_meshlet_writer_start(&c->writer, cursor, count / (R3D_MESHLET_VERTICES / 6) + 1))
         return NULL;
     const r3d_instance *instance = &mesh->instances[loop->most.instance];
@@ -105,7 +128,7 @@ r3d_cap *r3d_cap_shell(const r3d_mesh *mesh, const r3d_segment *const *segments,
         c.slivers[c.loops.slivers[i][2]] = i;
     r3d_cap *caps = NULL;
     for (const r3d_loop *loop = c.loops.loops; loop < c.loops.loops + c.loops.loop_count; loop++) {
-        r3d_cap *cap = loop->is_bridged ? NULL : cap_loop(&c, mesh, loop, knife->normal, cursor);
+        r3d_cap *cap = loop->is_bridged ? NULL : cap_loop(&c, mesh, loop, knife, cursor);
         if (cap) {
             cap->next = caps;
             caps = cap;

@@ -1,117 +1,4 @@
-#include "conformance/conformance.h"
-
-#include "conformance/sketch.h"
-
-enum { WIDTH = 240, HEIGHT = 180 };
-
-/* What a scene shows, which picks its tolerance. */
-typedef enum scene_kind {
-    PLAIN,
-    LINES,
-    SMOOTH,
-    PHYSICAL,
-    TEXTURED,
-    WRAPPED,
-    CUT_OUT,
-    BLENDED,
-    BLENDED_SMOOTH,
-    FADED
-} scene_kind;
-
-typedef struct conformance_test {
-    const conformance_subject *subject;
-    r3d_renderer *renderer;
-    r3d_backend *backend;
-    uint32_t width, height;
-    sketch *model;
-} conformance_test;
-
-static int set_up(void **state) {
-    const conformance_subject *subject = *state;
-    r3d_renderer *renderer = r3d_renderer_create(&(r3d_renderer_desc){.simd = subject->simd}, NULL);
-    conformance_test *f = *state = must_allocate(1, sizeof *f);
-    *f = (conformance_test){subject, renderer, NULL, WIDTH, HEIGHT, sketch_start()};
-    return !renderer;
-}
-
-static void destroy_backend(conformance_test *f) {
-    if (f->backend && f->subject->destroy)
-        f->subject->destroy(f->subject->user, f->backend);
-    else
-        r3d_backend_destroy(f->backend);
-    f->backend = NULL;
-}
-
-static int tear_down(void **state) {
-    conformance_test *f = *state;
-    destroy_backend(f);
-    r3d_renderer_destroy(f->renderer);
-    sketch_free(f->model);
-    free(f);
-    return 0;
-}
-
-static picture draw_subject(conformance_test *f, r3d_scene scene) {
-    if (!f->backend)
-        f->backend = f->subject->create(f->subject->user, f->width, f->height);
-    assert_non_null(f->backend);
-    scene.order = f->subject->order;
-    must_render(f->renderer, &scene, f->backend);
-    const picture image = picture_blank(f->width, f->height);
-    f->subject->read(f->subject->user, f->backend, image.pixels);
-    for (size_t i = 0; i < (size_t)f->width * f->height; i++)
-        image.pixels[4 * i + 3] = 255;
-    return image;
-}
-
-/* A copy of the reference's picture, which is drawn once for all of a program's subjects. */
-static picture reference_picture(const conformance_test *f, r3d_scene scene, const char *what) {
-    static struct {
-        char key[64];
-        picture image;
-    } kept[256];
-    char key[sizeof kept->key];
-    snprintf(key, sizeof key, "%s %u %u %d", what, (unsigned)f->width,
-             (unsigned)f->subject->samples, (int)scene.shading);
-    size_t i = 0;
-    while (kept[i].image.pixels && strcmp(kept[i].key, key) != 0)
-        assert_true(++i < COUNT(kept));
-    if (!kept[i].image.pixels) {
-        kept[i].image = draw_reference(scene, f->width, f->height, f->subject->samples);
-        memcpy(kept[i].key, key, sizeof key);
-    }
-    const picture copy = picture_blank(f->width, f->height);
-    memcpy(copy.pixels, kept[i].image.pixels, (size_t)4 * f->width * f->height);
-    return copy;
-}
-
-/* `what` is a name that no other scene has. */
-static void compare(conformance_test *f, r3d_scene scene, scene_kind kind, const char *what) {
-    const conformance_subject *subject = f->subject;
-    const struct {
-        tolerance allowed;
-        double error;
-    } kinds[] = {[PLAIN] = {subject->plain, ERROR_PLAIN},
-                 [LINES] = {subject->lines, ERROR_PLAIN},
-                 [SMOOTH] = {subject->shaded, ERROR_SMOOTH},
-                 [PHYSICAL] = {subject->shaded, ERROR_PHYSICAL},
-                 [TEXTURED] = {subject->textured, ERROR_TEXTURED},
-                 [WRAPPED] = {subject->wrapped, ERROR_TEXTURED},
-                 [CUT_OUT] = {subject->textured, ERROR_CUT_OUT},
-                 [BLENDED] = {subject->plain, ERROR_BLENDED},
-                 [BLENDED_SMOOTH] = {subject->shaded, ERROR_BLENDED},
-                 [FADED] = {subject->textured, ERROR_TEXTURED + ERROR_BLENDED}};
-    const picture actual = draw_subject(f, scene);
-    if (scene.shading == R3D_SHADING_PHONG && !subject->lights_pixels)
-        scene.shading = R3D_SHADING_GOURAUD;
-    const picture expected = reference_picture(f, scene, what);
-    const uint32_t blank = picture_count(expected, 0, 0, f->width, f->height, 0x101010, 0);
-    assert_true(blank <= f->width * f->height * 0.97);
-    char name[128];
-    snprintf(name, sizeof name, "%s-%s", subject->name, what);
-    assert_rules_allow(scene, subject->samples, actual, expected, kinds[kind].error,
-                       kinds[kind].allowed, name);
-}
+#include "conformance/trial.h"
 
 static void assert_all_of(conformance_test *f, r3d_scene scene, uint32_t rgb, int levels) {
     const picture image = draw_subject(f, scene);
@@ -643,47 +530,47 @@ static void the_picture_follows_each_new_size(void **state) {
 int conformance_run(const conformance_subject *subject) {
     conformance_subject own = *subject;
     own.samples = own.samples ? own.samples : 1;
-#define CLAIM(name) cmocka_unit_test_prestate_setup_teardown(name, set_up, tear_down, &own)
     const struct CMUnitTest tests[] = {
-        CLAIM(an_empty_scene_is_all_background),
-        CLAIM(a_frame_leaves_nothing_to_the_next),
-        CLAIM(edges_through_pixel_centres_follow_the_fill_rule),
-        CLAIM(no_background_shows_between_triangles),
-        CLAIM(translucent_neighbours_blend_each_pixel_once),
-        CLAIM(faces_are_clipped_to_the_picture_and_the_eye),
-        CLAIM(the_near_and_far_planes_cut_faces_lines_and_points),
-        CLAIM(crossing_faces_show_what_is_nearest),
-        CLAIM(a_cycle_of_faces_shows_what_is_nearest),
-        CLAIM(a_soup_shows_what_is_nearest_in_both_projections),
-        CLAIM(a_large_floor_hides_nothing_that_stands_on_it),
-        CLAIM(the_later_of_coplanar_faces_shows),
-        CLAIM(coplanar_faces_show_by_their_layers),
-        CLAIM(of_coplanar_translucent_faces_the_front_is_on_top),
-        CLAIM(each_shading_matches),
-        CLAIM(physical_and_classic_materials_mix),
-        CLAIM(vertex_colours_blend_in_perspective),
-        CLAIM(lamps_light_both_sides_of_mirrored_and_stretched_objects),
-        CLAIM(each_wire_mode_matches),
-        CLAIM(lines_and_points_pass_through_faces_at_any_width),
-        CLAIM(a_line_blends_the_colours_of_its_ends),
-        CLAIM(a_texture_is_lit_and_stays_straight_in_perspective),
-        CLAIM(a_clamped_texture_extends_its_border),
-        CLAIM(each_axis_of_a_map_repeats_clamps_or_mirrors),
-        CLAIM(a_map_is_turned_and_sheared_by_its_transform),
-        CLAIM(a_shrunken_texture_does_not_shimmer),
-        CLAIM(a_cut_out_shows_what_is_behind_its_holes),
-        CLAIM(a_texture_blends_by_its_alpha),
-        CLAIM(a_mask_cuts_holes_in_a_texture),
-        CLAIM(a_mask_has_its_own_transform_and_needs_no_texture),
-        CLAIM(each_map_follows_its_own_uv_set),
-        CLAIM(without_its_uv_set_a_texture_is_its_mean_and_a_mask_is_ignored),
-        CLAIM(vertex_opacity_multiplies_that_of_the_material_and_the_texture),
-        CLAIM(a_line_fades_with_the_opacity_of_its_ends),
-        CLAIM(nodes_draw_shared_sections_under_their_own_matrices),
-        CLAIM(a_point_shows_while_any_of_it_is_in_the_picture),
-        CLAIM(translucent_faces_blend_from_back_to_front),
-        CLAIM(the_picture_follows_each_new_size),
+        CLAIM(an_empty_scene_is_all_background, &own),
+        CLAIM(a_frame_leaves_nothing_to_the_next, &own),
+        CLAIM(edges_through_pixel_centres_follow_the_fill_rule, &own),
+        CLAIM(no_background_shows_between_triangles, &own),
+        CLAIM(translucent_neighbours_blend_each_pixel_once, &own),
+        CLAIM(faces_are_clipped_to_the_picture_and_the_eye, &own),
+        CLAIM(the_near_and_far_planes_cut_faces_lines_and_points, &own),
+        CLAIM(crossing_faces_show_what_is_nearest, &own),
+        CLAIM(a_cycle_of_faces_shows_what_is_nearest, &own),
+        CLAIM(a_soup_shows_what_is_nearest_in_both_projections, &own),
+        CLAIM(a_large_floor_hides_nothing_that_stands_on_it, &own),
+        CLAIM(the_later_of_coplanar_faces_shows, &own),
+        CLAIM(coplanar_faces_show_by_their_layers, &own),
+        CLAIM(of_coplanar_translucent_faces_the_front_is_on_top, &own),
+        CLAIM(each_shading_matches, &own),
+        CLAIM(physical_and_classic_materials_mix, &own),
+        CLAIM(vertex_colours_blend_in_perspective, &own),
+        CLAIM(lamps_light_both_sides_of_mirrored_and_stretched_objects, &own),
+        CLAIM(each_wire_mode_matches, &own),
+        CLAIM(lines_and_points_pass_through_faces_at_any_width, &own),
+        CLAIM(a_line_blends_the_colours_of_its_ends, &own),
+        CLAIM(a_texture_is_lit_and_stays_straight_in_perspective, &own),
+        CLAIM(a_clamped_texture_extends_its_border, &own),
+        CLAIM(each_axis_of_a_map_repeats_clamps_or_mirrors, &own),
+        CLAIM(a_map_is_turned_and_sheared_by_its_transform, &own),
+        CLAIM(a_shrunken_texture_does_not_shimmer, &own),
+        CLAIM(a_cut_out_shows_what_is_behind_its_holes, &own),
+        CLAIM(a_texture_blends_by_its_alpha, &own),
+        CLAIM(a_mask_cuts_holes_in_a_texture, &own),
+        CLAIM(a_mask_has_its_own_transform_and_needs_no_texture, &own),
+        CLAIM(each_map_follows_its_own_uv_set, &own),
+        CLAIM(without_its_uv_set_a_texture_is_its_mean_and_a_mask_is_ignored, &own),
+        CLAIM(vertex_opacity_multiplies_that_of_the_material_and_the_texture, &own),
+        CLAIM(a_line_fades_with_the_opacity_of_its_ends, &own),
+        CLAIM(nodes_draw_shared_sections_under_their_own_matrices, &own),
+        CLAIM(a_point_shows_while_any_of_it_is_in_the_picture, &own),
+        CLAIM(translucent_faces_blend_from_back_to_front, &own),
+        CLAIM(the_picture_follows_each_new_size, &own),
     };
     print_message("Conformance of %s\n", subject->name);
-    return cmocka_run_group_tests_name(subject->name, tests, NULL, NULL);
+    const int failed = cmocka_run_group_tests_name(subject->name, tests, NULL, NULL);
+    return failed + run_engineering_claims(&own);
 }

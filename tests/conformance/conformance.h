@@ -30,7 +30,7 @@ typedef struct conformance_subject {
     tolerance lines;    /* for lines, points and the wire modes */
 } conformance_subject;
 
-/* Runs the suite as one cmocka group, and returns the number of tests that failed. The pictures of
+/* Runs the suite as two cmocka groups, and returns the number of tests that failed. The pictures of
  * a failed comparison are left in the current folder as PPM files. */
 int conformance_run(const conformance_subject *subject);
 

@@ -1,4 +1,9 @@
 conformance_dep = declare_dependency(
-  link_with: static_library('conformance', 'conformance.c', 'picture.c', 'sketch.c', link_with: reference, dependencies: test_dep),
+  link_with: static_library(
+    'conformance',
+    ['conformance.c', 'engineering.c', 'picture.c', 'sketch.c', 'trial.c'],
+    link_with: reference,
+    dependencies: test_dep,
+  ),
   dependencies: test_dep,
 )

@@ -54,6 +54,20 @@ void sketch_square(sketch *model, uint32_t material, r3d_vec3 centre, double hal
            {x + half, y + half, z}, {x - half, y + half, z});
 }
 
+void sketch_box(sketch *model, uint32_t material, r3d_box box, bool edges_only) {
+    static const uint8_t faces[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
+                                        {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
+    r3d_vec3 at[8];
+    for (uint32_t i = 0; i < 8; i++)
+        at[i] = (r3d_vec3){(i & 1 ? box.high : box.low).x, (i & 2 ? box.high : box.low).y,
+                           (i & 4 ? box.high : box.low).z};
+    for (uint32_t i = 0; !edges_only && i < 6; i++)
+        SKETCH(model, material, at[faces[i][0]], at[faces[i][1]], at[faces[i][2]], at[faces[i][3]]);
+    for (uint32_t i = 0; edges_only && i < 24; i++)
+        if (!(i / 3 >> i % 3 & 1))
+            SKETCH(model, material, at[i / 3], at[i / 3 | 1u << i % 3]);
+}
+
 static r3d_vec3 on_ball(r3d_vec3 centre, double radius, uint32_t rings, uint32_t ring,
                         uint32_t step) {
     const double down = R3D_PI * ring / rings, round = R3D_PI * (step % (2 * rings)) / rings;
@@ -103,7 +117,7 @@ void sketch_cycle(sketch *model) {
     }
 }
 
-static r3d_vec3 turned(const double point[2], uint32_t step, uint32_t sides) {
+r3d_vec3 lathe_point(const double point[2], uint32_t step, uint32_t sides) {
     const double angle = 2 * R3D_PI * (step % sides) / sides;
     return (r3d_vec3){point[0] * cos(angle), point[1], -point[0] * sin(angle)};
 }
@@ -112,9 +126,10 @@ void sketch_lathe(sketch *model, uint32_t material, const double (*profile)[2], 
                   uint32_t sides, bool with_flat_ones) {
     for (uint32_t k = 0; k + 1 < count; k++) {
         for (uint32_t i = 0; i < sides; i++) {
-            const r3d_vec3 a = turned(profile[k], i, sides), b = turned(profile[k], i + 1, sides);
-            const r3d_vec3 c = turned(profile[k + 1], i + 1, sides),
-                           d = turned(profile[k + 1], i, sides);
+            const r3d_vec3 a = lathe_point(profile[k], i, sides),
+                           b = lathe_point(profile[k], i + 1, sides);
+            const r3d_vec3 c = lathe_point(profile[k + 1], i + 1, sides),
+                           d = lathe_point(profile[k + 1], i, sides);
             if (with_flat_ones || profile[k][0] > 0)
                 SKETCH(model, material, a, b, c);
             if (with_flat_ones || profile[k + 1][0] > 0)
@@ -156,6 +171,7 @@ r3d_scene sketch_scene(sketch *model, r3d_vec3 eye) {
                                 .opacities = model->faded ? opacities : NULL,
                                 .node_count = model->node_count,
                                 .nodes = model->nodes,
+                                .updatable = model->updatable,
                                 .colors = model->colored ? colors : NULL,
                                 .section_count = model->section_count,
                                 .sections = model->sections,

@@ -14,6 +14,7 @@ typedef struct sketch {
     bool faded;    /* vertices take an opacity from their positions: 0 at x = -1, and 1 at x = 1 */
     bool has_uvs2; /* a second UV set, which is the first turned by 45 degrees, and smaller */
     bool triangulated; /* polygons are added as fans of triangles */
+    bool updatable;
     uint32_t vertex_count, section_count, capacity;
     float *positions, *normals;
     r3d_mesh_section *sections;
@@ -37,6 +38,8 @@ void sketch_add(sketch *model, uint32_t material, uint32_t count, const r3d_vec3
 
 /* Upright, and facing +z. */
 void sketch_square(sketch *model, uint32_t material, r3d_vec3 centre, double half);
+/* Six quads that face outwards; with `edges_only`, its twelve edges as lines. */
+void sketch_box(sketch *model, uint32_t material, r3d_box box, bool edges_only);
 void sketch_ball(sketch *model, uint32_t material, r3d_vec3 centre, double radius, uint32_t rings);
 /* Triangles of a (radius, height) profile that is turned about y. Those that have no area, at a
  * radius of 0, are left out unless asked for. */
@@ -44,6 +47,8 @@ void sketch_lathe(sketch *model, uint32_t material, const double (*profile)[2], 
                   uint32_t sides, bool with_flat_ones);
 /* Triangles of all materials, with corners up to `size` from centres up to `spread` from 0. */
 void sketch_soup(sketch *model, uint64_t *seed, uint32_t count, double spread, double size);
+/* A corner of such a shape. */
+r3d_vec3 lathe_point(const double point[2], uint32_t step, uint32_t sides);
 /* Two triangles that cross, and three that overlap in a cycle without touching. */
 void sketch_crossing(sketch *model);
 void sketch_cycle(sketch *model);

@@ -241,7 +241,8 @@ static void a_bad_desc_names_its_fault(void **state) {
                  {{.width = 5, .height = 5, .stride = 19}, "stride"},
                  {{.width = 5, .height = 5, .stride = PTRDIFF_MIN}, "stride"},
                  {{.width = 5, .height = 5, .samples = 3}, "samples"},
-                 {{.width = 5, .height = 5, .format = (r3d_pixel_format)3}, "format"}};
+                 {{.width = 5, .height = 5, .format = (r3d_pixel_format)4}, "format"},
+                 {{.width = 5, .height = 5, .band_rows = 2}, "flush"}};
     r3d_error error;
     for (size_t i = 0; i < COUNT(cases); i++) {
         assert_null(r3d_memory_backend(&cases[i].desc, &error));

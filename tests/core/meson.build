@@ -1,6 +1,6 @@
 shapes = static_library('shapes', 'shapes.c', dependencies: conformance_dep)
-names = ['buffers', 'coverage', 'depth_pass', 'environment', 'ground', 'hosting', 'lists', 'materials', 'math']
-foreach name : names + ['occlusion', 'physical', 'placing', 'shading', 'shadows', 'strokes', 'supersampling']
+names = ['buffers', 'coverage', 'depth_pass', 'displays', 'environment', 'ground', 'hosting', 'lists', 'materials', 'math']
+foreach name : names + ['occlusion', 'physical', 'placing', 'sections', 'shading', 'shadows', 'strokes', 'supersampling']
   program = executable('core-' + name, name + '.c', link_with: shapes, dependencies: conformance_dep)
   test(name, program, suite: 'core', workdir: meson.current_build_dir(), timeout: 300)
 endforeach

@@ -2,7 +2,7 @@ painter_dep = declare_dependency(
   link_with: static_library('painter', 'painter.c', dependencies: conformance_dep),
   dependencies: conformance_dep,
 )
-foreach name : ['adapt', 'lines', 'order', 'svg', 'translucency']
+foreach name : ['adapt', 'drawing', 'lines', 'order', 'svg', 'translucency']
   test(name, executable(name + '_test', name + '_test.c', dependencies: painter_dep), suite: 'order', timeout: 300)
 endforeach
 

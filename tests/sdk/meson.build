@@ -1,5 +1,5 @@
 props = static_library('props', 'props.c', dependencies: test_dep)
-foreach name : ['changes', 'crowds', 'fit', 'nodes', 'orbit', 'pattern', 'pick']
+foreach name : ['changes', 'crowds', 'fit', 'nodes', 'orbit', 'pattern', 'pick', 'styles', 'update']
   program = executable(
     'test_' + name,
     'test_' + name + '.c',

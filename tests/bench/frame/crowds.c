@@ -154,9 +154,11 @@ static crowd crowd_of(const crowd_kind *kind, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         self.overrides[i] = (r3d_override){apart ? R3D_ANY : i, R3D_ANY, material_of(i)};
         self.hidden[i] = kind->overrides && i % 10 == 0;
-        self.objects[i] = (r3d_object){self.mesh, place_of(i, count),
-                                       &self.overrides[kind->colors ? i % kind->colors : i],
-                                       kind->overrides, NULL};
+        self.objects[i] =
+            (r3d_object){.mesh = self.mesh,
+                         .world = place_of(i, count),
+                         .overrides = &self.overrides[kind->colors ? i % kind->colors : i],
+                         .override_count = kind->overrides};
     }
     if (!apart)
         self.objects[0] = (r3d_object){.mesh = self.mesh,

@@ -227,11 +227,13 @@ int main(int argc, char **argv) {
             return report_table(&setup, i) ? 0 : 1;
     if (!strcmp(part, "scale"))
         report_scale(&setup);
+    else if (!strcmp(part, "engineering"))
+        report_engineering(&setup);
     else if (!strcmp(part, "processes"))
         report_processes(&setup, argv[0], argv[2]);
     else if (!strcmp(part, "peer-thumbnail") && setup.only)
         draw_peer_thumbnail(&setup, setup.only);
     else
-        die("the parts are speed, options, order, views, scale and processes");
+        die("the parts are speed, options, order, views, scale, engineering and processes");
     return 0;
 }

@@ -1,6 +1,7 @@
 executable(
   'frame-bench',
   'crowds.c',
+  'engineering.c',
   'main.c',
   'model.c',
   'peer.c',

@@ -171,6 +171,11 @@ static void report_alphas(const settings *setup, const r3d_mesh *spot) {
     }
 }
 
+static bool drop_band(void *user, r3d_memory_image *band, uint32_t top) {
+    (void)user, (void)band, (void)top;
+    return true;
+}
+
 static void report_extremes(const settings *setup, const r3d_mesh *spot) {
     contender pair[2];
     contender_start(&pair[0], setup, "spot", spot, "--size 7680x4320");
@@ -179,16 +184,22 @@ static void report_extremes(const settings *setup, const r3d_mesh *spot) {
     printf("spot at 7680x4320: %.2f ms, %.1f times its %.2f ms at 1920x1080\n", pair[0].ms,
            pair[0].ms / pair[1].ms, pair[1].ms);
 
-    const r3d_override plain = {R3D_ANY, R3D_ANY, r3d_material_default()};
-    const r3d_object object = {.mesh = spot, .overrides = &plain, .override_count = 1};
-    r3d_scene scene = {.objects = &object, .object_count = 1};
+    r3d_scene scene = {.objects = &(r3d_object){.mesh = spot}, .object_count = 1};
     scene.camera = r3d_camera_fit(&scene, 320.0 / 240);
-    r3d_memory_desc target = {.width = 320, .height = 240, .format = R3D_RGB565};
-    const double smooth = megabytes_to_draw(&scene, target, 1);
-    target.samples = 1;
-    printf("spot with no texture, 320x240 RGB565, one thread: %.2f MB, or %.2f MB with no "
-           "anti-aliasing\n",
-           smooth, megabytes_to_draw(&scene, target, 1));
+    for (uint32_t rows = 0; rows <= 16; rows += 16) {
+        r3d_memory_desc target = {.width = 320,
+                                  .height = 240,
+                                  .format = R3D_RGB565,
+                                  .dither = true,
+                                  .band_rows = rows,
+                                  .flush = rows ? drop_band : NULL};
+        const double smooth = megabytes_to_draw(&scene, target, 1);
+        target.samples = 1;
+        printf("spot at 320x240 in RGB565, on one thread, %s: %.3f MB, or %.3f MB with no "
+               "anti-aliasing\n",
+               rows ? "in bands of 16 rows" : "whole", smooth,
+               megabytes_to_draw(&scene, target, 1));
+    }
     contender_finish(&pair[0]);
     contender_finish(&pair[1]);
 }

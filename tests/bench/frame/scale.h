@@ -1,4 +1,4 @@
-/* The sections of the parts "scale" and "processes". */
+/* The sections of the parts "scale", "engineering" and "processes". */
 #ifndef BENCH_SCALE_H
 #define BENCH_SCALE_H
 

@@ -36,6 +36,8 @@ void race(contender *all, size_t count);
 double now_ms(void);
 double median(double *values, size_t count);
 
+/* engineering.c */
+void report_engineering(const settings *setup);
 /* scale.c */
 void report_scale(const settings *setup);
 /* processes.c */

@@ -39,6 +39,7 @@ static const struct {
     {"RGBA", {.format = R3D_RGBA8}, false},
     {"BGRA", {.format = R3D_BGRA8}, false},
     {"RGB565", {.format = R3D_RGB565}, false},
+    {"565 dithered", {.format = R3D_RGB565_SWAPPED, .dither = true}, false},
     {"premultiplied", {.premultiplied = true}, true},
     {"straight", {.premultiplied = false}, true},
     {"overlay", {.overlay = true}, true},
