@@ -18,9 +18,11 @@ add_project_arguments(windows ? ['-D_WIN32_WINNT=0x0601', '-D_CRT_SECURE_NO_WARN
 public_include = include_directories('include')
 private_include = include_directories('include', 'lib')
 
-# The folders below add to these. Each of `kernels` is compiled once per instruction set, and
-# `cold_sources`, in which little time is spent, are compiled for size.
+# The folders below add to these. Each of `kernels` is compiled once per instruction set. Little
+# time is spent in `cold_sources`, which are compiled for size; and `branchy_sources` have no loops
+# that gain from vectors.
 sources = []
+branchy_sources = []
 cold_sources = []
 kernels = []
 # Kernels whose loops have such long bodies that a jump more in each costs nothing.
@@ -65,9 +67,10 @@ endif
 optimization = get_option('optimization')
 tuned = not msvc and (optimization == '3' or (meson.is_subproject() and optimization in ['0', 'g']))
 compact_args = []
+small_loop_args = []
 kernel_args = []
 kernel_level = '3'
-smaller_loops = []
+size_args = []
 if tuned
   compact_args = cc.get_supported_arguments('-fno-align-functions', '-fno-align-jumps')
   if not windows and not get_option('debug')
@@ -75,12 +78,14 @@ if tuned
   endif
   library_args += cc.get_supported_arguments('-fvect-cost-model=cheap', '-freorder-blocks-algorithm=simple')
   if cc.get_id() == 'gcc'
+    compact_args += ['-fno-align-loops', '-fno-thread-jumps', '-fno-tree-pre', '-fira-region=one']
+    # No loop gets a second copy of its test. Without one, gcc does not vectorize it either.
+    small_loop_args = ['-fno-tree-ch']
     # Of what -O3 adds, the kernels gain most from this.
     kernel_args = ['-fpeel-loops']
-    # Few processors have no more than SSE2, so all its kernels trade some speed for size.
-    smaller_loops = ['-fpeel-loops', '-fno-tree-ch', '-fno-thread-jumps', '-fno-align-loops']
     kernel_level = '2'
-    library_args += ['-fno-inline-functions', '-fno-align-loops']
+    size_args = ['-fno-move-loop-invariants', '-fno-tree-loop-im', '-fno-caller-saves'] + cc.get_supported_arguments('-Oz')
+    library_args += ['-fno-inline-functions', '--param=max-inline-insns-single=30']
     library_args += cc.get_supported_arguments('--param=vect-epilogues-nomask=0', '--param=max-completely-peel-times=4')
   endif
 endif
@@ -90,25 +95,28 @@ foreach name, flags : instruction_sets
   for_size = name == 'scalar' and instruction_sets.keys().length() > 1
   level = for_size ? 's' : kernel_level
   foreach kind, kind_files : {'kernels_': kernels, 'long_kernels_': long_kernels}
-    loop_args = name == 'sse2' or kind == 'long_kernels_' ? smaller_loops : kernel_args
+    # Few processors have no more than SSE2, so all its kernels trade some speed for size.
+    loop_args = kernel_args + (name == 'sse2' or kind == 'long_kernels_' ? small_loop_args : [])
     objects += static_library(
       kind + name,
       kind_files,
-      c_args: flags + ['-DR3D_FOR_' + name.to_upper()] + compact_args + (for_size ? ['-DR3D_FOR_SIZE'] : loop_args),
+      c_args: flags + ['-DR3D_FOR_' + name.to_upper()] + compact_args + (for_size ? ['-DR3D_FOR_SIZE'] + size_args : loop_args),
       include_directories: private_include,
       override_options: tuned ? ['optimization=' + level] : [],
     ).extract_all_objects(recursive: false)
   endforeach
 endforeach
 
-objects += static_library(
-  'cold',
-  cold_sources,
-  c_args: library_args + compact_args,
-  override_options: tuned ? ['optimization=s'] : [],
-  include_directories: private_include,
-  dependencies: library_deps + [meshopt],
-).extract_all_objects(recursive: false)
+foreach name, kind : {'cold': [cold_sources, 's', size_args], 'branchy': [branchy_sources, '2', small_loop_args]}
+  objects += static_library(
+    name,
+    kind[0],
+    c_args: library_args + compact_args + kind[2],
+    override_options: tuned ? ['optimization=' + kind[1]] : [],
+    include_directories: private_include,
+    dependencies: library_deps + [stb, meshopt],
+  ).extract_all_objects(recursive: false)
+endforeach
 
 r3d = static_library(
   'r3d',

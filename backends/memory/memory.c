@@ -39,7 +39,7 @@ static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, 
 }
 
 static r3d_status rasterize(memory_state *self, const r3d_draw_list *list, r3d_error *error) {
-    static r3d_tile_output *const outputs[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_write_tile);
+    static r3d_tile_output *const outputs[R3D_SIMD_COUNT] = R3D_NARROW_KERNEL_TABLE(r3d_write_tile);
     self->pass.list = list;
     self->pass.ground = r3d_ground_of(&list->view);
     if (!r3d_rasterize(&self->rasterizer, &self->pass, outputs[self->pass.simd], &self->canvas))

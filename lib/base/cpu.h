@@ -29,6 +29,14 @@
     { NULL, name##_scalar, NULL, NULL, NULL, NULL }
 #endif
 
+/* For a kernel that waits on memory: vectors wider than AVX2's would only make an app larger. */
+#if defined(R3D_X86_64)
+#define R3D_NARROW_KERNEL_TABLE(name)                                                              \
+    { NULL, name##_scalar, name##_sse2, name##_avx2, name##_avx2, NULL }
+#else
+#define R3D_NARROW_KERNEL_TABLE R3D_KERNEL_TABLE
+#endif
+
 /* Asks for memory to be brought into the cache ahead of its use. */
 static inline void r3d_prefetch(const void *address) {
 #if defined(__GNUC__)

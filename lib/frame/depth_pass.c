@@ -4,7 +4,8 @@
 
 bool r3d_depth_pass(const r3d_pass *pass, r3d_rasterizer *rasterizer, const r3d_scene *scene,
                     const r3d_camera *camera, r3d_depth_map *map) {
-    static r3d_tile_output *const outputs[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_keep_depths);
+    static r3d_tile_output *const outputs[R3D_SIMD_COUNT] =
+        R3D_NARROW_KERNEL_TABLE(r3d_keep_depths);
     const r3d_scene seen = {.objects = scene->objects,
                             .object_count = scene->object_count,
                             .camera = *camera,

@@ -1,6 +1,7 @@
 /* Kernel. */
 #include "frame/vertex_colors.h"
 
+#include "frame/sides.h"
 #include "image/srgb.h"
 #include "shade/darkening.h"
 #include "shade/light.h"
@@ -25,20 +26,7 @@ NOINLINE void darken_vertices(const r3d_emitter *emitter, const r3d_vertex_input
     for (uint32_t i = 0; i < input->vertex_count; i += LANES)
         vf3_store(places[0] + i, R3D_BATCH_VERTICES,
                   vf3_turn(emitter->placement.camera, load_rows(input, input->data, i)));
-    for (uint32_t i = 0; i < input->primitive_count; i++) {
-        const uint32_t word = input->primitives[i];
-        const uint32_t corners[4] = {word & 255, word >> 8 & 255, word >> 16 & 255, word & 255};
-        for (size_t k = 0; k < 3; k++) {
-            float square = 0;
-            for (size_t axis = 0; axis < 3; axis++) {
-                const float step = places[axis][corners[k]] - places[axis][corners[k + 1]];
-                square += step * step;
-            }
-            for (size_t end = 0; end < 3; end++)
-                longest[corners[end]] =
-                    square > longest[corners[end]] ? square : longest[corners[end]];
-        }
-    }
+    r3d_find_longest_sides(longest, places[0], input->primitives, input->primitive_count);
     const float per_length = 0.5f / (SHORT_EDGE * view->studio->scene_size);
     const float least = emitter->state->on_top ? 1 : 0;
     for (uint32_t i = 0; i < input->vertex_count; i += LANES) {

@@ -58,7 +58,8 @@ static void resample_row(const r3d_environment_desc *desc, const r3d_pyramid *to
 }
 
 static bool fill(r3d_environment *self, const r3d_environment_desc *desc) {
-    static r3d_halving_kernel *const halvers[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_halve_level);
+    static r3d_halving_kernel *const halvers[R3D_SIMD_COUNT] =
+        R3D_NARROW_KERNEL_TABLE(r3d_halve_level);
     static r3d_convolve_kernel *const kernels[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_convolve);
     r3d_pyramid source = {NULL, 4 * R3D_PANORAMA_TOP_WIDTH, 2 * R3D_PANORAMA_TOP_WIDTH, 3};
     /* Level 1's blur is then about twice what the pixels have already. */

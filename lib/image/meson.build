@@ -1,4 +1,5 @@
-sources += files('mips.c', 'pixels.c', 'png_encoder.c', 'rows.c', 'sampler.c', 'stb.c')
+sources += files('mips.c', 'pixels.c', 'png_encoder.c', 'rows.c', 'sampler.c')
+branchy_sources += files('stb.c')
 sources += files('reduce.c', 'texture.c', 'tiff.c')
 cold_sources += files('bmp.c', 'decode.c', 'jpeg.c', 'map.c', 'png.c', 'srgb.c')
 sources += files('environment.c', 'radiance.c')

@@ -1,9 +1,4 @@
 /* stb_image: four or five decoders, no exported symbol, and only the load's memory. */
-#if defined(__GNUC__) && !defined(__clang__)
-/* As vector code its loops are a third larger, and hardly faster. */
-#pragma GCC optimize("no-tree-loop-vectorize")
-#endif
-
 #include "image/stb.h"
 
 #include "base/inline.h"

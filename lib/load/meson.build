@@ -1,5 +1,6 @@
-sources += files('color_range.c', 'scanner.c', 'text_block.c', 'texture_sizes.c', 'word_stream.c')
+sources += files('color_range.c', 'scanner.c', 'text_block.c', 'word_stream.c')
 cold_sources += files('detect.c', 'find.c', 'folders.c', 'formats.c', 'image_set.c', 'input.c', 'intern.c', 'load.c', 'loader.c')
+cold_sources += files('texture_sizes.c')
 
 foreach format : ['3mf', 'gltf', 'max_text', 'obj', 'ply', 'stl']
   subdir(format)

@@ -1,4 +1,4 @@
-sources += files(
+branchy_sources += files(
   'bsp.c',
   'bvh.c',
   'contours.c',
