@@ -51,12 +51,5 @@ if has_window
 endif
 
 if not windows
-  install_data('render/r3d-mime.xml', install_dir: get_option('datadir') / 'mime/packages')
-  install_man('render/r3d-render.1')
-  configure_file(
-    input: 'render/r3d.thumbnailer.in',
-    output: 'r3d.thumbnailer',
-    configuration: {'PROGRAM': get_option('prefix') / get_option('bindir') / 'r3d-render'},
-    install_dir: get_option('datadir') / 'thumbnailers',
-  )
+  subdir('render')
 endif

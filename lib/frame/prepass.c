@@ -74,8 +74,7 @@ typedef struct pyramid_work {
 } pyramid_work;
 
 static void fill_level(void *context, uint32_t first, uint32_t end) {
-    static r3d_filter_kernel *const filters[R3D_SIMD_COUNT] =
-        R3D_NARROW_KERNEL_TABLE(r3d_filter_depths);
+    static r3d_filter_kernel *const filters[R3D_SIMD_COUNT] = R3D_KERNEL_TABLE(r3d_filter_depths);
     static r3d_halving_kernel *const halvers[R3D_SIMD_COUNT] =
         R3D_NARROW_KERNEL_TABLE(r3d_halve_level);
     const pyramid_work *work = context;

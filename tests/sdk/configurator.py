@@ -163,6 +163,16 @@ def a_drag_a_wheel_step_and_a_resize_move_the_shoes(desktop):
                   lambda p: len(places(p, is_blue, 868)) < len(places(first, is_blue, 868)) / 10)
 
 
+def in_a_small_window_the_panel_scrolls_to_its_last_button(desktop):
+    with shop(desktop) as (app, _):
+        app.resize(640, 400)
+        app.shows("the window is small", lambda p: p.width == 640 and p.at(2, 2) == BACKGROUND)
+        for _ in range(9):
+            app.click(560, 200, button=5)
+        app.click(515, 332)
+        until("the picture is saved", (app.folder / "shoes-1.png").exists)
+
+
 def saving_writes_what_was_chosen(desktop):
     with shop(desktop) as (app, _):
         app.click(*RED_SWATCH)
@@ -208,6 +218,7 @@ with Desktop(WINE) if CUBE else contextlib.nullcontext() as shared:
         a_click_and_a_swatch_colour_that_part_of_both_shoes,
         one_shoe_can_differ_from_the_other,
         a_drag_a_wheel_step_and_a_resize_move_the_shoes,
+        in_a_small_window_the_panel_scrolls_to_its_last_button,
         saving_writes_what_was_chosen,
         a_models_variants_are_offered_and_a_painted_part_outlasts_them,
         the_cube_is_a_wireframe_that_turns,

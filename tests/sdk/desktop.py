@@ -62,7 +62,7 @@ class Desktop:
 
     def __init__(self, wine):
         self.server = subprocess.Popen(
-            "Xvfb -displayfd 1 -screen 0 2048x1500x24 -nolisten tcp -noreset".split(),
+            "Xvfb -displayfd 1 -screen 0 2400x1500x24 -nolisten tcp -noreset".split(),
             stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
         self.env = environment(":" + self.server.stdout.readline().strip())
         self.wine = wine

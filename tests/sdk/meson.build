@@ -14,6 +14,7 @@ if examples
   # Under Wine the two scripts share a prefix, and each restarts its server.
   scripts = {'configurator': [r3d_configurator] + (has_window ? [r3d_cube] : [])}
   scripts += has_window ? {'viewer': [r3d_view]} : {}
+  scripts += windows ? {} : {'previewer': [previewer]}
   foreach name, programs : meson.is_cross_build() and not windows ? {} : scripts
     paths = []
     foreach program : programs

@@ -17,7 +17,9 @@ PROGRAM = sys.argv[1]
 WINE = PROGRAM.endswith(".exe")
 FRONT, RIGHT, TOP, REST = FACES = (204, 0, 51), (51, 204, 102), (102, 51, 255), (255, 204, 153)
 GREY = (204, 204, 204)
-BAR, ALARM, HELP = (0x1B, 0x1E, 0x24), (0x8C, 0x2A, 0x2A), (0x22, 0x26, 0x2D)
+BAR, ALARM, HELP = (0x1B, 0x1E, 0x24), (0x8C, 0x2A, 0x2A), (0x17, 0x1A, 0x1F)
+GRID, X_AXIS, HIGHLIGHT = (0x4A, 0x51, 0x5D), (0xF0, 0x64, 0x5A), (255, 140, 13)
+PANEL = 240
 
 
 @contextlib.contextmanager
@@ -36,7 +38,8 @@ def is_parallel(picture):
     return all(picture.at(x, (top + bottom) // 2 + dy) in FACES for x in (left + 1, right - 2) for dy in (-90, 90))
 
 
-def is_fitted(picture, bar=30, aside=0):
+def is_fitted(picture, bar=30, aside=PANEL):
+    aside *= picture.width > 2 * aside
     width, height, box = picture.width - aside, picture.height - bar, picture.box(*FACES)
     return (box and near((box[0] + box[2], box[1] + box[3]), (width, height), 6) and
             abs(max((box[2] - box[0]) / width, (box[3] - box[1]) / height) - 0.9) < 0.02)
@@ -128,14 +131,88 @@ def keys_zoom_pan_and_turn(desktop):
         app.shows("the underside is seen", lambda p: faces(p) == {FRONT, RIGHT, REST})
 
 
-def a_click_names_the_part_and_does_not_move_the_model(desktop):
+def a_click_highlights_the_part_and_does_not_move_the_model(desktop):
     with die(desktop) as (app, box):
         for name, color in (("front", FRONT), ("right", RIGHT), ("top", TOP)):
             left, top, right, bottom = has_box(app, box).box(color)
             app.click((left + right) // 2, (top + bottom) // 2)
             app.titled(f"^die.obj: {name} - ")
-        app.click(10, 10)
-        app.titled("^die.obj - ")
+            outline = (left, top, right, bottom)
+            app.shows("it is tinted and outlined",
+                      lambda p: color not in faces(p) and near(p.box(HIGHLIGHT), outline, 4))
+            app.click(10, 10)
+            app.titled("^die.obj - ")
+
+
+def standard_views_look_square_at_each_side(desktop):
+    with die(desktop) as (app, _):
+        for key, face in zip("142536", (FRONT, RIGHT, REST, TOP, REST, REST)):
+            app.keys(key)
+            app.shows(f"view {key} has one face", lambda p: faces(p) == {face} and is_fitted(p))
+        app.click(1100, 42)
+        app.shows("the panel's button brings back three", lambda p: faces(p) == {FRONT, RIGHT, TOP})
+
+
+def keys_switch_the_grid_the_axes_the_edges_and_the_panel(desktop):
+    with die(desktop) as (app, _):
+        app.shows("there are a grid and axes", lambda p: p.count(GRID) > 50 and p.box(X_AXIS))
+        app.keys("g", "a")
+        plain = app.shows("they are gone", lambda p: p.count(GRID) < 50 and not p.box(X_AXIS))
+        app.keys("e")
+        app.shows("edges cover a little of a face", lambda p: 300 < plain.count(FRONT) - p.count(FRONT) < 2000)
+        app.keys("k")
+        app.shows("a drawing has no faces", lambda p: not faces(p))
+        app.keys("k", "Tab")
+        app.shows("the die has the whole window", lambda p: is_fitted(p, aside=0))
+
+
+def the_list_hides_and_isolates_parts(desktop):
+    with die(desktop) as (app, _):
+        app.click(923, 363)
+        app.shows("the front is unchecked", lambda p: faces(p) == {RIGHT, TOP, REST})
+        app.click(1000, 385)
+        app.titled("^die.obj: right - ")
+        app.keys("i")
+        app.shows("the right is alone", lambda p: faces(p) == {RIGHT} and is_fitted(p))
+        app.keys("w")
+        app.shows("all are back", lambda p: faces(p) == {FRONT, RIGHT, TOP})
+
+
+# Seen from the front, the die is 567 pixels wide and stands in the middle of 900 by 630.
+def a_section_is_dragged_by_its_knob_and_its_slider(desktop):
+    def ends_at(right):
+        app.shows(f"the die ends at {right}", lambda p: near(p.box(FRONT), (166, 31, right, 598), 4))
+
+    with die(desktop) as (app, _):
+        app.keys("1", "x")
+        ends_at(450)
+        app.drag(450, 315, 100, 30)
+        ends_at(550)
+        app.drag(1020, 242, -50, 0)
+        ends_at(450 - 567 * 50 / 202)
+        app.keys("x")
+        ends_at(733)
+
+
+def the_tape_measures_between_two_clicks(desktop):
+    with die(desktop) as (app, _):
+        app.keys("1", "t")
+        app.click(300, 100)
+        app.click(600, 500)
+        assert abs(float(app.titled(r"^die.obj: ([\d.]+) - ")[1]) - 2 * 500 / 567) < 0.005
+
+
+def a_slow_picture_is_a_draft_only_while_it_is_dragged(desktop):
+    model = HERE.parent.parent / "examples/models/lighthouse/lighthouse.obj"
+    with App(desktop, PROGRAM, "lighthouse.obj", model, "--simd", "scalar", "--threads", "1") as app:
+        desktop.xdotool("windowmove", app.id, 0, 0)
+        app.resize(2000, 1400)
+        app.shows("it is large", lambda p: p.width == 2000 and p.at(2, p.height - 2) == BAR)
+        move = ("mousemove", "--window", app.id)
+        desktop.xdotool(*move, 300, 300, "mousedown", 1, *move, 340, 300)
+        app.titled(" ms, draft - ")
+        desktop.xdotool("mouseup", 1)
+        app.titled(" ms - ")
 
 
 def the_picture_follows_the_windows_size(desktop):
@@ -149,12 +226,12 @@ def keys_change_the_mode_the_up_axis_and_the_help(desktop):
     with die(desktop) as (app, box):
         app.keys("m")
         app.shows("it is a wireframe", lambda p: not faces(p))
-        app.keys("m", "m", "m", "u")
+        app.keys(*"mmmmmu")
         app.shows("+z is on top", lambda p: faces(p) == {FRONT, RIGHT, REST} and p.box(FRONT)[1] == p.box(*FACES)[1])
         app.keys("h")
-        app.shows("the help is beside it", lambda p: p.at(p.width - 5, 5) == HELP and is_fitted(p, aside=290))
+        app.shows("the help lies over it", lambda p: p.count(HELP) > 150000)
         app.keys("Escape")
-        app.shows("the help is gone", is_fitted)
+        app.shows("the help is gone", lambda p: p.count(HELP) < 1000 and is_fitted(p))
 
 
 def a_screenshot_is_the_picture_and_replaces_no_file(desktop):
@@ -162,7 +239,8 @@ def a_screenshot_is_the_picture_and_replaces_no_file(desktop):
         (app.folder / "r3d-view-1.png").write_text("mine")
         app.keys("c")
         until("the file is there", (app.folder / "r3d-view-2.png").exists)
-        assert Picture.of(app.folder / "r3d-view-2.png").rows() == has_box(app, box).rows(0, 630)
+        shown = [row[:3 * 900] for row in has_box(app, box).rows(0, 630)]
+        assert Picture.of(app.folder / "r3d-view-2.png").rows() == shown
         assert (app.folder / "r3d-view-1.png").read_text() == "mine"
         if not WINE:
             (app.folder / "r3d-view-3.png").symlink_to("elsewhere")
@@ -291,10 +369,10 @@ def each_backend_shows_the_same_die_and_takes_input(desktop):
             app.titled(f" - {name} - ")
             app.click(700, 100, button=5)
             has_box(app, scaled(box, 700, 100, 1 / 1.2))
-            app.resize(500, 600)
+            app.resize(800, 600)
             app.keys("f")
-            app.shows("it follows the size", lambda p: p.width == 500 and is_fitted(p))
-            app.resize(900, 660)
+            app.shows("it follows the size", lambda p: p.width == 800 and is_fitted(p))
+            app.resize(900 + PANEL, 660)
             assert has_box(app, box).at(2, 658) == BAR
 
 
@@ -303,7 +381,8 @@ def the_window_and_its_text_follow_the_dpi(desktop):
     try:
         with App(desktop, PROGRAM, "die.obj", HERE / "models/die.obj") as app:
             app.keys("s", "s", "s")
-            app.shows("all is doubled", lambda p: near((p.width, p.height), (1800, 1320), 30) and is_fitted(p, bar=60))
+            app.shows("all is doubled", lambda p: near((p.width, p.height), (2280, 1320), 30) and
+                      is_fitted(p, bar=60, aside=2 * PANEL))
     finally:
         desktop.set_dpi(96)
 
@@ -330,7 +409,13 @@ with Desktop(WINE) as shared:
         a_right_drag_pans_by_its_own_length_and_f_fits_again,
         a_wheel_step_zooms_about_the_cursor,
         keys_zoom_pan_and_turn,
-        a_click_names_the_part_and_does_not_move_the_model,
+        a_click_highlights_the_part_and_does_not_move_the_model,
+        standard_views_look_square_at_each_side,
+        keys_switch_the_grid_the_axes_the_edges_and_the_panel,
+        the_list_hides_and_isolates_parts,
+        a_section_is_dragged_by_its_knob_and_its_slider,
+        the_tape_measures_between_two_clicks,
+        a_slow_picture_is_a_draft_only_while_it_is_dragged,
         the_picture_follows_the_windows_size,
         keys_change_the_mode_the_up_axis_and_the_help,
         a_screenshot_is_the_picture_and_replaces_no_file,

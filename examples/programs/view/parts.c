@@ -62,16 +62,22 @@ void parts_isolate(viewer *v) {
     SET_STATUS(v, "Showing only %s", name_of(v, part));
 }
 
+/* What is only rounding counts as 0. */
+static double share_of(double step, double length) {
+    return fabs(step) > 1e-5 * length ? fabs(step) : 0;
+}
+
 static void measure_to(viewer *v, r3d_vec3 point) {
     viewer_tape *tape = &v->tape;
     tape->count %= 2;
     tape->ends[tape->count++] = point;
     const r3d_vec3 run = r3d_vec3_sub(point, tape->ends[0]);
+    const double length = r3d_vec3_length(run);
     if (tape->count == 1)
         SET_STATUS(v, "From %.7g, %.7g, %.7g. Click the other end", point.x, point.y, point.z);
     else
-        SET_STATUS(v, "Distance %.5g, of which %.5g along x, %.5g along y and %.5g along z",
-                   r3d_vec3_length(run), fabs(run.x), fabs(run.y), fabs(run.z));
+        SET_STATUS(v, "Distance %.5g, of which %.5g along x, %.5g along y and %.5g along z", length,
+                   share_of(run.x, length), share_of(run.y, length), share_of(run.z, length));
 }
 
 void parts_click(viewer *v, int x, int y) {
