@@ -40,7 +40,7 @@ stb = stb.partial_dependency(compile_args: true, includes: true).as_system()
 foreach folder : ['base', 'image', 'mesh', 'load', 'scene', 'shade', 'raster', 'lower', 'frame']
   subdir('lib' / folder)
 endforeach
-foreach folder : ['memory', 'polylines', 'svg'] + (windows ? ['win32', 'gdi', 'd2d'] : [])
+foreach folder : ['gles', 'memory', 'polylines', 'svg'] + (windows ? ['win32', 'gdi', 'd2d'] : [])
   subdir('backends' / folder)
 endforeach
 

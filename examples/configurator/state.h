@@ -12,6 +12,7 @@ typedef struct ui_state {
     showpiece *shown;
     const struct ui_panel *panel;
     r3d_renderer *renderer;
+    window_backend backend;
     r3d_backend *swatch_backend;
     orbit_controls controls;
     ui_rect picture;

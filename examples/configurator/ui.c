@@ -36,6 +36,12 @@ static void paint_panel(ui_state *s, const ui_canvas *c) {
     side_panel_paint_bar(&s->place, c, GREY);
 }
 
+static bool draw_picture(ui_state *s, const r3d_scene *scene) {
+    r3d_backend *backend =
+        window_viewport((ui_viewport){.area = s->picture, .backend = s->backend}, &s->status);
+    return backend && !r3d_render(s->renderer, scene, backend, &s->status);
+}
+
 static void paint(void *user) {
     ui_state *s = user;
     const ui_canvas *c = window_canvas();
@@ -44,8 +50,12 @@ static void paint(void *user) {
     if (s->fitted)
         s->shown->fit(s->shown, (double)s->picture.width / s->picture.height);
     const r3d_scene scene = s->shown->scene(s->shown);
-    r3d_backend *backend = window_viewport((ui_viewport){.area = s->picture}, &s->status);
-    if (!backend || r3d_render(s->renderer, &scene, backend, &s->status))
+    bool is_drawn = draw_picture(s, &scene);
+    if (!is_drawn && s->backend != WINDOW_MEMORY) { /* the status says why */
+        s->backend = WINDOW_MEMORY;
+        is_drawn = draw_picture(s, &scene);
+    }
+    if (!is_drawn)
         canvas_fill(c, s->picture, 0, 0xffffff);
     paint_label(s, c);
     paint_panel(s, c);
@@ -74,6 +84,11 @@ static void choose_part(ui_state *s, int x, int y) {
     s->panel->choose(s, x, y);
 }
 
+static void switch_backend(ui_state *s) {
+    s->backend = s->backend == WINDOW_MEMORY ? WINDOW_GLES : WINDOW_MEMORY;
+    r3d_error_set(&s->status, R3D_OK, "Backend: %s.", window_backend_name(s->backend));
+}
+
 static void handle(void *user, const ui_event *e) {
     ui_state *s = user;
     if (side_panel_scroll(&s->place, window_canvas(), e)) {
@@ -91,6 +106,8 @@ static void handle(void *user, const ui_event *e) {
         press(s, e->x, e->y);
     else if (key == 'f' || key == 'F')
         s->fitted = true;
+    else if (key == 'b' || key == 'B')
+        switch_backend(s);
     else if (key == 'q' || key == 'Q')
         window_close();
     else

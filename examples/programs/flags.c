@@ -238,7 +238,7 @@ static const flag flags[] = {
     {"--order", "auto|depth|exact|fast", "exact and fast paint back to front, with no depth "
                                          "buffer; fast is wrong where triangles cross",
      CHOICE(style.order)},
-    {"--backend", "memory|gdi|d2d", "gdi and d2d need Windows", CHOICE(backend)},
+    {"--backend", "memory|gdi|d2d|gles", "gdi and d2d need Windows, and gles needs EGL", CHOICE(backend)},
     {"--threads", "N", "(default: the cores that it may use)",
      COUNT(renderer.threads.count, "a count", R3D_MAX_THREADS), .in_view = true},
     {"--simd", "auto|scalar|sse2|avx2|avx512|neon", "auto is the fastest there is",

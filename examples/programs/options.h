@@ -30,7 +30,12 @@ typedef enum render_format {
     FORMAT_WEBP,
     FORMAT_FROM_NAME
 } render_format;
-typedef enum render_backend { BACKEND_MEMORY, BACKEND_GDI, BACKEND_D2D } render_backend;
+typedef enum render_backend {
+    BACKEND_MEMORY,
+    BACKEND_GDI,
+    BACKEND_D2D,
+    BACKEND_GLES
+} render_backend;
 
 typedef enum render_switch { SWITCH_ON, SWITCH_OFF, SWITCH_NOT_GIVEN } render_switch;
 

@@ -12,10 +12,10 @@ if has_window
   window_dep = declare_dependency(
     link_with: static_library(
       'window',
-      ['canvas.c', 'font.c', 'orbit_controls.c', 'side_panel.c', 'truetype.c'],
+      ['canvas.c', 'canvas_backends.c', 'font.c', 'orbit_controls.c', 'side_panel.c', 'truetype.c'],
       windows ? ['system_font_windows.c', 'window_win32.c'] : ['system_font_posix.c', 'window_sdl.c'],
       c_args: fontconfig.found() ? ['-DHAVE_FONTCONFIG'] : [],
-      dependencies: [r3d_dep, window_system, fontconfig, stb],
+      dependencies: [common_dep, window_system, fontconfig, stb],
     ),
     dependencies: common_dep,
   )

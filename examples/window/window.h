@@ -66,10 +66,23 @@ typedef enum window_backend {
     WINDOW_GDI,
     WINDOW_D2D,
 #endif
+    WINDOW_GLES,
     WINDOW_BACKEND_COUNT
 } window_backend;
 
-/* Where and how the picture is drawn. Only the memory backend's is on the canvas, to paint over. */
+/* Whether its picture is on the canvas, to paint over. The others draw to the window themselves. */
+static inline bool window_is_on_canvas(window_backend backend) {
+    return backend == WINDOW_MEMORY || backend == WINDOW_GLES;
+}
+
+static inline const char *window_backend_name(window_backend backend) {
+    return backend == WINDOW_MEMORY       ? "memory"
+           : backend == WINDOW_GLES       ? "OpenGL ES"
+           : backend == WINDOW_MEMORY + 1 ? "GDI"
+                                          : "Direct2D";
+}
+
+/* Where and how the picture is drawn. */
 typedef struct ui_viewport {
     ui_rect area; /* within the canvas, and not empty */
     window_backend backend;

@@ -1,4 +1,4 @@
-#include "window.h"
+#include "canvas_backends.h"
 
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
@@ -12,7 +12,7 @@ static struct {
     ui_canvas canvas;
     double density; /* pixels for each of SDL's units */
     double scale;   /* SDL's units for each pixel at 96 DPI */
-    r3d_backend *memory;
+    canvas_backends backends;
     int x, y;   /* the pointer */
     bool shift; /* as of the event in hand: SDL_GetModState runs ahead of the queue */
     bool open, stale, ticking;
@@ -178,7 +178,7 @@ void window_run(void) {
             send((ui_event){.kind = EVENT_TICK});
         }
     }
-    r3d_backend_destroy(window.memory);
+    canvas_backends_free(&window.backends);
     free(window.canvas.pixels);
     /* On X11 the window goes with the process. SDL's wake-ups reach it on a second connection, and
      * one that arrives after it is destroyed is a fatal error. */
@@ -193,5 +193,5 @@ void window_set_title(const char *title) { SDL_SetWindowTitle(window.handle, tit
 const ui_canvas *window_canvas(void) { return &window.canvas; }
 
 r3d_backend *window_viewport(ui_viewport view, r3d_error *error) {
-    return canvas_backend(&window.canvas, view.area, view.samples, &window.memory, error);
+    return canvas_backends_aim(&window.backends, &window.canvas, view, error);
 }

@@ -1,4 +1,4 @@
-#include "window.h"
+#include "canvas_backends.h"
 
 #include <r3d/d2d.h>
 #include <r3d/gdi.h>
@@ -18,7 +18,8 @@ static struct {
     HWND handle;
     ui_canvas canvas;
     ui_viewport view; /* of the last paint */
-    r3d_backend *backend;
+    canvas_backends on_canvas;
+    r3d_backend *backend; /* GDI or Direct2D */
     bool ticking;
 } window;
 
@@ -78,7 +79,7 @@ static void paint(void) {
                                            .biBitCount = 32}};
     HDC dc = GetDC(window.handle);
     const ui_rect drawn = window.view.area;
-    if (window.view.backend != WINDOW_MEMORY) /* the picture is in the window already */
+    if (!window_is_on_canvas(window.view.backend)) /* the picture is in the window already */
         ExcludeClipRect(dc, drawn.x, drawn.y, drawn.x + drawn.width, drawn.y + drawn.height);
     SetDIBitsToDevice(dc, 0, 0, (DWORD)c->width, (DWORD)c->height, 0, 0, 0, (UINT)c->height, pixels,
                       &info, DIB_RGB_COLORS);
@@ -200,6 +201,7 @@ void window_run(void) {
     }
     r3d_backend_destroy(window.backend);
     DestroyWindow(window.handle);
+    canvas_backends_free(&window.on_canvas);
     free(window.canvas.pixels);
 }
 
@@ -232,8 +234,8 @@ r3d_backend *window_viewport(ui_viewport view, r3d_error *error) {
         window.backend = NULL;
     }
     window.view = view;
-    if (view.backend == WINDOW_MEMORY)
-        return canvas_backend(&window.canvas, view.area, view.samples, &window.backend, error);
+    if (window_is_on_canvas(view.backend))
+        return canvas_backends_aim(&window.on_canvas, &window.canvas, view, error);
 
     const r3d_rect area = {view.area.x, view.area.y, view.area.width, view.area.height};
     const r3d_win32_mode mode = view.native ? R3D_WIN32_NATIVE : R3D_WIN32_RASTER;

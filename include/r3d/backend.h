@@ -295,7 +295,9 @@ enum {
      * vertices, and the ground is a grid of translucent triangles. */
     R3D_CAN_STUDIO = 1 << 16,
     /* With R3D_CAN_LINES: take a paint's `dash`; else each dash is a line of its own. */
-    R3D_CAN_DASH = 1 << 17
+    R3D_CAN_DASH = 1 << 17,
+    /* As R3D_CAN_STUDIO, but only for the environment of a scene with no shadows or occlusion. */
+    R3D_CAN_ENVIRONMENT = 1 << 18
 };
 
 #define R3D_MAX_TARGET_SIZE 16384

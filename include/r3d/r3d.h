@@ -1,5 +1,5 @@
 /* r3d draws 3D models with no GPU. This header is all that an app needs, unless it draws with
- * r3d/gdi.h, r3d/d2d.h, r3d/svg.h or r3d/polylines.h. */
+ * r3d/gdi.h, r3d/d2d.h, r3d/gles.h, r3d/svg.h or r3d/polylines.h. */
 #ifndef R3D_R3D_H
 #define R3D_R3D_H
 

@@ -140,9 +140,10 @@ static void set_lighting(r3d_draw_state *state, const r3d_scene *scene, r3d_shad
     r3d_material *material = &state->material;
     const bool is_physical = r3d_is_physical(material), is_mapped = r3d_has_maps(material);
     const bool is_darkened = scene->shadows > 0 || scene->occlusion > 0;
-    const uint32_t needed = R3D_CAN_LIGHT | R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE |
-                            (is_physical ? R3D_CAN_PHYSICAL | R3D_CAN_MATERIAL : 0) |
-                            (is_darkened || scene->environment ? R3D_CAN_STUDIO : 0);
+    const uint32_t needed =
+        R3D_CAN_LIGHT | R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE |
+        (is_physical ? R3D_CAN_PHYSICAL | R3D_CAN_MATERIAL : 0) |
+        (is_darkened || (scene->environment && !(can & R3D_CAN_ENVIRONMENT)) ? R3D_CAN_STUDIO : 0);
     can = r3d_can_for(can, R3D_TRIANGLES, is_mapped ? R3D_HAS_UV : 0);
     /* A shadow may cross a flat face. What is on top has depths that do not say where it is. */
     const bool per_pixel =

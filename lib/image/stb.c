@@ -54,6 +54,9 @@ INLINE int stbi__paeth(int a, int b, int c);
 #ifdef __GNUC__
 #pragma GCC diagnostic ignored "-Wunused-function"
 #endif
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 /* On damaged files its arithmetic overflows, which spoils only their pixels. */
 #if defined(__clang__)
 #pragma clang attribute push(__attribute__((no_sanitize("shift", "signed-integer-overflow"))),     \

@@ -2,28 +2,9 @@
 #include "shade/environment.h"
 
 #include "image/panorama.h"
+#include "shade/softboxes.h"
 
 enum { ROW = R3D_ROW };
-
-typedef struct softbox {
-    float axes[3][4];   /* unit vectors: across it, up it, and towards it */
-    float half_size[2]; /* as sines */
-    float radiance;
-} softbox;
-
-static const softbox softboxes[] = {
-    /* The key. It is only mirrored: r3d_studio_light gives its diffuse light, and can be shadowed.
-     */
-    {{{0.8f, 0, 0.6f}, {0.36f, 0.8f, -0.48f}, {-0.48f, 0.6f, 0.64f}}, {0.26f, 0.3f}, 3.2f},
-    /* A tall fill on the right. */
-    {{{0.436f, 0, -0.9f}, {-0.09f, 0.995f, -0.044f}, {0.895f, 0.1f, 0.434f}}, {0.13f, 0.5f}, 3.0f},
-    /* Above and behind, but not so far that it glares on what faces up. */
-    {{{1, 0, 0}, {0, 0.28f, 0.96f}, {0, 0.96f, -0.28f}}, {0.5f, 0.26f}, 2.0f},
-    /* A rim light on the left. */
-    {{{-0.35f, 0, 0.937f}, {0, 1, 0}, {-0.937f, 0, -0.35f}}, {0.12f, 0.5f}, 3.4f},
-    /* A card beside the camera, so that no metal that faces it is dark. */
-    {{{0.96f, 0, 0.28f}, {-0.056f, 0.98f, 0.192f}, {-0.274f, -0.2f, 0.941f}}, {0.4f, 0.32f}, 1.2f},
-};
 
 /* The room's radiance, as it is mirrored. */
 #define WALL 0.22f
@@ -39,7 +20,7 @@ static void studio_irradiance(size_t count, const float *ways, float *out) {
         const vf height = height_of(way);
         vf sum = vf_mad(vf_mad(height, vf_set(0.02f), vf_set(0.02f)), height, vf_set(0.34f));
         ROLLED
-        for (const softbox *box = softboxes + 1; box < softboxes + sizeof softboxes / sizeof *box;
+        for (const r3d_softbox *box = r3d_softboxes + 1; box < r3d_softboxes + R3D_SOFTBOX_COUNT;
              box++) {
             /* The cosine, rounded where the box sinks below the surface's horizon. */
             const vf cosine = vf3_along(box->axes[2], way);
@@ -67,7 +48,7 @@ static void studio_radiance(size_t count, const float *ways, const float *blurs,
         vf sum = vf_mix(vf_mix(vf_set(WALL), vf_set(CEILING), vf_max(height, vf_set(0))),
                         vf_set(FLOOR), below);
         ROLLED
-        for (const softbox *box = softboxes; box < softboxes + sizeof softboxes / sizeof *box;
+        for (const r3d_softbox *box = r3d_softboxes; box < r3d_softboxes + R3D_SOFTBOX_COUNT;
              box++) {
             const vf ahead = vf3_along(box->axes[2], way);
             if (!vm_bits(vf_lt(vf_set(0), vf_min(ahead, sharp))))

@@ -2,6 +2,8 @@
 
 #include "system.h"
 
+#include "common/offscreen_gles.h"
+
 #include <r3d/svg.h>
 #ifdef _WIN32
 #include <r3d/d2d.h>
@@ -50,6 +52,8 @@ static r3d_backend *open_backend(render_output *output, r3d_error *error) {
     output->pixels = r3d_memory_backend(&desc, error);
     if (!output->pixels || options->backend == BACKEND_MEMORY)
         return output->pixels;
+    if (options->backend == BACKEND_GLES)
+        return offscreen_gles_backend(output->pixels, options->samples, desc.allocator, error);
     const bool gdi = options->backend == BACKEND_GDI;
 #ifdef _WIN32
     const r3d_gdi_desc gdi_desc = {

@@ -39,10 +39,11 @@ static r3d_status check_together(const program_options *o, r3d_error *error) {
         return WRONG("--size %ux%u is too large for WebP, which allows %d pixels a side", o->width,
                      o->height, R3D_MAX_WEBP_SIZE);
     if (o->format == FORMAT_SVG && o->backend != BACKEND_MEMORY)
-        return WRONG("--backend gdi and d2d draw pixels, and cannot write SVG");
+        return WRONG("--backend gdi, d2d and gles draw pixels, and cannot write SVG");
     if (o->style.order == R3D_ORDER_DEPTH &&
-        (o->format == FORMAT_SVG || o->backend != BACKEND_MEMORY))
-        return WRONG("--order depth needs a depth buffer, which only the memory backend has");
+        (o->format == FORMAT_SVG || o->backend == BACKEND_GDI || o->backend == BACKEND_D2D))
+        return WRONG(
+            "--order depth needs a depth buffer, which only the memory and gles backends have");
     return R3D_OK;
 }
 

@@ -34,6 +34,8 @@ const help_line viewer_help[] = {
     {"C", "Save a picture"},
 #ifdef _WIN32
     {"B, N", "Backend, native primitives"},
+#else
+    {"B", "Draw with OpenGL ES"},
 #endif
     {"Tab", "Panel"},
     {"H, F1", "Help"},
@@ -136,8 +138,8 @@ static bool change_look(viewer *v, int key) {
     } else if (key == 'b' || key == 'n') {
         v->view.backend = (window_backend)((v->view.backend + (key == 'b')) % WINDOW_BACKEND_COUNT);
         v->view.native ^= key == 'n';
-        SET_STATUS(v, "Backend: %s%s", viewer_backend_name(v->view),
-                   WINDOW_BACKEND_COUNT == 1 ? " (GDI and Direct2D are on Windows)" : "");
+        SET_STATUS(v, "Backend: %s%s", window_backend_name(v->view.backend),
+                   viewer_is_native(v) ? " native" : "");
     } else {
         return false;
     }

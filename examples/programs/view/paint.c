@@ -98,21 +98,22 @@ static void set_title(const viewer *v, bool is_draft) {
                           : v->parts.chosen != R3D_NONE ? info->parts[v->parts.chosen]
                                                         : NULL;
     char title[1000];
-    snprintf(title, sizeof title, "%.200s%s%.200s - %lu triangles - %.1f ms%s - %s - r3d-view",
+    snprintf(title, sizeof title, "%.200s%s%.200s - %lu triangles - %.1f ms%s - %s%s - r3d-view",
              info ? v->name.message : "No model", subject ? ": " : "", subject ? subject : "",
              info ? (unsigned long)info->triangle_count : 0,
              r3d_renderer_stats(v->renderer).total_ms, is_draft ? ", draft" : "",
-             viewer_backend_name(v->view));
+             window_backend_name(v->view.backend), viewer_is_native(v) ? " native" : "");
     window_set_title(title);
 }
 
 /* Level 1 goes without anti-aliasing, the studio's maps and dashes. Each further one has larger
- * pixels too. Only the memory backend's picture is on the canvas, to enlarge or to paint over. */
+ * pixels too. Only a picture on the canvas can be enlarged or painted over. */
 static bool paint_picture(viewer *v, int level) {
     viewer_lay_out(v);
     ui_viewport view = v->view;
-    view.backend = v->shows_help ? WINDOW_MEMORY : view.backend;
-    const int shrink = view.backend == WINDOW_MEMORY ? at_least_1(level) : 1;
+    view.backend =
+        v->shows_help && !window_is_on_canvas(view.backend) ? WINDOW_MEMORY : view.backend;
+    const int shrink = window_is_on_canvas(view.backend) ? at_least_1(level) : 1;
     r3d_scene scene = aids_scene(v, window_canvas()->scale / shrink);
     if (level) {
         view.samples = 1;

@@ -78,10 +78,8 @@ static inline bool viewer_project(const viewer *v, r3d_vec3 point, r3d_vec3 *pix
                                (uint32_t)v->view.area.height, point, pixel);
 }
 
-static inline const char *viewer_backend_name(ui_viewport view) {
-    static const char *const names[3][2] = {
-        {"memory", "memory"}, {"GDI", "GDI native"}, {"Direct2D", "Direct2D native"}};
-    return names[view.backend][view.native];
+static inline bool viewer_is_native(const viewer *v) {
+    return v->view.native && !window_is_on_canvas(v->view.backend);
 }
 
 #endif
