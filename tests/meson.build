@@ -28,6 +28,10 @@ test_dep = declare_dependency(
   dependencies: [r3d_dep, cmocka],
 )
 
-foreach folder : ['reference', 'conformance', 'core', 'load', 'order', 'sdk', 'tools'] + (windows ? ['windows'] : [])
+# Mesa has no annotations for ThreadSanitizer, and keeps memory until the process ends.
+tests_gles = examples and not windows and not meson.is_cross_build() and get_option('b_sanitize') != 'thread'
+gles_env = {'ASAN_OPTIONS': 'detect_leaks=0', 'MESA_SHADER_CACHE_DIR': meson.project_build_root()}
+
+foreach folder : ['reference', 'conformance', 'core', 'gles', 'load', 'order', 'sdk', 'tools'] + (windows ? ['windows'] : [])
   subdir(folder)
 endforeach

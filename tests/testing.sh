@@ -2,7 +2,7 @@
 # Running a build folder's tests. Source this after tests/setup.sh.
 
 test_packages=("${library_packages[@]}" "${window_packages[@]}" libcmocka-dev python3
-    assimp-testmodels imagemagick librsvg2-bin locales x11-utils xauth xdotool xvfb)
+    assimp-testmodels libegl1 libgles-dev libgl1-mesa-dri imagemagick librsvg2-bin locales x11-utils xauth xdotool xvfb)
 
 # run_tests DIR [MESON TEST OPTION...]: builds and tests, and ends with the line
 # "N passed, N failed, N skipped". The log is also copied to the folder $R3D_TEST_LOGS, if set.

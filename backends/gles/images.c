@@ -19,16 +19,16 @@ static uint32_t side_for(const r3d_gles_device *device, uint32_t size) {
 
 typedef struct resampling {
     const r3d_image *image;
-    bool nearest;
+    const r3d_map *map;
     uint32_t level, width, height; /* the image's level, and the size that it gets */
     uint32_t *texels;
 } resampling;
 
 static uint32_t resampled(const resampling *self, uint32_t x, uint32_t y) {
-    const v_sampler sampler = sampler_of(self->image, R3D_WRAP_CLAMP, R3D_WRAP_CLAMP);
+    const v_sampler sampler = sampler_of(self->image, self->map->wrap[0], self->map->wrap[1]);
     const float at[2] = {((float)x + 0.5f) / (float)self->width,
                          ((float)y + 0.5f) / (float)self->height};
-    const v_rgba texel = sample_level(&sampler, (vi)self->level, at, self->nearest);
+    const v_rgba texel = sample_level(&sampler, (vi)self->level, at, self->map->nearest);
     return (uint32_t)vf4_to_bytes(
         (vf4){255 * texel.color.x, 255 * texel.color.y, 255 * texel.color.z, 255 * texel.alpha});
 }
@@ -48,19 +48,18 @@ static void resample_rows(void *context, uint32_t index, uint32_t worker) {
     }
 }
 
-/* The finest level of the image that is hardly larger than this. */
+/* The finest level of the image that is less than twice this size. */
 static uint32_t level_for(const r3d_image *image, uint32_t width, uint32_t height) {
     uint32_t level = 0;
-    while (2 * image->levels[level].width > 3 * width ||
-           2 * image->levels[level].height > 3 * height)
+    while (image->levels[level].width >= 2 * width || image->levels[level].height >= 2 * height)
         level++;
     return level;
 }
 
 /* Returns its bytes, or 0 if memory ran out. */
-static size_t upload(r3d_gles_device *device, const r3d_image *image, bool nearest) {
+static size_t upload(r3d_gles_device *device, const r3d_image *image, const r3d_map *map) {
     resampling self = {.image = image,
-                       .nearest = nearest,
+                       .map = map,
                        .width = side_for(device, image->levels->width),
                        .height = side_for(device, image->levels->height)};
     self.texels =
@@ -94,10 +93,12 @@ bool r3d_gles_can_share(const r3d_map *a, const r3d_map *b) {
 bool r3d_gles_bind_map(r3d_gles_device *device, r3d_gles_cache *cache, uint32_t unit,
                        const r3d_map *map, uint32_t copy) {
     const r3d_image *image = r3d_texture_image(map->texture);
-    const bool has_blocks = map->nearest && !(is_power_of_two(image->levels->width) &&
-                                              is_power_of_two(image->levels->height));
-    r3d_gles_texture *texture = r3d_gles_bind_cached(
-        device, cache, unit, r3d_hash_step(image->hash, 2 * copy + has_blocks));
+    /* Stretching bakes the wraps and the filter into the texels. */
+    const bool is_stretched =
+        !is_power_of_two(image->levels->width) || !is_power_of_two(image->levels->height);
+    const uint64_t way = (uint64_t)copy << 32 | (is_stretched ? sampler_key(map) : 0);
+    r3d_gles_texture *texture =
+        r3d_gles_bind_cached(device, cache, unit, r3d_hash_step(image->hash, way));
     if (!texture)
         return false;
     if (texture->sampler != sampler_key(map))
@@ -105,6 +106,6 @@ bool r3d_gles_bind_map(r3d_gles_device *device, r3d_gles_cache *cache, uint32_t 
                              map->no_mips ? GL_LINEAR : GL_LINEAR_MIPMAP_NEAREST);
     texture->sampler = sampler_key(map);
     if (!texture->bytes)
-        texture->bytes = upload(device, image, has_blocks);
+        texture->bytes = upload(device, image, map);
     return texture->bytes > 0;
 }

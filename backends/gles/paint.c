@@ -12,12 +12,13 @@ typedef struct draw_setup {
 void r3d_gles_place_view(r3d_gles_painter *painter, uint32_t width, uint32_t height,
                          const r3d_gles_runs *runs) {
     const r3d_view *view = painter->view;
+    const uint32_t bits = painter->device->subpixel_bits;
     const float span = fmaxf(runs->nearest - runs->farthest, runs->nearest / 1024);
-    const float placement[2][4] = {
-        {(float)width / 2, (float)height / 2,
-         view->pixel_size / (view->perspective ? 1 : view->depth_scale),
-         view->depth_offset / view->depth_scale},
-        {runs->nearest, 2 * R3D_GLES_DEPTH_SPAN / span, R3D_GLES_DEPTH_SPAN}};
+    const float placement[2][4] = {{(float)width / 2, (float)height / 2,
+                                    view->pixel_size / (view->perspective ? 1 : view->depth_scale),
+                                    view->depth_offset / view->depth_scale},
+                                   {runs->nearest, 2 * R3D_GLES_DEPTH_SPAN / span,
+                                    R3D_GLES_DEPTH_SPAN, ldexpf(1, bits < 8 ? -(int)bits : -8)}};
     memcpy(painter->placement, placement, sizeof placement);
 }
 

@@ -2,7 +2,7 @@
 #ifndef WINDOW_CANVAS_BACKENDS_H
 #define WINDOW_CANVAS_BACKENDS_H
 
-#include "window.h"
+#include "viewport.h"
 
 /* Zeroed, it has none. Each is made when it is first needed. */
 typedef struct canvas_backends {

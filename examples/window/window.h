@@ -3,7 +3,7 @@
 #ifndef WINDOW_WINDOW_H
 #define WINDOW_WINDOW_H
 
-#include "canvas.h"
+#include "viewport.h"
 
 typedef enum ui_event_kind {
     EVENT_PRESS,
@@ -59,36 +59,6 @@ void window_set_ticking(bool ticking);
 #define WINDOW_TICK_MS 40
 void window_set_title(const char *title);
 const ui_canvas *window_canvas(void);
-
-typedef enum window_backend {
-    WINDOW_MEMORY = 0,
-#ifdef _WIN32
-    WINDOW_GDI,
-    WINDOW_D2D,
-#endif
-    WINDOW_GLES,
-    WINDOW_BACKEND_COUNT
-} window_backend;
-
-/* Whether its picture is on the canvas, to paint over. The others draw to the window themselves. */
-static inline bool window_is_on_canvas(window_backend backend) {
-    return backend == WINDOW_MEMORY || backend == WINDOW_GLES;
-}
-
-static inline const char *window_backend_name(window_backend backend) {
-    return backend == WINDOW_MEMORY       ? "memory"
-           : backend == WINDOW_GLES       ? "OpenGL ES"
-           : backend == WINDOW_MEMORY + 1 ? "GDI"
-                                          : "Direct2D";
-}
-
-/* Where and how the picture is drawn. */
-typedef struct ui_viewport {
-    ui_rect area; /* within the canvas, and not empty */
-    window_backend backend;
-    bool native;      /* GDI and Direct2D use their own primitives */
-    uint32_t samples; /* Default: 4 */
-} ui_viewport;
 
 /* During a paint: the backend that draws there, which the window owns. NULL on failure. */
 r3d_backend *window_viewport(ui_viewport view, r3d_error *error);

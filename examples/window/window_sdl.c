@@ -1,3 +1,5 @@
+#include "window.h"
+
 #include "canvas_backends.h"
 
 #define SDL_MAIN_HANDLED

@@ -1,3 +1,5 @@
+#include "window.h"
+
 #include "canvas_backends.h"
 
 #include <r3d/d2d.h>

@@ -88,7 +88,7 @@ static void pull(r3d_vertex *vertex, const r3d_view *view, const r3d_strokes *st
     const double depth = vertex->at[R3D_DEPTH];
     double by = strokes->paint->width * r3d_depth_per_pixel(view, vertex->at[R3D_DEPTH]);
     by = view->perspective ? fmin(by, 0.02 * depth) : by;
-    /* With no surface to go by, that allows for one that slopes at 45 degrees. */
+    by *= strokes->slopes ? fmin((double)strokes->slopes[index], MOST_PULL) : 1;
     by = strokes->rises ? fmin((double)strokes->rises[index], MOST_PULL * by) : by;
     vertex->at[R3D_DEPTH] = (float)(depth * (1 + 2 * (double)R3D_TOLERANCE_PER_DEPTH) + by);
 }

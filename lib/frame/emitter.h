@@ -46,6 +46,8 @@ typedef struct r3d_strokes {
      * eye, or half of it would sink into its surface. */
     bool pulled;
     const float *rises; /* by how much that surface rises within each; or NULL */
+    const float
+        *slopes; /* or else the tangent of its angle to the screen; if NULL too, that is 1 */
 } r3d_strokes;
 
 /* For the edges of the state's faces. */

@@ -17,7 +17,7 @@ typedef struct outliner {
     bool culls_backs, needs_clipping;
     r3d_knife knives[R3D_MAX_SECTION_PLANES];
     uint32_t knife_count, line_count;
-    float rows[3][ROW];
+    float rows[3][ROW], slopes[LINES];
     uint8_t fronts[R3D_MESHLET_PRIMITIVES + MOST_EDGES]; /* by plane */
 } outliner;
 
@@ -32,7 +32,8 @@ static void flush(outliner *self) {
                                     .rows = emitter->state->rows,
                                     .stride = ROW,
                                     .vertex_count = 2 * self->line_count};
-    const r3d_strokes strokes = r3d_edge_strokes(emitter, words, self->line_count);
+    r3d_strokes strokes = r3d_edge_strokes(emitter, words, self->line_count);
+    strokes.slopes = self->slopes;
     if (words)
         self->kernel(emitter, &input, &strokes, self->needs_clipping);
     self->line_count = 0;
@@ -86,6 +87,21 @@ SELDOM bool joint_shows(const outliner *self, r3d_linked_edge edge, int32_t step
     return self->fronts[edge.faces[0]] || !self->culls_backs;
 }
 
+/* Of the edge's two faces, as r3d_strokes has it. */
+SELDOM float steeper_slope(const outliner *self, const r3d_edge_table *table,
+                           r3d_linked_edge edge) {
+    const float *eye = self->emitter->placement.eye;
+    const r3d_vec3 to_eye = r3d_vec3_normalize(r3d_vec3_add_scaled(
+        r3d_vec3_load(eye), r3d_meshlet_position(&table->cone, edge.from), -(double)eye[3]));
+    double least = 0.7;
+    for (size_t k = 0, row = table->plane_count; k < 2; k++) {
+        const float *plane = table->planes + edge.faces[k];
+        least = fmin(least,
+                     fabs(plane[0] * to_eye.x + plane[row] * to_eye.y + plane[2 * row] * to_eye.z));
+    }
+    return (float)(sqrt(1 - least * least) / (least + 0.01));
+}
+
 static void outline_meshlet(outliner *self, const r3d_edge_table *table, bool cuts) {
     find_fronts(self->fronts, table, self->emitter->placement.eye);
     const uint32_t inner = (uint32_t)table->edge_count - table->joint_count;
@@ -99,8 +115,11 @@ static void outline_meshlet(outliner *self, const r3d_edge_table *table, bool cu
         shown[count] = (uint16_t)i;
         count += joint_shows(self, table->edges[i], table->joints[i - inner]);
     }
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        if (self->emitter->plan->pulls_strokes)
+            self->slopes[self->line_count] = steeper_slope(self, table, table->edges[shown[i]]);
         add_line(self, &table->cone, table->edges[shown[i]], cuts);
+    }
     flush(self);
 }
 

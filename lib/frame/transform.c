@@ -8,6 +8,9 @@
 /* Enough meshlets to a job that taking it costs little, and enough jobs to even out the threads. */
 enum { FEWEST_MESHLETS = 4, MOST_MESHLETS = 64, JOBS_PER_WORKER = 8, LOOK_AHEAD = 2 };
 
+/* A rim does not know its faces, so it allows for steep ones. */
+#define RIM_SLOPE 4
+
 typedef struct transform_jobs {
     const r3d_pass *pass;
     const r3d_plan *plan;
@@ -43,8 +46,13 @@ static void transform_meshlet(const transform_jobs *self, r3d_emitter *emitter,
                                .words = input.primitives,
                                .count = input.primitive_count,
                                .pulled = self->plan->pulls_strokes};
-        if (state->has_outline) /* a state for faces, so these are their rim */
+        float slopes[R3D_MESHLET_PRIMITIVES];
+        if (state->has_outline) { /* a state for faces, so these are their rim */
             strokes = r3d_edge_strokes(emitter, strokes.words, strokes.count);
+            strokes.slopes = slopes;
+            for (uint32_t i = 0; strokes.pulled && i < strokes.count; i++)
+                slopes[i] = RIM_SLOPE;
+        }
         if (state->is_cloud)
             self->cloud_kernel(emitter, meshlet, &strokes, next.needs_clipping);
         else

@@ -158,7 +158,7 @@ INLINE vf3 ray_through(const r3d_tile *tile, const r3d_packet *packet, size_t i,
 }
 
 /* Positions in the camera's frame, or under an even light their directions. The row of depths has
- * distances if they are in perspective. */
+ * distances if they are in perspective, and is overwritten. */
 static void unproject(r3d_fragments *restrict rows, const r3d_tile *tile,
                       const r3d_packet *restrict packet, bool light_varies) {
     const r3d_view *view = &tile->list->view;
@@ -204,11 +204,11 @@ void R3D_KERNEL(r3d_shade_packet)(const r3d_tile *tile, r3d_packet *packet, cons
         interpolate(&rows, tile, packet, attributes, true, light_varies, shares_normals);
     else if (attributes != R3D_HAS_POSITION)
         interpolate(&rows, tile, packet, attributes, false, light_varies, shares_normals);
-    if (attributes & R3D_HAS_NORMAL && r3d_needs_positions(view, paint->material))
-        unproject(&rows, tile, packet, light_varies);
     if ((attributes & (R3D_HAS_UV | R3D_HAS_TANGENT)) == R3D_HAS_UV &&
         r3d_has_normal_map(paint->material))
         find_position_steps(&rows, tile, packet);
+    if (attributes & R3D_HAS_NORMAL && r3d_needs_positions(view, paint->material))
+        unproject(&rows, tile, packet, light_varies);
     R3D_KERNEL(r3d_shade)
     (&rows, packet->count, view, paint, attributes & ~(uint32_t)R3D_HAS_FACE_COLOR, packet->colors);
 }

@@ -205,6 +205,24 @@ static void a_normal_map_equals_those_normals_with_any_tangents_mirror_side_and_
     r3d_texture_destroy(texture);
 }
 
+static void derived_tangents_are_the_given_ones_at_a_slant_in_perspective(void **state) {
+    r3d_material material = r3d_material_physical((r3d_color){0.8f, 0.8f, 0.8f}, 0, 0.7f);
+    r3d_texture *texture = plain_texture(191, 96, 230, 255);
+    material.normal_map.texture = texture;
+    picture pictures[2];
+    for (size_t i = 0; i < 2; i++) {
+        r3d_mesh *mesh = square_with(material, (r3d_vec3){0, 0, 1}, 1, i);
+        pictures[i] = draw(&(r3d_scene){.objects = &(r3d_object){.mesh = mesh},
+                                        .object_count = 1,
+                                        .camera.eye = {3, 2, 2}},
+                           SIZE, SIZE);
+        r3d_mesh_destroy(mesh);
+    }
+    assert_true(lit_pixels(pictures[0]) > SIZE * SIZE / 8);
+    assert_int_equal(differing(pictures[0], pictures[1], 1), 0);
+    r3d_texture_destroy(texture);
+}
+
 static void each_alpha_mode_treats_coverage_its_own_way(void **state) {
     r3d_texture *texture = plain_texture(255, 0, 0, 102);
     r3d_material m = colored(1, 1, 1);
@@ -331,6 +349,7 @@ int main(void) {
         cmocka_unit_test(occlusion_dims_only_the_ambient_light),
         cmocka_unit_test(a_metal_is_never_black_under_the_default_lights),
         cmocka_unit_test(a_normal_map_equals_those_normals_with_any_tangents_mirror_side_and_kind),
+        cmocka_unit_test(derived_tangents_are_the_given_ones_at_a_slant_in_perspective),
         cmocka_unit_test(each_alpha_mode_treats_coverage_its_own_way),
         cmocka_unit_test(a_single_sided_face_is_not_seen_or_picked_from_behind),
         cmocka_unit_test(glass_shows_what_is_behind_and_keeps_its_highlight),

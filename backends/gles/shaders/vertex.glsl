@@ -11,13 +11,16 @@ uniform vec4 u_view[2];
 #define NEAREST u_view[1].x
 #define Z_PER_DEPTH u_view[1].y
 #define Z_REACH u_view[1].z
+#define SUBPIXEL u_view[1].w
 
 invariant gl_Position;
 
 void main() {
     vec2 from_middle = (a_position.xy - HALF_SIZE) * vec2(1.0, -1.0);
     float depth = a_position.z;
-    gl_Position = vec4(from_middle / HALF_SIZE, (NEAREST - depth) * Z_PER_DEPTH - Z_REACH, 1.0);
+    /* GL has no rule for an edge through a sample. One step up and left makes it the top-left rule. */
+    vec2 nudged = from_middle + vec2(-SUBPIXEL, SUBPIXEL);
+    gl_Position = vec4(nudged / HALF_SIZE, (NEAREST - depth) * Z_PER_DEPTH - Z_REACH, 1.0);
 #if PERSPECTIVE
     gl_Position *= NEAREST / depth;
 #endif
