@@ -6,7 +6,6 @@ foreach format : ['3mf', 'gltf', 'max_text', 'obj', 'ply', 'stl']
   subdir(format)
 endforeach
 
-if not windows
-  library_deps += dependency('iconv')
-endif
+iconv = dependency(windows ? '' : 'iconv', required: not windows)
+library_deps += iconv
 cold_sources += files('color_maps.c', 'hdr.c')

@@ -5,52 +5,78 @@ endif
 
 install_subdir(meson.project_source_root() / 'include/r3d', install_dir: get_option('includedir'))
 
-# Only an app that calls r3d_tiff_decoder is to depend on libtiff, only one that reads glTF on
-# meshoptimizer, only one that reads 3MF on libzip and expat, and only one that writes animations on
-# libwebpmux, also where the linker's default is to keep every library that it is given.
+# The libraries beyond the system's own, by the linker's names. Only an app that calls
+# r3d_tiff_decoder is to depend on libtiff, only one that reads glTF on meshoptimizer, only one that
+# reads 3MF on libzip and expat, and only one that writes animations on libwebpmux. These are linked
+# first, because they may use the others.
+seldom = {'tiff': tiff, 'meshoptimizer': meshopt, 'webpmux': webpmux}
+seldom += reads_3mf ? {'zip': libzip, 'expat': expat} : {}
+always = {'deflate': deflate, 'jpeg': jpeg, 'webp': webp}
+always += iconv.type_name() != 'builtin' ? {'iconv': iconv} : {}
+
+names = {'seldom': [], 'always': []}
+# What came from a wrap is installed beside r3d. The rest stays in `folders`.
+wrapped = []
+folders = []
+foreach group, deps : {'seldom': seldom, 'always': always}
+  foreach name, dep : deps
+    if not dep.found()
+      continue
+    endif
+    names += {group: names[group] + name}
+    candidates = []
+    if dep.type_name() == 'internal'
+      wrapped += name
+    elif dep.type_name() == 'pkgconfig'
+      candidates += dep.get_variable(pkgconfig: 'libdir', default_value: '')
+    else
+      foreach flag : get_option('c_link_args')
+        candidates += flag.startswith('-L') ? [flag.substring(2)] : []
+      endforeach
+    endif
+    foreach folder : candidates
+      folders += folder != '' and folder not in folders ? [folder] : []
+    endforeach
+  endforeach
+endforeach
+
+# Some linkers' default is to keep every library that they are given.
 as_needed = ['-Wl,--push-state,--as-needed', '-Wl,--pop-state']
-as_needed = cc.has_multi_link_arguments(as_needed) ? as_needed : []
-seldom_needed = (tiff.found() ? ['tiff'] : []) + (meshopt.found() ? ['meshoptimizer'] : [])
-seldom_needed += webpmux.found() ? ['webpmux'] : []
-seldom_needed += reads_3mf ? ['zip', 'expat'] : []
-seldom_flags = []
-foreach name : seldom_needed
-  seldom_flags += '-l' + name
+as_needed = names['seldom'] != [] and cc.has_multi_link_arguments(as_needed) ? as_needed : []
+
+libraries = ['-L${libdir}', '-lr3d']
+foreach folder : folders
+  libraries += '-L' + folder.replace(' ', '\\ ')
 endforeach
-if seldom_flags != [] and as_needed != []
-  seldom_flags = [as_needed[0]] + seldom_flags + [as_needed[1]]
-endif
-needed_deps = []
-seldom_folders = []
+libraries += as_needed != [] ? [as_needed[0]] : []
+foreach name : names['seldom']
+  libraries += '-l' + name
+endforeach
+libraries += as_needed != [] ? [as_needed[1]] : []
+foreach name : names['always']
+  libraries += always[name]
+endforeach
 foreach dep : library_deps
-  if dep.type_name() == 'library' or dep.name() not in ['libtiff-4', 'libwebpmux', 'libzip', 'expat']
-    needed_deps += dep
-  elif dep.type_name() == 'pkgconfig'
-    folder = dep.get_variable(pkgconfig: 'libdir', default_value: '')
-    seldom_folders += folder != '' ? ['-L' + folder] : []
-  endif
+  libraries += dep.type_name() == 'library' ? [dep] : []
 endforeach
+libraries += windows ? [] : [dependency('threads')]
 
 # The library is static, so what it needs is listed for every link. Handing meson the target itself
 # would also require stb, of which only headers were used.
 import('pkgconfig').generate(
   name: 'r3d',
   description: 'Draws 3D models with no GPU',
-  libraries: ['-L${libdir}', '-lr3d'] + needed_deps + seldom_folders + seldom_flags,
+  libraries: libraries,
 )
 
 cmake_config = configuration_data()
 cmake_config.set('ARCHIVE', import('fs').name(r3d.full_path()))
 cmake_config.set('LIBDIR', get_option('prefix') / get_option('libdir'))
 cmake_config.set('INCLUDEDIR', get_option('prefix') / get_option('includedir'))
-optional_libraries = []
-foreach dep : needed_deps
-  if dep.found() and dep.type_name() not in ['library', 'internal'] and dep.name().startswith('lib')
-    optional_libraries += dep.name().substring(3)
-  endif
-endforeach
-cmake_config.set('OPTIONAL_LIBRARIES', ' '.join(optional_libraries + seldom_needed))
-cmake_config.set('SELDOM_NEEDED', ';'.join(seldom_needed))
+cmake_config.set('SELDOM', ' '.join(names['seldom']))
+cmake_config.set('ALWAYS', ' '.join(names['always']))
+cmake_config.set('WRAPPED', ';'.join(wrapped))
+cmake_config.set('FOLDERS', ';'.join(folders).replace('\\', '/'))
 cmake_config.set('SELDOM_FLAGS', as_needed != [] ? ';LIBRARY;'.join(as_needed) : 'LIBRARY')
 cmake_config.set('SYSTEM_LIBRARIES', windows ? 'gdi32;user32;d2d1' : 'm;Threads::Threads')
 
