@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/long_path.h"
 #include "base/text.h"
 
 #include <limits.h>
@@ -30,20 +31,9 @@ static const char *last_failure(void) {
     }
 }
 
-/* Returns the full path, inside `buffer`, in the form that has no limit of 260 characters. A
- * device's, as for "NUL" or "folder\COM1.png", starts with \\.\ instead. NULL on failure. */
 static const wchar_t *widen(const char *path, wchar_t buffer[WIDE_SIZE]) {
-    wchar_t given[WIDE_SIZE], *full = buffer + 6;
-    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, given, WIDE_SIZE))
-        return NULL;
-    const DWORD length = GetFullPathNameW(given, WIDE_SIZE - 6, full, NULL);
-    if (length >= WIDE_SIZE - 6)
-        SetLastError(ERROR_INSUFFICIENT_BUFFER);
-    if (!length || length >= WIDE_SIZE - 6)
-        return NULL;
-    if (full[0] != L'\\')
-        return wmemcpy(full - 4, L"\\\\?\\", 4);
-    return full[2] == L'?' || full[2] == L'.' ? full : wmemcpy(buffer, L"\\\\?\\UNC", 7);
+    wchar_t scratch[WIDE_SIZE];
+    return r3d_long_path(path, buffer, scratch, WIDE_SIZE);
 }
 
 static HANDLE open_wide(const wchar_t *path, DWORD access) {

@@ -1,5 +1,7 @@
 #include "base/jobs.h"
 
+#include "base/processors.h"
+
 /* Waking a thread costs about as much as a small stage of a frame, so a thread that runs out of
  * work looks for more this long before it sleeps. It yields meanwhile, in case cores are short. */
 #define SPIN_MS 0.15
@@ -93,6 +95,9 @@ static void start_workers(r3d_jobs *jobs) {
             (worker){.thread = {.run = run_worker, .argument = next}, .jobs = jobs, .index = count};
         if (!r3d_thread_start(&next->thread))
             break;
+#ifdef _WIN32
+        r3d_processor_assign(next->thread.handle, count);
+#endif
     }
     jobs->threads.count = count;
 }

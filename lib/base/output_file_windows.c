@@ -2,6 +2,8 @@
  * that ends. */
 #include "base/output_file.h"
 
+#include "base/long_path.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <wchar.h>
@@ -17,7 +19,7 @@ struct r3d_output_file {
     char name[LONGEST_NAME];                        /* of the next two, less their extensions */
     wchar_t temporary[LONGEST_PATH + LONGEST_NAME]; /* empty when writing directly */
     wchar_t backup[LONGEST_PATH + LONGEST_NAME];
-    wchar_t target[LONGEST_PATH]; /* the path, past its links */
+    wchar_t target[LONGEST_PATH]; /* the long path, past its links */
 };
 
 size_t r3d_output_file_size(void) { return sizeof(r3d_output_file); }
@@ -74,7 +76,7 @@ static DWORD open_temporary(r3d_output_file *file) {
 }
 
 static DWORD open_file(r3d_output_file *file, const char *path) {
-    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, file->target, LONGEST_PATH))
+    if (!r3d_long_path(path, file->target, file->backup, LONGEST_PATH))
         return GetLastError();
     /* This changes nothing, and refuses a folder or a write-protected file. */
     file->handle = CreateFileW(file->target, GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
@@ -85,7 +87,7 @@ static DWORD open_file(r3d_output_file *file, const char *path) {
     }
     if (GetFileType(file->handle) != FILE_TYPE_DISK)
         return 0;
-    /* Some drivers cannot name a file; the path as given then serves. */
+    /* Some drivers cannot name a file; the full path then serves. */
     const DWORD length = GetFinalPathNameByHandleW(file->handle, file->temporary, LONGEST_PATH, 0);
     if (length && length < LONGEST_PATH)
         wmemcpy(file->target, file->temporary, length + 1);

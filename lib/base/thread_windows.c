@@ -1,5 +1,7 @@
 #include "base/thread.h"
 
+#include "base/processors.h"
+
 #include <process.h>
 #include <windows.h>
 
@@ -46,11 +48,7 @@ void r3d_thread_yield(void) { SwitchToThread(); }
 uint32_t r3d_process_id(void) { return GetCurrentProcessId(); }
 
 uint32_t r3d_core_count(void) {
-    DWORD_PTR allowed = 0, all = 0;
-    uint32_t cores = 0;
-    GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all);
-    for (; allowed; allowed &= allowed - 1)
-        cores++;
+    const uint32_t cores = r3d_processor_count();
     return cores ? cores : 1;
 }
 

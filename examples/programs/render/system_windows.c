@@ -5,17 +5,30 @@
 #include <fcntl.h>
 #include <io.h>
 #include <stdlib.h>
+#include <wchar.h>
 #include <windows.h>
 
 enum { LONGEST_PATH = 32768 };
 
 typedef struct wide_path {
-    wchar_t text[LONGEST_PATH];
+    wchar_t given[LONGEST_PATH], text[LONGEST_PATH];
 } wide_path;
 
-/* A path that is too long for Windows becomes empty, which names no file. */
+/* The full path after \\?\ or \\?\UNC\, which has no limit of 260 characters. It must lead to the
+ * file that the library would write. A path that Windows cannot take becomes empty, and names no
+ * file. */
 static const wchar_t *to_wide(const char *path, wide_path *wide) {
-    return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide->text, LONGEST_PATH) ? wide->text : L"";
+    enum { ROOM = 6 }; /* for the prefix */
+    wchar_t *full = wide->text + ROOM;
+    if (!MultiByteToWideChar(CP_UTF8, 0, path, -1, wide->given, LONGEST_PATH))
+        return L"";
+    const DWORD length = GetFullPathNameW(wide->given, LONGEST_PATH - ROOM, full, NULL);
+    if (!length || length >= LONGEST_PATH - ROOM)
+        return L"";
+    if (full[0] != L'\\')
+        return wmemcpy(full - 4, L"\\\\?\\", 4);
+    const bool has_prefix = !wcsncmp(full, L"\\\\?\\", 4) || !wcsncmp(full, L"\\\\.\\", 4);
+    return has_prefix ? full : wmemcpy(wide->text, L"\\\\?\\UNC", ROOM + 1);
 }
 
 static HANDLE saving; /* a mutex */
