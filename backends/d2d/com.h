@@ -22,6 +22,9 @@ typedef struct r3d_factory {
 typedef struct r3d_render_target {
     const struct r3d_render_target_calls *calls;
 } r3d_render_target;
+typedef struct r3d_device_context {
+    const struct r3d_device_context_calls *calls;
+} r3d_device_context;
 typedef struct r3d_bitmap {
     const struct r3d_bitmap_calls *calls;
 } r3d_bitmap;
@@ -39,7 +42,7 @@ typedef struct r3d_geometry_sink {
 } r3d_geometry_sink;
 
 struct r3d_com_calls {
-    void *unused;
+    HRESULT(WINAPI *QueryInterface)(void *, const IID *, void **);
     ULONG(WINAPI *AddRef)(void *);
     ULONG(WINAPI *Release)(void *);
 };
@@ -79,7 +82,9 @@ struct r3d_render_target_calls {
     void(WINAPI *GetTransform)(void *, r3d_affine *);
     void(WINAPI *SetAntialiasMode)(void *, D2D1_ANTIALIAS_MODE);
     D2D1_ANTIALIAS_MODE(WINAPI *GetAntialiasMode)(void *);
-    void *unused7[13];
+    void *unused7[11];
+    void(WINAPI *PushAxisAlignedClip)(void *, const D2D1_RECT_F *, D2D1_ANTIALIAS_MODE);
+    void(WINAPI *PopAxisAlignedClip)(void *);
     void(WINAPI *Clear)(void *, const D2D1_COLOR_F *);
     void(WINAPI *BeginDraw)(void *);
     HRESULT(WINAPI *EndDraw)(void *, D2D1_TAG *, D2D1_TAG *);
@@ -93,6 +98,17 @@ struct r3d_render_target_calls {
     void *unused10;
     HRESULT(WINAPI *BindDC)(void *, HDC, const RECT *);   /* of a DC target only */
     HRESULT(WINAPI *Resize)(void *, const D2D1_SIZE_U *); /* of an HWND target only */
+};
+
+/* As D2D1_UNIT_MODE, which d2d1.h lacks. */
+typedef enum r3d_unit_mode { R3D_UNIT_MODE_DIPS, R3D_UNIT_MODE_PIXELS } r3d_unit_mode;
+
+struct r3d_device_context_calls {
+    void *unused1[75];
+    void(WINAPI *GetTarget)(void *, r3d_com **);
+    void *unused2[4];
+    void(WINAPI *SetUnitMode)(void *, r3d_unit_mode);
+    r3d_unit_mode(WINAPI *GetUnitMode)(void *);
 };
 
 struct r3d_bitmap_calls {

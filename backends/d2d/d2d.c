@@ -5,30 +5,43 @@
 typedef struct d2d {
     r3d_win32_canvas canvas;
     r3d_render_target *host; /* the caller's render target */
+    D2D1_SIZE_U host_size;   /* when it last had one */
     bool inside_begin_draw;
-    HWND own_window; /* of the backend's own target; NULL if that draws in the DIB */
+    HWND own_window;         /* of the backend's own target; NULL if that draws in the DIB */
+    uint32_t largest_window; /* pixels a side of an HWND target; 0 until one has been made */
     r3d_d2d_painter painter;
 } d2d;
 
 static const HRESULT DEVICE_LOST = (HRESULT)D2DERR_RECREATE_TARGET;
+static const HRESULT TOO_LARGE = (HRESULT)D2DERR_MAX_TEXTURE_SIZE_EXCEEDED;
+static const D2D1_SIZE_U DEFAULT_LIST_SIZE = {1024, 768};
 static const IID FACTORY_ID = {
     0x06152247, 0x6f50, 0x465a, {0x92, 0x45, 0x11, 0x8b, 0xfd, 0x3b, 0x60, 0x07}};
 
-static r3d_rect measure_host(r3d_render_target *host, r3d_rect rect) {
-    if (r3d_rect_is_default(rect)) {
-        D2D1_SIZE_U size;
-        host->calls->GetPixelSize(host, &size);
+/* A command list has no size, so the last one that the host had stands in. */
+static D2D1_SIZE_U size_of_host(d2d *self) {
+    D2D1_SIZE_U size;
+    self->host->calls->GetPixelSize(self->host, &size);
+    if (r3d_d2d_get_state(self->host).is_recording)
+        return self->host_size;
+    if (size.width && size.height)
+        self->host_size = size;
+    return size;
+}
+
+static r3d_rect measure_host(d2d *self) {
+    const r3d_rect rect = self->canvas.desc.rect;
+    const D2D1_SIZE_U size = size_of_host(self);
+    if (r3d_rect_is_default(rect))
         return (r3d_rect){0, 0, (int32_t)size.width, (int32_t)size.height};
-    }
-    r3d_affine m;
-    FLOAT dpi_x, dpi_y;
-    host->calls->GetTransform(host, &m);
-    host->calls->GetDpi(host, &dpi_x, &dpi_y);
+    const r3d_d2d_state state = r3d_d2d_get_state(self->host);
+    const r3d_affine m = state.transform;
+    const D2D1_POINT_2F dpi = r3d_d2d_effective_dpi(&state);
     double corners[8];
     for (int i = 0; i < 4; i++) {
         const double x = rect.x + i % 2 * rect.width, y = rect.y + (i >> 1) * rect.height;
-        corners[2 * i] = (x * m.x.x + y * m.y.x + m.origin.x) * dpi_x / 96;
-        corners[2 * i + 1] = (x * m.x.y + y * m.y.y + m.origin.y) * dpi_y / 96;
+        corners[2 * i] = (x * m.x.x + y * m.y.x + m.origin.x) * dpi.x / 96;
+        corners[2 * i + 1] = (x * m.x.y + y * m.y.y + m.origin.y) * dpi.y / 96;
     }
     return r3d_rect_around(corners);
 }
@@ -36,8 +49,7 @@ static r3d_rect measure_host(r3d_render_target *host, r3d_rect rect) {
 static r3d_status begin(void *user, const r3d_frame *frame, r3d_target *target, r3d_error *error) {
     d2d *self = user;
     r3d_win32_canvas *canvas = &self->canvas;
-    const r3d_rect pixels =
-        self->host ? measure_host(self->host, canvas->desc.rect) : (r3d_rect){0};
+    const r3d_rect pixels = self->host ? measure_host(self) : (r3d_rect){0};
     const r3d_status status = r3d_win32_begin(canvas, frame, pixels, error);
     if (status != R3D_OK || r3d_win32_is_empty(canvas))
         return status;
@@ -61,12 +73,21 @@ static r3d_status draw(void *user, const r3d_draw_list *list, r3d_error *error) 
 
 /* ---- Targets ---- */
 
+static bool fits_window_target(const d2d *self) {
+    return !self->largest_window ||
+           max(self->canvas.width, self->canvas.height) <= self->largest_window;
+}
+
 /* An HWND target replaces the whole client area, and Wine shows none in a child window. Any other
  * picture goes by way of the DIB. */
-static HWND window_to_own(const r3d_win32_canvas *canvas) {
+static HWND window_to_own(const d2d *self) {
+    const r3d_win32_canvas *canvas = &self->canvas;
     HWND window = canvas->desc.window;
     const bool whole = r3d_rect_is_default(canvas->desc.rect) && r3d_win32_is_opaque(canvas);
-    return window && whole && !(GetWindowLongW(window, GWL_STYLE) & WS_CHILD) ? window : NULL;
+    return window && whole && fits_window_target(self) &&
+                   !(GetWindowLongW(window, GWL_STYLE) & WS_CHILD)
+               ? window
+               : NULL;
 }
 
 static bool create_own_target(r3d_d2d_painter *p, HWND window, D2D1_SIZE_U size) {
@@ -83,8 +104,11 @@ static bool create_own_target(r3d_d2d_painter *p, HWND window, D2D1_SIZE_U size)
                         window ? D2D1_ALPHA_MODE_IGNORE : D2D1_ALPHA_MODE_PREMULTIPLIED},
         .dpiX = 96,
         .dpiY = 96};
+    /* Only a target can tell how large it may be, so it starts at a size that cannot fail. */
+    const D2D1_SIZE_U safe = {min(size.width, R3D_SAFE_BITMAP_SIZE),
+                              min(size.height, R3D_SAFE_BITMAP_SIZE)};
     /* As with the other backends, a frame does not wait for the display. */
-    const D2D1_HWND_RENDER_TARGET_PROPERTIES place = {window, size,
+    const D2D1_HWND_RENDER_TARGET_PROPERTIES place = {window, safe,
                                                       D2D1_PRESENT_OPTIONS_IMMEDIATELY};
     const HRESULT result =
         window ? factory->calls->CreateHwndRenderTarget(factory, &properties, &place, &p->target)
@@ -108,6 +132,9 @@ static bool prepare_own_target(d2d *self, HWND window) {
         return r3d_d2d_check(p, p->target->calls->BindDC(p->target, canvas->dib.dc, &all),
                              "BindDC");
     }
+    self->largest_window = r3d_d2d_largest_bitmap(p->target);
+    if (!fits_window_target(self))
+        return r3d_d2d_check(p, TOO_LARGE, "Resize");
     D2D1_SIZE_U old;
     p->target->calls->GetPixelSize(p->target, &old);
     return (old.width == size.width && old.height == size.height) ||
@@ -128,7 +155,11 @@ static void paint_own(d2d *self, HWND window) {
 
 static void paint_host(d2d *self) {
     r3d_d2d_painter *p = &self->painter;
+    const bool is_recording = r3d_d2d_get_state(self->host).is_recording;
+    if (is_recording != p->is_recording)
+        r3d_d2d_release(p);
     if (!p->target) {
+        p->is_recording = is_recording;
         p->target = self->host;
         r3d_com_retain(p->target);
         p->target->calls->GetFactory(p->target, &p->factory);
@@ -167,6 +198,10 @@ static r3d_status show(d2d *self, HWND window, r3d_error *error) {
         r3d_d2d_release(&self->painter);
         paint_own(self, window);
     }
+    if (window && self->painter.result == TOO_LARGE) {
+        r3d_d2d_release(&self->painter);
+        return show(self, NULL, error);
+    }
     const r3d_status status = report(&self->painter, error);
     return status == R3D_OK && !window ? r3d_win32_show(canvas, error) : status;
 }
@@ -180,7 +215,7 @@ static r3d_status end(void *user, bool complete, r3d_error *error) {
         paint_host(self);
         return report(&self->painter, error);
     }
-    HWND window = window_to_own(&self->canvas);
+    HWND window = window_to_own(self);
     /* Wine covers the first frame of a window's HWND target with what GDI last drew there. */
     if (window && window != self->own_window)
         status = show(self, NULL, error);
@@ -208,7 +243,11 @@ r3d_status r3d_d2d_retarget(r3d_backend *backend, const r3d_d2d_desc *desc, r3d_
         r3d_d2d_release(&self->painter);
     r3d_com_retain(host);
     r3d_com_release(self->host);
+    if (host != self->host)
+        self->host_size = DEFAULT_LIST_SIZE;
     self->host = host;
+    if (host)
+        size_of_host(self);
     self->inside_begin_draw = d.inside_begin_draw;
     self->canvas.desc = common;
     return R3D_OK;

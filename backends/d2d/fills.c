@@ -216,19 +216,21 @@ static bool add_shaded(r3d_fill_queue *queue, const r3d_batch *batch, const r3d_
 }
 
 /* The first pixel whose centre is within SLACK of a range, and the one past the last. */
-static uint32_t first_pixel(r3d_extremes range) {
-    return (uint32_t)(int32_t)ceilf(range.low - 0.5f - SLACK);
+static uint32_t first_pixel(r3d_extremes range, uint32_t least) {
+    const uint32_t first = (uint32_t)(int32_t)ceilf(range.low - 0.5f - SLACK);
+    return max(first, least);
 }
-static uint32_t end_pixel(r3d_extremes range, uint32_t size) {
-    return min((uint32_t)(range.high + 0.5f + SLACK), size);
+static uint32_t end_pixel(r3d_extremes range, uint32_t most) {
+    return min((uint32_t)(range.high + 0.5f + SLACK), most);
 }
 
 bool r3d_fill_queue_add(r3d_fill_queue *queue, const r3d_batch *batch,
                         const r3d_vertex corners[3]) {
     const r3d_extremes across = r3d_extremes_of(corners, R3D_X),
                        down = r3d_extremes_of(corners, R3D_Y);
-    const r3d_scissor box = {first_pixel(across), first_pixel(down),
-                             end_pixel(across, queue->width), end_pixel(down, queue->height)};
+    const r3d_scissor tile = queue->tile;
+    const r3d_scissor box = {first_pixel(across, tile.left), first_pixel(down, tile.top),
+                             end_pixel(across, tile.right), end_pixel(down, tile.bottom)};
     if (box.left >= box.right || box.top >= box.bottom)
         return true;
     if (queue->fill_count + 2 > R3D_QUEUE_FILLS)

@@ -24,10 +24,10 @@ enum { R3D_QUEUE_FILLS = 1024, R3D_SMALLEST_ATLAS = 64 };
 typedef struct r3d_fill_queue {
     const r3d_draw_list *list;
     r3d_scan_kernel *kernel;
-    uint32_t width, height;   /* of the picture */
+    r3d_scissor tile;         /* the part of the picture that is being painted */
     uint32_t largest_texture; /* texels a side */
     uint32_t *atlas;          /* premultiplied 0xAARRGGBB */
-    D2D1_SIZE_U atlas_size;   /* any patch fits in it */
+    D2D1_SIZE_U atlas_size;   /* the tile fits in it, and so any patch */
     D2D1_RECT_U shelf;        /* the row of patches that is being filled */
     uint32_t fill_count;
     r3d_fill fills[R3D_QUEUE_FILLS];

@@ -22,20 +22,32 @@ static D2D1_COLOR_F to_color(uint32_t color) {
     return (D2D1_COLOR_F){rgb.r, rgb.g, rgb.b, (float)(color >> 24) / 255};
 }
 
+static D2D1_RECT_F to_rect(r3d_scissor box) {
+    return (D2D1_RECT_F){(float)box.left, (float)box.top, (float)box.right, (float)box.bottom};
+}
+
 /* ---- Resources ---- */
 
+uint32_t r3d_d2d_largest_bitmap(r3d_render_target *target) {
+    const uint32_t largest = target->calls->GetMaximumBitmapSize(target);
+    return largest ? largest : R3D_SAFE_BITMAP_SIZE;
+}
+
 /* Wine shears a brush wrongly unless its bitmap is square in DIPs. So such a bitmap gets a DPI at
- * which a DIP down is this many pixels, and the brush's transform makes up for it. */
-static float squaring(uint32_t width, uint32_t height) { return (float)height / (float)width; }
+ * which a DIP down is this many pixels, and the brush's transform makes up for it. A command list
+ * may count in pixels, and only at 96 DPI is a bitmap the same size in both units. */
+static float squaring(const r3d_d2d_painter *p, uint32_t width, uint32_t height) {
+    return p->is_recording ? 1 : (float)height / (float)width;
+}
 
 static bool create_bitmap(r3d_d2d_painter *p, D2D1_SIZE_U size, const uint32_t *pixels,
-                          bool for_brush, r3d_bitmap **bitmap) {
+                          uint32_t pitch, bool for_brush, r3d_bitmap **bitmap) {
     const D2D1_BITMAP_PROPERTIES properties = {
         {DXGI_FORMAT_B8G8R8A8_UNORM, D2D1_ALPHA_MODE_PREMULTIPLIED},
         96,
-        for_brush ? 96 * squaring(size.width, size.height) : 96};
-    const HRESULT result = p->target->calls->CreateBitmap(p->target, size, pixels, 4 * size.width,
-                                                          &properties, bitmap);
+        for_brush ? 96 * squaring(p, size.width, size.height) : 96};
+    const HRESULT result =
+        p->target->calls->CreateBitmap(p->target, size, pixels, 4 * pitch, &properties, bitmap);
     return r3d_d2d_check(p, result, "CreateBitmap");
 }
 
@@ -48,10 +60,11 @@ static bool create_bitmap_brush(r3d_d2d_painter *p, r3d_bitmap_brush **brush) {
 }
 
 static bool prepare_atlas(r3d_d2d_painter *p, const r3d_win32_canvas *canvas) {
-    const D2D1_SIZE_U size = {max(canvas->width, R3D_SMALLEST_ATLAS),
-                              max(canvas->height, R3D_SMALLEST_ATLAS)};
-    if (p->atlas && p->atlas_is_raster == canvas->is_raster &&
-        size.width == p->queue.atlas_size.width && size.height == p->queue.atlas_size.height)
+    const uint32_t largest = p->queue.largest_texture = r3d_d2d_largest_bitmap(p->target);
+    const D2D1_SIZE_U size = {min(max(canvas->width, R3D_SMALLEST_ATLAS), largest),
+                              min(max(canvas->height, R3D_SMALLEST_ATLAS), largest)};
+    if (p->atlas_is_raster == canvas->is_raster && size.width == p->queue.atlas_size.width &&
+        size.height == p->queue.atlas_size.height)
         return true;
     r3d_com_release(p->atlas);
     p->atlas = NULL;
@@ -59,7 +72,8 @@ static bool prepare_atlas(r3d_d2d_painter *p, const r3d_win32_canvas *canvas) {
     p->queue.atlas = NULL;
     p->queue.atlas_size = size;
     p->atlas_is_raster = canvas->is_raster;
-    return create_bitmap(p, size, NULL, !canvas->is_raster, &p->atlas);
+    return p->is_recording ||
+           create_bitmap(p, size, NULL, size.width, !canvas->is_raster, &p->atlas);
 }
 
 static bool prepare_native(r3d_d2d_painter *p) {
@@ -67,14 +81,12 @@ static bool prepare_native(r3d_d2d_painter *p) {
     r3d_fill_queue *queue = &p->queue;
     if (!p->solid_brush) {
         const D2D1_COLOR_F black = {0, 0, 0, 1};
-        queue->largest_texture = target->calls->GetMaximumBitmapSize(target);
         const HRESULT result =
             target->calls->CreateSolidColorBrush(target, &black, NULL, &p->solid_brush);
         if (!r3d_d2d_check(p, result, "CreateSolidColorBrush") ||
             !create_bitmap_brush(p, &p->atlas_brush) || !create_bitmap_brush(p, &p->texture_brush))
             return false;
     }
-    p->atlas_brush->calls->SetBitmap(p->atlas_brush, p->atlas);
     if (!queue->atlas)
         queue->atlas =
             r3d_heap_zeroed(p->heap, (size_t)queue->atlas_size.width * queue->atlas_size.height,
@@ -82,8 +94,14 @@ static bool prepare_native(r3d_d2d_painter *p) {
     return have_memory(p, queue->atlas);
 }
 
-static bool upload_atlas(r3d_d2d_painter *p, const void *pixels, uint32_t pitch, uint32_t width,
+/* A command list reads its bitmaps only when it is played, so it gets a new one each time. */
+static bool upload_atlas(r3d_d2d_painter *p, const uint32_t *pixels, uint32_t pitch, uint32_t width,
                          uint32_t height) {
+    if (p->is_recording) {
+        r3d_com_release(p->atlas);
+        p->atlas = NULL;
+        return create_bitmap(p, (D2D1_SIZE_U){width, height}, pixels, pitch, false, &p->atlas);
+    }
     const D2D1_RECT_U area = {0, 0, width, height};
     return r3d_d2d_check(p, p->atlas->calls->CopyFromMemory(p->atlas, &area, pixels, 4 * pitch),
                          "CopyFromMemory");
@@ -101,7 +119,7 @@ static void upload_level(r3d_d2d_painter *p, const r3d_image *image, uint32_t le
         for (size_t x = 0; x < mip.width; x++)
             *to++ = (row[x] & 0xFF00FF00) | (row[x] >> 16 & 255) | (row[x] & 255) << 16;
     }
-    create_bitmap(p, (D2D1_SIZE_U){mip.width, mip.height}, pixels, true, bitmap);
+    create_bitmap(p, (D2D1_SIZE_U){mip.width, mip.height}, pixels, mip.width, true, bitmap);
     r3d_heap_free(p->heap, pixels);
 }
 
@@ -160,11 +178,11 @@ static void *brush_for(r3d_d2d_painter *p, const r3d_fill *fill) {
         return p->solid_brush;
     }
     r3d_bitmap_brush *brush = fill->brush == R3D_BRUSH_ATLAS ? p->atlas_brush : p->texture_brush;
-    float stretch = squaring(p->queue.atlas_size.width, p->queue.atlas_size.height);
+    float stretch = squaring(p, p->queue.atlas_size.width, p->queue.atlas_size.height);
     if (fill->brush == R3D_BRUSH_TEXTURE) {
         const r3d_paint *paint = fill->paint;
         const r3d_mip *mip = &paint->image->levels[fill->level];
-        stretch = squaring(mip->width, mip->height);
+        stretch = squaring(p, mip->width, mip->height);
         r3d_bitmap *bitmap = find_level(p, paint->image, fill->level);
         if (!bitmap)
             return NULL;
@@ -218,9 +236,11 @@ static bool continues_run(const r3d_fill *first, const r3d_fill *next) {
 
 static void flush_queue(r3d_d2d_painter *p) {
     r3d_fill_queue *queue = &p->queue;
-    if (queue->shelf.bottom)
-        upload_atlas(p, queue->atlas, queue->atlas_size.width, queue->atlas_size.width,
-                     queue->shelf.bottom);
+    const D2D1_RECT_U shelf = queue->shelf;
+    if (shelf.bottom &&
+        upload_atlas(p, queue->atlas, queue->atlas_size.width,
+                     shelf.top ? queue->atlas_size.width : shelf.right, shelf.bottom))
+        p->atlas_brush->calls->SetBitmap(p->atlas_brush, p->atlas);
     for (uint32_t first = 0, count = 0; first < queue->fill_count && SUCCEEDED(p->result);
          first += count) {
         const r3d_fill *run = &queue->fills[first];
@@ -232,19 +252,22 @@ static void flush_queue(r3d_d2d_painter *p) {
     r3d_fill_queue_clear(queue);
 }
 
-static void paint_native(r3d_d2d_painter *p, const r3d_win32_canvas *canvas,
-                         const D2D1_RECT_F *picture) {
+static void paint_native(r3d_d2d_painter *p, const r3d_win32_canvas *canvas, r3d_scissor tile) {
+    const D2D1_RECT_F area = to_rect(tile);
+    const bool is_part =
+        tile.right - tile.left < canvas->width || tile.bottom - tile.top < canvas->height;
+    if (is_part)
+        p->target->calls->PushAxisAlignedClip(p->target, &area, D2D1_ANTIALIAS_MODE_ALIASED);
     const r3d_color color = canvas->frame->background;
     const r3d_fill background = {.color = r3d_pack(r3d_saturate(color.r), r3d_saturate(color.g),
                                                    r3d_saturate(color.b),
                                                    canvas->frame->background_opacity)};
     if (background.color >> 24)
-        p->target->calls->FillRectangle(p->target, picture, brush_for(p, &background));
+        p->target->calls->FillRectangle(p->target, &area, brush_for(p, &background));
 
     p->queue.list = &canvas->list;
     p->queue.kernel = r3d_scan_kernel_for(canvas->frame->simd);
-    p->queue.width = canvas->width;
-    p->queue.height = canvas->height;
+    p->queue.tile = tile;
     for (uint32_t b = 0; b < canvas->list.batch_count && SUCCEEDED(p->result); b++) {
         const r3d_batch *batch = &canvas->list.batches[b];
         for (uint32_t i = 0; i < batch->count; i++) {
@@ -255,40 +278,54 @@ static void paint_native(r3d_d2d_painter *p, const r3d_win32_canvas *canvas,
         }
     }
     flush_queue(p);
+    if (is_part)
+        p->target->calls->PopAxisAlignedClip(p->target);
 }
 
 /* ---- The frame ---- */
 
-static void paint_raster(r3d_d2d_painter *p, const r3d_win32_canvas *canvas,
-                         const D2D1_RECT_F *picture) {
-    if (upload_atlas(p, r3d_memory_get_image(canvas->memory).pixels, canvas->width, canvas->width,
-                     canvas->height))
-        p->target->calls->DrawBitmap(p->target, p->atlas, picture, 1,
-                                     D2D1_BITMAP_INTERPOLATION_MODE_NEAREST_NEIGHBOR, picture);
+static void paint_raster(r3d_d2d_painter *p, const r3d_win32_canvas *canvas, r3d_scissor tile) {
+    const uint32_t *pixels = r3d_memory_get_image(canvas->memory).pixels;
+    const uint32_t width = tile.right - tile.left, height = tile.bottom - tile.top;
+    const D2D1_RECT_F to = to_rect(tile), from = {0, 0, (float)width, (float)height};
+    if (upload_atlas(p, pixels + (size_t)tile.top * canvas->width + tile.left, canvas->width, width,
+                     height))
+        p->target->calls->DrawBitmap(p->target, p->atlas, &to, 1,
+                                     D2D1_BITMAP_INTERPOLATION_MODE_NEAREST_NEIGHBOR, &from);
+}
+
+/* The state in which a unit is a pixel of the picture. */
+static r3d_d2d_state state_for_picture(r3d_d2d_state state, POINT at) {
+    /* Anti-aliasing would open a seam along every edge. */
+    state.antialias_mode = D2D1_ANTIALIAS_MODE_ALIASED;
+    /* A command list records no DPI, so there the picture stays in the caller's units. */
+    if (!state.is_recording) {
+        state.dpi = (D2D1_POINT_2F){96, 96};
+        state.in_pixels = false;
+    }
+    const D2D1_POINT_2F dpi = r3d_d2d_effective_dpi(&state);
+    const float x = 96 / dpi.x, y = 96 / dpi.y;
+    state.transform = (r3d_affine){{x, 0}, {0, y}, {(float)at.x * x, (float)at.y * y}};
+    return state;
 }
 
 void r3d_d2d_paint(r3d_d2d_painter *p, const r3d_win32_canvas *canvas, POINT at) {
     if (!prepare_atlas(p, canvas) || (!canvas->is_raster && !prepare_native(p)))
         return;
-    r3d_render_target *target = p->target;
-    const D2D1_ANTIALIAS_MODE old_mode = target->calls->GetAntialiasMode(target);
-    r3d_affine old_transform;
-    FLOAT old_dpi_x, old_dpi_y;
-    target->calls->GetTransform(target, &old_transform);
-    target->calls->GetDpi(target, &old_dpi_x, &old_dpi_y);
-
-    /* Anti-aliasing would open a seam along every edge. At 96 DPI a unit is a pixel. */
-    target->calls->SetAntialiasMode(target, D2D1_ANTIALIAS_MODE_ALIASED);
-    target->calls->SetDpi(target, 96, 96);
-    target->calls->SetTransform(target, &(r3d_affine){{1, 0}, {0, 1}, {(float)at.x, (float)at.y}});
-    const D2D1_RECT_F picture = {0, 0, (float)canvas->width, (float)canvas->height};
-    if (canvas->is_raster)
-        paint_raster(p, canvas, &picture);
-    else
-        paint_native(p, canvas, &picture);
+    const r3d_d2d_state old = r3d_d2d_get_state(p->target), own = state_for_picture(old, at);
+    r3d_d2d_set_state(p->target, &own);
+    /* There is one tile, unless the picture is larger than a bitmap can be. */
+    const D2D1_SIZE_U step = p->queue.atlas_size;
+    for (uint32_t y = 0; y < canvas->height; y += step.height) {
+        for (uint32_t x = 0; x < canvas->width && SUCCEEDED(p->result); x += step.width) {
+            const r3d_scissor tile = {x, y, min(x + step.width, canvas->width),
+                                      min(y + step.height, canvas->height)};
+            if (canvas->is_raster)
+                paint_raster(p, canvas, tile);
+            else
+                paint_native(p, canvas, tile);
+        }
+    }
     release_unused_textures(p);
-
-    target->calls->SetTransform(target, &old_transform);
-    target->calls->SetDpi(target, old_dpi_x, old_dpi_y);
-    target->calls->SetAntialiasMode(target, old_mode);
+    r3d_d2d_set_state(p->target, &old);
 }

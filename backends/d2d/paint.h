@@ -4,9 +4,13 @@
 
 #include "../win32/canvas.h"
 #include "fills.h"
+#include "state.h"
 
 #define R3D_D2D_CAN                                                                                \
     (R3D_CAN_SMOOTH | R3D_CAN_TEXTURE | R3D_CAN_PERSPECTIVE | R3D_CAN_ERASE | R3D_CAN_MATERIAL)
+
+/* Pixels a side that every Direct3D device can hold. */
+enum { R3D_SAFE_BITMAP_SIZE = 2048 };
 
 typedef struct r3d_d2d_texture {
     uint64_t hash;
@@ -21,8 +25,9 @@ typedef struct r3d_d2d_painter {
     r3d_factory *factory; /* the target's */
     r3d_solid_brush *solid_brush;
     r3d_bitmap_brush *atlas_brush, *texture_brush;
-    r3d_bitmap *atlas; /* native mode's patches, or raster mode's picture */
+    r3d_bitmap *atlas; /* native mode's patches, or a tile of raster mode's picture */
     bool atlas_is_raster;
+    bool is_recording; /* in a command list. Release the painter before changing this. */
     r3d_d2d_texture *textures;
     size_t texture_count;
     r3d_fill_queue queue;
@@ -33,6 +38,9 @@ typedef struct r3d_d2d_painter {
 
 /* Notes a failure, unless one came before. Returns whether all is well so far. */
 bool r3d_d2d_check(r3d_d2d_painter *painter, HRESULT result, const char *call);
+
+/* Pixels a side; never 0. */
+uint32_t r3d_d2d_largest_bitmap(r3d_render_target *target);
 
 /* Paints the canvas's frame at `at`, between BeginDraw and EndDraw. */
 void r3d_d2d_paint(r3d_d2d_painter *painter, const r3d_win32_canvas *canvas, POINT at);

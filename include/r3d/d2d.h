@@ -16,7 +16,9 @@ typedef struct r3d_d2d_desc {
     /* Borrowed. The backend owns its render target, and replaces it when the device is lost. */
     struct HWND__ *window;
     /* The backend holds a reference. Its clip is respected and its state is kept. When its device
-     * is lost, make a new one and pass it to r3d_d2d_retarget. */
+     * is lost, make a new one and pass it to r3d_d2d_retarget. It may be a device context, in
+     * either unit mode. If that records a command list, which has no size, the default `rect` is
+     * the last size that the backend saw it have, or else 1024 by 768 pixels. */
     struct ID2D1RenderTarget *target;
     /* The caller calls BeginDraw and EndDraw on `target`, around r3d_render. Default: r3d does. */
     bool inside_begin_draw;

@@ -2,11 +2,13 @@
  */
 #include "../../backends/d2d/com.h"
 
+#include <d2d1_1.h>
 #include <stddef.h>
 
 #define SAME(ours, theirs, call)                                                                   \
     _Static_assert(offsetof(struct r3d_##ours##_calls, call) == offsetof(theirs##Vtbl, call), #call)
 
+SAME(com, IUnknown, QueryInterface);
 SAME(com, IUnknown, AddRef);
 SAME(com, IUnknown, Release);
 SAME(factory, ID2D1Factory, CreatePathGeometry);
@@ -23,6 +25,8 @@ SAME(render_target, ID2D1RenderTarget, SetTransform);
 SAME(render_target, ID2D1RenderTarget, GetTransform);
 SAME(render_target, ID2D1RenderTarget, SetAntialiasMode);
 SAME(render_target, ID2D1RenderTarget, GetAntialiasMode);
+SAME(render_target, ID2D1RenderTarget, PushAxisAlignedClip);
+SAME(render_target, ID2D1RenderTarget, PopAxisAlignedClip);
 SAME(render_target, ID2D1RenderTarget, Clear);
 SAME(render_target, ID2D1RenderTarget, BeginDraw);
 SAME(render_target, ID2D1RenderTarget, EndDraw);
@@ -32,6 +36,9 @@ SAME(render_target, ID2D1RenderTarget, GetPixelSize);
 SAME(render_target, ID2D1RenderTarget, GetMaximumBitmapSize);
 SAME(render_target, ID2D1DCRenderTarget, BindDC);
 SAME(render_target, ID2D1HwndRenderTarget, Resize);
+SAME(device_context, ID2D1DeviceContext, GetTarget);
+SAME(device_context, ID2D1DeviceContext, SetUnitMode);
+SAME(device_context, ID2D1DeviceContext, GetUnitMode);
 SAME(bitmap, ID2D1Bitmap, CopyFromMemory);
 SAME(solid_brush, ID2D1SolidColorBrush, SetColor);
 SAME(bitmap_brush, ID2D1Brush, SetOpacity);
