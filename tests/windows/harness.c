@@ -165,6 +165,17 @@ double wrong_share(picture a, picture b, int reach, int levels) {
     return (double)max(wrong_in_a, wrong_in_b) / (a.width * a.height);
 }
 
+void assert_window_shows(HWND window, picture expected, int reach, int levels, double allowed) {
+    double wrong = 1;
+    for (int tries = 0; wrong > allowed && tries < 60; tries++) {
+        Sleep(tries);
+        const picture shown = picture_of_window(window);
+        wrong = wrong_share(shown, expected, reach, levels);
+        free(shown.pixels);
+    }
+    assert_near(wrong, 0, allowed);
+}
+
 sheet sheet_filled(int width, int height, uint32_t color) {
     const BITMAPINFO info = {.bmiHeader = {.biSize = sizeof info.bmiHeader,
                                            .biWidth = width,

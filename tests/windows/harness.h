@@ -66,6 +66,9 @@ picture picture_of_window(HWND window);
 /* The share of pixels that have none within `reach` steps and `levels` in the other picture,
  * whichever way round is worse. */
 double wrong_share(picture a, picture b, int reach, int levels);
+/* Asserts that the wrong share comes within `allowed`. Direct2D presents a frame in its own time.
+ */
+void assert_window_shows(HWND window, picture expected, int reach, int levels, double allowed);
 
 /* A memory DC over a picture. */
 typedef struct sheet {

@@ -1,16 +1,10 @@
 #include "harness.h"
 #include "spy.h"
+#include "watch.h"
+
+#include <d2d1_1.h>
 
 spy_log spy;
-
-/* Defines the spy for an imported function, whose real one is __real___imp_NAME. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): `parameters` is a list */
-#define WATCH(result, name, parameters)                                                            \
-    extern result(WINAPI *__real___imp_##name) parameters;                                         \
-    static result WINAPI watch_##name parameters;                                                  \
-    result(WINAPI *__wrap___imp_##name) parameters = watch_##name;                                 \
-    static result WINAPI watch_##name parameters
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 static void *created(void *handle) {
     spy.gdi_created += handle != NULL;
@@ -120,8 +114,34 @@ static const ID2D1RenderTargetVtbl *real(ID2D1RenderTarget *target) {
     return &originals[target->lpVtbl == patched[1]];
 }
 
+static UINT32 WINAPI largest_bitmap(ID2D1RenderTarget *target) {
+    return spy.largest_bitmap ? spy.largest_bitmap : real(target)->GetMaximumBitmapSize(target);
+}
+
+static bool is_too_large(D2D1_SIZE_U size) {
+    return spy.largest_bitmap && max(size.width, size.height) > spy.largest_bitmap;
+}
+
+static bool is_too_large_a_window(ID2D1RenderTarget *target) {
+    RECT client = {0};
+    if (target->lpVtbl == patched[1])
+        GetClientRect(ID2D1HwndRenderTarget_GetHwnd((ID2D1HwndRenderTarget *)target), &client);
+    return is_too_large((D2D1_SIZE_U){client.right, client.bottom});
+}
+
+static bool counts_in_pixels(ID2D1RenderTarget *target) {
+    ID2D1DeviceContext *context = NULL;
+    assert_int_equal(
+        IUnknown_QueryInterface((IUnknown *)target, &IID_ID2D1DeviceContext, (void **)&context),
+        S_OK);
+    const D2D1_UNIT_MODE mode = ID2D1DeviceContext_GetUnitMode(context);
+    release(context);
+    return mode == D2D1_UNIT_MODE_PIXELS;
+}
+
 static HRESULT WINAPI end_draw(ID2D1RenderTarget *target, D2D1_TAG *a, D2D1_TAG *b) {
     spy.end_draws++;
+    assert_false(is_too_large_a_window(target));
     if (!spy.failing_end_draws)
         return real(target)->EndDraw(target, a, b);
     spy.failing_end_draws--;
@@ -135,7 +155,7 @@ static void WINAPI fill_geometry(ID2D1RenderTarget *target, ID2D1Geometry *geome
     FLOAT dpi_x, dpi_y;
     real(target)->GetDpi(target, &dpi_x, &dpi_y);
     spy.geometry_fills++;
-    spy.unsafe_fills += dpi_x != 96 || dpi_y != 96 ||
+    spy.unsafe_fills += dpi_x != 96 || dpi_y != 96 || counts_in_pixels(target) ||
                         real(target)->GetAntialiasMode(target) != D2D1_ANTIALIAS_MODE_ALIASED;
     real(target)->FillGeometry(target, geometry, brush, opacity);
 }
@@ -151,6 +171,8 @@ static HRESULT WINAPI create_bitmap(ID2D1RenderTarget *target, D2D1_SIZE_U size,
                                     UINT32 pitch, const D2D1_BITMAP_PROPERTIES *properties,
                                     ID2D1Bitmap **bitmap) {
     spy.bitmaps++;
+    if (is_too_large(size))
+        return D2DERR_MAX_TEXTURE_SIZE_EXCEEDED;
     return real(target)->CreateBitmap(target, size, bits, pitch, properties, bitmap);
 }
 
@@ -176,6 +198,7 @@ static void patch(int which, ID2D1RenderTarget *target) {
     originals[which] = *calls;
     assert_true(VirtualProtect(calls, sizeof *calls, PAGE_EXECUTE_READWRITE, &protection));
     calls->EndDraw = end_draw;
+    calls->GetMaximumBitmapSize = largest_bitmap;
     calls->FillGeometry = fill_geometry;
     calls->DrawBitmap = draw_bitmap;
     calls->CreateBitmap = create_bitmap;

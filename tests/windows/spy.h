@@ -10,10 +10,11 @@ typedef struct spy_log {
     int gdi_created, gdi_alive; /* bitmaps, pens and DCs */
     int polygons, gradients, polylines, transfers;
     int factories, brushes, bitmaps, geometry_fills, bitmap_draws, end_draws;
-    int unsafe_fills; /* anti-aliased or not at 96 DPI, which Wine would not show */
+    int unsafe_fills; /* anti-aliased or not in DIPs at 96 DPI, which Wine would not show */
 
     /* Set these. */
     bool fail_dib;
+    UINT32 largest_bitmap; /* pixels a side, and also of an HWND target; 0 is Wine's own */
     int failing_end_draws; /* the next so many draw as usual, clear the target and return: */
     HRESULT end_draw_result;
     DWORD replace_error;   /* ReplaceFile fails with it, and leaves what Microsoft says it does */

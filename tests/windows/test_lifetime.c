@@ -40,16 +40,7 @@ static void assert_draws(fixture *f) {
     const bool native = f->variant->mode == R3D_WIN32_NATIVE;
     const picture expected = picture_of(f->stage, &variants[native ? GDI_NATIVE : GDI_RASTER],
                                         client.right, client.bottom);
-    /* Direct2D presents a frame in its own time. */
-    const double allowed = native ? 0.005 : 0;
-    double wrong = 1;
-    for (int tries = 0; wrong > allowed && tries < 60; tries++) {
-        Sleep(tries);
-        const picture shown = picture_of_window(f->window);
-        wrong = wrong_share(shown, expected, native, native ? 8 : 0);
-        free(shown.pixels);
-    }
-    assert_near(wrong, 0, allowed);
+    assert_window_shows(f->window, expected, native, native ? 8 : 0, native ? 0.005 : 0);
     free(expected.pixels);
 }
 
