@@ -70,8 +70,9 @@ static void move_target(r3d_camera *camera, r3d_vec3 target, double aspect) {
     const r3d_vec3 back = r3d_vec3_sub(camera->eye, camera->target);
     const double moved = r3d_vec3_length(r3d_vec3_sub(target, camera->target));
     const double fov = camera->fov_degrees > 0 ? camera->fov_degrees : R3D_DEFAULT_FOV;
-    const double half_angle = atan(tan(r3d_radians(fov) / 2) * fmin(aspect, 1));
-    const double distance = r3d_vec3_length(back) + moved / sin(half_angle);
+    const double half_angle =
+        r3d_arctangent(r3d_tangent(r3d_radians(fov) / 2) * fmin(aspect, 1), 1);
+    const double distance = r3d_vec3_length(back) + moved / r3d_sine(half_angle);
     camera->target = target;
     camera->eye = r3d_vec3_add(target, r3d_vec3_scale(r3d_vec3_normalize(back), distance));
     if (camera->height > 0)

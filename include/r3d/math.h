@@ -1,5 +1,7 @@
 /* Vectors, matrices and quaternions: right-handed, +y up, column vectors, angles in radians.
- * They are doubles so that a model in map coordinates can be placed and viewed where it is. */
+ * They are doubles so that a model in map coordinates can be placed and viewed where it is.
+ * Calls give the same bits on every system. Those that are inline are compiled with the app's own
+ * flags, and so do that only if its compiler neither fuses operations nor computes in x87. */
 #ifndef R3D_MATH_H
 #define R3D_MATH_H
 
@@ -13,6 +15,14 @@ extern "C" {
 #define R3D_PI 3.14159265358979323846
 
 static inline double r3d_radians(double degrees) { return degrees * (R3D_PI / 180); }
+
+/* For sin, cos, tan and atan2, whose last bits differ between C libraries. R3D_PI counts as
+ * exactly half a turn. Within a turn, sines, cosines and angles are right to 1e-15. */
+double r3d_sine(double radians);
+double r3d_cosine(double radians);
+double r3d_tangent(double radians);
+/* The angle from +x to (x, y), from -R3D_PI to R3D_PI; 0 for (0, 0). */
+double r3d_arctangent(double y, double x);
 
 typedef struct r3d_vec3 {
     double x, y, z;

@@ -1,6 +1,5 @@
 #include "base/matrix.h"
 
-#include <stdint.h>
 #include <string.h>
 
 const r3d_mat4 *r3d_matrix_or_identity(const r3d_mat4 *matrix) {
@@ -33,14 +32,4 @@ const char *r3d_matrix_fault(const r3d_mat4 *matrix) {
     if (m[3] != 0 || m[7] != 0 || m[11] != 0 || fabs(m[15] - 1) > 1e-6)
         return "is not affine: m[3], m[7], m[11] and m[15] must be 0, 0, 0 and 1";
     return NULL;
-}
-
-double r3d_cosine(double radians) {
-    const double x = remainder(radians, 2 * R3D_PI); /* which is exact */
-    double sum = 1, term = 1;
-    for (uint32_t n = 2; n < 30; n += 2) {
-        term *= -x * x / (n * (n - 1));
-        sum += term;
-    }
-    return sum;
 }

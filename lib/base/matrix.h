@@ -52,9 +52,6 @@ static inline bool r3d_matrix_keeps_axes(const r3d_mat4 *matrix) {
     return keeps;
 }
 
-/* Stands in for the C library's, whose last bits differ between systems. */
-double r3d_cosine(double radians);
-
 /* The matrix itself; or for all zeros, the identity. */
 const r3d_mat4 *r3d_matrix_or_identity(const r3d_mat4 *matrix);
 /* As r3d_mat4_mul, all zeros included, with no copying. `product` is neither of the others. */

@@ -2,4 +2,4 @@ sources += files('arena.c', 'array.c', 'bits.c', 'heap.c', 'jobs.c', 'math.c', '
 sources += windows ? files('processors_windows.c', 'thread_windows.c') : files('thread_posix.c')
 cold_sources += files('box.c', 'cpu.c', 'error.c', 'names.c', 'output.c', 'path.c', 'task.c')
 cold_sources += windows ? files('file_windows.c', 'long_path_windows.c', 'output_file_windows.c') : files('file_posix.c', 'output_file_posix.c', 'output_signals.c', 'quota.c')
-cold_sources += files('file_kind.c', 'file_save.c')
+cold_sources += files('file_kind.c', 'file_save.c', 'trigonometry.c')

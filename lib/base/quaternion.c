@@ -9,8 +9,8 @@ r3d_quat r3d_quat_normalize(r3d_quat q) {
 }
 
 r3d_quat r3d_quat_axis_angle(r3d_vec3 axis, double angle) {
-    const r3d_vec3 v = r3d_vec3_scale(r3d_vec3_normalize(axis), sin(angle / 2));
-    return r3d_quat_normalize((r3d_quat){v.x, v.y, v.z, cos(angle / 2)});
+    const r3d_vec3 v = r3d_vec3_scale(r3d_vec3_normalize(axis), r3d_sine(angle / 2));
+    return r3d_quat_normalize((r3d_quat){v.x, v.y, v.z, r3d_cosine(angle / 2)});
 }
 
 r3d_quat r3d_quat_mul(r3d_quat a, r3d_quat b) {
@@ -25,7 +25,7 @@ r3d_quat r3d_quat_mul(r3d_quat a, r3d_quat b) {
 r3d_quat r3d_quat_slerp(r3d_quat a, r3d_quat b, double t) {
     const r3d_quat step = r3d_quat_mul(b, (r3d_quat){-a.x, -a.y, -a.z, a.w});
     const r3d_vec3 axis = r3d_vec3_scale((r3d_vec3){step.x, step.y, step.z}, step.w < 0 ? -1 : 1);
-    const double angle = 2 * atan2(r3d_vec3_length(axis), fabs(step.w));
+    const double angle = 2 * r3d_arctangent(r3d_vec3_length(axis), fabs(step.w));
     return r3d_quat_mul(r3d_quat_axis_angle(axis, angle * t), a);
 }
 

@@ -11,7 +11,7 @@ typedef struct lobe_sample {
     float size;
 } lobe_sample;
 
-static float sine(double radians) { return (float)r3d_cosine(radians - R3D_PI / 2); }
+static float sine(double radians) { return (float)r3d_sine(radians); }
 
 /* Along a spiral that turns by the golden angle. Those below the horizon are left out. */
 NOINLINE uint32_t list_samples(lobe_sample *samples, const r3d_pyramid *source, uint32_t level) {

@@ -146,13 +146,13 @@ static r3d_camera fit(const r3d_scene *scene, double aspect, bool turntable) {
 
     set.axis = turntable ? up : (r3d_vec3){0, 0, 0};
     const double offset = r3d_vec3_length(set.origin);
-    const framing f = {.x = {&set, {view.m[0], view.m[4], view.m[8]}, back},
-                       .y = {&set, {view.m[1], view.m[5], view.m[9]}, back},
-                       .aspect = aspect > 0 && isfinite(aspect) ? aspect : 1,
-                       .tangent =
-                           tan(r3d_radians(has_fov ? camera.fov_degrees : R3D_DEFAULT_FOV) / 2),
-                       .least_size = offset * 1e-13,
-                       .blank_size = fmax(1, offset * 1e-6)};
+    const framing f = {
+        .x = {&set, {view.m[0], view.m[4], view.m[8]}, back},
+        .y = {&set, {view.m[1], view.m[5], view.m[9]}, back},
+        .aspect = aspect > 0 && isfinite(aspect) ? aspect : 1,
+        .tangent = r3d_tangent(r3d_radians(has_fov ? camera.fov_degrees : R3D_DEFAULT_FOV) / 2),
+        .least_size = offset * 1e-13,
+        .blank_size = fmax(1, offset * 1e-6)};
 
     const bool perspective = camera.projection != R3D_ORTHOGRAPHIC;
     const camera_pose s = shown ? pose_of(&f, perspective) : blank_pose(&f);

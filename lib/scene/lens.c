@@ -125,7 +125,7 @@ r3d_lens r3d_lens_of(const r3d_scene *scene) {
     const double fov = camera->fov_degrees > 0 ? camera->fov_degrees : R3D_DEFAULT_FOV;
     r3d_lens lens = {.view = r3d_mat4_look_at(camera->eye, camera->target, up),
                      .perspective = camera->projection == R3D_PERSPECTIVE,
-                     .half_height = tan(r3d_radians(fov) / 2),
+                     .half_height = r3d_tangent(r3d_radians(fov) / 2),
                      .near_plane = camera->near_plane,
                      .far_plane = camera->far_plane != 0 ? camera->far_plane : (double)INFINITY};
     const double farthest = farthest_of(&lens, scene, distance);

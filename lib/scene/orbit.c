@@ -55,12 +55,12 @@ void r3d_orbit_rotate(r3d_camera *camera, double right, double up) {
         r3d_vec3_length(camera->up) > 0 ? r3d_vec3_normalize(camera->up) : (r3d_vec3){.y = 1};
     const r3d_vec3 front = r3d_vec3_cross(r.right, pole);
     const double limit = R3D_PI / 2 - POLE_GAP;
-    const double was = atan2(r3d_vec3_dot(r.back, pole), r3d_vec3_dot(r.back, front));
+    const double was = r3d_arctangent(r3d_vec3_dot(r.back, pole), r3d_vec3_dot(r.back, front));
     const double elevation = fmax(-limit, fmin(was + up, limit));
     const r3d_vec3 level =
-        r3d_vec3_add_scaled(r3d_vec3_scale(front, cos(right)), r.right, sin(right));
-    const r3d_vec3 back =
-        r3d_vec3_add_scaled(r3d_vec3_scale(level, cos(elevation)), pole, sin(elevation));
+        r3d_vec3_add_scaled(r3d_vec3_scale(front, r3d_cosine(right)), r.right, r3d_sine(right));
+    const r3d_vec3 back = r3d_vec3_add_scaled(r3d_vec3_scale(level, r3d_cosine(elevation)), pole,
+                                              r3d_sine(elevation));
 
     r3d_camera moved = *camera;
     moved.eye = r3d_vec3_add_scaled(camera->target, back, r.distance);

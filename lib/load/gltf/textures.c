@@ -84,7 +84,7 @@ static void read_transform(const r3d_json *json, r3d_json_value transform, r3d_m
     r3d_json_numbers(json, r3d_json_member(json, transform, "offset"), offset, 2);
     r3d_json_numbers(json, r3d_json_member(json, transform, "scale"), scale, 2);
     const double angle = r3d_gltf_number(json, transform, "rotation", 0);
-    const double cosine = r3d_cosine(angle), sine = angle != 0 ? r3d_cosine(angle - R3D_PI / 2) : 0;
+    const double cosine = r3d_cosine(angle), sine = r3d_sine(angle);
     for (uint32_t k = 0; k < 2; k++) /* where 0 would count as 1 */
         map->uv_scale[k] = (float)(scale[k] * cosine) != 0 ? (float)(scale[k] * cosine) : 1e-20f;
     map->uv_shear[0] = (float)(-scale[1] * sine);
