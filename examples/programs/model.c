@@ -20,7 +20,7 @@ r3d_mesh *model_load(const program_options *options, const char *path, r3d_load_
 static double scale_in(const r3d_camera *camera, r3d_object object, uint32_t height) {
     const r3d_vec3 ahead = r3d_vec3_sub(camera->target, camera->eye);
     const double fov = camera->fov_degrees > 0 ? camera->fov_degrees : R3D_DEFAULT_FOV;
-    const double spread = 2 * tan(r3d_radians(fov) / 2);
+    const double spread = 2 * r3d_tangent(r3d_radians(fov) / 2);
     if (camera->projection == R3D_ORTHOGRAPHIC)
         return height / (camera->height > 0 ? camera->height : spread * r3d_vec3_length(ahead));
     object.world = r3d_mat4_look_at(camera->eye, camera->target, camera->up);
