@@ -1,14 +1,12 @@
 # From flags to a scene. Benchmarks and tests use this part too.
-flags_dep = declare_dependency(
-  link_with: static_library(
-    'flags',
-    ['flags.c', 'look.c', 'model.c', 'model_scene.c'],
-    # A row of the table of flags gives only the fields that it needs.
-    c_args: cc.get_supported_arguments('-Wno-missing-field-initializers'),
-    dependencies: common_dep,
-  ),
+flags_library = static_library(
+  'flags',
+  ['flags.c', 'look.c', 'model.c', 'model_scene.c'],
+  # A row of the table of flags gives only the fields that it needs.
+  c_args: cc.get_supported_arguments('-Wno-missing-field-initializers'),
   dependencies: common_dep,
 )
+flags_dep = declare_dependency(link_with: flags_library, dependencies: common_dep)
 
 r3d_render = executable(
   'r3d-render',

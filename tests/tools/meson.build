@@ -44,5 +44,8 @@ if examples
   if is_variable('hello')
     test('links_no_encoder', find_program('links-no-encoder'), args: [hello, r3d_render], suite: 'script')
   endif
+  if not msvc
+    test('exact_libm', find_program('exact-libm'), args: [r3d, flags_library], suite: 'script')
+  endif
   executable('picture-hash', 'picture_hash.c', dependencies: flags_dep)
 endif
