@@ -184,7 +184,8 @@ static void draw_job(void *context, uint32_t index, uint32_t worker) {
 
 /* Tiles with hundreds of layers in one pixel are drawn again, with a larger A-buffer. */
 static bool draw_jobs(bins *self, r3d_rasterizer *memory) {
-    const size_t most = SIZE_MAX / 4 / R3D_MAX_THREADS / MOST_BYTES_PER_LAYER;
+    const size_t most =
+        SIZE_MAX / 4 / r3d_jobs_worker_count(self->pass->jobs) / MOST_BYTES_PER_LAYER;
     for (; self->job_count; self->most_layers *= 4) {
         if (self->most_layers > most || self->most_layers > UINT32_MAX / 64 / BLOCK ||
             !reserve_scratch(self, memory))
