@@ -17,7 +17,7 @@
 enum { BLUR = 2 * R3D_ROW_PATTERNS, STRETCH = 256 };
 
 static ptrdiff_t row_at(const r3d_depth_map *map, int32_t y) {
-    return (ptrdiff_t)(y >= 0 && y < (int32_t)map->height ? y : -1) * map->pitch;
+    return (ptrdiff_t)(y >= 0 && y < (int32_t)map->height ? y : -1) * (ptrdiff_t)map->pitch;
 }
 
 /* From a pixel to those up to BLUR before and after it, along a row or a column. */
