@@ -32,7 +32,7 @@ static bool shows_something(const r3d_backend *pixels, const r3d_scene *scene) {
                                   r3d_color_byte(scene->background.b)};
     const bool clear = scene->background_transparency >= 1;
     for (uint32_t i = 0; i < image.height; i++) {
-        const ptrdiff_t y = (image.height / 2 + i) % image.height;
+        const ptrdiff_t y = (ptrdiff_t)((image.height / 2 + i) % image.height);
         const uint8_t *pixel = (const uint8_t *)image.pixels + y * image.stride;
         for (uint32_t x = 0; x < image.width; x++, pixel += 4)
             if ((clear ? pixel[3] != 0 : memcmp(pixel, background, sizeof background) != 0) &&
