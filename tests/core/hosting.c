@@ -382,7 +382,7 @@ static void a_frame_is_drawn_when_no_thread_can_start(void **state) {
     pthread_attr_t before, impossible;
     assert_int_equal(pthread_getattr_default_np(&before), 0);
     pthread_attr_init(&impossible);
-    pthread_attr_setstacksize(&impossible, (size_t)1 << (sizeof(size_t) * 8 - 2));
+    pthread_attr_setstacksize(&impossible, SIZE_MAX - 0xFFFFF);
     assert_int_equal(pthread_setattr_default_np(&impossible), 0);
     const picture alone = draw_with(&f->scene, target, &(r3d_renderer_desc){.threads.count = 4});
     assert_int_equal(pthread_setattr_default_np(&before), 0);
