@@ -11,8 +11,17 @@ cc = meson.get_compiler('c')
 windows = host_machine.system() == 'windows'
 msvc = cc.get_argument_syntax() == 'msvc'
 
-# A fused multiply-add rounds differently, and pictures are to be the same bytes everywhere.
-add_project_arguments(msvc ? ['/fp:precise', '/utf-8'] : ['-ffp-contract=off', '-fno-math-errno'], language: 'c')
+# Pictures are to be the same bytes everywhere. A fused multiply-add rounds differently, and so does
+# x87, which is not the default of MSVC or clang-cl.
+if cc.get_id() == 'clang-cl'
+  # Its /fp:precise turns fusing on.
+  rounding_args = ['/clang:-ffp-contract=off']
+elif msvc
+  rounding_args = ['/fp:precise', '/FI' + meson.current_source_dir() / 'lib/base/no_contraction.h']
+else
+  rounding_args = ['-ffp-contract=off'] + (host_machine.cpu_family() == 'x86' ? ['-msse2', '-mfpmath=sse'] : [])
+endif
+add_project_arguments(rounding_args, msvc ? '/utf-8' : '-fno-math-errno', language: 'c')
 add_project_arguments(windows ? ['-D_WIN32_WINNT=0x0601', '-D_CRT_SECURE_NO_WARNINGS'] : ['-D_GNU_SOURCE'], language: 'c')
 
 public_include = include_directories('include')
@@ -45,7 +54,7 @@ foreach folder : ['gles', 'memory', 'polylines', 'svg'] + (windows ? ['win32', '
 endforeach
 
 instruction_sets = {'scalar': []}
-if host_machine.cpu_family() == 'x86_64'
+if host_machine.cpu_family() in ['x86', 'x86_64']
   avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt', '-mprfchw']
   avx512 = avx2 + ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl']
   if windows and cc.get_id() == 'gcc'

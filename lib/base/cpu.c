@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#ifdef R3D_X86_64
+#ifdef R3D_X86
 #ifdef _MSC_VER
 #include <intrin.h>
 static void cpuid(uint32_t leaf, uint32_t out[4]) { __cpuidex((int *)out, (int)leaf, 0); }

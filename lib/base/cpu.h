@@ -4,8 +4,8 @@
 
 #include "r3d/base.h"
 
-#if defined(__x86_64__) || defined(_M_X64)
-#define R3D_X86_64 1
+#if defined(__x86_64__) || defined(_M_X64) || defined(__i386__) || defined(_M_IX86)
+#define R3D_X86 1
 #ifdef _MSC_VER
 #include <xmmintrin.h>
 #endif
@@ -15,7 +15,7 @@
 
 /* A kernel source is compiled once per instruction set, and exports one function, name_<set>.
  * These declare them all, and make a table of them that r3d_simd indexes. */
-#if defined(R3D_X86_64)
+#if defined(R3D_X86)
 #define R3D_KERNEL_NAMES(name) name##_scalar, name##_sse2, name##_avx2, name##_avx512
 #define R3D_KERNEL_TABLE(name)                                                                     \
     { NULL, R3D_KERNEL_NAMES(name), NULL }
@@ -30,7 +30,7 @@
 #endif
 
 /* For a kernel that waits on memory: vectors wider than AVX2's would only make an app larger. */
-#if defined(R3D_X86_64)
+#if defined(R3D_X86)
 #define R3D_NARROW_KERNEL_TABLE(name)                                                              \
     { NULL, name##_scalar, name##_sse2, name##_avx2, name##_avx2, NULL }
 #else
@@ -43,7 +43,7 @@ static inline void r3d_prefetch(const void *address) {
     __builtin_prefetch(address);
     /* Without this, gcc takes a function that only prefetches for one that does nothing. */
     __asm__ volatile("");
-#elif defined(R3D_X86_64)
+#elif defined(R3D_X86)
     _mm_prefetch(address, _MM_HINT_T0);
 #else
     (void)address;

@@ -57,7 +57,8 @@ static void add_edge(table_draft *draft, const r3d_half_edges *links, uint32_t h
         const r3d_vec3 run = r3d_vec3_sub(r3d_meshlet_position(meshlet, edge.to),
                                           r3d_meshlet_position(meshlet, edge.from));
         draft->edges[draft->edge_count] = edge;
-        draft->edge_count += r3d_vec3_length(run) > r3d_weld_distance(links, face);
+        if (r3d_vec3_length(run) > r3d_weld_distance(links, face))
+            draft->edge_count++;
         return;
     }
     const ptrdiff_t joint = r3d_face_instance(links, across / 3) - r3d_face_instance(links, face);
