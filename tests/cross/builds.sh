@@ -6,6 +6,8 @@
 gcc_build=$build_root/tests
 clang_build=$build_root/clang
 arm_build=$build_root/arm
+i686_build=$build_root/i686
+musl_build=$build_root/musl
 
 configure_gcc() {
     install_packages "${test_packages[@]}"
@@ -17,13 +19,23 @@ configure_clang() {
     CC=clang configure "$clang_build" -Dtests=enabled
 }
 
-configure_arm() {
+# configure_cross DIR CROSS_FILE TRIPLET PACKAGE...
+configure_cross() {
     local packages
-    install_packages "${test_packages[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
-    packages=$(cross_packages aarch64-linux-gnu) || exit 1
-    configure "$arm_build" --cross-file "$root/tests/cross/linux-arm64.ini" -Dtests=enabled \
-        -Dpkg_config_path="$packages"
+    install_packages "${test_packages[@]}" "${@:4}"
+    packages=$(cross_packages "$3") || exit 1
+    configure "$1" --cross-file "$root/tests/cross/$2" -Dtests=enabled -Dpkg_config_path="$packages"
 }
+
+configure_arm() {
+    configure_cross "$arm_build" linux-arm64.ini aarch64-linux-gnu gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+}
+
+configure_i686() {
+    configure_cross "$i686_build" linux-i686.ini i686-linux-gnu gcc-i686-linux-gnu libc6-dev-i386-cross libc6-i386
+}
+
+configure_musl() { configure_cross "$musl_build" linux-musl.ini x86_64-linux-musl musl-tools; }
 
 # With GLib's slice allocator, the child of a fork under qemu may wait for a lock for ever.
 export G_SLICE=always-malloc

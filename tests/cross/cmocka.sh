@@ -26,6 +26,17 @@ Could not fetch the source of $package."
     printf '%s\n' "$dir"
 }
 
+# header_packages NAME: prints a folder of pkg-config files for stb and jsmn, which need no compiler.
+header_packages() {
+    local dir=$build_root/sources/$1
+    # Its header lies among this machine's own, which a cross compiler must not see.
+    mkdir -p "$dir/jsmn"
+    ln -sf /usr/include/jsmn.h "$dir/jsmn"
+    printf 'Name: jsmn\nDescription: jsmn\nVersion: 1.1\nCflags: -isystem "%s"\n' "$dir/jsmn" >"$dir/jsmn.pc"
+    printf 'Name: stb\nDescription: stb\nVersion: 0\nCflags: -isystem /usr/include/stb\n' >"$dir/stb.pc"
+    printf '%s\n' "$dir"
+}
+
 # cross_packages TRIPLET: builds cmocka with TRIPLET-gcc, and prints a folder of pkg-config files
 # for it, stb and jsmn. Give meson the folder as -Dpkg_config_path.
 cross_packages() {
@@ -35,14 +46,9 @@ cross_packages() {
         mkdir -p "$dir"
         "$triplet-gcc" -O1 -w -c -o "$dir/cmocka.o" -I"$source/include" "$source/src/cmocka.c" \
             -DHAVE_MALLOC_H -DHAVE_INTTYPES_H -DHAVE_SIGNAL_H -DHAVE_STRINGS_H || exit 1
-        "$triplet-ar" rcs "$dir/libcmocka.a" "$dir/cmocka.o" || exit 1
-        printf 'Name: stb\nDescription: stb\nVersion: 0\nCflags: -isystem /usr/include/stb\n' >"$dir/stb.pc"
+        "$("$triplet-gcc" -print-prog-name=ar)" rcs "$dir/libcmocka.a" "$dir/cmocka.o" || exit 1
         printf 'Name: cmocka\nDescription: cmocka\nVersion: 1.1\nCflags: -isystem "%s"\nLibs: "%s"\n' \
             "$source/include" "$dir/libcmocka.a" >"$dir/cmocka.pc"
     fi
-    # Its header lies among this machine's own, which a cross compiler must not see.
-    mkdir -p "$dir/jsmn"
-    ln -sf /usr/include/jsmn.h "$dir/jsmn"
-    printf 'Name: jsmn\nDescription: jsmn\nVersion: 1.1\nCflags: -isystem "%s"\n' "$dir/jsmn" >"$dir/jsmn.pc"
-    printf '%s\n' "$dir"
+    header_packages "$triplet"
 }
