@@ -57,13 +57,13 @@ void r3d_file_list(const char *folder, bool (*visit)(void *user, const char *nam
     DIR *stream = opendir(folder);
     if (!stream)
         return;
-    const int handle = (dirfd)(stream); /* macOS's macro is not ISO C */
     for (const struct dirent *entry; (entry = readdir(stream));) {
         struct stat status;
-        const bool is_folder = entry->d_type == DT_UNKNOWN ? fstatat(handle, entry->d_name, &status,
-                                                                     AT_SYMLINK_NOFOLLOW) == 0 &&
-                                                                 S_ISDIR(status.st_mode)
-                                                           : entry->d_type == DT_DIR;
+        const bool is_folder =
+            entry->d_type == DT_UNKNOWN
+                ? fstatat(dirfd(stream), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+                      S_ISDIR(status.st_mode)
+                : entry->d_type == DT_DIR;
         if (!visit(user, entry->d_name, is_folder))
             break;
     }

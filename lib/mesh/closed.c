@@ -19,17 +19,17 @@ typedef struct half_edge {
 } half_edge;
 
 /* Pieces of surface, as a forest whose roots hold the volumes, and their loose half-edges. */
-typedef struct shells {
+typedef struct shell_set {
     uint32_t piece_count, edge_count;
     double *volumes;
     half_edge *edges;
     uint32_t *parents, *slots; /* only for matching */
-} shells;
+} shell_set;
 
 /* A worker's memory. */
 typedef struct shell_scratch {
     r3d_rays *rays;
-    shells shells;
+    shell_set shells;
 } shell_scratch;
 
 typedef struct closed_test {
@@ -38,7 +38,7 @@ typedef struct closed_test {
     r3d_task *task;
     uint32_t bundle_triangles; /* at most */
     shell_scratch *scratches;
-    shells *bundles;
+    shell_set *bundles;
     r3d_atomic open;
 } closed_test;
 
@@ -138,7 +138,7 @@ static void join_faces(const half_edge_lists *w, uint32_t *parents) {
         parents[f] = roots[f];
 }
 
-static bool add_meshlet(shells *s, const r3d_meshlet *meshlet) {
+static bool add_meshlet(shell_set *s, const r3d_meshlet *meshlet) {
     half_edge_lists w;
     uint32_t parents[R3D_MESHLET_PRIMITIVES];
     if (!list_half_edges(&w, meshlet, s->volumes + s->piece_count))
@@ -160,7 +160,7 @@ static bool add_meshlet(shells *s, const r3d_meshlet *meshlet) {
 
 /* Joins the pieces whose half-edges are opposite, and leaves only the loose half-edges and the
  * joined pieces. Returns false if an edge has more than two. */
-static bool match_half_edges(shells *s) {
+static bool match_half_edges(shell_set *s) {
     const r3d_table table = r3d_table_make(s->slots, r3d_table_size(s->edge_count));
     for (uint32_t i = 0; i < s->piece_count; i++)
         s->parents[i] = i;
@@ -188,22 +188,22 @@ static bool match_half_edges(shells *s) {
     return true;
 }
 
-static bool allocate_for_matching(r3d_task *task, shells *s, size_t pieces, size_t edges) {
+static bool allocate_for_matching(r3d_task *task, shell_set *s, size_t pieces, size_t edges) {
     s->parents = r3d_task_scratch(task, pieces, sizeof *s->parents);
     s->slots = r3d_task_scratch(task, r3d_table_size(edges), sizeof *s->slots);
     return s->slots != NULL;
 }
 
 /* Copies the parts into one that is just large enough. A failure sets the task's error. */
-static shells concatenate(r3d_task *task, const shells *parts, uint32_t count) {
+static shell_set concatenate(r3d_task *task, const shell_set *parts, uint32_t count) {
     size_t pieces = 0, edges = 0;
     for (uint32_t i = 0; i < count; i++) {
         pieces += parts[i].piece_count;
         edges += parts[i].edge_count;
     }
-    shells all = {.volumes = r3d_task_scratch(task, pieces, sizeof(double))};
+    shell_set all = {.volumes = r3d_task_scratch(task, pieces, sizeof(double))};
     all.edges = r3d_task_scratch(task, edges, sizeof(half_edge));
-    for (const shells *part = parts; all.edges && part < parts + count; part++) {
+    for (const shell_set *part = parts; all.edges && part < parts + count; part++) {
         half_edge *added = all.edges + all.edge_count;
         memcpy(added, part->edges, part->edge_count * sizeof *added);
         for (uint32_t i = 0; all.piece_count && i < part->edge_count; i++)
@@ -230,7 +230,7 @@ static void examine_bundle(void *context, r3d_slice bundle) {
     shell_scratch *b = &c->scratches[bundle.worker];
     if (r3d_atomic_load(&c->open) || (!b->rays && !allocate_scratch(c, b)))
         return;
-    shells s = b->shells;
+    shell_set s = b->shells;
     bool good = true;
     for (uint32_t i = bundle.first, rays = 0; good && i < bundle.end; i++)
         if (c->meshlets[i].kind == R3D_TRIANGLES) {
@@ -277,7 +277,7 @@ bool r3d_build_closed(r3d_build *build) {
         return false;
     if (r3d_atomic_load(&c.open) || rays_see_a_back(&c, workers))
         return true;
-    shells all = concatenate(task, c.bundles, bundles);
+    shell_set all = concatenate(task, c.bundles, bundles);
     if (!allocate_for_matching(task, &all, all.piece_count, all.edge_count))
         return false;
     made->closed = match_half_edges(&all) && !all.edge_count && all.piece_count;

@@ -15,10 +15,10 @@ enum {
 #define FLAT 0.8
 
 /* Edges are known by the corner that they start from: three times the triangle, plus 0, 1 or 2. */
-typedef struct edge_table {
+typedef struct edge_lookup {
     const r3d_geometry *geometry;
     r3d_table edges;
-} edge_table;
+} edge_lookup;
 
 static uint32_t next_of(uint32_t corner) { return corner % 3 == 2 ? corner - 2 : corner + 1; }
 
@@ -36,13 +36,13 @@ static r3d_vec3 normal_of(const r3d_geometry *geometry, uint32_t triangle) {
                                                   position_at(geometry, 3 * triangle + 2)));
 }
 
-static r3d_probe probe_for(const edge_table *table, uint32_t from, uint32_t to) {
+static r3d_probe probe_for(const edge_lookup *table, uint32_t from, uint32_t to) {
     return r3d_table_probe(table->edges,
                            r3d_hash_step(3 * r3d_hash_position(position_at(table->geometry, from)),
                                          r3d_hash_position(position_at(table->geometry, to))));
 }
 
-static void add_triangle(const edge_table *table, uint32_t triangle) {
+static void add_triangle(const edge_lookup *table, uint32_t triangle) {
     const r3d_geometry *geometry = table->geometry;
     if (!(r3d_vec3_length(normal_of(geometry, triangle)) > 0.5))
         return;
@@ -64,7 +64,7 @@ typedef struct edge_neighbors {
     bool is_exact;   /* some triangle behind has the very same corners */
 } edge_neighbors;
 
-static edge_neighbors find_neighbors(const edge_table *table, uint32_t edge) {
+static edge_neighbors find_neighbors(const edge_lookup *table, uint32_t edge) {
     const r3d_geometry *geometry = table->geometry;
     edge_neighbors found = {R3D_NONE, R3D_NONE, false};
     for (r3d_probe probe = probe_for(table, next_of(edge), edge); r3d_probe_next(&probe);) {
@@ -88,7 +88,7 @@ static bool sample_has_mismatch(const r3d_geometry *geometry, bool *marked) {
     const r3d_primitives *list = &geometry->lists[2];
     uint32_t slots[8 * SAMPLES];
     bool marks[MARKS] = {0};
-    const edge_table table = {geometry, r3d_table_make(slots, sizeof slots / sizeof *slots)};
+    const edge_lookup table = {geometry, r3d_table_make(slots, sizeof slots / sizeof *slots)};
     for (uint32_t t = 0, step = list->count / SAMPLES + 1; t < list->count; t += step) {
         add_triangle(&table, t);
         for (uint32_t k = 0; k < 3; k++)
@@ -123,7 +123,7 @@ static bool holds(const planar_face *f, uint32_t triangle) {
 }
 
 /* Returns false if the triangle is not part of such a face. No triangle is walked twice. */
-static bool find_face(const edge_table *table, bool *seen, uint32_t first, planar_face *f) {
+static bool find_face(const edge_lookup *table, bool *seen, uint32_t first, planar_face *f) {
     f->triangles[0] = first;
     f->count = 1;
     f->behind = R3D_NONE;
@@ -194,7 +194,7 @@ bool r3d_build_two_sided(r3d_build *build) {
     if (marked && !sample_has_mismatch(geometry, marked))
         return true;
     const size_t size = r3d_table_size(3 * (size_t)count);
-    const edge_table table = {
+    const edge_lookup table = {
         geometry, r3d_table_make(r3d_task_scratch(build->task, size, sizeof(uint32_t)), size)};
     bool *seen = r3d_task_zeroed_scratch(build->task, count, sizeof *seen);
     for (uint32_t t = 0; seen && t < count; t++)

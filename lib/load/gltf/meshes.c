@@ -11,15 +11,15 @@ typedef enum primitive_mode {
 } primitive_mode;
 
 /* What a glTF primitive draws. */
-typedef struct topology {
+typedef struct primitive_layout {
     const r3d_gltf_accessor *positions, *indices;
     primitive_mode mode;
     r3d_primitive kind;
     uint32_t length; /* of its list of vertices */
     uint32_t count;  /* of its kind; 0 if it draws nothing, and on failure */
-} topology;
+} primitive_layout;
 
-static uint32_t count_of(const topology *t) {
+static uint32_t count_of(const primitive_layout *t) {
     if (t->length < (uint32_t)t->kind)
         return 0;
     if (t->mode == LINES || t->mode == TRIANGLES)
@@ -27,13 +27,13 @@ static uint32_t count_of(const topology *t) {
     return t->mode == LINE_LOOP ? t->length : t->length + 1 - t->kind;
 }
 
-static topology topology_of(r3d_gltf_accessors *accessors, r3d_json_value primitive) {
+static primitive_layout layout_of(r3d_gltf_accessors *accessors, r3d_json_value primitive) {
     const r3d_json *json = &accessors->buffers->document->json;
     const r3d_json_value attributes = r3d_json_required(json, primitive, "attributes");
     const uint64_t mode = r3d_gltf_count(json, primitive, "mode", TRIANGLES);
-    topology t = {.kind = mode == POINTS     ? R3D_POINTS
-                          : mode < TRIANGLES ? R3D_LINES
-                                             : R3D_TRIANGLES};
+    primitive_layout t = {.kind = mode == POINTS     ? R3D_POINTS
+                                  : mode < TRIANGLES ? R3D_LINES
+                                                     : R3D_TRIANGLES};
     if (mode > TRIANGLE_FAN)
         r3d_json_fail(json, R3D_ERROR_FORMAT, r3d_json_member(json, primitive, "mode"),
                       "is not from 0 to 6");
@@ -57,7 +57,7 @@ r3d_gltf_mesh_size r3d_gltf_measure_mesh(r3d_gltf_accessors *accessors, r3d_json
     r3d_gltf_mesh_size size = {{0}, 0};
     for (r3d_json_value primitive = r3d_json_first(json, r3d_json_member(json, mesh, "primitives"));
          primitive; primitive = r3d_json_next(json, primitive), size.primitives++) {
-        const topology t = topology_of(accessors, primitive);
+        const primitive_layout t = layout_of(accessors, primitive);
         size.counts[t.kind - 1] += t.count;
     }
     return size;
@@ -68,7 +68,7 @@ r3d_box r3d_gltf_listed_box(r3d_gltf_accessors *accessors, r3d_json_value mesh, 
     r3d_box box = r3d_box_empty();
     for (r3d_json_value primitive = r3d_json_first(json, r3d_json_member(json, mesh, "primitives"));
          primitive; primitive = r3d_json_next(json, primitive)) {
-        const topology t = topology_of(accessors, primitive);
+        const primitive_layout t = layout_of(accessors, primitive);
         if (t.count && (of_all || t.length < t.positions->count) &&
             !r3d_json_member(json, primitive, "targets")) {
             const r3d_box own = r3d_gltf_box_of(accessors, t.positions);
@@ -79,7 +79,7 @@ r3d_box r3d_gltf_listed_box(r3d_gltf_accessors *accessors, r3d_json_value mesh, 
 }
 
 /* A corner's place in the list of vertices, as in section 3.7.2.1 of the specification. */
-static uint32_t corner_of(const topology *t, uint32_t i, uint32_t k) {
+static uint32_t corner_of(const primitive_layout *t, uint32_t i, uint32_t k) {
     switch (t->mode) {
     case LINES:
     case TRIANGLES:
@@ -96,7 +96,7 @@ static uint32_t corner_of(const topology *t, uint32_t i, uint32_t k) {
 }
 
 /* Fills in each corner's element of the attributes. */
-static bool list_corners(const r3d_json *json, const topology *t, uint32_t *corners) {
+static bool list_corners(const r3d_json *json, const primitive_layout *t, uint32_t *corners) {
     const uint32_t count = t->positions->count, kind = t->kind;
     for (uint32_t i = 0; i < t->count; i++) {
         for (uint32_t k = 0; k < kind; k++, corners++) {
@@ -115,7 +115,7 @@ static bool add_primitive(r3d_gltf_accessors *accessors, const r3d_gltf_variants
                           r3d_json_value primitive, const r3d_gltf_pose *pose) {
     const r3d_json *json = &accessors->buffers->document->json;
     r3d_builder *builder = &json->loader->builder;
-    const topology t = topology_of(accessors, primitive);
+    const primitive_layout t = layout_of(accessors, primitive);
     if (!t.count)
         return r3d_json_is_sound(json);
     r3d_run run = {.kind = t.kind, .count = t.count, .part = R3D_NONE, .smoothing = R3D_SMOOTH_OFF};
