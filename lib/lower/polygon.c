@@ -29,20 +29,20 @@ r3d_corner r3d_polygon_center(r3d_polygon polygon) {
 }
 
 /* The line of a cut, and the seam that its edge gets. */
-typedef struct cut_line {
+typedef struct cutting_line {
     r3d_plane side;
     uint32_t seam;
-} cut_line;
+} cutting_line;
 
 INLINE double inward(const void *line, const void *corner) {
     const r3d_corner *at = corner;
-    return r3d_plane_at(((const cut_line *)line)->side, at->x, at->y);
+    return r3d_plane_at(((const cutting_line *)line)->side, at->x, at->y);
 }
 
 INLINE void cut(const void *line, void *made, const void *from, const void *to, double before,
                 double after) {
     const r3d_corner *a = from, *b = to;
-    const uint32_t seam = before > 0 ? ((const cut_line *)line)->seam : a->seam;
+    const uint32_t seam = before > 0 ? ((const cutting_line *)line)->seam : a->seam;
     const double t = before / (before - after);
     *(r3d_corner *)made =
         after == 0 ? (r3d_corner){b->x, b->y, seam}
@@ -53,7 +53,7 @@ r3d_polygon r3d_polygon_clip(r3d_polygon polygon, r3d_plane side, uint32_t seam,
     if (polygon.count < 3)
         return (r3d_polygon){room, 0};
     return (r3d_polygon){room, r3d_clip_polygon(polygon.at, polygon.count, sizeof *room,
-                                                &(cut_line){side, seam}, inward, cut, room,
+                                                &(cutting_line){side, seam}, inward, cut, room,
                                                 R3D_MAX_CORNERS)};
 }
 
