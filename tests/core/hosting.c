@@ -377,12 +377,17 @@ static void the_default_thread_count_respects_affinity_and_quota(void **state) {
 }
 
 static void a_frame_is_drawn_when_no_thread_can_start(void **state) {
+#ifndef __GLIBC__
+    print_message("skipped: only glibc takes a default stack that is too large to be had\n");
+    skip();
+#endif
     const fixture *f = *state;
     const r3d_memory_desc target = {.width = WIDTH, .height = HEIGHT};
     pthread_attr_t before, impossible;
     assert_int_equal(pthread_getattr_default_np(&before), 0);
     pthread_attr_init(&impossible);
-    pthread_attr_setstacksize(&impossible, SIZE_MAX - 0xFFFFF);
+    /* Cut to 32 bits, this is still all but a megabyte of the addresses. */
+    pthread_attr_setstacksize(&impossible, (size_t)((UINT64_C(1) << 62) - (1 << 20)));
     assert_int_equal(pthread_setattr_default_np(&impossible), 0);
     const picture alone = draw_with(&f->scene, target, &(r3d_renderer_desc){.threads.count = 4});
     assert_int_equal(pthread_setattr_default_np(&before), 0);

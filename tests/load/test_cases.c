@@ -59,6 +59,10 @@ static void loads_as_its_row_says(void **state) {
 
 static void a_comma_locale_changes_nothing(void **state) {
     (void)state;
+#if defined(__linux__) && !defined(__GLIBC__)
+    print_message("skipped: in musl, no locale has a decimal comma\n");
+    skip();
+#endif
     if (!setlocale(LC_NUMERIC, "de_DE") && !setlocale(LC_NUMERIC, "German")) {
         print_message("skipped: there is no German locale (install locales)\n");
         skip();
