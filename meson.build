@@ -103,6 +103,9 @@ objects = []
 foreach name, flags : instruction_sets
   for_size = name == 'scalar' and instruction_sets.keys().length() > 1
   level = for_size ? 's' : kernel_level
+  # Kernels keep integers in floats. Unoptimised, 32-bit x86 passes a float through x87, which changes
+  # one that looks like a signalling NaN.
+  sets_level = tuned or (for_size and host_machine.cpu_family() == 'x86' and not msvc)
   foreach kind, kind_files : {'kernels_': kernels, 'long_kernels_': long_kernels}
     # Few processors have no more than SSE2, so all its kernels trade some speed for size.
     loop_args = kernel_args + (name == 'sse2' or kind == 'long_kernels_' ? small_loop_args : [])
@@ -111,7 +114,7 @@ foreach name, flags : instruction_sets
       kind_files,
       c_args: flags + ['-DR3D_FOR_' + name.to_upper()] + compact_args + (for_size ? ['-DR3D_FOR_SIZE'] + size_args : loop_args),
       include_directories: private_include,
-      override_options: tuned ? ['optimization=' + level] : [],
+      override_options: sets_level ? ['optimization=' + level] : [],
     ).extract_all_objects(recursive: false)
   endforeach
 endforeach
