@@ -2,9 +2,11 @@
 """Runs a check on each C file, with the flags that meson's build folders give it.
 
 compile_each.py warnings BUILD...   the strict warnings, as errors, on all but the tests
-compile_each.py tidy BUILD...       clang-tidy on every file; FILES=REGEX narrows either
+compile_each.py syntax BUILD...     the same without the optimiser, on only what the builds compile
+compile_each.py tidy BUILD...       clang-tidy on every file
 
-The first build is the native one. A kernel is checked once for each instruction set.
+FILES=REGEX narrows each. Except for `syntax`, the first build is the native one. A kernel is checked once for each
+instruction set.
 """
 import json
 import os
@@ -20,7 +22,7 @@ ROOT = Path(__file__).resolve().parent.parent
 STRICT = """-Werror -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow
     -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wvla""".split()
 STANDARDS = {".c": "-std=c11", ".cpp": "-std=c++11"}
-GCC_ONLY = ("-fvect-", "-freorder-blocks-", "-fno-thread-jumps", "-fno-tree-")
+GCC_ONLY = ("-fvect-", "-freorder-blocks-", "-fno-thread-jumps", "-fno-tree-", "-fira-", "-fno-move-loop-")
 LOOSE_FLAGS = "-D_GNU_SOURCE -O2 -Iinclude -Ilib -Iexamples -Itests -isystem/usr/include/stb".split()
 
 
@@ -44,26 +46,34 @@ def units_of(build: str) -> Iterator[Unit]:
         yield Unit(Path(entry["directory"], entry["file"]).resolve(), words[0], flags, Path(entry["directory"]))
 
 
-def all_units(builds: list[str]) -> list[tuple[int, Unit]]:
-    """With each one's build number. A file that no build compiles counts with the first."""
+def all_units(builds: list[str], with_loose: bool = True) -> list[tuple[int, Unit]]:
+    """With each one's build number. A loose file, which no build compiles, counts with the first."""
     listing = "git ls-files --cached --others --exclude-standard *.c *.cpp".split()
     names = subprocess.check_output(listing, cwd=ROOT, text=True)
     files = {ROOT / name for name in names.splitlines()}
     units = [(number, unit) for number, build in enumerate(builds) for unit in units_of(build) if unit.file in files]
-    for file in sorted(files - {unit.file for _, unit in units}):
+    for file in sorted(files - {unit.file for _, unit in units}) if with_loose else []:
         units.append((0, Unit(file, "cc", [STANDARDS[file.suffix], *LOOSE_FLAGS], ROOT)))
     wanted = re.compile(os.environ.get("FILES", ""))
     return [(number, unit) for number, unit in units if wanted.search(str(unit.file.relative_to(ROOT)))]
 
 
-def warning_commands(builds: list[str]) -> Iterator[tuple[Unit, list[str]]]:
-    for number, unit in all_units(builds):
+def strict_commands(builds: list[str], has_native: bool) -> Iterator[tuple[Unit, list[str]]]:
+    for number, unit in all_units(builds, with_loose=has_native):
         # Some warnings come from the optimiser. It is slow, and runs for the first build alone.
-        depth = ["-fsyntax-only"] if number else ["-c", "-o", os.devnull]
+        depth = ["-c", "-o", os.devnull] if has_native and number == 0 else ["-fsyntax-only"]
         # MinGW's isfinite and isnan are macros that narrow a double in a branch that is not taken.
         excused = ["-Wno-float-conversion"] if "mingw" in unit.compiler else []
         if ROOT / "tests" not in unit.file.parents:
             yield unit, [unit.compiler, *unit.flags, *STRICT, *excused, *depth, str(unit.file)]
+
+
+def warning_commands(builds: list[str]) -> Iterator[tuple[Unit, list[str]]]:
+    return strict_commands(builds, has_native=True)
+
+
+def syntax_commands(builds: list[str]) -> Iterator[tuple[Unit, list[str]]]:
+    return strict_commands(builds, has_native=False)
 
 
 def tidy_commands(builds: list[str]) -> Iterator[tuple[Unit, list[str]]]:
@@ -89,7 +99,7 @@ def passes(job: tuple[Unit, list[str]]) -> bool:
 
 
 def main(check: str, *builds: str) -> int:
-    jobs = list({"warnings": warning_commands, "tidy": tidy_commands}[check](list(builds)))
+    jobs = list({"warnings": warning_commands, "syntax": syntax_commands, "tidy": tidy_commands}[check](list(builds)))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(passes, jobs))
     print(f"{check}: {results.count(True)} of {len(results)} compilations are clean")

@@ -9,6 +9,11 @@ arm_build=$build_root/arm
 i686_build=$build_root/i686
 musl_build=$build_root/musl
 
+i686_packages=(gcc-i686-linux-gnu libc6-dev-i386-cross libc6-i386)
+# What .ci/ports needs.
+port_packages=("${library_packages[@]}" "${i686_packages[@]}" musl-tools gcc-mingw-w64-x86-64 git python3
+    clang-14 clang-tools-14 lld-14 llvm-14)
+
 configure_gcc() {
     install_packages "${test_packages[@]}"
     configure "$gcc_build" -Dtests=enabled
@@ -31,10 +36,7 @@ configure_arm() {
     configure_cross "$arm_build" linux-arm64.ini aarch64-linux-gnu gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 }
 
-configure_i686() {
-    configure_cross "$i686_build" linux-i686.ini i686-linux-gnu gcc-i686-linux-gnu libc6-dev-i386-cross libc6-i386
-}
-
+configure_i686() { configure_cross "$i686_build" linux-i686.ini i686-linux-gnu "${i686_packages[@]}"; }
 configure_musl() { configure_cross "$musl_build" linux-musl.ini x86_64-linux-musl musl-tools; }
 
 # With GLib's slice allocator, the child of a fork under qemu may wait for a lock for ever.

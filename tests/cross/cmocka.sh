@@ -32,8 +32,8 @@ header_packages() {
     # Its header lies among this machine's own, which a cross compiler must not see.
     mkdir -p "$dir/jsmn"
     ln -sf /usr/include/jsmn.h "$dir/jsmn"
-    printf 'Name: jsmn\nDescription: jsmn\nVersion: 1.1\nCflags: -isystem "%s"\n' "$dir/jsmn" >"$dir/jsmn.pc"
-    printf 'Name: stb\nDescription: stb\nVersion: 0\nCflags: -isystem /usr/include/stb\n' >"$dir/stb.pc"
+    printf 'Name: jsmn\nDescription: jsmn\nVersion: 1.1\nCflags: -I"%s"\n' "$dir/jsmn" >"$dir/jsmn.pc"
+    printf 'Name: stb\nDescription: stb\nVersion: 0\nCflags: -I/usr/include/stb\n' >"$dir/stb.pc"
     printf '%s\n' "$dir"
 }
 
