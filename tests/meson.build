@@ -28,10 +28,10 @@ test_dep = declare_dependency(
   dependencies: [r3d_dep, cmocka],
 )
 
-# Mesa has no annotations for ThreadSanitizer, and keeps memory until the process ends.
+# Mesa has no annotations for ThreadSanitizer.
 tests_gles = examples and not windows and not meson.is_cross_build() and get_option('b_sanitize') != 'thread'
-gles_env = {'ASAN_OPTIONS': 'detect_leaks=0', 'MESA_SHADER_CACHE_DIR': meson.project_build_root()}
+gles_env = {'MESA_SHADER_CACHE_DIR': meson.project_build_root(), 'GLES': tests_gles.to_string()}
 
-foreach folder : ['reference', 'conformance', 'core', 'gles', 'load', 'order', 'sdk', 'tools'] + (windows ? ['windows'] : [])
+foreach folder : ['reference', 'conformance', 'core', 'load', 'order', 'sdk', 'tools', 'gles'] + (windows ? ['windows'] : [])
   subdir(folder)
 endforeach

@@ -8,10 +8,15 @@ spy_dep = declare_dependency(
   dependencies: [conformance_dep, common_dep, glesv2],
 )
 here = meson.current_build_dir()
-test('gles', executable('test_gles', 'test_gles.c', dependencies: spy_dep), env: gles_env, workdir: here, suite: 'script', timeout: 300)
+# Mesa keeps memory until the process ends. A counting allocator finds the backend's own leaks.
+env = gles_env + {'ASAN_OPTIONS': 'detect_leaks=0'}
+test('gles', executable('test_gles', 'test_gles.c', dependencies: spy_dep), env: env, workdir: here, suite: 'script', timeout: 300)
+
+program = executable('test_gles_render', 'test_render.c', dependencies: [common_dep, tools_dep])
+test('render_gles', program, args: r3d_render, env: env, workdir: here, suite: 'script', timeout: 120)
 
 program = executable('test_gles_conformance', 'test_conformance.c', dependencies: spy_dep)
 foreach context : ['full', 'mediump', 'least']
-  env = gles_env + {'MESA_GLES_VERSION_OVERRIDE': '2.0'}
+  env += {'MESA_GLES_VERSION_OVERRIDE': '2.0'}
   test('conformance-gles-' + context, program, args: context, env: env, workdir: here, suite: 'script', timeout: 300)
 endforeach

@@ -11,6 +11,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 from desktop import HERE, App, Desktop, Picture, command, environment, near, need, run, until  # noqa: E402
+from desktop import gles_environment  # noqa: E402
 
 PROGRAM, CUBE = (sys.argv[1:] + [None])[:2]
 WINE = PROGRAM.endswith(".exe")
@@ -112,8 +113,8 @@ def with_no_display_both_say_so_and_exit_1():
 
 
 @contextlib.contextmanager
-def shop(desktop):
-    with App(desktop, PROGRAM, "upper .both.") as app:
+def shop(desktop, env=None):
+    with App(desktop, PROGRAM, "upper .both.", env=env) as app:
         yield app, app.shows("the shoes are there", lambda p: p.at(2, 2) == BACKGROUND and blue_box(p)[2])
         app.quit()
 
@@ -173,6 +174,14 @@ def in_a_small_window_the_panel_scrolls_to_its_last_button(desktop):
         until("the picture is saved", (app.folder / "shoes-1.png").exists)
 
 
+def b_draws_the_same_shoes_with_opengl_es(desktop):
+    with shop(desktop, gles_environment()) as (app, before):
+        app.keys("b")
+        row = before.rows(400, 401)[0][:2400]
+        after = app.shows("they are drawn anew", lambda p: p.rows(400, 401)[0][:2400] != row)
+        assert len(places(after, is_blue, 868) ^ places(before, is_blue, 868)) < 40
+
+
 def saving_writes_what_was_chosen(desktop):
     with shop(desktop) as (app, _):
         app.click(*RED_SWATCH)
@@ -219,6 +228,7 @@ with Desktop(WINE) if CUBE else contextlib.nullcontext() as shared:
         one_shoe_can_differ_from_the_other,
         a_drag_a_wheel_step_and_a_resize_move_the_shoes,
         in_a_small_window_the_panel_scrolls_to_its_last_button,
+        b_draws_the_same_shoes_with_opengl_es,
         saving_writes_what_was_chosen,
         a_models_variants_are_offered_and_a_painted_part_outlasts_them,
         the_cube_is_a_wireframe_that_turns,

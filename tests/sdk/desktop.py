@@ -212,6 +212,13 @@ def run(tests, *arguments):
     return failures
 
 
+def gles_environment():
+    """Mesa keeps memory until the process ends."""
+    if os.environ.get("GLES") == "false":
+        raise unittest.SkipTest("this build does not test OpenGL ES")
+    return {"ASAN_OPTIONS": "detect_leaks=0"}
+
+
 def need(*tools):
     missing = [tool for tool in tools if not shutil.which(tool)]
     if missing:

@@ -25,6 +25,7 @@ if examples
       find_program(name + '.py'),
       args: paths,
       depends: programs,
+      env: gles_env,
       workdir: meson.current_build_dir(),
       suite: 'script',
       is_parallel: not windows,

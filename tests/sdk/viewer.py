@@ -11,6 +11,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 from desktop import HERE, App, Desktop, Picture, command, environment, near, need, run, until  # noqa: E402
+from desktop import gles_environment  # noqa: E402
 from xdnd import drop  # noqa: E402
 
 PROGRAM = sys.argv[1]
@@ -23,9 +24,9 @@ PANEL = 240
 
 
 @contextlib.contextmanager
-def die(desktop):
+def die(desktop, env=None):
     """The viewer with an unlit, orthographic die, and the box that the die fills."""
-    with App(desktop, PROGRAM, "die.obj", HERE / "models/die.obj") as app:
+    with App(desktop, PROGRAM, "die.obj", HERE / "models/die.obj", env=env) as app:
         app.keys("s", "s", "s", "p")
         # Only with parallel edges is the top face as wide as the whole die.
         picture = app.shows("the die is orthographic", lambda p: p.box(TOP) and is_fitted(p) and is_parallel(p))
@@ -364,9 +365,10 @@ def it_sleeps_while_nothing_moves(desktop):
 def each_backend_shows_the_same_die_and_takes_input(desktop):
     with die(desktop) as (app, box):
         for key, name in (("b", "GDI"), ("n", "GDI native"), ("b", "Direct2D native"),
-                          ("n", "Direct2D"), ("b", "memory")):
+                          ("n", "Direct2D"), ("b", "memory")):  # with no EGL, OpenGL ES gives way to memory
             app.keys(key)
             app.titled(f" - {name} - ")
+            app.keys("p", "p")  # in place of any error
             app.click(700, 100, button=5)
             has_box(app, scaled(box, 700, 100, 1 / 1.2))
             app.resize(800, 600)
@@ -374,6 +376,19 @@ def each_backend_shows_the_same_die_and_takes_input(desktop):
             app.shows("it follows the size", lambda p: p.width == 800 and is_fitted(p))
             app.resize(900 + PANEL, 660)
             assert has_box(app, box).at(2, 658) == BAR
+
+
+def b_switches_to_opengl_es_and_back(desktop):
+    with die(desktop, gles_environment()) as (app, box):
+        app.keys("b")
+        app.titled(" - OpenGL ES - ")
+        app.click(700, 100, button=5)
+        has_box(app, scaled(box, 700, 100, 1 / 1.2))
+        app.resize(800, 600)
+        app.keys("f")
+        app.shows("it follows the size", lambda p: p.width == 800 and is_fitted(p) and len(faces(p)) == 3)
+        app.keys("b")
+        app.titled(" - memory - ")
 
 
 def the_window_and_its_text_follow_the_dpi(desktop):
@@ -425,6 +440,7 @@ with Desktop(WINE) as shared:
         max_memory_refuses_a_larger_model,
         a_missing_file_leaves_an_empty_window_with_the_error,
         a_letter_beyond_ascii_shows_as_itself,
+        b_switches_to_opengl_es_and_back,
         it_sleeps_while_nothing_moves,
         the_window_and_its_text_follow_the_dpi,
     ] + [each_backend_shows_the_same_die_and_takes_input if WINE else with_no_font_it_says_so_and_still_draws], shared)
