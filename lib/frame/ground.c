@@ -59,7 +59,7 @@ static bool place_in_picture(const r3d_plan *plan, r3d_oriented_box window, r3d_
 
 bool r3d_draw_ground(r3d_prepass *prepass, r3d_ground *out) {
     static r3d_ground_kernel *const kernels[R3D_SIMD_COUNT] =
-        R3D_KERNEL_TABLE(r3d_add_ground_bands);
+        R3D_NARROW_KERNEL_TABLE(r3d_add_ground_bands);
     const r3d_oriented_box *box = &prepass->box;
     /* A small picture could not show the finest levels. */
     const uint32_t pixels = r3d_picture_side(prepass),

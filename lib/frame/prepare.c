@@ -91,7 +91,7 @@ static uint32_t request_for(call_lister *lister, r3d_look look) {
 
 /* For a call that has its object, instance, group, meshlets and role. A rim is drawn with the state
  * of the faces that it borders. */
-static inline void list_call(call_lister *lister, r3d_draw_call call) {
+INLINE void list_call(call_lister *lister, r3d_draw_call call) {
     const r3d_object *object = call.object;
     const bool has_colors = lister->plan->least_opacity == 0;
     const r3d_look look = {
@@ -101,6 +101,10 @@ static inline void list_call(call_lister *lister, r3d_draw_call call) {
     call.request = request_for(lister, look);
     call.node = call.instance->node;
     lister->plan->calls[lister->call_count++] = call;
+}
+
+SELDOM void list_extra_call(call_lister *lister, const r3d_draw_call *call) {
+    list_call(lister, *call);
 }
 
 /* Returns NULL if the node is whole. Cuts come in the order that nodes do. */
@@ -114,7 +118,7 @@ static const r3d_cut *take_cut(call_lister *lister, const r3d_object *object,
                                                              : NULL;
 }
 
-static bool may_have_outlines(const r3d_plan *plan, const r3d_object *object) {
+INLINE bool may_have_outlines(const r3d_plan *plan, const r3d_object *object) {
     return plan->least_opacity == 0 &&
            (object->highlighted_parts ||
             r3d_has_feature_edges(r3d_mode_of(plan->scene, r3d_style_of(object))));
@@ -125,11 +129,10 @@ static void list_node(call_lister *lister, const r3d_object *object, const r3d_n
     const r3d_mesh *mesh = object->mesh;
     const r3d_cut *cut = take_cut(lister, object, node);
     const size_t first = lister->call_count;
-    for (uint32_t i = 0; cut && i < cut->run_count; i++) {
-        const r3d_slice_run *run = &cut->runs[i];
-        list_call(lister, (r3d_draw_call){object, &run->group, run->meshlets, run->instance,
-                                          .role = (uint8_t)run->role});
-    }
+    for (uint32_t i = 0; cut && i < cut->run_count; i++)
+        list_extra_call(lister, &(r3d_draw_call){object, &cut->runs[i].group, cut->runs[i].meshlets,
+                                                 cut->runs[i].instance,
+                                                 .role = (uint8_t)cut->runs[i].role});
     const bool outlines = may_have_outlines(lister->plan, object) && (!cut || cut->run_count);
     bool whole = node->closed && !object->part_matrices;
     for (uint32_t i = 0; i < node->instance_count; i++) {
@@ -139,15 +142,15 @@ static void list_node(call_lister *lister, const r3d_object *object, const r3d_n
             whole &= group->kind != R3D_TRIANGLES;
             continue;
         }
-        r3d_draw_call call = {object, group, mesh->meshlets + group->first_meshlet, instance,
-                              .is_cut = cut != NULL};
+        const r3d_meshlet *meshlets = mesh->meshlets + group->first_meshlet;
         if (!cut)
-            list_call(lister, call);
-        if (!outlines || group->kind != R3D_TRIANGLES ||
-            !r3d_has_outline(lister->plan->scene, object, instance))
-            continue;
-        call.role = R3D_ROLE_OUTLINE;
-        list_call(lister, call);
+            list_call(lister,
+                      (r3d_draw_call){object, group, meshlets, instance, .role = R3D_ROLE_OWN});
+        if (outlines && group->kind == R3D_TRIANGLES &&
+            r3d_has_outline(lister->plan->scene, object, instance))
+            list_extra_call(lister,
+                            &(r3d_draw_call){object, group, meshlets, instance,
+                                             .role = R3D_ROLE_OUTLINE, .is_cut = cut != NULL});
     }
     for (size_t i = first; i < lister->call_count; i++)
         lister->plan->calls[i].solid = whole;

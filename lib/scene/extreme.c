@@ -1,6 +1,7 @@
 #include "scene/extreme.h"
 
 #include "base/box.h"
+#include "base/inline.h"
 #include "base/matrix.h"
 #include "scene/check.h"
 
@@ -32,8 +33,8 @@ static r3d_vec3 off_axis(r3d_vec3 v, r3d_vec3 axis) {
     return r3d_vec3_sub(v, r3d_vec3_scale(axis, r3d_vec3_dot(v, axis)));
 }
 
-static void set_place(const extreme_search *s, node_score *g, const r3d_object *object,
-                      const r3d_instance *instance) {
+NOINLINE void set_place(const extreme_search *s, node_score *g, const r3d_object *object,
+                        const r3d_instance *instance) {
     r3d_instance_matrix(&g->place, object, instance);
     g->place.m[12] -= s->set->origin.x;
     g->place.m[13] -= s->set->origin.y;
@@ -43,7 +44,7 @@ static void set_place(const extreme_search *s, node_score *g, const r3d_object *
                             r3d_vec3_length(r3d_matrix_column(&g->place, 2))};
 }
 
-static double score(const extreme_search *s, const node_score *g, r3d_vec3 p) {
+INLINE double score(const extreme_search *s, const node_score *g, r3d_vec3 p) {
     const double linear = r3d_vec3_dot(g->along, p) + g->offset;
     if (s->outward == 0)
         return linear;
@@ -52,7 +53,7 @@ static double score(const extreme_search *s, const node_score *g, r3d_vec3 p) {
 }
 
 /* No point in the box scores more. */
-static double upper_bound(const extreme_search *s, const node_score *g, r3d_vec3 center,
+INLINE double upper_bound(const extreme_search *s, const node_score *g, r3d_vec3 center,
                           r3d_vec3 extent) {
     const r3d_vec3 slope = {fabs(g->along.x), fabs(g->along.y), fabs(g->along.z)};
     const double sideways = s->outward == 0 ? 0 : s->outward * r3d_vec3_dot(g->stretch, extent);
@@ -79,8 +80,8 @@ static void search_meshlet(extreme_search *s, const node_score *g, const r3d_mes
 }
 
 /* Of every `step`th instance and meshlet, opens those whose box could beat the best so far. */
-static void search_groups(extreme_search *s, const node_score *g, const r3d_object *object,
-                          const r3d_instance *instances, uint32_t count, uint32_t step) {
+NOINLINE void search_groups(extreme_search *s, const node_score *g, const r3d_object *object,
+                            const r3d_instance *instances, uint32_t count, uint32_t step) {
     const r3d_mesh *mesh = object->mesh;
     for (uint32_t i = 0; i < count; i += step) {
         const r3d_group *group = &mesh->groups[instances[i].group];
@@ -95,7 +96,7 @@ static void search_groups(extreme_search *s, const node_score *g, const r3d_obje
     }
 }
 
-static void search_moved_parts(extreme_search *s, node_score *g, const r3d_object *object,
+SELDOM void search_moved_parts(extreme_search *s, node_score *g, const r3d_object *object,
                                uint32_t step) {
     for (uint32_t i = 0; i < g->mesh->instance_count; i += step) {
         const r3d_instance *instance = &g->mesh->instances[i];
@@ -107,7 +108,7 @@ static void search_moved_parts(extreme_search *s, node_score *g, const r3d_objec
     }
 }
 
-static void search_nodes(extreme_search *s, node_score *g, const r3d_object *object,
+INLINE void search_nodes(extreme_search *s, node_score *g, const r3d_object *object,
                          uint32_t step) {
     const r3d_mat4 *world = r3d_matrix_or_identity(&object->world);
     const r3d_vec3 along = r3d_matrix_pull_back(world, s->along);
@@ -132,8 +133,12 @@ static void search_scene(extreme_search *s, uint32_t step) {
     for (size_t i = 0; i < s->set->scene->object_count; i += step) {
         const r3d_object *object = &s->set->scene->objects[i];
         g.mesh = object->mesh;
-        if (!r3d_style_of(object)->unfitted)
-            (object->part_matrices ? search_moved_parts : search_nodes)(s, &g, object, step);
+        if (object->style && object->style->unfitted)
+            continue;
+        if (object->part_matrices)
+            search_moved_parts(s, &g, object, step);
+        else
+            search_nodes(s, &g, object, step);
     }
 }
 
