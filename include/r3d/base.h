@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-#define R3D_VERSION "0.1.0"
+#define R3D_VERSION "0.2.0"
 
 /* No index. */
 #define R3D_NONE UINT32_MAX
