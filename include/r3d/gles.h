@@ -17,8 +17,7 @@ typedef struct r3d_gles_desc {
     r3d_gles_function (*get_proc_address)(void *user, const char *name);
     void *user;
     bool overlay; /* where the background is see-through, keep what the framebuffer held */
-    /* Beyond this, the textures that a frame did not use are deleted, oldest first. Default: 256 MB
-     */
+    /* Beyond this, textures that a frame did not use are deleted, oldest first. Default: 256 MB */
     size_t cache_bytes;
     r3d_allocator allocator;
 } r3d_gles_desc;
