@@ -73,7 +73,9 @@ static uint32_t variant_of(const r3d_look *look) {
 }
 
 /* Returns its index. The material is not read yet, since that waits for memory. */
-static uint32_t request_for(call_lister *lister, r3d_look look) {
+static uint32_t request_for(call_lister *lister, const r3d_material *material,
+                            const r3d_group *group, const r3d_style *style, bool is_highlighted) {
+    const r3d_look look = {material, group, style, is_highlighted};
     const uint32_t variant = variant_of(&look);
     r3d_probe probe =
         r3d_table_probe(lister->table, r3d_hash_step(variant + 64 * (uint64_t)(uintptr_t)look.style,
@@ -89,22 +91,21 @@ static uint32_t request_for(call_lister *lister, r3d_look look) {
     return index;
 }
 
-/* For a call that has its object, instance, group, meshlets and role. A rim is drawn with the state
- * of the faces that it borders. */
-INLINE void list_call(call_lister *lister, r3d_draw_call call) {
-    const r3d_object *object = call.object;
+/* A rim is drawn with the state of the faces that it borders. */
+static void list_call(call_lister *lister, const r3d_object *object, const r3d_instance *instance,
+                      const r3d_group *group, const r3d_meshlet *meshlets, r3d_role role) {
     const bool has_colors = lister->plan->least_opacity == 0;
-    const r3d_look look = {
-        r3d_indexed_material(&lister->overrides, object, call.instance),
-        call.role == R3D_ROLE_RIM ? &object->mesh->groups[call.instance->group] : call.group,
-        r3d_style_of(object), has_colors && r3d_is_highlighted(object, call.instance)};
-    call.request = request_for(lister, look);
-    call.node = call.instance->node;
-    lister->plan->calls[lister->call_count++] = call;
-}
-
-SELDOM void list_extra_call(call_lister *lister, const r3d_draw_call *call) {
-    list_call(lister, *call);
+    const uint32_t request =
+        request_for(lister, r3d_indexed_material(&lister->overrides, object, instance),
+                    role == R3D_ROLE_RIM ? &object->mesh->groups[instance->group] : group,
+                    r3d_style_of(object), has_colors && r3d_is_highlighted(object, instance));
+    lister->plan->calls[lister->call_count++] = (r3d_draw_call){object,
+                                                                group,
+                                                                meshlets,
+                                                                instance,
+                                                                .request = request,
+                                                                .node = instance->node,
+                                                                .role = (uint8_t)role};
 }
 
 /* Returns NULL if the node is whole. Cuts come in the order that nodes do. */
@@ -130,9 +131,8 @@ static void list_node(call_lister *lister, const r3d_object *object, const r3d_n
     const r3d_cut *cut = take_cut(lister, object, node);
     const size_t first = lister->call_count;
     for (uint32_t i = 0; cut && i < cut->run_count; i++)
-        list_extra_call(lister, &(r3d_draw_call){object, &cut->runs[i].group, cut->runs[i].meshlets,
-                                                 cut->runs[i].instance,
-                                                 .role = (uint8_t)cut->runs[i].role});
+        list_call(lister, object, cut->runs[i].instance, &cut->runs[i].group, cut->runs[i].meshlets,
+                  cut->runs[i].role);
     const bool outlines = may_have_outlines(lister->plan, object) && (!cut || cut->run_count);
     bool whole = node->closed && !object->part_matrices;
     for (uint32_t i = 0; i < node->instance_count; i++) {
@@ -144,13 +144,12 @@ static void list_node(call_lister *lister, const r3d_object *object, const r3d_n
         }
         const r3d_meshlet *meshlets = mesh->meshlets + group->first_meshlet;
         if (!cut)
-            list_call(lister,
-                      (r3d_draw_call){object, group, meshlets, instance, .role = R3D_ROLE_OWN});
+            list_call(lister, object, instance, group, meshlets, R3D_ROLE_OWN);
         if (outlines && group->kind == R3D_TRIANGLES &&
-            r3d_has_outline(lister->plan->scene, object, instance))
-            list_extra_call(lister,
-                            &(r3d_draw_call){object, group, meshlets, instance,
-                                             .role = R3D_ROLE_OUTLINE, .is_cut = cut != NULL});
+            r3d_has_outline(lister->plan->scene, object, instance)) {
+            list_call(lister, object, instance, group, meshlets, R3D_ROLE_OUTLINE);
+            lister->plan->calls[lister->call_count - 1].is_cut = cut != NULL;
+        }
     }
     for (size_t i = first; i < lister->call_count; i++)
         lister->plan->calls[i].solid = whole;
@@ -202,14 +201,16 @@ static void fill_states(void *context, uint32_t index, uint32_t worker) {
     }
 }
 
-static void add_call(r3d_plan *plan, r3d_draw_call call) {
-    call.first_meshlet = plan->meshlet_count;
-    plan->calls[plan->call_count++] = call;
-    const r3d_group *group = call.group;
-    const r3d_draw_state *state = call.state;
+static void add_call(r3d_plan *plan, const r3d_draw_call *listed) {
+    r3d_draw_call *call = &plan->calls[plan->call_count++];
+    if (call != listed)
+        *call = *listed;
+    call->first_meshlet = plan->meshlet_count;
+    const r3d_group *group = call->group;
+    const r3d_draw_state *state = call->state;
     plan->meshlet_count += group->meshlet_count;
     const bool sorts = plan->target.can & R3D_CAN_SORT;
-    if (call.role >= R3D_ROLE_RIM) {
+    if (call->role >= R3D_ROLE_RIM) {
         plan->orders_blends |= state->wire.alpha == R3D_ALPHA_BLEND && !sorts;
         return;
     }
@@ -243,7 +244,7 @@ static size_t add_node(r3d_plan *plan, size_t next, size_t end) {
         const r3d_alpha alpha = plan->calls[next].state->paint.alpha;
         opaque &= !triangles || alpha == R3D_ALPHA_OPAQUE;
         if (plan->least_opacity == 0 || (triangles && alpha != R3D_ALPHA_BLEND))
-            add_call(plan, plan->calls[next]);
+            add_call(plan, &plan->calls[next]);
     }
     for (size_t i = first; !opaque && i < plan->call_count; i++)
         plan->calls[i].solid = false;

@@ -254,22 +254,31 @@ static void pick_node(picker *p, uint32_t index, const r3d_node *node, bool stro
     }
 }
 
-static void pick_objects(picker *p, const r3d_scene *scene, bool on_top, bool strokes) {
+/* The passes over the objects, in order: faces, then strokes; on top, then the rest. */
+enum { STROKES_PASS = 1, FIRST_PLAIN_PASS = 2, PASS_COUNT = 4 };
+
+/* Returns a bit for each pass that has an object. */
+static uint32_t pick_objects(picker *p, const r3d_scene *scene, uint32_t pass) {
     r3d_scene styled;
+    uint32_t passes = 0;
     for (uint32_t i = 0; i < scene->object_count; i++) {
         const r3d_mesh *mesh = scene->objects[i].mesh;
         const r3d_style *style = r3d_style_of(&scene->objects[i]);
-        const bool has_any = strokes ? mesh->info.line_count || mesh->info.point_count
-                                     : mesh->info.triangle_count != 0;
-        if (style->unpickable || style->on_top != on_top || !has_any)
+        const uint32_t kinds =
+            (mesh->info.triangle_count ? 1u : 0) |
+            (mesh->info.line_count || mesh->info.point_count ? 1u << STROKES_PASS : 0);
+        const uint32_t own = style->on_top ? kinds : kinds << FIRST_PLAIN_PASS;
+        passes |= own;
+        if (style->unpickable || !(own >> pass & 1))
             continue;
         if (scene->objects[i].style)
             styled = r3d_styled_scene(scene, style, 1);
         p->scene = scene->objects[i].style ? &styled : scene;
         for (uint32_t node = 0; node < mesh->node_count; node++)
-            pick_node(p, i, &mesh->nodes[node], strokes);
+            pick_node(p, i, &mesh->nodes[node], pass & STROKES_PASS);
     }
     p->scene = scene;
+    return passes;
 }
 
 /* `right` and `up` are the pixel's place at distance 1, or at any distance if not in perspective.
@@ -305,10 +314,10 @@ r3d_status r3d_pick(const r3d_scene *scene, uint32_t width, uint32_t height, dou
     p.ray = (r3d_ray){p.lens.perspective, 2 * p.lens.half_height / height};
     p.shear = shear_of(p.lens.perspective, (x - width / 2.0) * p.ray.pixel_size,
                        (height / 2.0 - y) * p.ray.pixel_size);
-    for (uint32_t round = 0; round < 2 && !p.hit.found; round++) {
-        pick_objects(&p, scene, round == 0, false);
-        pick_objects(&p, scene, round == 0, true);
-    }
+    for (uint32_t pass = 0, passes = 1;
+         pass < PASS_COUNT && !(pass == FIRST_PLAIN_PASS && p.hit.found); pass++)
+        if (passes >> pass & 1)
+            passes = pick_objects(&p, scene, pass);
     if (p.is_out_of_memory)
         return r3d_error_set(error, R3D_ERROR_MEMORY, "out of memory for the section's caps");
 
