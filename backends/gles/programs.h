@@ -20,14 +20,12 @@ typedef enum r3d_gles_uniform {
 } r3d_gles_uniform;
 
 /* The shaders have a macro of each name. A unit is 1 more than its number, and 0 for none. */
+// clang-format off
 #define R3D_GLES_SWITCHES(X)                                                                       \
-    X(PERSPECTIVE)                                                                                 \
-    X(DEPTH_ONLY)                                                                                  \
-    X(GROUND)                                                                                      \
-    X(PHYSICAL)                                                                                    \
-    X(UNLIT) X(HIGHLIGHT) X(SHEEN) X(CLEARCOAT) X(GLASS) X(COLOR_COVERS) X(CUTOFF) X(DISCARDS)     \
-        X(LIGHTS) X(ENVIRONMENT) X(CASCADES) X(PANORAMA_UNIT) X(SHADOW_UNIT) X(OCCLUSION_UNIT)     \
-            X(UNITS) X(MAPS)
+    X(PERSPECTIVE) X(DEPTH_ONLY) X(GROUND) X(PHYSICAL) X(UNLIT) X(HIGHLIGHT) X(SHEEN) X(CLEARCOAT) \
+    X(GLASS) X(COLOR_COVERS) X(CUTOFF) X(DISCARDS) X(LIGHTS) X(ENVIRONMENT) X(CASCADES)            \
+    X(PANORAMA_UNIT) X(SHADOW_UNIT) X(OCCLUSION_UNIT) X(UNITS) X(MAPS)
+// clang-format on
 
 typedef struct r3d_gles_slot {
     uint8_t map;  /* 1 more than its place in u_maps; 0 if the slot is empty */

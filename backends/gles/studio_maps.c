@@ -116,16 +116,16 @@ static size_t add_pyramid(r3d_gles_device *device, shadow_atlas *atlas, const r3
                           size_t start, float (*uniforms)[4]) {
     const r3d_pyramid *pyramid = atlas->pyramid = &map->moments;
     const size_t end = start + room_from(pyramid, atlas->first_level);
-    for (atlas->level = atlas->first_level; atlas->level < pyramid->level_count; atlas->level++) {
-        atlas->start = atlas->texels + end - room_from(pyramid, atlas->level);
-        r3d_jobs_run(device->jobs, ((pyramid->height >> atlas->level) + JOB_ROWS - 1) / JOB_ROWS,
-                     pack_moments, atlas);
-    }
     const float rest[2][4] = {
         {map->texel, map->z_per_texel, map->wider ? 1 : 0, r3d_pyramid_top(pyramid)},
         {(float)pyramid->width, (float)pyramid->height, (float)room_from(pyramid, 0), (float)end}};
     memcpy(uniforms, map->to_map, sizeof map->to_map);
     memcpy(uniforms + 3, rest, sizeof rest);
+    for (atlas->level = atlas->first_level; atlas->level < pyramid->level_count; atlas->level++) {
+        atlas->start = atlas->texels + end - room_from(pyramid, atlas->level);
+        r3d_jobs_run(device->jobs, ((pyramid->height >> atlas->level) + JOB_ROWS - 1) / JOB_ROWS,
+                     pack_moments, atlas);
+    }
     return end;
 }
 

@@ -62,8 +62,9 @@ static bool find_fans(r3d_task *task, r3d_mesh *mesh, r3d_update_plan *plan) {
     fan_key *keys = r3d_task_scratch(task, count, sizeof *keys);
     const size_t size = r3d_table_size(count);
     const r3d_table table = r3d_table_make(r3d_task_scratch(task, size, sizeof(uint32_t)), size);
-    uint32_t *next = plan->fans =
-        table.slots ? r3d_heap_alloc(task->heap, count, sizeof *next) : NULL;
+    if (!table.slots)
+        return false;
+    uint32_t *next = plan->fans = r3d_heap_alloc(task->heap, count, sizeof *next);
     if (!r3d_mesh_own(task, mesh, next))
         return false;
     for (const r3d_group *group = mesh->groups; group < mesh->groups + mesh->group_count; group++)

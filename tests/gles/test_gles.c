@@ -161,20 +161,22 @@ static void maps_that_get_no_unit_count_as_their_mean(void **state) {
     r3d_material material = r3d_material_physical((r3d_color){1, 1, 1}, 0.3f, 0.7f);
     material.physical.sheen_roughness = 0.5f;
     r3d_physical *p = &material.physical;
-    r3d_map *maps[] = {&material.color_map,         &material.emission_map, &p->metal_map,
-                       &p->roughness_map,           &p->occlusion_map,      &p->clearcoat_map,
-                       &p->clearcoat_roughness_map, &p->specular_color_map, &p->sheen_map,
-                       &p->sheen_roughness_map};
+    enum { MAP_COUNT = 10 };
+    r3d_map *maps[MAP_COUNT] = {
+        &material.color_map,         &material.emission_map, &p->metal_map,
+        &p->roughness_map,           &p->occlusion_map,      &p->clearcoat_map,
+        &p->clearcoat_roughness_map, &p->specular_color_map, &p->sheen_map,
+        &p->sheen_roughness_map};
     material.emission.r = p->clearcoat = p->sheen.b = 0.8f;
     p->clearcoat_roughness = 0.5f;
-    r3d_texture *textures[COUNT(maps)];
-    for (uint32_t i = 0; i < COUNT(maps); i++)
+    r3d_texture *textures[MAP_COUNT];
+    for (uint32_t i = 0; i < MAP_COUNT; i++)
         maps[i]->texture = textures[i] =
             must_create_texture(1, 1, (uint8_t[]){200, (uint8_t)(20 * i), 120, 255});
     r3d_scene scene = scene_of(make_torus(material, 10, r3d_mat4_identity()));
     assert_like_memory(&scene, 4, "units");
     assert_int_equal(spy.uploads, 8);
-    for (uint32_t i = 0; i < COUNT(maps); i++)
+    for (uint32_t i = 0; i < MAP_COUNT; i++)
         r3d_texture_destroy(textures[i]);
 }
 
