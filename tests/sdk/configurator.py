@@ -165,9 +165,10 @@ def a_drag_a_wheel_step_and_a_resize_move_the_shoes(desktop):
 
 
 def in_a_small_window_the_panel_scrolls_to_its_last_button(desktop):
-    with shop(desktop) as (app, _):
+    with shop(desktop) as (app, first):
         app.resize(640, 400)
-        app.shows("the window is small", lambda p: p.width == 640 and p.at(2, 2) == BACKGROUND)
+        # Until it paints again, the window shows a corner of the old picture, and has the old layout.
+        app.shows("the panel is in the small window", lambda p: p.width == 640 and p.at(600, 2) == first.at(1140, 2))
         for _ in range(9):
             app.click(560, 200, button=5)
         app.click(515, 332)
