@@ -32,6 +32,8 @@ test_dep = declare_dependency(
 tests_gles = examples and not windows and not meson.is_cross_build() and get_option('b_sanitize') != 'thread'
 gles_env = {'MESA_SHADER_CACHE_DIR': meson.project_build_root(), 'GLES': tests_gles.to_string()}
 
+# The suite `slow` spends its time on the reference renderer, or on many files or frames that take the
+# same paths. It is left out under qemu and ThreadSanitizer.
 foreach folder : ['reference', 'conformance', 'core', 'load', 'order', 'sdk', 'tools', 'gles'] + (windows ? ['windows'] : [])
   subdir(folder)
 endforeach

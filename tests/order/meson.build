@@ -3,19 +3,21 @@ painter_dep = declare_dependency(
   dependencies: conformance_dep,
 )
 foreach name : ['adapt', 'drawing', 'lines', 'order', 'svg', 'translucency']
-  test(name, executable(name + '_test', name + '_test.c', dependencies: painter_dep), suite: 'order', timeout: 300)
+  program = executable(name + '_test', name + '_test.c', dependencies: painter_dep)
+  test(name, program, suite: ['order'] + (name in ['adapt', 'order'] ? ['slow'] : []), timeout: 300)
 endforeach
 
 conformance_test = executable('conformance_test', 'conformance_test.c', dependencies: painter_dep)
 foreach subjects : ['aliased', 'anti-aliased', 'lowered']
-  test('conformance-' + subjects, conformance_test, args: subjects, suite: 'order', timeout: 300)
+  slow = subjects == 'aliased' ? [] : ['slow']
+  test('conformance-' + subjects, conformance_test, args: subjects, suite: ['order'] + slow, timeout: 300)
 endforeach
 
 rsvg = find_program('rsvg-convert', required: false, native: true)
 if rsvg.found() and not meson.is_cross_build()
   rsvg_test = executable('rsvg_test', 'rsvg_test.c', dependencies: [conformance_dep, stb])
   # As a script it stays out of qemu, which can hang when a program with threads forks.
-  test('svg-viewer', rsvg_test, args: rsvg.full_path(), suite: ['order', 'script'], timeout: 300)
+  test('svg-viewer', rsvg_test, args: rsvg.full_path(), suite: ['order', 'script', 'slow'], timeout: 300)
 endif
 
 # A triangle that faces the eye comes out as rows of one character.

@@ -20,14 +20,16 @@ if examples
     foreach program : programs
       paths += program.full_path()
     endforeach
+    # The viewer's one thread of its own loads files.
+    only = name == 'viewer' and get_option('b_sanitize') == 'thread' ? {'ONLY': '_file'} : {}
     test(
       name,
       find_program(name + '.py'),
       args: paths,
       depends: programs,
-      env: gles_env,
+      env: gles_env + only,
       workdir: meson.current_build_dir(),
-      suite: 'script',
+      suite: ['script'] + (name == 'configurator' ? ['slow'] : []),
       is_parallel: not windows,
       timeout: 900,
     )

@@ -34,11 +34,12 @@ endif
 if examples
   foreach name : ['render_batch', 'render_blank', 'render_files', 'render_flags', 'render_formats', 'render_guard', 'render_light', 'render_textures']
     program = executable('test_' + name, 'test_' + name + '.c', dependencies: tools_dep)
-    test(name, program, args: r3d_render, workdir: here, timeout: 60)
+    slow = name in ['render_files', 'render_light'] ? ['slow'] : []
+    test(name, program, args: r3d_render, workdir: here, suite: slow, timeout: 60)
   endforeach
   if not meson.is_cross_build()
     program = executable('test_render_samples', 'test_render_samples.c', c_args: library_args, dependencies: tools_dep)
-    test('render_samples', program, args: r3d_render, workdir: here, suite: 'script', timeout: 300)
+    test('render_samples', program, args: r3d_render, workdir: here, suite: ['script', 'slow'], timeout: 300)
     test('manual', find_program('manual.py'), args: [r3d_render] + (has_window ? [r3d_view] : []), suite: 'script')
   endif
   if is_variable('hello')
