@@ -260,11 +260,15 @@ static void two_threads_may_be_the_first_to_need_a_meshs_edges(void **state) {
     }
 }
 
-/* The ring is large enough to be shared out among the threads. */
+/* The ring is large enough to be shared out among the threads, and each jar is a job. */
 static void every_instruction_set_and_thread_count_gives_the_same_bytes(void **state) {
-    r3d_object object;
+    r3d_object objects[13];
     r3d_mesh *ring = make_torus(colored(1, 1, 1), 70, r3d_mat4_identity());
-    r3d_scene scene = with_everything(&object, ring);
+    r3d_mesh *jar = make_jar((r3d_allocator){0});
+    r3d_scene scene = with_everything(objects, ring);
+    for (uint32_t i = 1; i < COUNT(objects); i++)
+        objects[scene.object_count++] =
+            (r3d_object){.mesh = jar, .world = placed(0.1 * i - 0.65, 0.3 * (i % 3), 0.05, 0.3)};
     r3d_scene_use_studio(&scene);
     const r3d_memory_desc target = {.width = SIZE, .height = SIZE};
     const picture first = draw_with(&scene, target, &(r3d_renderer_desc){.threads.count = 1});
@@ -278,6 +282,7 @@ static void every_instruction_set_and_thread_count_gives_the_same_bytes(void **s
     }
     free(first.pixels);
     r3d_mesh_destroy(ring);
+    r3d_mesh_destroy(jar);
 }
 
 int main(void) {

@@ -115,7 +115,7 @@ static void a_file_of_many_blocks_is_one_mesh_in_any_encoding_on_any_threads(voi
         uint64_t hashes[3];
         for (size_t format = 0; format < 3; format++) {
             buffer file = make_grid(format, SIDE, quad_step);
-            r3d_mesh *mesh = load_buffer(file, 1 + (uint32_t)format);
+            r3d_mesh *mesh = load_buffer(file, 3 - (uint32_t)format);
             assert_warning(mesh, NULL);
             assert_int_equal(mesh->info.triangle_count, 2 * (SIDE - 1) * (SIDE - 1));
             hashes[format] = mesh_hash(mesh);
