@@ -151,12 +151,6 @@ INLINE void v_table_init(v_table *table, const float *a, const float *b, const f
         v_table_put(table, i, (vf3){vf_load(a + i), vf_load(b + i), vf_load(c + i)});
 }
 
-INLINE vf3 v_table_corner(const v_table *table, vi words, uint32_t corner) {
-    uint32_t keys[LANES];
-    vi_store(keys, v_table_keys(words));
-    return v_table_fetch(table, keys, corner);
-}
-
 INLINE vf3 vf3_set(float x, float y, float z) { return (vf3){vf_set(x), vf_set(y), vf_set(z)}; }
 INLINE vf3 vf3_color(r3d_color color) { return vf3_set(color.r, color.g, color.b); }
 INLINE vf3 vf3_add(vf3 a, vf3 b) {

@@ -23,10 +23,10 @@ bool R3D_KERNEL(r3d_are_usable)(const float *numbers, size_t count) {
 }
 
 /* The first vertex fills the last vector. Adding 0 turns -0 into 0. */
-NOINLINE void gather(vertex_rows *rows, const float *array, size_t width, const uint32_t *indices,
+NOINLINE void gather(vertex_rows *rows, const float *array, const uint32_t *indices,
                      uint32_t count) {
     for (uint32_t i = 0; i < (count + LANES - 1) / LANES * LANES; i++) {
-        const float *item = array + width * indices[i < count ? i : 0];
+        const float *item = array + 3 * (size_t)indices[i < count ? i : 0];
         rows->at[0][i] = item[0] + 0.0f;
         rows->at[1][i] = item[1] + 0.0f;
         rows->at[2][i] = item[2] + 0.0f;
@@ -36,7 +36,13 @@ NOINLINE void gather(vertex_rows *rows, const float *array, size_t width, const 
 NOINLINE void put_rows(const r3d_meshlet *meshlet, const r3d_group *group, r3d_attribute attribute,
                        const vertex_rows *rows) {
     float *row = r3d_meshlet_row_to_edit(meshlet, group, attribute);
-    for (size_t k = 0, count = meshlet->vertex_count; k < 3; k++)
+    const size_t count = meshlet->vertex_count;
+    /* The last vector overlaps the one before. gcc's own memcpy is slow to start. */
+    for (size_t i = 0; count >= LANES && i < count; i += LANES) {
+        const size_t first = i + LANES < count ? i : count - LANES;
+        vf3_store(row + first, count, vf3_load(rows->at[0] + first, ROW));
+    }
+    for (size_t k = 0; count < LANES && k < 3; k++)
         memcpy(row + k * count, rows->at[k], count * sizeof *row);
 }
 
@@ -77,6 +83,7 @@ static void fit_box(r3d_refit *refit, r3d_meshlet *meshlet, const vertex_rows *r
 typedef struct face_rows {
     _Alignas(64) float normals[3][FACES], areas[FACES];
     float weighted[3][FACES][4]; /* the normal times the angle at each corner */
+    uint32_t keys[FACES];
 } face_rows;
 
 /* `scale` brings the meshlet's size near 1, so that products of its sides fit in floats. */
@@ -84,12 +91,14 @@ static void measure_faces(face_rows *faces, const r3d_meshlet *meshlet, const ve
                           float scale, bool weighs) {
     v_table table;
     v_table_init(&table, rows->at[0], rows->at[1], rows->at[2], meshlet->vertex_count);
-    for (uint32_t i = 0; i < meshlet->primitive_count; i += LANES) {
-        const vi words = vi_select(vm_live(i, meshlet->primitive_count),
-                                   vi_load(r3d_meshlet_primitives(meshlet) + i), vi_set(0));
+    const uint32_t *words = r3d_meshlet_primitives(meshlet), count = meshlet->primitive_count;
+    for (uint32_t i = 0; i < count; i += LANES)
+        vi_store(faces->keys + i,
+                 v_table_keys(vi_select(vm_live(i, count), vi_load(words + i), vi_set(0))));
+    for (uint32_t i = 0; i < count; i += LANES) {
         vf3 corners[3], sides[3];
         for (uint32_t k = 0; k < 3; k++)
-            corners[k] = v_table_corner(&table, words, k);
+            corners[k] = v_table_fetch(&table, faces->keys + i, k);
         for (uint32_t k = 0; k < 3; k++)
             sides[k] = vf3_scale(vf3_sub(corners[(k + 1) % 3], corners[k]), vf_set(scale));
         const vf3 cross = vf3_cross(sides[0], sides[1]), normal = vf3_normalize(cross);
@@ -116,12 +125,12 @@ static void refit_faces(r3d_refit *refit, r3d_meshlet *meshlet, const vertex_row
     face_rows faces;
     measure_faces(&faces, meshlet, rows, 1 / size, refit->sums != NULL);
     fit_cone(meshlet, faces.normals[0], FACES, count);
-    float area = 0, (*const sums)[4] = refit->sums;
+    float area = 0, *const sums = refit->sums;
     const uint32_t *const fans = refit->fans;
-    for (uint32_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         area += faces.areas[i];
-        for (uint32_t k = 0; sums && k < 3; k++)
-            add_quad(sums[fans[words[i] >> 8 * k & 255]], faces.weighted[k][i]);
+        for (size_t k = 0, word = words[i]; sums && k < 3; k++, word >>= 8)
+            add_quad(sums + fans[word & 255], faces.weighted[k][i]);
     }
     refit->area += (double)area * size * size / 2;
     refit->fans += sums ? meshlet->vertex_count : 0;
@@ -131,16 +140,16 @@ void R3D_KERNEL(r3d_refit_meshlet)(r3d_refit *refit, r3d_meshlet *meshlet, const
     const uint32_t *indices = r3d_meshlet_indices(meshlet), count = meshlet->vertex_count;
     vertex_rows rows;
     if (refit->changes.colors) {
-        gather(&rows, refit->changes.colors, 3, indices, count);
+        gather(&rows, refit->changes.colors, indices, count);
         put_finite(meshlet, group, R3D_RED, &rows);
     }
     if (refit->changes.normals && group->kind == R3D_TRIANGLES) {
-        gather(&rows, refit->changes.normals, 3, indices, count);
+        gather(&rows, refit->changes.normals, indices, count);
         put_finite(meshlet, group, R3D_NORMAL_X, &rows);
     }
     if (!refit->changes.positions)
         return;
-    gather(&rows, refit->changes.positions, 3, indices, count);
+    gather(&rows, refit->changes.positions, indices, count);
     put_rows(meshlet, group, R3D_X, &rows);
     fit_box(refit, meshlet, &rows);
     if (group->kind == R3D_TRIANGLES)
@@ -151,7 +160,9 @@ void R3D_KERNEL(r3d_refit_normals)(r3d_refit *refit, r3d_meshlet *meshlet, const
     if (group->kind != R3D_TRIANGLES)
         return;
     vertex_rows rows;
-    gather(&rows, refit->sums[0], 4, refit->fans, meshlet->vertex_count);
-    put_finite(meshlet, group, R3D_NORMAL_X, &rows);
+    for (uint32_t i = 0; i < meshlet->vertex_count; i += LANES)
+        vf3_store(rows.at[0] + i, ROW,
+                  vf3_normalize(vf_gather_quads(refit->sums, refit->fans + i)));
+    put_rows(meshlet, group, R3D_NORMAL_X, &rows);
     refit->fans += meshlet->vertex_count;
 }

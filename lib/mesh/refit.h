@@ -8,10 +8,11 @@
 /* A fan is the corners that share a computed normal. */
 typedef struct r3d_refit {
     r3d_mesh_changes changes;
-    const uint32_t
-        *fans;        /* of the triangles' vertices, meshlet after meshlet; moves on with each */
-    float (*sums)[4]; /* by fan; NULL unless normals are being computed */
-    r3d_box bounds;   /* so far, of the new positions */
+    /* Where in `sums` each of the triangles' vertices has its fan, meshlet after meshlet; then a
+     * vector of zeros. It moves on with each meshlet. */
+    const uint32_t *fans;
+    float *sums;    /* a quad for each fan; NULL unless normals are being computed */
+    r3d_box bounds; /* so far, of the new positions */
     double area;
 } r3d_refit;
 

@@ -1,6 +1,7 @@
 #include "mesh/update.h"
 
 #include "base/box.h"
+#include "base/simd.h"
 #include "mesh/geometry.h"
 #include "mesh/refit.h"
 
@@ -12,7 +13,7 @@ typedef struct r3d_update_plan {
     bool has_colors;
     r3d_simd simd;
     uint32_t *fans; /* as in r3d_refit; NULL if the caller gives the normals */
-    float (*sums)[4];
+    float *sums;
 } r3d_update_plan;
 
 /* Vertices that were equal in these share a normal for good. */
@@ -49,7 +50,7 @@ static uint32_t *add_fans(r3d_update_plan *plan, const r3d_meshlet *meshlet, con
         r3d_probe probe = r3d_table_probe(table, r3d_hash_bytes(key, sizeof *key));
         while (r3d_probe_next(&probe) && memcmp(&keys[probe.item], key, sizeof *key) != 0) {
         }
-        *fans++ = r3d_probe_add(&probe, plan->fan_count);
+        *fans++ = 4 * r3d_probe_add(&probe, plan->fan_count);
         plan->fan_count += probe.item == R3D_NONE;
     }
     return fans;
@@ -64,14 +65,14 @@ static bool find_fans(r3d_task *task, r3d_mesh *mesh, r3d_update_plan *plan) {
     const r3d_table table = r3d_table_make(r3d_task_scratch(task, size, sizeof(uint32_t)), size);
     if (!table.slots)
         return false;
-    uint32_t *next = plan->fans = r3d_heap_alloc(task->heap, count, sizeof *next);
+    uint32_t *next = plan->fans = r3d_heap_zeroed(task->heap, count + MAX_LANES, sizeof *next);
     if (!r3d_mesh_own(task, mesh, next))
         return false;
     for (const r3d_group *group = mesh->groups; group < mesh->groups + mesh->group_count; group++)
         for (uint32_t i = 0; group->kind == R3D_TRIANGLES && i < group->meshlet_count; i++)
             next =
                 add_fans(plan, &mesh->meshlets[group->first_meshlet + i], group, table, keys, next);
-    plan->sums = r3d_heap_alloc(task->heap, plan->fan_count, sizeof *plan->sums);
+    plan->sums = r3d_heap_alloc(task->heap, plan->fan_count, 4 * sizeof *plan->sums);
     return r3d_mesh_own(task, mesh, plan->sums);
 }
 
@@ -146,7 +147,7 @@ r3d_status r3d_mesh_update(r3d_mesh *mesh, const r3d_mesh_changes *changes, r3d_
                        .sums = changes->positions ? plan->sums : NULL,
                        .bounds = r3d_box_empty()};
     if (refit.sums)
-        memset(refit.sums, 0, plan->fan_count * sizeof *refit.sums);
+        memset(refit.sums, 0, plan->fan_count * sizeof(float[4]));
     refit_all(mesh, &refit, movers[plan->simd]);
     if (refit.sums)
         refit_all(mesh, &refit, smoothers[plan->simd]);
