@@ -138,19 +138,21 @@ static r3d_status draw_depths(gles_state *self, const r3d_gles_painter *painter,
             return error->code;
     gl->ColorMask(true, true, true, true);
     gl->DepthMask(false);
-    /* GL's slope may be only the greater of the two, and it may snap corners more coarsely. */
-    const float per_slope =
-        2 * fmaxf(R3D_TOLERANCE_PER_SLOPE, ldexpf(1, -(int)self->device.subpixel_bits));
-    const float tolerance = R3D_TOLERANCE_PER_DEPTH * runs->nearest * painter->placement[1][1] / 2;
-    gl->PolygonOffset(-per_slope,
-                      -2 - ldexpf(tolerance, self->depth_bits < 24 ? (int)self->depth_bits : 24));
     gl->Enable(GL_POLYGON_OFFSET_FILL);
     return R3D_OK;
 }
 
+static void set_tolerance(const gles_state *self, float tolerance) {
+    /* GL's slope may be only the greater of the two, and it may snap corners more coarsely. */
+    const float per_slope =
+        2 * fmaxf(R3D_TOLERANCE_PER_SLOPE, ldexpf(1, -(int)self->device.subpixel_bits));
+    const int bits = self->depth_bits < 24 ? (int)self->depth_bits : 24;
+    self->device.gl.PolygonOffset(-per_slope, -2 - ldexpf(tolerance, bits));
+}
+
 static r3d_status draw_list(gles_state *self, const r3d_draw_list *list, r3d_error *error) {
     r3d_gles_device *device = &self->device;
-    r3d_gles_painter painter = {device, &self->cache, &self->programs, &list->view, {{0}}, {0}};
+    r3d_gles_painter painter = {device, &self->cache, &self->programs, .view = &list->view};
     if (draw_background(self, &painter, error))
         return error->code;
     if (!list->batch_count)
@@ -169,6 +171,7 @@ static r3d_status draw_list(gles_state *self, const r3d_draw_list *list, r3d_err
         /* An overlay has its background already, and the depths hide what a face would erase. */
         if (run->paint->erases && self->desc.overlay && list->depth_test)
             continue;
+        set_tolerance(self, r3d_gles_tolerance(&painter, run->paint));
         (run->paint->alpha == R3D_ALPHA_BLEND ? device->gl.Enable : device->gl.Disable)(GL_BLEND);
         status = r3d_gles_paint_run(&painter, run, false, error);
     }

@@ -2,6 +2,8 @@
 
 #include "images.h"
 
+#define Z_MARGIN 0.02f
+
 /* One draw's share of the uniforms. shaders/common.glsl names their parts. */
 typedef struct draw_setup {
     r3d_gles_variant variant;
@@ -13,13 +15,26 @@ void r3d_gles_place_view(r3d_gles_painter *painter, uint32_t width, uint32_t hei
                          const r3d_gles_runs *runs) {
     const r3d_view *view = painter->view;
     const uint32_t bits = painter->device->subpixel_bits;
-    const float span = fmaxf(runs->nearest - runs->farthest, runs->nearest / 1024);
-    const float placement[2][4] = {{(float)width / 2, (float)height / 2,
-                                    view->pixel_size / (view->perspective ? 1 : view->depth_scale),
-                                    view->depth_offset / view->depth_scale},
-                                   {runs->nearest, 2 * R3D_GLES_DEPTH_SPAN / span,
-                                    R3D_GLES_DEPTH_SPAN, ldexpf(1, bits < 8 ? -(int)bits : -8)}};
-    memcpy(painter->placement, placement, sizeof placement);
+    /* z runs from -1 to 1. A margin keeps the layers apart, and within that. */
+    const float room = runs->layers[0].nearest > 0 && runs->layers[1].nearest > 0 ? 1 : 2;
+    for (size_t on_top = 0; on_top < 2; on_top++) {
+        const r3d_depth_range depths = runs->layers[on_top];
+        const float span = fmaxf(depths.nearest - depths.farthest, depths.nearest / 1024);
+        /* What is on top is lit only by directions, and mediump could not hold its distances. */
+        const float unit_depth = on_top ? depths.nearest : 1;
+        const float placement[2][4] = {
+            {(float)width / 2, (float)height / 2,
+             view->pixel_size / (view->perspective ? 1 : view->depth_scale),
+             view->perspective ? unit_depth : view->depth_offset / view->depth_scale},
+            {depths.nearest, span > 0 ? (room - 2 * Z_MARGIN) / span : 0,
+             (on_top ? -1 : 1 - room) + Z_MARGIN, ldexpf(1, bits < 8 ? -(int)bits : -8)}};
+        memcpy(painter->placements[on_top], placement, sizeof placement);
+    }
+}
+
+float r3d_gles_tolerance(const r3d_gles_painter *painter, const r3d_paint *paint) {
+    const float *z = painter->placements[paint->on_top][1];
+    return R3D_TOLERANCE_PER_DEPTH * z[0] * z[1] / 2;
 }
 
 static void set_uniform(const r3d_gles_painter *painter, const r3d_gles_program *program,
@@ -163,7 +178,7 @@ r3d_status r3d_gles_paint_run(const r3d_gles_painter *painter, const r3d_gles_ru
         r3d_gles_use_program(painter->device, painter->programs, &setup.variant, error);
     if (!program)
         return error->code;
-    set_uniform(painter, program, R3D_GLES_U_VIEW, 2, painter->placement[0]);
+    set_uniform(painter, program, R3D_GLES_U_VIEW, 2, painter->placements[run->paint->on_top][0]);
     set_uniform(painter, program, R3D_GLES_U_MAPS, 2 * (size_t)setup.variant.MAPS, setup.maps[0]);
     set_paint(painter, program, run->paint);
     if (!setup.variant.UNLIT)
@@ -182,7 +197,7 @@ r3d_status r3d_gles_paint_ground(const r3d_gles_painter *painter, const r3d_gles
         return error->code;
     float uniforms[4][4];
     r3d_gles_bind_ground(painter->device, r3d_ground_of(painter->view), uniforms);
-    set_uniform(painter, program, R3D_GLES_U_VIEW, 2, painter->placement[0]);
+    set_uniform(painter, program, R3D_GLES_U_VIEW, 2, painter->placements[0][0]);
     set_uniform(painter, program, R3D_GLES_U_GROUND, 4, uniforms[0]);
     r3d_gles_draw_run(painter->device, run);
     return R3D_OK;

@@ -14,7 +14,7 @@ const r3d_gles_attribute r3d_gles_attributes[R3D_GLES_ATTRIBUTES] = {
 typedef struct batch_place {
     size_t first_float, first_index;
     uint32_t first_vertex; /* within its run */
-    float farthest, nearest;
+    r3d_depth_range depths;
 } batch_place;
 
 typedef struct interleaving {
@@ -42,8 +42,7 @@ static void interleave(const interleaving *self, const r3d_batch *batch, batch_p
             nearest = depths[vertex] > nearest ? depths[vertex] : nearest;
         }
     }
-    place->farthest = farthest;
-    place->nearest = nearest;
+    place->depths = (r3d_depth_range){farthest, nearest};
 }
 
 static void interleave_job(void *context, uint32_t index, uint32_t worker) {
@@ -80,7 +79,8 @@ bool r3d_gles_upload_batches(r3d_gles_device *device, const r3d_batch *batches, 
     r3d_arena *arena = &device->arena;
     interleaving self = {batches, count, r3d_arena_alloc(arena, count, sizeof *self.places), NULL,
                          NULL};
-    *runs = (r3d_gles_runs){r3d_arena_alloc(arena, count, sizeof *runs->items), 0, INFINITY, 0};
+    *runs = (r3d_gles_runs){.items = r3d_arena_alloc(arena, count, sizeof *runs->items),
+                            .layers = {{INFINITY, 0}, {INFINITY, 0}}};
     if (arena->failed)
         return false;
     const batch_place end = list_runs(&self, runs);
@@ -90,8 +90,9 @@ bool r3d_gles_upload_batches(r3d_gles_device *device, const r3d_batch *batches, 
         return false;
     r3d_jobs_run(device->jobs, (count + JOB_BATCHES - 1) / JOB_BATCHES, interleave_job, &self);
     for (uint32_t i = 0; i < count; i++) {
-        runs->farthest = fminf(runs->farthest, self.places[i].farthest);
-        runs->nearest = fmaxf(runs->nearest, self.places[i].nearest);
+        r3d_depth_range *layer = &runs->layers[batches[i].paint->on_top];
+        layer->farthest = fminf(layer->farthest, self.places[i].depths.farthest);
+        layer->nearest = fmaxf(layer->nearest, self.places[i].depths.nearest);
     }
     const r3d_gl *gl = &device->gl;
     gl->BindBuffer(GL_ARRAY_BUFFER, device->buffers[0]);

@@ -19,10 +19,14 @@ typedef struct r3d_gles_run {
     size_t first_float, first_index;
 } r3d_gles_run;
 
+typedef struct r3d_depth_range {
+    float farthest, nearest; /* `nearest` is 0 if it is empty */
+} r3d_depth_range;
+
 typedef struct r3d_gles_runs {
     r3d_gles_run *items;
     uint32_t count;
-    float farthest, nearest; /* depths */
+    r3d_depth_range layers[2]; /* by the paints' `on_top` */
 } r3d_gles_runs;
 
 /* The batches are of triangles. Leaves the buffers bound. Returns false if memory ran out. */

@@ -73,6 +73,9 @@ typedef struct r3d_paint {
     /* Its lines come in order along polylines: one that starts where the last ended goes on from
      * it. A backend may join them, or draw each alone. */
     bool joins;
+    /* Its depths are far above those of every paint that is not on top. A depth buffer of fixed
+     * point has to give each of the two kinds a part of its range. */
+    bool on_top;
     /* Only with R3D_CAN_DASH; else 0. From its start, each polyline is drawn for so many pixels and
      * left out for as many, over and over. Each dash has caps. */
     float dash;

@@ -140,8 +140,8 @@ bool r3d_place(r3d_placement *placement, const r3d_plan *plan, const r3d_draw_ca
     const r3d_node *node = &call->object->mesh->nodes[call->node];
     const float reach = r3d_call_reach(call);
     if (!placement->has_view || placement->reach != reach ||
-        placement->on_top != call->state->on_top)
-        set_view(placement, plan, band, reach, call->state->on_top);
+        placement->on_top != call->state->paint.on_top)
+        set_view(placement, plan, band, reach, call->state->paint.on_top);
     const r3d_mat4 *place = &placement->to_camera;
     r3d_lens_place(&placement->to_camera, &plan->lens, call->object, call->instance);
     set_matrices(placement, place);

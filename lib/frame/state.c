@@ -149,7 +149,7 @@ static void set_lighting(r3d_draw_state *state, const r3d_scene *scene, r3d_shad
     const bool per_pixel =
         (shading == R3D_SHADING_PHONG || (shading == R3D_SHADING_FLAT && is_darkened)) &&
         (can & needed) == needed && (is_mapped || !material->unlit) &&
-        !(state->on_top && (is_darkened || has_point_lights(scene)));
+        !(state->paint.on_top && (is_darkened || has_point_lights(scene)));
     if (!per_pixel || shading == R3D_SHADING_FLAT || !(can & R3D_CAN_MATERIAL))
         material->normal_map = (r3d_map){0};
     if (shading == R3D_SHADING_UNLIT || (material->unlit && !is_physical)) {
@@ -215,7 +215,8 @@ SELDOM void set_wire(r3d_draw_state *state, const r3d_scene *scene, const r3d_lo
                     .opacity = 1 - look->style->transparency,
                     .alpha = look->style->transparency > 0 ? R3D_ALPHA_BLEND : R3D_ALPHA_OPAQUE,
                     .width = fminf(width, R3D_MAX_LINE_WIDTH),
-                    .material = &r3d_empty_material};
+                    .material = &r3d_empty_material,
+                    .on_top = state->paint.on_top};
 }
 
 /* A highlight glows, so that it shows on any colour and in any light. */
@@ -224,7 +225,6 @@ SELDOM void restyle(r3d_draw_state *state, const r3d_scene *scene, const r3d_loo
     const r3d_style *style = look->style;
     material->transparency =
         1 - (1 - vf_clamp(material->transparency, 0, 1)) * (1 - style->transparency);
-    state->on_top = style->on_top;
     if (look->group->kind == R3D_LINES && (style->line_color || look->is_highlighted)) {
         *material = (r3d_material){.name = material->name,
                                    .diffuse = look->is_highlighted ? highlight_of(scene)
@@ -281,7 +281,8 @@ void r3d_draw_state_init(r3d_draw_state *state, const r3d_scene *scene, uint32_t
     state->paint = (r3d_paint){.name = material->name ? material->name : "",
                                .opacity = 1 - fminf(fmaxf(state->material.transparency, 0), 1),
                                .width = r3d_stroke_width(scene, group->kind),
-                               .material = &state->material};
+                               .material = &state->material,
+                               .on_top = look->style->on_top};
     state->attributes = R3D_HAS_POSITION;
     state->has_faces = triangles && scene->mode != R3D_MODE_WIRE;
     state->has_creases = triangles && r3d_has_feature_edges(scene->mode);

@@ -11,10 +11,9 @@ typedef struct r3d_draw_state {
     r3d_paint paint;
     uint32_t attributes; /* of the batches */
     bool has_faces, has_back, has_wire, hides_backs, lights_vertices, flat;
-    bool has_outline; /* its silhouettes and open borders are drawn */
-    bool has_creases; /* and those too */
-    bool is_drawing;  /* its faces only hide its outline */
-    bool on_top;
+    bool has_outline;   /* its silhouettes and open borders are drawn */
+    bool has_creases;   /* and those too */
+    bool is_drawing;    /* its faces only hide its outline */
     bool is_cloud;      /* as its group is */
     bool has_opacities; /* those of the mesh's vertices count */
     bool is_lowered;    /* a physical material lights the vertices: see `lowered` */

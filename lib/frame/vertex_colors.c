@@ -28,7 +28,7 @@ NOINLINE void darken_vertices(const r3d_emitter *emitter, const r3d_vertex_input
                   vf3_turn(emitter->placement.camera, load_rows(input, input->data, i)));
     r3d_find_longest_sides(longest, places[0], input->primitives, input->primitive_count);
     const float per_length = 0.5f / (SHORT_EDGE * view->studio->scene_size);
-    const float least = emitter->state->on_top ? 1 : 0;
+    const float least = emitter->state->paint.on_top ? 1 : 0;
     for (uint32_t i = 0; i < input->vertex_count; i += LANES) {
         const vf lost = vf_clamp(
             vf_mad(vf_sqrt(vf_load(longest + i)), vf_set(per_length), vf_set(-0.5f)), least, 1);

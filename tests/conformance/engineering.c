@@ -155,7 +155,8 @@ static void what_is_on_top_is_hidden_only_by_its_like(void **state) {
     conformance_test *f = *state;
     sketch_crossing(f->model);
     sketch_square(f->model, BLUE, (r3d_vec3){0.3, 0, 0.8}, 0.7);
-    f->model->nodes = (r3d_mesh_node[]){{0, 2, "top", {{0}}}, {2, 1, "wall", {{0}}}};
+    sketch_square(f->model, YELLOW, (r3d_vec3){0.8, 0.5, 0.79}, 0.6); /* just behind that */
+    f->model->nodes = (r3d_mesh_node[]){{0, 2, "top", {{0}}}, {2, 2, "walls", {{0}}}};
     f->model->node_count = 2;
     r3d_scene scene = sketch_scene(f->model, ahead);
     const bool top[] = {true, false};

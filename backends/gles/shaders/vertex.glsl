@@ -7,10 +7,11 @@ attribute vec4 a_tangent;
 uniform vec4 u_view[2];
 #define HALF_SIZE u_view[0].xy
 #define PIXEL_SIZE u_view[0].z
-#define DEPTH_OFFSET u_view[0].w
+#define DEPTH_OFFSET u_view[0].w /* orthographic */
+#define UNIT_DEPTH u_view[0].w   /* in perspective: that of a distance of 1 */
 #define NEAREST u_view[1].x
 #define Z_PER_DEPTH u_view[1].y
-#define Z_REACH u_view[1].z
+#define NEAREST_Z u_view[1].z
 #define SUBPIXEL u_view[1].w
 
 invariant gl_Position;
@@ -20,7 +21,7 @@ void main() {
     float depth = a_position.z;
     /* GL has no rule for an edge through a sample. One step up and left makes it the top-left rule. */
     vec2 nudged = from_middle + vec2(-SUBPIXEL, SUBPIXEL);
-    gl_Position = vec4(nudged / HALF_SIZE, (NEAREST - depth) * Z_PER_DEPTH - Z_REACH, 1.0);
+    gl_Position = vec4(nudged / HALF_SIZE, (NEAREST - depth) * Z_PER_DEPTH + NEAREST_Z, 1.0);
 #if PERSPECTIVE
     gl_Position *= NEAREST / depth;
 #endif
@@ -28,7 +29,7 @@ void main() {
 #if GROUND
     v_position = a_position;
 #elif !UNLIT && PERSPECTIVE
-    v_position = vec3(from_middle * PIXEL_SIZE, -1.0) / depth;
+    v_position = vec3(from_middle * PIXEL_SIZE, -1.0) * (UNIT_DEPTH / depth);
 #elif !UNLIT
     v_position = vec3(from_middle * PIXEL_SIZE, depth - DEPTH_OFFSET);
 #endif
