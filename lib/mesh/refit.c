@@ -25,12 +25,13 @@ bool R3D_KERNEL(r3d_are_usable)(const float *numbers, size_t count) {
 /* The first vertex fills the last vector. Adding 0 turns -0 into 0. */
 NOINLINE void gather(vertex_rows *rows, const float *array, const uint32_t *indices,
                      uint32_t count) {
-    for (uint32_t i = 0; i < (count + LANES - 1) / LANES * LANES; i++) {
+    uint32_t i = 0;
+    do {
         const float *item = array + 3 * (size_t)indices[i < count ? i : 0];
         rows->at[0][i] = item[0] + 0.0f;
         rows->at[1][i] = item[1] + 0.0f;
         rows->at[2][i] = item[2] + 0.0f;
-    }
+    } while (++i < (count + LANES - 1) / LANES * LANES);
 }
 
 NOINLINE void put_rows(const r3d_meshlet *meshlet, const r3d_group *group, r3d_attribute attribute,
