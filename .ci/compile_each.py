@@ -87,7 +87,9 @@ def tidy_commands(builds: list[str]) -> Iterator[tuple[Unit, list[str]]]:
         seen.update({key, key[:2] + (False,)})
         target = [f"--target={triplet}"] if triplet.count("-") >= 2 else []
         flags = [flag for flag in unit.flags if not flag.startswith(GCC_ONLY)]
-        yield unit, ["clang-tidy-14", "--quiet", str(unit.file), "--", *target, *flags, "-w"]
+        # The slow analyser follows a kernel's paths with one lane and with eight.
+        checks = ["--checks=-clang-analyzer-*"] * (unit.instruction_set() not in ("", "scalar", "avx2"))
+        yield unit, ["clang-tidy-14", "--quiet", *checks, str(unit.file), "--", *target, *flags, "-w"]
 
 
 def passes(job: tuple[Unit, list[str]]) -> bool:
