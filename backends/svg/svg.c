@@ -108,6 +108,15 @@ static float off_center(float y) {
     return fabsf(y - floorf(y) - 0.5f) < 0.005f ? floorf(y) + 0.49f : y;
 }
 
+/* Cairo paints nothing of a line that has no length, where a square is wanted. */
+static void keep_apart(r3d_vertex ends[2]) {
+    if (fabsf(ends[1].at[R3D_X] - ends[0].at[R3D_X]) < 0.01f &&
+        fabsf(ends[1].at[R3D_Y] - ends[0].at[R3D_Y]) < 0.01f) {
+        ends[1].at[R3D_X] = ends[0].at[R3D_X] + 0.02f;
+        ends[1].at[R3D_Y] = ends[0].at[R3D_Y];
+    }
+}
+
 static void put_primitive(svg *self, const r3d_batch *batch, uint32_t primitive) {
     r3d_vertex ends[3], square[4];
     r3d_batch_corners(batch, primitive, ends);
@@ -135,6 +144,8 @@ static void put_primitive(svg *self, const r3d_batch *batch, uint32_t primitive)
         for (uint32_t i = 0; i < 4; i++)
             put_point(&self->xml, i ? " " : "M", square[i].at[R3D_X], square[i].at[R3D_Y]);
     }
+    if (batch->kind == R3D_LINES && !batch->paint->joins)
+        keep_apart(ends);
     for (uint32_t i = 0; i < batch->kind && batch->kind != R3D_POINTS; i++)
         put_point(&self->xml, i ? " " : "M", ends[i].at[R3D_X], off_center(ends[i].at[R3D_Y]));
     if (batch->kind != R3D_LINES)
