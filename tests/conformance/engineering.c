@@ -177,6 +177,29 @@ static void what_is_on_top_is_hidden_only_by_its_like(void **state) {
     compare_with(f, scene, twin, PLAIN, "on-top-orthographic");
 }
 
+static void a_narrow_mark_shows_on_a_wide_one_that_came_before(void **state) {
+    conformance_test *f = *state;
+    sketch_box(f->model, RED, block, false);
+    SKETCH(f->twin, WHITE, (r3d_vec3){0, 0, 0}, (r3d_vec3){0, 0, 0});
+    r3d_scene scene = sketch_scene(f->model, ahead);
+    const r3d_mesh *mark = sketch_scene(f->twin, ahead).objects[0].mesh;
+    const r3d_color blue = {0, 0, 1};
+    const r3d_object objects[] = {
+        scene.objects[0],
+        {.mesh = mark, .style = &(r3d_style){.on_top = true, .line_width = 24}},
+        {.mesh = mark,
+         .style = &(r3d_style){.on_top = true, .line_width = 12, .line_color = &blue}}};
+    scene.objects = objects;
+    scene.object_count = COUNT(objects);
+    scene.camera.projection = R3D_ORTHOGRAPHIC;
+    const picture image = draw_subject(f, scene);
+    const bool middle = is_bright(image, WIDTH / 2, HEIGHT / 2),
+               rim = is_bright(image, WIDTH / 2 + 9, HEIGHT / 2);
+    free(image.pixels);
+    assert_true(rim);
+    assert_false(middle);
+}
+
 static void a_part_moves_by_its_matrix_and_takes_an_override_by_name(void **state) {
     conformance_test *f = *state;
     const r3d_mat4 own = r3d_mat4_translation((r3d_vec3){0.6, 0, 0}),
@@ -249,6 +272,7 @@ int run_engineering_claims(conformance_subject *subject) {
         CLAIM(six_planes_leave_a_box_with_an_outline, subject),
         CLAIM(each_object_has_its_own_mode_shading_opacity_and_lines, subject),
         CLAIM(what_is_on_top_is_hidden_only_by_its_like, subject),
+        CLAIM(a_narrow_mark_shows_on_a_wide_one_that_came_before, subject),
         CLAIM(a_part_moves_by_its_matrix_and_takes_an_override_by_name, subject),
         CLAIM(a_highlighted_part_is_tinted_and_outlined, subject),
         CLAIM(an_updated_mesh_is_drawn_as_a_new_one_is, subject),
