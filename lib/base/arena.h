@@ -31,12 +31,12 @@ void r3d_arena_settle(r3d_arena *arena, uint32_t workers);
 void r3d_arena_finish(r3d_arena *arena);
 
 /* One worker's way into an arena, which seldom takes the lock. Zeroed but for `arena`, it is
- * empty. It fills a cache line, so that neighbours in an array share none. */
+ * empty. Neighbours in an array share no cache line, wherever the array starts. */
 typedef struct r3d_cursor {
     r3d_arena *arena;
     char *next;
     size_t left;
-    char padding[64 - 2 * sizeof(void *) - sizeof(size_t)];
+    char padding[64];
 } r3d_cursor;
 
 void *r3d_cursor_refill(r3d_cursor *cursor, size_t size);
