@@ -1,7 +1,5 @@
 #include "base/matrix.h"
 
-#include <string.h>
-
 const r3d_mat4 *r3d_matrix_or_identity(const r3d_mat4 *matrix) {
     static const r3d_mat4 identity = {{[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
     for (size_t i = 16; i-- > 0;)
@@ -10,19 +8,22 @@ const r3d_mat4 *r3d_matrix_or_identity(const r3d_mat4 *matrix) {
     return &identity;
 }
 
-void r3d_matrix_mul(r3d_mat4 *product, const r3d_mat4 *a, const r3d_mat4 *b) {
-    const double *left = r3d_matrix_or_identity(a)->m, *right = r3d_matrix_or_identity(b)->m;
-    for (size_t first = 0; first < 16; first += 4) {
-        double column[4];
+/* An affine matrix needs no call. */
+static const double *entries_of(const r3d_mat4 *matrix) {
+    return matrix->m[15] != 0 ? matrix->m : r3d_matrix_or_identity(matrix)->m;
+}
+
+void r3d_matrix_mul(r3d_mat4 *restrict product, const r3d_mat4 *a, const r3d_mat4 *b) {
+    const double *left = entries_of(a), *right = entries_of(b);
+    for (size_t first = 0; first < 16; first += 4)
         for (size_t row = 0; row < 4; row++)
-            column[row] = left[row] * right[first] + left[4 + row] * right[first + 1] +
-                          left[8 + row] * right[first + 2] + left[12 + row] * right[first + 3];
-        memcpy(product->m + first, column, sizeof column);
-    }
+            product->m[first + row] = left[row] * right[first] + left[4 + row] * right[first + 1] +
+                                      left[8 + row] * right[first + 2] +
+                                      left[12 + row] * right[first + 3];
 }
 
 const char *r3d_matrix_fault(const r3d_mat4 *matrix) {
-    const double *m = r3d_matrix_or_identity(matrix)->m;
+    const double *m = entries_of(matrix);
     /* Times 0, what is not finite is a NaN. */
     double zero = 0;
     for (size_t i = 0; i < 4; i++)

@@ -55,7 +55,7 @@ static inline bool r3d_matrix_keeps_axes(const r3d_mat4 *matrix) {
 /* The matrix itself; or for all zeros, the identity. */
 const r3d_mat4 *r3d_matrix_or_identity(const r3d_mat4 *matrix);
 /* As r3d_mat4_mul, all zeros included, with no copying. `product` is neither of the others. */
-void r3d_matrix_mul(r3d_mat4 *product, const r3d_mat4 *a, const r3d_mat4 *b);
+void r3d_matrix_mul(r3d_mat4 *restrict product, const r3d_mat4 *a, const r3d_mat4 *b);
 
 /* NULL for a caller's matrix that is affine or all zeros; else the end of a sentence about it. */
 const char *r3d_matrix_fault(const r3d_mat4 *matrix);
