@@ -16,10 +16,10 @@ static bool measure(r3d_prepass *prepass) {
     r3d_oriented_box *box = &prepass->box;
     const r3d_vertex_set set = {.scene = prepass->plan->scene, .skips_specks = true};
     for (uint32_t k = 0; k < 3; k++) {
-        r3d_vec3 high, low;
-        if (!r3d_extreme_vertex(&set, box->axes[k], &high) ||
-            !r3d_extreme_vertex(&set, r3d_vec3_scale(box->axes[k], -1), &low))
+        r3d_vec3 ends[2];
+        if (!r3d_extreme_vertices(&set, (r3d_vec3){0, 0, 0}, box->axes[k], ends))
             return false;
+        const r3d_vec3 high = ends[0], low = ends[1];
         box->halves[k] = fmax(r3d_vec3_dot(r3d_vec3_sub(high, low), box->axes[k]) / 2, 0);
         const double middle = r3d_vec3_dot(low, box->axes[k]) + box->halves[k];
         box->middle = r3d_vec3_add(box->middle, r3d_vec3_scale(box->axes[k], middle));

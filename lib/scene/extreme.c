@@ -12,8 +12,8 @@ enum { SPARSE = 61 };
 /* A point scores dot(along, p), plus `outward` times its distance from the axis. */
 typedef struct extreme_search {
     const r3d_vertex_set *set;
-    r3d_vec3 along;
-    double outward;
+    r3d_vec3 along, sideways; /* the direction is their sum */
+    double outward;           /* the second's length */
     double best;
     r3d_vec3 point;
 } extreme_search;
@@ -109,8 +109,7 @@ SELDOM void search_moved_parts(extreme_search *s, node_score *g, const r3d_objec
 }
 
 INLINE void search_nodes(extreme_search *s, node_score *g, const r3d_object *object,
-                         uint32_t step) {
-    const r3d_mat4 *world = r3d_matrix_or_identity(&object->world);
+                         const r3d_mat4 *world, uint32_t step) {
     const r3d_vec3 along = r3d_matrix_pull_back(world, s->along);
     for (uint32_t i = 0; i < g->mesh->node_count; i += step) {
         g->node = &g->mesh->nodes[i];
@@ -128,36 +127,52 @@ INLINE void search_nodes(extreme_search *s, node_score *g, const r3d_object *obj
     }
 }
 
-static void search_scene(extreme_search *s, uint32_t step) {
+/* Both searches take an object while it is in the cache. */
+static void search_scene(extreme_search pair[2], uint32_t step) {
+    const r3d_scene *scene = pair->set->scene;
     node_score g = {0};
-    for (size_t i = 0; i < s->set->scene->object_count; i += step) {
-        const r3d_object *object = &s->set->scene->objects[i];
-        g.mesh = object->mesh;
+    for (size_t i = 0; i < scene->object_count; i += step) {
+        const r3d_object *object = &scene->objects[i];
         if (object->style && object->style->unfitted)
             continue;
-        if (object->part_matrices)
-            search_moved_parts(s, &g, object, step);
-        else
-            search_nodes(s, &g, object, step);
+        const r3d_mat4 *world = r3d_matrix_or_identity(&object->world);
+        g.mesh = object->mesh;
+        for (extreme_search *s = pair; s < pair + 2; s++) {
+            if (object->part_matrices)
+                search_moved_parts(s, &g, object, step);
+            else
+                search_nodes(s, &g, object, world, step);
+        }
     }
 }
 
-bool r3d_extreme_vertex(const r3d_vertex_set *set, r3d_vec3 direction, r3d_vec3 *point) {
-    const r3d_vec3 axis = set->axis;
-    const bool swept = r3d_vec3_length(axis) > 0;
-    const r3d_vec3 sideways = swept ? off_axis(direction, axis) : (r3d_vec3){0, 0, 0};
-    extreme_search s = {.set = set,
-                        .along = r3d_vec3_sub(direction, sideways),
-                        .outward = r3d_vec3_length(sideways),
-                        .best = -(double)INFINITY};
-    search_scene(&s, SPARSE);
-    search_scene(&s, 1);
+static extreme_search search_along(const r3d_vertex_set *set, r3d_vec3 direction) {
+    const bool swept = r3d_vec3_length(set->axis) > 0;
+    const r3d_vec3 sideways = swept ? off_axis(direction, set->axis) : (r3d_vec3){0, 0, 0};
+    return (extreme_search){.set = set,
+                            .along = r3d_vec3_sub(direction, sideways),
+                            .sideways = sideways,
+                            .outward = r3d_vec3_length(sideways),
+                            .best = -(double)INFINITY};
+}
 
-    *point = s.point;
-    if (s.outward > 0) {
-        const r3d_vec3 spoke = off_axis(s.point, axis);
-        const r3d_vec3 turned = r3d_vec3_scale(sideways, r3d_vec3_length(spoke) / s.outward);
-        *point = r3d_vec3_add(r3d_vec3_sub(s.point, spoke), turned);
-    }
-    return isfinite(s.best);
+/* Where the best vertex lies, or sweeps to. */
+static r3d_vec3 point_found(const extreme_search *s) {
+    if (!(s->outward > 0))
+        return s->point;
+    const r3d_vec3 spoke = off_axis(s->point, s->set->axis);
+    const r3d_vec3 turned = r3d_vec3_scale(s->sideways, r3d_vec3_length(spoke) / s->outward);
+    return r3d_vec3_add(r3d_vec3_sub(s->point, spoke), turned);
+}
+
+bool r3d_extreme_vertices(const r3d_vertex_set *set, r3d_vec3 lean, r3d_vec3 across,
+                          r3d_vec3 ends[2]) {
+    extreme_search pair[2];
+    for (uint32_t i = 0; i < 2; i++)
+        pair[i] = search_along(set, r3d_vec3_add_scaled(lean, across, i ? -1 : 1));
+    search_scene(pair, SPARSE);
+    search_scene(pair, 1);
+    for (uint32_t i = 0; i < 2; i++)
+        ends[i] = point_found(&pair[i]);
+    return isfinite(pair[0].best) && isfinite(pair[1].best);
 }

@@ -12,7 +12,9 @@ typedef struct r3d_vertex_set {
     bool skips_specks; /* the vertices outside a mesh's body */
 } r3d_vertex_set;
 
-/* Returns false if the set is empty. */
-bool r3d_extreme_vertex(const r3d_vertex_set *set, r3d_vec3 direction, r3d_vec3 *point);
+/* Those that lie farthest along `lean` plus `across`, and along `lean` minus it. Returns false if
+ * the set is empty. */
+bool r3d_extreme_vertices(const r3d_vertex_set *set, r3d_vec3 lean, r3d_vec3 across,
+                          r3d_vec3 ends[2]);
 
 #endif

@@ -24,12 +24,10 @@ typedef struct tangent_planes {
 } tangent_planes;
 
 static tangent_planes tangents_of(const picture_axis *p, double slope) {
-    const r3d_vec3 lean = r3d_vec3_scale(p->back, slope);
-    r3d_vec3 high, low;
-    r3d_extreme_vertex(p->set, r3d_vec3_add(lean, p->across), &high);
-    r3d_extreme_vertex(p->set, r3d_vec3_sub(lean, p->across), &low);
-    const r3d_vec3 mean = r3d_vec3_scale(r3d_vec3_add(high, low), 0.5);
-    const r3d_vec3 half = r3d_vec3_sub(high, mean);
+    r3d_vec3 ends[2];
+    r3d_extreme_vertices(p->set, r3d_vec3_scale(p->back, slope), p->across, ends);
+    const r3d_vec3 mean = r3d_vec3_scale(r3d_vec3_add(ends[0], ends[1]), 0.5);
+    const r3d_vec3 half = r3d_vec3_sub(ends[0], mean);
     return (tangent_planes){r3d_vec3_dot(mean, p->across), r3d_vec3_dot(half, p->across),
                             r3d_vec3_dot(mean, p->back), r3d_vec3_dot(half, p->back)};
 }
@@ -108,13 +106,12 @@ static r3d_vec3 in_world(const framing *f, const camera_pose *s, double depth) {
 }
 
 static bool bounds_of(const r3d_vertex_set *set, r3d_box *bounds) {
-    static const r3d_vec3 sides[6] = {{.x = -1}, {.y = -1}, {.z = -1},
-                                      {.x = 1},  {.y = 1},  {.z = 1}};
-    r3d_vec3 at[6];
-    for (uint32_t i = 0; i < 6; i++)
-        if (!r3d_extreme_vertex(set, sides[i], &at[i]))
+    static const r3d_vec3 axes[3] = {{.x = 1}, {.y = 1}, {.z = 1}};
+    r3d_vec3 at[3][2];
+    for (uint32_t i = 0; i < 3; i++)
+        if (!r3d_extreme_vertices(set, (r3d_vec3){0, 0, 0}, axes[i], at[i]))
             return false;
-    *bounds = (r3d_box){{at[0].x, at[1].y, at[2].z}, {at[3].x, at[4].y, at[5].z}};
+    *bounds = (r3d_box){{at[0][1].x, at[1][1].y, at[2][1].z}, {at[0][0].x, at[1][0].y, at[2][0].z}};
     return true;
 }
 

@@ -29,8 +29,7 @@ typedef struct slab_fit {
 static double measure(partial_hull *hull, r3d_vec3 direction) {
     r3d_vec3 *ends = hull->points + hull->count;
     hull->count += 2;
-    r3d_extreme_vertex(hull->set, direction, &ends[0]);
-    r3d_extreme_vertex(hull->set, r3d_vec3_scale(direction, -1), &ends[1]);
+    r3d_extreme_vertices(hull->set, (r3d_vec3){0, 0, 0}, direction, ends);
     return r3d_vec3_dot(r3d_vec3_sub(ends[0], ends[1]), direction);
 }
 
