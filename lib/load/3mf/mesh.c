@@ -1,5 +1,6 @@
 #include "load/3mf/mesh.h"
 
+#include "base/inline.h"
 #include "load/3mf/numbers.h"
 
 /* `*room` spares most items the array's own test. */
@@ -32,16 +33,8 @@ bool r3d_3mf_add_vertex(r3d_task *task, r3d_3mf_mesh *mesh, r3d_xml_attributes l
 }
 
 /* `painting` may be NULL. */
-static bool add_span(r3d_task *task, r3d_3mf_mesh *mesh, r3d_3mf_span span, const char *painting) {
-    r3d_3mf_span *last = mesh->span_count ? &mesh->spans[mesh->span_count - 1] : NULL;
-    if (last && last->group_id == span.group_id &&
-        memcmp(last->indices, span.indices, sizeof span.indices) == 0 &&
-        (last->painting == R3D_NONE
-             ? !painting
-             : painting && r3d_xml_is(painting, mesh->paintings + last->painting))) {
-        last->count += span.count;
-        return true;
-    }
+static bool start_span(r3d_task *task, r3d_3mf_mesh *mesh, r3d_3mf_span span,
+                       const char *painting) {
     span.painting = painting ? mesh->painting_size : R3D_NONE;
     const size_t size = painting ? strlen(painting) + 1 : 0;
     if ((painting && !r3d_task_extend(task, &mesh->paintings, &mesh->painting_size, size, 1)) ||
@@ -51,6 +44,22 @@ static bool add_span(r3d_task *task, r3d_3mf_mesh *mesh, r3d_3mf_span span, cons
         memcpy(mesh->paintings + span.painting, painting, size);
     mesh->spans[mesh->span_count - 1] = span;
     return true;
+}
+
+/* Joins it to the last if they look alike. The fields were just written one by one, and so are read
+ * one by one: a wider read would wait. */
+INLINE bool add_span(r3d_task *task, r3d_3mf_mesh *mesh, const r3d_3mf_span *span,
+                     const char *painting) {
+    r3d_3mf_span *last = mesh->span_count ? &mesh->spans[mesh->span_count - 1] : NULL;
+    if (last && last->group_id == span->group_id && last->indices[0] == span->indices[0] &&
+        last->indices[1] == span->indices[1] && last->indices[2] == span->indices[2] &&
+        (last->painting == R3D_NONE
+             ? !painting
+             : painting && r3d_xml_is(painting, mesh->paintings + last->painting))) {
+        last->count += span->count;
+        return true;
+    }
+    return start_span(task, mesh, *span, painting);
 }
 
 bool r3d_3mf_add_triangle(r3d_task *task, r3d_3mf_mesh *mesh, r3d_xml_attributes list) {
@@ -73,7 +82,7 @@ bool r3d_3mf_add_triangle(r3d_task *task, r3d_3mf_mesh *mesh, r3d_xml_attributes
                    sizeof corners))
         return false;
     memcpy(mesh->corners + 3 * (size_t)mesh->triangle_count++, corners, sizeof corners);
-    return add_span(task, mesh, span, painting);
+    return add_span(task, mesh, &span, painting);
 }
 
 bool r3d_3mf_mesh_append(r3d_task *task, r3d_3mf_mesh *mesh, const r3d_3mf_mesh *more) {
@@ -93,9 +102,9 @@ bool r3d_3mf_mesh_append(r3d_task *task, r3d_3mf_mesh *mesh, const r3d_3mf_mesh 
     mesh->saw_comma |= more->saw_comma;
     mesh->saw_nan |= more->saw_nan;
     for (uint32_t i = 0; i < more->span_count; i++) {
-        const r3d_3mf_span span = more->spans[i];
+        const r3d_3mf_span *span = &more->spans[i];
         if (!add_span(task, mesh, span,
-                      span.painting == R3D_NONE ? NULL : more->paintings + span.painting))
+                      span->painting == R3D_NONE ? NULL : more->paintings + span->painting))
             return false;
     }
     return true;

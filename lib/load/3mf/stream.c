@@ -13,6 +13,7 @@ typedef struct xml_block {
     uint32_t state;
     size_t taken, line_count;
     r3d_3mf_mesh rows;
+    char padding[64]; /* from the next block, which another worker writes */
 } xml_block;
 
 typedef struct part_stream {
