@@ -81,12 +81,6 @@ static void transform_meshlet(const transform_jobs *self, r3d_emitter *emitter,
         emitter->layers.kept += state->has_faces ? faces : outlined;
 }
 
-static void prefetch_meshlet(const r3d_meshlet *meshlet) {
-    r3d_prefetch_bytes(
-        meshlet->data,
-        4 * ((size_t)meshlet->row_count * meshlet->vertex_count + meshlet->primitive_count) + 63);
-}
-
 /* Culls first, so that the survivors can be on their way from memory while others are worked on. */
 static void transform_meshlets(const transform_jobs *self, r3d_emitter *emitter,
                                const r3d_meshlet *meshlets, uint64_t count) {
@@ -104,7 +98,7 @@ static void transform_meshlets(const transform_jobs *self, r3d_emitter *emitter,
                                          : R3D_OUT_OF_VIEW;
         if (seen == R3D_OUT_OF_VIEW)
             continue;
-        prefetch_meshlet(meshlet);
+        r3d_meshlet_prefetch(meshlet, false);
         if (added - done == LOOK_AHEAD)
             transform_meshlet(self, emitter, waiting[done++ % LOOK_AHEAD]);
         waiting[added++ % LOOK_AHEAD] =

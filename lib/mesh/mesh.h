@@ -3,6 +3,7 @@
 #define R3D_MESH_MESH_INTERNAL_H
 
 #include "base/bits.h"
+#include "base/cpu.h"
 #include "base/matrix.h"
 #include "base/names.h"
 #include "base/task.h"
@@ -72,6 +73,13 @@ static inline const uint32_t *r3d_meshlet_primitives(const r3d_meshlet *meshlet)
 /* Each primitive's place among those of its kind in the file or in the caller's arrays. */
 static inline const uint32_t *r3d_meshlet_sources(const r3d_meshlet *meshlet) {
     return r3d_meshlet_primitives(meshlet) + meshlet->primitive_count;
+}
+
+/* Asks for its vertices and primitives ahead of their use. */
+static inline void r3d_meshlet_prefetch(const r3d_meshlet *meshlet, bool with_sources) {
+    const size_t words = (size_t)meshlet->row_count * meshlet->vertex_count +
+                         ((size_t)meshlet->primitive_count << with_sources);
+    r3d_prefetch_bytes(meshlet->data, 4 * words + 63);
 }
 
 /* Only in an updatable mesh: each vertex's place in the caller's arrays. */

@@ -18,17 +18,21 @@ void r3d_meshlet_writer_flush(r3d_meshlet_writer *writer) {
                    : NULL;
     if (!data)
         return;
+    r3d_cursor_prefetch(writer->cursor, made.row_count * vertices * sizeof *data);
     made.data = data;
     for (size_t row = 0; row < made.row_count; row++, data += vertices)
         memcpy(data, writer->rows[row], vertices * sizeof *data);
     memcpy(data, writer->words, primitives * sizeof *data);
     memcpy(data + primitives, writer->sources, primitives * sizeof *data);
-    float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (size_t i = 0; i < vertices; i++) {
-        for (size_t k = 0; k < 3; k++) {
-            low[k] = low[k] < writer->rows[k][i] ? low[k] : writer->rows[k][i];
-            high[k] = high[k] > writer->rows[k][i] ? high[k] : writer->rows[k][i];
+    float low[3], high[3];
+    for (size_t k = 0; k < 3; k++) {
+        float least = INFINITY, most = -INFINITY;
+        for (const float *at = writer->rows[k]; at < writer->rows[k] + vertices; at++) {
+            least = least < *at ? least : *at;
+            most = most > *at ? most : *at;
         }
+        low[k] = least;
+        high[k] = most;
     }
     r3d_meshlet_set_box(&made, low, high);
     writer->meshlets[writer->meshlet_count++] = made;

@@ -46,11 +46,12 @@ static void slice_job(void *context, uint32_t index, uint32_t worker) {
     const r3d_object *object = c->cut->object;
     const r3d_instance *instance = c->cut->runs[index].instance;
     const r3d_knife knife = r3d_knife_of(c->plane, object, instance);
-    c->sliced[index] = (r3d_sliced){.rest = c->cut->runs[index]};
-    r3d_slice_run_with(&c->sliced[index], &knife, object->mesh,
-                       c->cut->topology ? &c->cut->topology->shells : NULL,
-                       r3d_has_outline(c->cutter->scene, object, instance),
-                       &c->cutter->cursors[worker]);
+    /* Apart from its neighbours, which other workers write. */
+    r3d_sliced sliced = {.rest = c->cut->runs[index]};
+    r3d_slice_run_with(
+        &sliced, &knife, object->mesh, c->cut->topology ? &c->cut->topology->shells : NULL,
+        r3d_has_outline(c->cutter->scene, object, instance), &c->cutter->cursors[worker]);
+    c->sliced[index] = sliced;
 }
 
 static bool is_whole(const r3d_cut *cut, uint32_t shell) {

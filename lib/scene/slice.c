@@ -62,21 +62,34 @@ static inline void add_triangle(slicer *s, uint32_t a, uint32_t b, uint32_t c, u
 }
 
 static void add_segment(slicer *s, uint32_t from, uint32_t to, uint32_t source) {
-    const uint32_t mark = s->shells->of_source[source];
-    const bool reverses = mark % 2 && s->sliced->rest.role != R3D_ROLE_CAP;
+    r3d_prefetch(&s->shells->of_source[source]);
     r3d_segment *segment = &s->sliced->segments[s->sliced->segment_count];
     const bool has_color = s->sliced->rest.group.attributes & R3D_HAS_COLOR;
     bool has_length = false;
     for (size_t k = 0; k < 3; k++) {
-        segment->ends[reverses][k] = s->writer.rows[k][from];
-        segment->ends[!reverses][k] = s->writer.rows[k][to];
+        segment->ends[0][k] = s->writer.rows[k][from];
+        segment->ends[1][k] = s->writer.rows[k][to];
         segment->color[k] = has_color ? s->writer.rows[R3D_RED + k][from] : 1;
         has_length |= segment->ends[0][k] != segment->ends[1][k];
     }
     segment->source = source;
-    segment->shell = mark == R3D_NONE ? mark : mark / 2;
     segment->instance = s->instance;
     s->sliced->segment_count += has_length;
+}
+
+/* Left until last, when the marks have come from memory. */
+static void assign_shells(r3d_sliced *sliced, const r3d_shells *shells) {
+    for (uint32_t i = 0; i < sliced->segment_count; i++) {
+        r3d_segment *segment = &sliced->segments[i];
+        const uint32_t mark = shells->of_source[segment->source];
+        segment->shell = mark == R3D_NONE ? mark : mark / 2;
+        const bool reverses = mark % 2 && sliced->rest.role != R3D_ROLE_CAP;
+        for (size_t k = 0; reverses && k < 3; k++) {
+            const float start = segment->ends[0][k];
+            segment->ends[0][k] = segment->ends[1][k];
+            segment->ends[1][k] = start;
+        }
+    }
 }
 
 /* `gone` has a bit for each corner that is removed, which is one or two of them. */
@@ -184,7 +197,10 @@ void r3d_slice_run_with(r3d_sliced *sliced, const r3d_knife *knife, const r3d_me
     for (const r3d_meshlet *meshlet = first; meshlet < end; meshlet++) {
         const r3d_fate fate = r3d_fate_of_meshlet(knife, meshlet);
         counts[fate]++;
-        primitives += fate == R3D_STRADDLES ? meshlet->primitive_count : 0;
+        if (fate == R3D_STRADDLES) {
+            primitives += meshlet->primitive_count;
+            r3d_meshlet_prefetch(meshlet, true);
+        }
     }
     if (counts[R3D_KEPT] == run->group.meshlet_count)
         return;
@@ -207,6 +223,7 @@ void r3d_slice_run_with(r3d_sliced *sliced, const r3d_knife *knife, const r3d_me
             cut_meshlet(&s, meshlet, knife);
     }
     r3d_run_take(run, &s.writer);
+    assign_shells(sliced, shells);
     if (needs_rim && sliced->segment_count)
         write_rim(sliced, &s.writer);
 }
