@@ -50,6 +50,21 @@ INLINE vi premultiply(vi color) {
                          scale_halves(vi_or(green_alpha(color), vi_set(0xFF0000)), by));
 }
 
+/* These two test last, so that they are vectorised also in a build that is tuned for size. */
+static void widen(tile_row *row) {
+    uint32_t x = 0;
+    do
+        row->words[x] = row->halves[x];
+    while (++x < TILE);
+}
+
+static void narrow(tile_row *row) {
+    uint32_t x = 0;
+    do
+        row->halves[x] = (uint16_t)row->words[x];
+    while (++x < TILE);
+}
+
 /* Lays the row's colours over the picture's pixels, which stay as they are under those that are
  * clear. Both have the picture's order of channels. `old` is only room. */
 static void lay_over(const r3d_memory_image *image, tile_row *row, const uint8_t *pixels,
@@ -58,8 +73,7 @@ static void lay_over(const r3d_memory_image *image, tile_row *row, const uint8_t
     copy_row(is_565 ? (void *)old->halves : old->words, pixels,
              (size_t)row->count * r3d_pixel_size(image->format), false);
     if (is_565)
-        for (uint32_t x = 0; x < TILE; x++)
-            old->words[x] = old->halves[x];
+        widen(old);
     for (uint32_t x = 0, count = row->count; x < count; x += LANES) {
         vi color = vi_load(row->words + x), under = vi_load(old->words + x);
         under = is_565 ? unpack_565(in_byte_order(under, image->format)) : under;
@@ -84,8 +98,7 @@ static const void *to_565(const r3d_memory_canvas *canvas, tile_row *row, uint32
         const vi word = dithers ? dither_565(color, vf_load(offsets + x % 4)) : pack_565(color);
         vi_store(row->words + x, in_byte_order(word, format));
     }
-    for (uint32_t x = 0; x < TILE; x++)
-        row->halves[x] = (uint16_t)row->words[x];
+    narrow(row);
     return row->halves;
 }
 
