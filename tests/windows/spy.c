@@ -85,12 +85,20 @@ WATCH(BOOL, ReplaceFileW,
 enum { MOST_FACTORIES = 256 };
 static IUnknown *factories[MOST_FACTORIES];
 
+static void release_factories(void) {
+    while (spy.factories > 0)
+        release(factories[--spy.factories]);
+}
+
 HRESULT WINAPI __real_D2D1CreateFactory(D2D1_FACTORY_TYPE, REFIID, const D2D1_FACTORY_OPTIONS *,
                                         void **);
 HRESULT WINAPI __wrap_D2D1CreateFactory(D2D1_FACTORY_TYPE type, REFIID id,
                                         const D2D1_FACTORY_OPTIONS *options, void **factory) {
     const HRESULT result = __real_D2D1CreateFactory(type, id, options, factory);
     assert_true(SUCCEEDED(result) && spy.factories < MOST_FACTORIES);
+    /* In Wine a factory keeps a device and its thread, and an exit with those alive may crash. */
+    static bool releases_at_exit;
+    releases_at_exit = releases_at_exit || atexit(release_factories) == 0;
     factories[spy.factories] = *factory;
     IUnknown_AddRef(factories[spy.factories]);
     spy.factories++;
@@ -225,7 +233,6 @@ static void patch_both_kinds_of_target(void) {
 void spy_start(void) {
     if (!patched[0])
         patch_both_kinds_of_target();
-    for (int i = 0; i < spy.factories; i++)
-        release(factories[i]);
+    release_factories();
     spy = (spy_log){0};
 }
