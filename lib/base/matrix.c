@@ -8,13 +8,8 @@ const r3d_mat4 *r3d_matrix_or_identity(const r3d_mat4 *matrix) {
     return &identity;
 }
 
-/* An affine matrix needs no call. */
-static const double *entries_of(const r3d_mat4 *matrix) {
-    return matrix->m[15] != 0 ? matrix->m : r3d_matrix_or_identity(matrix)->m;
-}
-
 void r3d_matrix_mul(r3d_mat4 *restrict product, const r3d_mat4 *a, const r3d_mat4 *b) {
-    const double *left = entries_of(a), *right = entries_of(b);
+    const double *left = r3d_matrix_or_identity(a)->m, *right = r3d_matrix_or_identity(b)->m;
     for (size_t first = 0; first < 16; first += 4)
         for (size_t row = 0; row < 4; row++)
             product->m[first + row] = left[row] * right[first] + left[4 + row] * right[first + 1] +
@@ -23,7 +18,7 @@ void r3d_matrix_mul(r3d_mat4 *restrict product, const r3d_mat4 *a, const r3d_mat
 }
 
 const char *r3d_matrix_fault(const r3d_mat4 *matrix) {
-    const double *m = entries_of(matrix);
+    const double *m = r3d_matrix_or_identity(matrix)->m;
     /* Times 0, what is not finite is a NaN. */
     double zero = 0;
     for (size_t i = 0; i < 4; i++)

@@ -12,7 +12,8 @@ static void set_matrices(r3d_placement *placement, const r3d_mat4 *place) {
     for (uint32_t row = 0; row < 3; row++) {
         const double *m = place->m + row, scale = placement->clip_scales[row];
         const double entries[4] = {m[0], m[4], m[8], m[12]};
-        const double moved[4] = {m[0], m[4], m[8], m[12] + (row == 2) * placement->depth_offset};
+        const double offset = row == 2 ? placement->depth_offset : 0;
+        const double moved[4] = {m[0], m[4], m[8], m[12] + offset};
         for (uint32_t i = 0; i < 4; i++) {
             placement->exact_clip[row][i] = moved[i] * scale;
             placement->clip[row][i] = (float)placement->exact_clip[row][i];

@@ -226,7 +226,7 @@ static void add_call(r3d_plan *plan, const r3d_draw_call *listed) {
     plan->orders_blends |= !sorts && (state->paint.alpha == R3D_ALPHA_BLEND ||
                                       (state->has_wire && state->wire.alpha == R3D_ALPHA_BLEND));
     plan->has_drawings |= state->is_drawing;
-    plan->layer_has_faces[state->paint.on_top] |= state->has_faces;
+    plan->has_faces[state->paint.on_top] |= state->has_faces;
     plan->has_other_faces |= state->has_faces && !state->is_drawing;
 }
 

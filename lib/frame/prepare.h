@@ -48,7 +48,7 @@ typedef struct r3d_plan {
     int32_t crease_cosine; /* an r3d_linked_edge with less is a crease */
     bool tests_depth;
     bool has_drawings, has_other_faces; /* than those of drawings */
-    bool layer_has_faces[2];            /* by r3d_paint.on_top */
+    bool has_faces[2];                  /* by r3d_paint.on_top */
     bool has_lit_points;
     bool sizes_clouds;  /* by their density: the caller's scene gave points no size */
     bool orders_blends; /* some paint blends, and the backend cannot sort it */

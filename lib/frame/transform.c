@@ -46,7 +46,7 @@ static void transform_meshlet(const transform_jobs *self, r3d_emitter *emitter,
                                .words = input.primitives,
                                .count = input.primitive_count,
                                .pulled = self->plan->pulls_strokes &&
-                                         self->plan->layer_has_faces[state->paint.on_top]};
+                                         self->plan->has_faces[state->paint.on_top]};
         float slopes[R3D_MESHLET_PRIMITIVES];
         if (state->has_outline) { /* a state for faces, so these are their rim */
             strokes = r3d_edge_strokes(emitter, strokes.words, strokes.count);
